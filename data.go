@@ -1,0 +1,47 @@
+package throng
+
+import (
+	"time"
+
+	"github.com/throng/throng/internal/geo"
+	"github.com/throng/throng/internal/method"
+	"github.com/throng/throng/internal/post"
+	"github.com/throng/throng/internal/progress"
+)
+
+type (
+	// Posts is a table of posts, held as columns.
+	Posts = post.Posts
+	// Point is a place in WGS 84 degrees.
+	Point = geo.Point
+	// Progress is told how far a stage of long work has come. It may be nil.
+	Progress = progress.Func
+)
+
+// Data is a set of posts, split into regions, with an account of where they came from.
+type Data struct {
+	Input   Input
+	Regions []Region // largest first
+	// Notes are things that the user should be told, such as that the times look like UTC.
+	Notes []string
+}
+
+// Input accounts for every row: Rows equals Posts plus the sum of Skipped.
+type Input struct {
+	Rows    int            `json:"rows"`
+	Posts   int            `json:"posts"`
+	Skipped map[string]int `json:"skipped"`
+}
+
+// Region is the posts of one city, in time order. It shares nothing with other regions.
+type Region struct {
+	Name  string
+	Zone  *time.Location
+	Posts *Posts
+	// Extent is the area that grids span: the one given, or else one that strays cannot stretch.
+	Extent geo.Extent
+}
+
+func (r Region) input() method.Input {
+	return method.Input{Posts: r.Posts, Zone: r.Zone, Extent: r.Extent}
+}

@@ -1,0 +1,35 @@
+// Package parallel spreads independent work over the cores.
+package parallel
+
+import (
+	"context"
+	"runtime"
+	"sync/atomic"
+
+	"golang.org/x/sync/errgroup"
+)
+
+// Workers returns how many goroutines For uses.
+func Workers() int { return runtime.GOMAXPROCS(0) }
+
+// For calls do for each item below n, and stops at the first error or when ctx
+// ends. Calls with the same worker, a number below Workers, never overlap, so it
+// can index scratch space.
+func For(ctx context.Context, n int, do func(worker, item int) error) error {
+	group, ctx := errgroup.WithContext(ctx)
+	var next atomic.Int64
+	for worker := range min(Workers(), n) {
+		group.Go(func() error {
+			for item := int(next.Add(1) - 1); item < n; item = int(next.Add(1) - 1) {
+				if err := ctx.Err(); err != nil {
+					return err
+				}
+				if err := do(worker, item); err != nil {
+					return err
+				}
+			}
+			return nil
+		})
+	}
+	return group.Wait()
+}

@@ -1,0 +1,71 @@
+package throng
+
+import (
+	"time"
+
+	"github.com/throng/throng/internal/event"
+	"github.com/throng/throng/internal/geo"
+)
+
+// Schema is the version of the JSON form of a Result.
+const Schema = 1
+
+type (
+	// Event is one happening: when, where, what and how sure.
+	Event = event.Event
+	// Day says how unusual a date was for a region as a whole.
+	Day = event.Day
+	// Gap is a span with no posts where many were due.
+	Gap = event.Gap
+	// Curve is a count over time beside its usual level.
+	Curve = event.Curve
+	// Change is news from a Detector: an event or a gap has opened, grown or closed.
+	Change = event.Change
+	// Known is a happening that the user knows of.
+	Known = event.Known
+)
+
+// Result is what a detection found. The published methods embed it in results of their own.
+type Result struct {
+	Schema  int          `json:"schema"`
+	Input   Input        `json:"input"`
+	Regions []RegionInfo `json:"regions"`
+	Events  []Event      `json:"events"` // in rank order
+	Days    []Day        `json:"days"`
+	Gaps    []Gap        `json:"gaps"`
+	Notes   []string     `json:"notes,omitempty"`
+}
+
+// RegionInfo describes one region of a Result.
+type RegionInfo struct {
+	Name  string    `json:"name"`
+	Zone  string    `json:"zone"`
+	Posts int       `json:"posts"`
+	First time.Time `json:"first"`
+	Last  time.Time `json:"last"`
+	// Settings holds every effective setting, the grid's projection and origin included.
+	Settings map[string]any `json:"settings"`
+	// Timeline is the whole region's count, hour by hour. Only Detect gives it.
+	Timeline *Curve `json:"timeline,omitempty"`
+	// PileUps are the points whose posts counted citywide only.
+	PileUps []Point `json:"pile_ups,omitempty"`
+}
+
+// newResult describes the data and has found nothing yet.
+func newResult(data *Data) Result {
+	result := Result{
+		Schema: Schema, Input: data.Input,
+		Regions: []RegionInfo{}, Events: []Event{}, Days: []Day{}, Gaps: []Gap{},
+		Notes: append([]string(nil), data.Notes...),
+	}
+	for _, region := range data.Regions {
+		times := region.Posts.Time
+		result.Regions = append(result.Regions, RegionInfo{
+			Name: region.Name, Zone: region.Zone.String(), Posts: len(times),
+			First:    time.Unix(times[0], 0).In(region.Zone),
+			Last:     time.Unix(times[len(times)-1], 0).In(region.Zone),
+			Settings: map[string]any{"projection": geo.Projection, "origin": region.Extent.Plane.Origin},
+		})
+	}
+	return result
+}
