@@ -1,0 +1,66 @@
+package place
+
+import (
+	"testing"
+
+	"pgregory.net/rapid"
+
+	"github.com/throng/throng/internal/geo"
+)
+
+func TestNames(t *testing.T) {
+	for _, c := range []struct {
+		lat, lon   float64
+		near, city string
+	}{
+		{29.7058, -95.4588, "near Bellaire", "Houston"},
+		{40.758, -73.9855, "near Times Square", "New York City"},
+		{40.65, -73.95, "near Brooklyn", "New York City"},
+		{37.796, -122.408, "near Chinatown", "San Francisco"},
+		{52.381, 4.637, "near Haarlem", "Haarlem"},
+		{-33.868, 151.207, "near Sydney", "Sydney"},
+		{38.25, -117.23, "20 km north of Tonopah", "Tonopah"},
+		{-45, -130, "at 45.00S 130.00W", "45.00S 130.00W"},
+		{90, 180, "at 90.00N 180.00E", "90.00N 180.00E"},
+	} {
+		at := geo.Point{Lat: c.lat, Lon: c.lon}
+		if near, city := Near(at), City(at); near != c.near || city != c.city {
+			t.Errorf("%v is %q in %q, want %q in %q", at, near, city, c.near, c.city)
+		}
+	}
+}
+
+func TestWithinPutsTheLargestFirst(t *testing.T) {
+	got := Within(geo.Point{Lat: 52.1, Lon: 4.7}, 60000, 3)
+	if len(got) != 3 || got[0].Name != "Amsterdam" || got[1].Name != "Rotterdam" || got[2].Name != "The Hague" {
+		t.Errorf("got %v", got)
+	}
+}
+
+func TestTilesAgreeWithBruteForce(t *testing.T) {
+	var all []Place
+	for _, unpack := range tiles() {
+		all = append(all, unpack()...)
+	}
+	if len(all) < 150000 {
+		t.Fatalf("only %d places", len(all))
+	}
+	rapid.Check(t, func(t *rapid.T) {
+		centre := geo.Point{Lat: rapid.Float64Range(-90, 90).Draw(t, "lat"), Lon: rapid.Float64Range(-180, 180).Draw(t, "lon")}
+		radius, want := float64(rapid.IntRange(0, 3000).Draw(t, "km"))*1000, 0
+		for _, p := range all {
+			if geo.Distance(centre, p.Point) <= radius {
+				want++
+			}
+		}
+		if got := len(Within(centre, radius, len(all))); got != want {
+			t.Fatalf("got %d places, want %d", got, want)
+		}
+	})
+}
+
+func BenchmarkNear(b *testing.B) {
+	for b.Loop() {
+		Near(geo.Point{Lat: 52.37, Lon: 4.9})
+	}
+}
