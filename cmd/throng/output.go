@@ -1,0 +1,133 @@
+package main
+
+import (
+	"fmt"
+	"io"
+	"net/url"
+	"os"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/throng/throng/internal/report"
+)
+
+// outputFlags choose the form of a command's result and where it goes. Set the
+// first two fields, call register, then check before the work and write after it.
+type outputFlags struct {
+	formats []report.Format // those on offer; nil means all
+	series  []string        // the names of the CSV series on offer, the default first
+
+	path    string
+	options report.Options // after check, Format is the one that will be written
+}
+
+func (o *outputFlags) register(cmd *cobra.Command) {
+	if o.formats == nil {
+		o.formats = report.Formats()
+	}
+	flags := cmd.Flags()
+	flags.StringVar((*string)(&o.options.Format), "format", "",
+		"`FORMAT` of the result: "+strings.Join(o.formatNames(), ", ")+" (default: by the extension of -o, else table)")
+	flags.StringVarP(&o.path, "output", "o", "", "write the result to `FILE` instead of standard output")
+	complete(cmd, "format", o.formatNames())
+	if len(o.series) > 1 {
+		flags.StringVar(&o.options.Series, "series", "",
+			"`NAME` of the table to write as CSV: "+strings.Join(o.series, ", ")+" (default: the first)")
+		complete(cmd, "series", o.series)
+	}
+	if slices.Contains(o.formats, report.FormatHTML) {
+		flags.StringVar(&o.options.Basemap, "basemap", "",
+			"`URL` of a MapLibre style, or of tiles with {z}/{x}/{y}, that the HTML report loads as it opens")
+	}
+}
+
+func complete(cmd *cobra.Command, flag string, choices []string) {
+	// This fails only for a flag that does not exist.
+	_ = cmd.RegisterFlagCompletionFunc(flag, cobra.FixedCompletions(choices, cobra.ShellCompDirectiveNoFileComp))
+}
+
+func (o *outputFlags) formatNames() []string {
+	names := make([]string, len(o.formats))
+	for i, format := range o.formats {
+		names[i] = string(format)
+	}
+	return names
+}
+
+// check settles the format and finds, before any long work, what would stop the
+// result from being written. The result may not replace one of the input files.
+func (o *outputFlags) check(inputs ...string) error {
+	if o.path == "-" {
+		o.path = ""
+	}
+	if err := o.settleFormat(); err != nil {
+		return err
+	}
+	if err := o.checkOptions(); err != nil || o.path == "" {
+		return err
+	}
+	if target, err := os.Stat(o.path); err == nil {
+		for _, input := range inputs {
+			if source, err := os.Stat(input); err == nil && os.SameFile(source, target) {
+				return usagef("-o %s would replace an input file", o.path)
+			}
+		}
+	}
+	return checkWritable(o.path)
+}
+
+func (o *outputFlags) settleFormat() error {
+	format, choices := &o.options.Format, strings.Join(o.formatNames(), ", ")
+	switch {
+	case *format != "":
+	case o.path != "":
+		if *format = report.FormatOf(o.path); *format == "" {
+			return usagef("the extension of %s names no format; add --format with one of: %s", o.path, choices)
+		}
+	case o.options.Series != "":
+		*format = report.FormatCSV
+	default:
+		*format = report.FormatTable
+	}
+	if !slices.Contains(o.formats, *format) {
+		return usagef("this command has no format %q; choose one of: %s", *format, choices)
+	}
+	return nil
+}
+
+func (o *outputFlags) checkOptions() error {
+	switch series := o.options.Series; {
+	case series == "":
+	case !slices.Contains(o.series, series):
+		return usagef("there is no series %q; choose one of: %s", series, strings.Join(o.series, ", "))
+	case o.options.Format != report.FormatCSV:
+		return usagef("--series applies to CSV, not to %s", o.options.Format)
+	}
+	if o.options.Basemap != "" && o.options.Format != report.FormatHTML {
+		return usagef("--basemap applies to HTML, not to %s", o.options.Format)
+	}
+	return checkBasemap(o.options.Basemap)
+}
+
+// checkBasemap accepts a web address, or none.
+func checkBasemap(address string) error {
+	parsed, err := url.Parse(address)
+	if address != "" && (err != nil || parsed.Host == "" || parsed.Scheme != "http" && parsed.Scheme != "https") {
+		return usagef("--basemap %q is not an http or https URL", address)
+	}
+	return nil
+}
+
+// write writes the document. It must follow check.
+func (o *outputFlags) write(cmd *cobra.Command, document report.Document) error {
+	if o.path == "" {
+		return document.Write(cmd.OutOrStdout(), o.options)
+	}
+	err := writeWhole(cmd.Context(), o.path, 0o666, func(w io.Writer) error { return document.Write(w, o.options) })
+	if err == nil {
+		fmt.Fprintf(cmd.ErrOrStderr(), "Wrote %s\n", o.path)
+	}
+	return err
+}

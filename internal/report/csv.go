@@ -1,0 +1,81 @@
+package report
+
+import (
+	"encoding/csv"
+	"fmt"
+	"io"
+	"math"
+	"reflect"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+)
+
+// Series is one tidy table: a row for each observation, a column for each variable.
+type Series struct {
+	Name    string
+	Columns []string
+	// Rows calls row once for each row. A cell is a number, a bool, a string, a
+	// []string, a time.Time, a fmt.Stringer or a pointer to one of them. Nil, NaN
+	// and the zero time give an empty cell.
+	Rows func(row func(cells ...any))
+}
+
+func writeCSV(w io.Writer, offered []Series, name string) error {
+	at := slices.IndexFunc(offered, func(s Series) bool { return name == "" || s.Name == name })
+	if at < 0 {
+		return fmt.Errorf("this result has no series %q", name)
+	}
+	out := csv.NewWriter(w) // keeps its first failure for Error
+	var record []string
+	row := func(cells ...any) {
+		record = record[:0]
+		for _, cell := range cells {
+			record = append(record, csvCell(cell))
+		}
+		_ = out.Write(record)
+	}
+	for _, column := range offered[at].Columns {
+		record = append(record, noFormula(column))
+	}
+	_ = out.Write(record)
+	offered[at].Rows(row)
+	out.Flush()
+	return out.Error()
+}
+
+func csvCell(cell any) string {
+	switch cell := cell.(type) {
+	case time.Time:
+		if cell.IsZero() {
+			return ""
+		}
+		return cell.Format(time.RFC3339)
+	case []string:
+		return noFormula(strings.Join(cell, " "))
+	}
+	switch value := reflect.ValueOf(cell); {
+	case cell == nil, value.Kind() == reflect.Pointer && value.IsNil():
+		return ""
+	case value.Kind() == reflect.Pointer:
+		return csvCell(value.Elem().Interface())
+	case value.CanFloat():
+		if math.IsNaN(value.Float()) || math.IsInf(value.Float(), 0) {
+			return ""
+		}
+		return strconv.FormatFloat(value.Float(), 'f', -1, value.Type().Bits())
+	case value.CanInt():
+		return fmt.Sprint(cell)
+	}
+	return noFormula(fmt.Sprint(cell))
+}
+
+// noFormula puts an apostrophe before text that a spreadsheet would run.
+func noFormula(text string) string {
+	text = Harmless(text)
+	if start := strings.TrimSpace(text); start != "" && strings.ContainsAny(start[:1], "=+-@") {
+		return "'" + text
+	}
+	return text
+}

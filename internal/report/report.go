@@ -1,0 +1,94 @@
+// Package report writes results as a terminal table, JSON, CSV, GeoJSON or a
+// self-contained web page.
+package report
+
+import (
+	"bufio"
+	"encoding/json"
+	"fmt"
+	"io"
+	"path/filepath"
+	"strings"
+)
+
+// Format is a form of output.
+type Format string
+
+// The forms of output.
+const (
+	FormatTable   Format = "table"
+	FormatJSON    Format = "json"
+	FormatCSV     Format = "csv"
+	FormatGeoJSON Format = "geojson"
+	FormatHTML    Format = "html"
+)
+
+// Formats returns every format.
+func Formats() []Format {
+	return []Format{FormatTable, FormatJSON, FormatCSV, FormatGeoJSON, FormatHTML}
+}
+
+// FormatOf returns the format that a file's extension stands for, or "" if none.
+func FormatOf(path string) Format {
+	switch strings.ToLower(filepath.Ext(path)) {
+	case ".txt":
+		return FormatTable
+	case ".json":
+		return FormatJSON
+	case ".csv":
+		return FormatCSV
+	case ".geojson":
+		return FormatGeoJSON
+	case ".html", ".htm":
+		return FormatHTML
+	}
+	return ""
+}
+
+// Document is a command's result in each form that it offers. Only the form
+// asked for is worked out. A field left empty is a form not offered.
+type Document struct {
+	Table    func(*Text)
+	JSON     any
+	Series   []Series // the CSV files on offer; the first is the default
+	Features func() []Feature
+	Page     *Page
+}
+
+// Options choose the form of a document.
+type Options struct {
+	Format Format
+	Series string // the name of the series for CSV; empty means the first
+	// Basemap is a style or tile URL that the page loads as it opens. Without
+	// one the page makes no request until its reader asks for streets.
+	Basemap string
+}
+
+// Write writes the document in one form.
+func (d Document) Write(w io.Writer, options Options) error {
+	buffered := bufio.NewWriterSize(w, 1<<16)
+	if err := d.write(buffered, options); err != nil {
+		return err
+	}
+	return buffered.Flush()
+}
+
+// write may leave a failure of w unreported, since w keeps it for Flush.
+func (d Document) write(w *bufio.Writer, options Options) error {
+	switch format := options.Format; {
+	case format == FormatTable && d.Table != nil:
+		d.Table(&Text{w: w})
+		return nil
+	case format == FormatJSON && d.JSON != nil:
+		encoder := json.NewEncoder(w)
+		encoder.SetIndent("", " ")
+		return encoder.Encode(d.JSON)
+	case format == FormatCSV && len(d.Series) > 0:
+		return writeCSV(w, d.Series, options.Series)
+	case format == FormatGeoJSON && d.Features != nil:
+		return writeGeoJSON(w, d.Features())
+	case format == FormatHTML && d.Page != nil:
+		return d.Page.write(w, options.Basemap)
+	}
+	return fmt.Errorf("this result has no %s form", options.Format)
+}
