@@ -16,6 +16,8 @@ type Known struct {
 	Centre  *geo.Point `json:"centre,omitempty"`
 	RadiusM float64    `json:"radius_m,omitempty"`
 	Tags    []string   `json:"tags,omitempty"`
+	// Kind is Lull for a happening that empties a place, and otherwise may be left out.
+	Kind Kind `json:"kind,omitempty"`
 	// LongestHours, if set, is how long an event may last and still count as this one.
 	LongestHours float64 `json:"longest_h,omitempty"`
 }

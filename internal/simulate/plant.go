@@ -1,0 +1,108 @@
+package simulate
+
+import (
+	"math"
+	"math/rand/v2"
+	"time"
+
+	"github.com/throng/throng/internal/event"
+	"github.com/throng/throng/internal/geo"
+	"github.com/throng/throng/internal/post"
+)
+
+const (
+	// CrowdRadiusM holds about 19 in 20 of a gathering's posts.
+	CrowdRadiusM = 200
+
+	crowdSpreadM = 80
+	tagChance    = 0.6 // that a member of a crowd uses each of its tags
+	// longestMatchHours keeps a long event that happens to cover a planted one from counting as it.
+	longestMatchHours = 12
+)
+
+// Gathering is a crowd to plant. Each of its people posts once, at a random moment.
+type Gathering struct {
+	Name     string
+	Centre   geo.Point
+	Start    time.Time
+	Duration time.Duration
+	People   int
+	Tags     []string // lower case, without '#'; may be empty
+	// Route, if not zero, makes it a parade: it moves this far, passing Centre half-way.
+	Route geo.XY
+}
+
+// Known returns the gathering as a row of a known-events file.
+func (g Gathering) Known() event.Known {
+	return event.Known{
+		Name: g.Name, Start: g.Start, End: g.Start.Add(g.Duration), Centre: &g.Centre,
+		RadiusM: CrowdRadiusM/2 + math.Round(math.Hypot(g.Route.X, g.Route.Y)/2),
+		Tags:    g.Tags, LongestHours: longestMatchHours,
+	}
+}
+
+// Present counts the sorted posts that lie within CrowdRadiusM of the gathering's centre during it.
+func (g Gathering) Present(posts *post.Posts) int {
+	during, count := posts.Between(g.Start.Unix(), g.Start.Add(g.Duration).Unix()), 0
+	for i := range during.Len() {
+		if geo.Distance(during.Point(i), g.Centre) <= CrowdRadiusM {
+			count += during.WeightOf(i)
+		}
+	}
+	return count
+}
+
+// CrowdSize returns the fewest people, at least 15, who reach a Poisson log
+// likelihood ratio of strength where so many are usual.
+func CrowdSize(usual, strength float64) int {
+	usual, extra := max(usual, 0.5), 15.0
+	for (usual+extra)*math.Log1p(extra/usual)-extra < strength {
+		extra++
+	}
+	return int(extra)
+}
+
+// Plant returns a sorted copy of the sorted posts with the gatherings added. The
+// new posts have authors, sources and text only if the others do.
+func Plant(posts *post.Posts, seed uint64, gatherings ...Gathering) *post.Posts {
+	rng, parts := newRand(seed, plantStream), []*post.Posts{posts}
+	for _, g := range gatherings {
+		parts = append(parts, g.posts(rng, posts))
+	}
+	planted := post.Concat(parts...)
+	planted.Sort()
+	return planted
+}
+
+func (g Gathering) posts(rng *rand.Rand, like *post.Posts) *post.Posts {
+	crowd, plane := &post.Posts{TagNames: g.Tags, SourceNames: like.SourceNames}, geo.NewPlane(g.Centre)
+	for i := range g.People {
+		through := rng.Float64()
+		at := geo.XY{X: (through - 0.5) * g.Route.X, Y: (through - 0.5) * g.Route.Y}
+		addPlace(crowd, g.Start.Unix()+int64(through*g.Duration.Seconds()), plane.Unproject(scatter(rng, at, crowdSpreadM)))
+		addVoice(rng, crowd, like, crowd.Time[i])
+	}
+	return crowd
+}
+
+// addVoice completes the last row of crowd: a new author, some of the crowd's
+// tags, and a source that was at work in like at that time.
+func addVoice(rng *rand.Rand, crowd, like *post.Posts, unix int64) {
+	var tags []int32
+	for tag := range crowd.TagNames {
+		if rng.Float64() < tagChance {
+			tags = append(tags, int32(tag))
+		}
+	}
+	crowd.Tags.Add(tags...)
+	if len(like.Text.All()) > 0 {
+		words := []string{"wow", "here", "finally", "amazing", "everyone", "today"}
+		crowd.Text.Add(appendHashtags([]byte(favourite(rng, words)), tags, crowd.TagNames)...)
+	}
+	if len(like.Author) > 0 {
+		crowd.Author = append(crowd.Author, 1<<40+rng.Uint64N(1<<40))
+	}
+	if len(like.Source) > 0 {
+		crowd.Source = append(crowd.Source, like.Source[min(like.Search(unix), like.Len()-1)])
+	}
+}
