@@ -1,0 +1,235 @@
+// Package dbscan finds clusters of dense points (Ester, Kriegel, Sander and Xu, 1996).
+//
+// It is exact. Points are put in cells so small that any two in a cell are
+// neighbours (Gunawan, 2013), so a crowded cell needs no distances at all, and
+// memory follows the points, not the pairs. It is quickest for points that lie
+// near a plane of constant Z, as a city does in a [sphere.Frame].
+package dbscan
+
+import (
+	"errors"
+	"math"
+	"slices"
+
+	"github.com/throng/throng/stat/sphere"
+)
+
+// Point stands for Weight points at one place.
+type Point struct {
+	sphere.Vector
+	Weight int
+}
+
+// Options says what is dense: a point is a core point if at least MinPoints
+// points, itself included, lie at a straight distance of at most Eps.
+type Options struct {
+	Eps       float64
+	MinPoints int
+}
+
+// Noise is the label of a point that is in no cluster.
+const Noise = -1
+
+// Result says of each point where it belongs. A border point joins the cluster
+// of its nearest core point. Neither that nor the numbering of the clusters
+// depends on the order of the points.
+type Result struct {
+	Clusters int
+	Labels   []int32 // a number below Clusters, or Noise
+	Core     []bool
+}
+
+// Cluster runs DBSCAN. It fails if a coordinate is not finite, or if Eps is not
+// above a billionth of the points' span.
+func Cluster(points []Point, options Options) (Result, error) {
+	return new(Clusterer).Cluster(points, options)
+}
+
+// Clusterer runs DBSCAN many times in the same memory. The zero value is ready to use.
+type Clusterer struct {
+	grid
+	squaredEps float64
+	minPoints  int
+	hubs       []hub
+	hubOf      []int32   // for each cell, its hub or -1
+	toCore     []float64 // for each border point, the squared distance to its nearest core point
+	result     Result
+}
+
+// hub is a cell that has core points. They come first among its points.
+type hub struct {
+	from, coreEnd int32
+	parent        int32 // an earlier hub of the same cluster, or itself
+	label         int32
+	box           sphere.Box // around the core points
+	around        block
+}
+
+// Cluster is like the function Cluster, but its result lasts only until the next call.
+func (c *Clusterer) Cluster(points []Point, options Options) (Result, error) {
+	if !(options.Eps > 0) || options.MinPoints < 1 {
+		return Result{}, errors.New("dbscan: Eps and MinPoints must be above zero")
+	}
+	if err := c.fill(points, options.Eps); err != nil {
+		return Result{}, err
+	}
+	c.squaredEps, c.minPoints = options.Eps*options.Eps, options.MinPoints
+	c.findHubs()
+	c.linkHubs()
+	c.label()
+	return c.result, nil
+}
+
+func (c *Clusterer) findHubs() {
+	c.hubs, c.hubOf = c.hubs[:0], resize(c.hubOf, c.cellCount())
+	var around block
+	for i := range c.hubOf {
+		c.hubOf[i] = -1
+		if c.advance(&around, i) < c.minPoints {
+			continue
+		}
+		from, to := c.starts[i], c.starts[i+1]
+		crowded := c.before[i+1]-c.before[i] >= c.minPoints
+		h := hub{from: from, coreEnd: from, parent: int32(len(c.hubs)), box: sphere.EmptyBox(), around: around}
+		for p := from; p < to; p++ {
+			if at := c.points[p].Vector; crowded || c.isCore(at, &around) {
+				h.box.Extend(at)
+				c.swap(p, h.coreEnd)
+				h.coreEnd++
+			}
+		}
+		if h.coreEnd > from {
+			c.hubOf[i] = h.parent
+			c.hubs = append(c.hubs, h)
+		}
+	}
+}
+
+func (c *Clusterer) isCore(at sphere.Vector, around *block) bool {
+	missing := c.minPoints
+	for _, row := range nearestRowsFirst {
+		for _, p := range c.points[c.starts[around[row].from]:c.starts[around[row].to]] {
+			weight := p.Weight
+			if sphere.SquaredChord(at, p.Vector) > c.squaredEps {
+				weight = 0
+			}
+			missing -= weight
+		}
+		if missing <= 0 {
+			return true
+		}
+	}
+	return false
+}
+
+// linkHubs joins the hubs whose core points are neighbours.
+func (c *Clusterer) linkHubs() {
+	for i := range c.hubs {
+		for _, row := range c.hubs[i].around[:reach+1] {
+			for _, j := range c.hubOf[row.from:row.to] {
+				if j < 0 || int(j) >= i {
+					continue
+				}
+				if a, b := c.root(int32(i)), c.root(j); a != b && c.touch(&c.hubs[i], &c.hubs[j]) {
+					c.hubs[max(a, b)].parent = min(a, b)
+				}
+			}
+		}
+	}
+}
+
+func (c *Clusterer) root(i int32) int32 {
+	for c.hubs[i].parent != i {
+		c.hubs[i].parent = c.hubs[c.hubs[i].parent].parent
+		i = c.hubs[i].parent
+	}
+	return i
+}
+
+func (c *Clusterer) touch(a, b *hub) bool {
+	for _, p := range c.points[a.from:a.coreEnd] {
+		if b.box.SquaredChord(p.Vector) > c.squaredEps {
+			continue
+		}
+		for _, q := range c.points[b.from:b.coreEnd] {
+			if sphere.SquaredChord(p.Vector, q.Vector) <= c.squaredEps {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+func (c *Clusterer) label() {
+	n := len(c.points)
+	c.result = Result{Labels: resize(c.result.Labels, n), Core: resize(c.result.Core, n)}
+	c.toCore = resize(c.toCore, n)
+	clear(c.result.Core)
+	beyondEps := math.Nextafter(c.squaredEps, math.Inf(1))
+	for i := range n {
+		c.result.Labels[i], c.toCore[i] = Noise, beyondEps
+	}
+	for i := range c.hubs {
+		h := &c.hubs[i]
+		if h.label = c.hubs[h.parent].label; int(h.parent) == i {
+			h.label = int32(c.result.Clusters)
+			c.result.Clusters++
+		}
+		for _, p := range c.order[h.from:h.coreEnd] {
+			c.result.Labels[p], c.result.Core[p] = h.label, true
+		}
+		for _, row := range h.around {
+			for cell := row.from; cell < row.to; cell++ {
+				c.claimBorders(h, cell)
+			}
+		}
+	}
+}
+
+// claimBorders gives the hub's label to those of a cell's other points to which it is nearest so far.
+func (c *Clusterer) claimBorders(h *hub, cell int32) {
+	from := c.starts[cell]
+	if own := c.hubOf[cell]; own >= 0 {
+		from = c.hubs[own].coreEnd
+	}
+	for p := from; p < c.starts[cell+1]; p++ {
+		at := c.points[p].Vector
+		if h.box.SquaredChord(at) >= c.toCore[p] {
+			continue
+		}
+		for _, core := range c.points[h.from:h.coreEnd] {
+			if d := sphere.SquaredChord(at, core.Vector); d < c.toCore[p] {
+				c.toCore[p], c.result.Labels[c.order[p]] = d, h.label
+			}
+		}
+	}
+}
+
+// KDistance returns the least Eps at which a point at the given place would be a
+// core point with MinPoints k, or +Inf if the points weigh less than k in all.
+// It looks at every point, so ask it of a sample.
+func KDistance(points []Point, at sphere.Vector, k int) float64 {
+	type neighbour struct {
+		squared float64
+		weight  int
+	}
+	nearest, weight, bound := make([]neighbour, 0, 16), 0, math.Inf(1)
+	for _, p := range points {
+		squared := sphere.SquaredChord(at, p.Vector)
+		if squared >= bound {
+			continue
+		}
+		i := len(nearest)
+		for i > 0 && nearest[i-1].squared > squared {
+			i--
+		}
+		nearest, weight = slices.Insert(nearest, i, neighbour{squared, p.Weight}), weight+p.Weight
+		for last := len(nearest) - 1; last > 0 && weight-nearest[last].weight >= k; last-- {
+			nearest, weight = nearest[:last], weight-nearest[last].weight
+		}
+		if weight >= k {
+			bound = nearest[len(nearest)-1].squared
+		}
+	}
+	return math.Sqrt(bound)
+}
