@@ -59,7 +59,8 @@ func newRootCommand() *cobra.Command {
 		SilenceUsage:  true,
 	}
 	root.AddCommand(
-	// One constructor a line, each in the file of its command.
+		// One constructor a line, each in the file of its command.
+		newSimulateCommand(),
 	)
 	return root
 }

@@ -1,0 +1,89 @@
+package known
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"math"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/throng/throng/internal/event"
+	"github.com/throng/throng/internal/geo"
+)
+
+// defaultRadiusM suits a stadium or a square.
+const defaultRadiusM = 250
+
+type field int
+
+const (
+	fieldName field = iota
+	fieldStartDate
+	fieldStart
+	fieldEndDate
+	fieldEnd
+	fieldLat
+	fieldLon
+	fieldRadius
+	fieldTags
+	fieldLongest
+	fieldKind
+	fieldCount
+)
+
+// row is the text of one known event.
+type row struct {
+	line  int
+	cells [fieldCount]string
+}
+
+func (r row) event(times timeReader) (k event.Known, err error) {
+	if k.Start, k.End, err = r.span(times); err != nil {
+		return k, err
+	}
+	if k.Centre, k.RadiusM, err = r.place(); err != nil {
+		return k, err
+	}
+	if text := r.cells[fieldLongest]; text != "" {
+		if k.LongestHours, err = number(text); err != nil || !(k.LongestHours > 0) || math.IsInf(k.LongestHours, 0) {
+			return k, fmt.Errorf("longest_h %q is not a number of hours", text)
+		}
+	}
+	if strings.EqualFold(r.cells[fieldKind], string(event.Lull)) {
+		k.Kind = event.Lull
+	}
+	k.Name, k.Tags = cmp.Or(r.cells[fieldName], k.Start.Format(time.DateOnly)), splitTags(r.cells[fieldTags])
+	return k, nil
+}
+
+func splitTags(cell string) (tags []string) {
+	return append(tags, strings.FieldsFunc(strings.ToLower(cell), func(r rune) bool { return strings.ContainsRune(" ,;|#", r) })...)
+}
+
+func (r row) place() (centre *geo.Point, radiusM float64, err error) {
+	latText, lonText, radiusText := r.cells[fieldLat], r.cells[fieldLon], r.cells[fieldRadius]
+	if latText == "" && lonText == "" {
+		return nil, 0, nil
+	}
+	lat, latErr := number(latText)
+	lon, lonErr := number(lonText)
+	if errors.Join(latErr, lonErr) != nil || !(math.Abs(lat) <= 90 && math.Abs(lon) <= 180) {
+		return nil, 0, fmt.Errorf("%q and %q are not a latitude and a longitude in degrees", latText, lonText)
+	}
+	radiusM = defaultRadiusM
+	if _, after, _ := strings.Cut(radiusText, ","); len(strings.TrimRight(after, " kmi")) == 3 {
+		return nil, 0, fmt.Errorf("radius %q can be read two ways; write it without the comma", radiusText)
+	}
+	if radiusText != "" {
+		if radiusM, err = geo.ParseDistance(decimalPoint(radiusText)); err != nil {
+			return nil, 0, fmt.Errorf("radius: %w", err)
+		}
+	}
+	return &geo.Point{Lat: lat, Lon: lon}, radiusM, nil
+}
+
+func number(text string) (float64, error) { return strconv.ParseFloat(decimalPoint(text), 64) }
+
+func decimalPoint(text string) string { return strings.Replace(text, ",", ".", 1) }
