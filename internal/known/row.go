@@ -63,7 +63,7 @@ func splitTags(cell string) (tags []string) {
 }
 
 func (r row) place() (centre *geo.Point, radiusM float64, err error) {
-	latText, lonText, radiusText := r.cells[fieldLat], r.cells[fieldLon], r.cells[fieldRadius]
+	latText, lonText := r.cells[fieldLat], r.cells[fieldLon]
 	if latText == "" && lonText == "" {
 		return nil, 0, nil
 	}
@@ -72,16 +72,22 @@ func (r row) place() (centre *geo.Point, radiusM float64, err error) {
 	if errors.Join(latErr, lonErr) != nil || !(math.Abs(lat) <= 90 && math.Abs(lon) <= 180) {
 		return nil, 0, fmt.Errorf("%q and %q are not a latitude and a longitude in degrees", latText, lonText)
 	}
-	radiusM = defaultRadiusM
-	if _, after, _ := strings.Cut(radiusText, ","); len(strings.TrimRight(after, " kmi")) == 3 {
-		return nil, 0, fmt.Errorf("radius %q can be read two ways; write it without the comma", radiusText)
+	radiusM, err = radius(r.cells[fieldRadius])
+	return &geo.Point{Lat: lat, Lon: lon}, radiusM, err
+}
+
+// radius reads metres, or a length with its unit.
+func radius(text string) (float64, error) {
+	if text == "" {
+		return defaultRadiusM, nil
 	}
-	if radiusText != "" {
-		if radiusM, err = geo.ParseDistance(decimalPoint(radiusText)); err != nil {
-			return nil, 0, fmt.Errorf("radius: %w", err)
-		}
+	if _, after, _ := strings.Cut(text, ","); len(strings.TrimRight(after, " kmi")) == 3 {
+		return 0, fmt.Errorf("the radius %q can be read two ways; write it without the comma", text)
 	}
-	return &geo.Point{Lat: lat, Lon: lon}, radiusM, nil
+	if metres, err := number(text); err == nil && metres >= 0 && !math.IsInf(metres, 0) {
+		return metres, nil
+	}
+	return geo.ParseDistance(decimalPoint(text))
 }
 
 func number(text string) (float64, error) { return strconv.ParseFloat(decimalPoint(text), 64) }
