@@ -1,7 +1,7 @@
 package report
 
 import (
-	"errors"
+	"encoding/json"
 	"io"
 
 	"github.com/throng/throng"
@@ -16,6 +16,22 @@ type Page struct {
 	Entropy, Clusters, Topics, Moran, Evaluation any
 }
 
-func (p *Page) write(io.Writer, string) error {
-	return errors.New("the web page is not built yet")
+// pageReport is the Report of web/src/model.ts.
+type pageReport struct {
+	*throng.Result
+	Backdrops map[string]Backdrop `json:"backdrops"`
+}
+
+func (p *Page) write(w io.Writer, basemap string) error {
+	report := pageReport{Result: p.Detection, Backdrops: map[string]Backdrop{}}
+	if p.Data != nil {
+		for _, region := range p.Data.Regions {
+			report.Backdrops[region.Name] = newBackdrop(region, len(p.Data.Regions))
+		}
+	}
+	encoded, err := json.Marshal(report)
+	if err != nil {
+		return err
+	}
+	return writeHTML(w, encoded, basemap)
 }

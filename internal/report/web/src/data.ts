@@ -1,0 +1,48 @@
+import { card, sheet, wideCard } from "./card";
+import { config, embedded } from "./config";
+import { h, table } from "./dom";
+import type { Gap, Scene } from "./model";
+import { durationText, spanText, unix } from "./time";
+import type { View } from "./view";
+import { capital, count } from "./words";
+
+/** What the report was made from, and how. */
+export function dataView({ report, region, gaps }: Scene): View {
+  const { input, notes = [] } = report;
+  const skipped = Object.entries(input?.skipped ?? {}).map(([why, n]) => [`Skipped: ${why}`, count(n)]);
+  const rows = input && [["Read", count(input.rows)], ...skipped, ["Used as posts", count(input.posts)]];
+  const settings = Object.entries(region.settings ?? {}).map(([name, value]) => [
+    h("code", {}, name),
+    typeof value === "string" ? value : JSON.stringify(value),
+  ]);
+  const licences = h(
+    "details",
+    {},
+    h("summary", {}, "Licences of the code in this page"),
+    h("pre", {}, embedded("licences")),
+  );
+  return {
+    element: sheet(
+      "About the data",
+      `Times are in ${region.zone}. The page shows crowds and never individuals: it holds no author, and three people or more are behind each tag and each dot of the map.`,
+      notes.length > 0 && wideCard("Notes", "", h("ul.notes", {}, ...notes.map((note) => h("li", {}, capital(note))))),
+      rows && card("Rows", "", table(["", "Rows"], rows, ["Rows"])),
+      gapsCard(gaps),
+      settings.length > 0 && card("Settings", "", table(["Name", "Value"], settings)),
+      card("Credits", config.credit, licences),
+    ),
+  };
+}
+
+function gapsCard(gaps: Gap[]): HTMLElement {
+  const rows = gaps.map((gap) => [
+    spanText(gap, true),
+    gap.source || "all",
+    durationText(unix(gap.end) - unix(gap.start)),
+  ]);
+  return card(
+    "Gaps",
+    "Spans with no posts where many were due. They count as missing data, not as lulls.",
+    rows.length > 0 ? table(["When", "Source", "Length"], rows, ["Length"]) : h("p", {}, "None."),
+  );
+}

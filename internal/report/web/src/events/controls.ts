@@ -1,0 +1,78 @@
+import { fill, h, select } from "../dom";
+import { type Happening, kinds } from "../model";
+import { choose, state, watch } from "../state";
+import { capital, count, kindMarks } from "../words";
+import { filterKeys } from "./filter";
+
+/** The filters and the order of the list. */
+export function controls(signal: AbortSignal) {
+  const field = (key: "find" | "from" | "to", attributes: Record<string, string>) => {
+    const input = h("input", { name: key, ...attributes, oninput: () => choose({ [key]: input.value }) });
+    return input;
+  };
+  const fields = {
+    find: field("find", { type: "search", placeholder: "Find a tag or place", "aria-label": "Find a tag or place" }),
+    from: field("from", { type: "date" }),
+    to: field("to", { type: "date" }),
+    rarity: select(
+      "Strength",
+      [
+        ["", "Any strength"],
+        ["365", "Once a year or rarer"],
+        ["3650", "Once in 10 years or rarer"],
+        ["36500", "Once in 100 years or rarer"],
+      ],
+      (rarity) => choose({ rarity }),
+    ),
+    order: select(
+      "Order",
+      [
+        ["", "Strongest first"],
+        ["newest", "Newest first"],
+        ["oldest", "Oldest first"],
+      ],
+      (order) => choose({ order }),
+    ),
+  };
+  const chips = kinds.map((kind) => {
+    const onclick = () => choose({ kind: state.kind === kind ? "" : kind });
+    return { kind, button: h(`button.chip.${kind}`, { onclick }) };
+  });
+  const more = h(
+    "div.more",
+    { hidden: !(state.rarity || state.order) },
+    h("label", {}, "From", fields.from),
+    h("label", {}, "To", fields.to),
+    fields.rarity,
+    fields.order,
+  );
+  const toggle = h("button.button", { "aria-expanded": !more.hidden }, "Filters");
+  toggle.onclick = () => {
+    more.hidden = !more.hidden;
+    toggle.ariaExpanded = String(!more.hidden);
+  };
+
+  watch([...filterKeys, "order"], signal, () => {
+    for (const key of Object.keys(fields) as (keyof typeof fields)[]) {
+      if (fields[key].value !== state[key]) fields[key].value = state[key];
+    }
+    for (const { kind, button } of chips) button.ariaPressed = String(state.kind === kind);
+  });
+
+  const element = h(
+    "div.controls",
+    { role: "search" },
+    h("div.row", {}, fields.find, toggle),
+    more,
+    h("div.row", {}, ...chips.map((chip) => chip.button)),
+  );
+  const show = (events: Happening[]) => {
+    element.hidden = events.length === 0;
+    for (const { kind, button } of chips) {
+      const n = events.filter((event) => event.kind === kind).length;
+      button.hidden = n === 0;
+      fill(button, h("i", { "aria-hidden": true }, kindMarks[kind]), `${capital(kind)}s `, h("b", {}, count(n)));
+    }
+  };
+  return { element, show };
+}

@@ -1,0 +1,90 @@
+import { draw, legend, shade } from "../charts/plot";
+import { type Child, h, icon } from "../dom";
+import type { Curve, Happening } from "../model";
+import { choose } from "../state";
+import { colour } from "../theme";
+import { dayName, durationText, hourOf, spanText, stepTimes, unix, wall } from "../time";
+import { capital, change, count, distance, figure, kindMarks, rarity, subjects, where } from "../words";
+
+const meanings = { surge: "More than usual", lull: "Fewer than usual", topic: "More talk than usual" };
+
+/** All that is known of one event. */
+export function detail(event: Happening, zone: string, signal: AbortSignal): HTMLElement {
+  const close = { "aria-label": "Close", onclick: () => choose({ event: "" }) };
+  const fact = (value: string, name: string) => h("div", {}, h("dt", {}, name), h("dd", {}, value));
+  const tags = subjects(event).map((find) => h("button.chip", { onclick: () => choose({ find }) }, h("bdi", {}, find)));
+  const evidence = (event.evidence ?? []).map(({ method, detail }) =>
+    h("li", {}, h("b", {}, capital(method)), detail ?? "saw it too"),
+  );
+  return h(
+    `section.detail.${event.kind}`,
+    { "aria-label": "The chosen event" },
+    h("button.tool.close", close, icon("close")),
+    h("p.kind", {}, `${kindMarks[event.kind]} ${meanings[event.kind]}${event.open ? ", still going on" : ""}`),
+    h("h2", {}, where(event)),
+    h("p.muted", {}, spanText(event, true)),
+    h(
+      "dl.facts",
+      {},
+      fact(count(event.observed), event.unit),
+      fact(event.expected < 10 ? event.expected.toFixed(1) : count(event.expected), "usual"),
+      fact(change(event), "change"),
+    ),
+    ...(event.curve ? curveChart(event, event.curve, zone, signal) : []),
+    h("p", {}, "Chance alone gives this once in ", h("b", {}, rarity(event.recurrence_days)), "."),
+    event.planned && h("p", {}, "Planned: ", h("b", {}, event.planned)),
+    tags.length > 0 && h("div.chips", {}, ...tags),
+    ...part("What each method saw", evidence, "evidence"),
+    ...part("Some of its posts", event.samples?.map((text) => h("li", { dir: "auto" }, text)) ?? [], "samples"),
+    h("p.small", {}, smallPrint(event)),
+  );
+}
+
+function part(title: string, items: HTMLElement[], style: string): Child[] {
+  return items.length > 0 ? [h("h3", {}, title), h(`ul.${style}`, {}, ...items)] : [];
+}
+
+function smallPrint(event: Happening): string {
+  const after = (time: string) => durationText(unix(time) - unix(event.start));
+  return [
+    `${event.open ? "So far" : "Lasted"} ${after(event.end)}`,
+    event.scope === "local" && `within ${distance(event.radius_m)} of ${event.lat.toFixed(4)}, ${event.lon.toFixed(4)}`,
+    event.detected_at && `first seen after ${after(event.detected_at)}`,
+    `id ${event.id}`,
+  ]
+    .filter(Boolean)
+    .join(" · ");
+}
+
+function curveChart(event: Happening, curve: Curve, zone: string, signal: AbortSignal): Child[] {
+  const host = h("div.chart");
+  const starts = stepTimes(curve);
+  const { observed, expected, low = expected, high = expected } = curve;
+  draw(host, signal, {
+    label: `${capital(event.unit)} around the event, against the usual range`,
+    zone,
+    data: [starts.map((start) => start + curve.step_minutes * 30), high, low, expected, observed],
+    options: () => ({
+      series: [
+        { width: 0 },
+        { width: 0 },
+        { stroke: colour("muted"), width: 1, dash: [4, 3] },
+        { stroke: colour(event.kind), width: 2 },
+      ],
+      bands: [{ series: [1, 2], fill: colour("muted", 0.22) }],
+      hooks: { drawAxes: [(plot) => shade(plot, unix(event.start), unix(event.end), colour(event.kind, 0.12))] },
+    }),
+    tooltip: (i) => {
+      const time = wall(starts[i] ?? 0, zone);
+      return [
+        h("b", {}, `${dayName(time)}, ${hourOf(time)}`),
+        `${count(observed[i] ?? 0)}, usually ${figure(expected[i])}`,
+      ];
+    },
+  });
+  const each = `${capital(event.unit)} per ${durationText(curve.step_minutes * 60)}`;
+  return [
+    host,
+    legend(["line", event.kind, each], ["dash", "muted", "Usual"], !!curve.low && ["area", "muted", "Usual range"]),
+  ];
+}

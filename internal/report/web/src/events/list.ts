@@ -1,0 +1,134 @@
+import { type Child, fill, h, narrowScreen, reveal, svg } from "../dom";
+import type { Curve, Happening, Scene } from "../model";
+import { choose, state, watch } from "../state";
+import { datesText, isDate, spanText, unix, yearOf } from "../time";
+import { change, count, howMany, kindMarks, plural, subjects, where } from "../words";
+import { isFiltered, noFilters } from "./filter";
+
+const pageSize = () => (narrowScreen.matches ? 12 : 60);
+
+/** The ranked list. Arrow keys move through it. */
+export function list(signal: AbortSignal) {
+  const status = h("p.status", { role: "status" });
+  const items = h("ol", { onkeydown: step });
+  const foot = h("div.foot");
+  const scroller = h("div.list", {}, items, foot);
+  let [shown, limit] = [[] as Happening[], pageSize()];
+  let row = (_: Happening) => h("li");
+
+  const chosen = () => shown.findIndex((event) => event.id === state.event);
+  const buttons = () => [...items.querySelectorAll<HTMLElement>(".event")];
+
+  function render(): void {
+    const focused = buttons().find((button) => button === document.activeElement)?.dataset.id;
+    limit = Math.max(limit, chosen() + 1);
+    fill(items, ...shown.slice(0, limit).map(row));
+    const onclick = () => {
+      const next = limit;
+      limit += 4 * pageSize();
+      render();
+      buttons()[next]?.focus();
+    };
+    if (shown.length > 0) {
+      fill(
+        foot,
+        shown.length > limit && h("button.button", { onclick }, `Show more (${count(shown.length - limit)} left)`),
+      );
+    }
+    mark();
+    buttons()
+      .find((button) => button.dataset.id === focused)
+      ?.focus({ preventScroll: true });
+  }
+
+  function mark(): void {
+    const at = chosen();
+    for (const [i, button] of buttons().entries()) {
+      button.ariaPressed = String(i === at);
+      button.tabIndex = i === Math.max(at, 0) ? 0 : -1;
+    }
+  }
+
+  function step(key: KeyboardEvent): void {
+    const by = { ArrowDown: 1, ArrowUp: -1 }[key.key];
+    const next = by && shown[buttons().indexOf(key.target as HTMLElement) + by];
+    if (!next) return;
+    key.preventDefault();
+    choose({ event: next.id });
+    buttons()[chosen()]?.focus();
+  }
+
+  watch(["event"], signal, () => {
+    if (chosen() >= limit) render();
+    mark();
+    const button = buttons()[chosen()];
+    if (button) reveal(scroller, button);
+  });
+
+  const show = (scene: Scene, events: Happening[], nothingFound: () => Child[]) => {
+    const ranks = new Map(scene.events.map((event, i) => [event, i + 1]));
+    const withYear = new Set(scene.events.map((event) => yearOf(event.start))).size > 1;
+    row = (event) => eventRow(event, ranks.get(event) ?? 0, withYear);
+    shown = ordered(events);
+    status.hidden = !isFiltered();
+    fill(status, ...filterStatus(events.length, scene.events.length));
+    fill(foot, ...(scene.events.length === 0 ? nothingFound() : ["No event passes these filters."]));
+    render();
+  };
+  return { elements: [status, scroller], show };
+}
+
+/** Events that are still going on come first, whatever the order. */
+function ordered(events: Happening[]): Happening[] {
+  const sign = state.order === "newest" ? -1 : Number(state.order === "oldest");
+  return events.toSorted((a, b) => Number(b.open ?? 0) - Number(a.open ?? 0) || sign * (unix(a.start) - unix(b.start)));
+}
+
+function filterStatus(shown: number, all: number): Child[] {
+  const dates = isDate(state.from) && isDate(state.to) ? `, ${datesText(state.from, state.to)}` : "";
+  return [
+    `${count(shown)} of ${plural(all, "event")}${dates}`,
+    h("button.link", { onclick: () => choose(noFilters) }, "Clear"),
+  ];
+}
+
+function eventRow(event: Happening, rank: number, withYear: boolean) {
+  const about = subjects(event).slice(0, 3);
+  const text = h(
+    "span.text",
+    {},
+    h(
+      "strong",
+      {},
+      where(event),
+      event.open && h("span.badge.now", {}, "now"),
+      event.planned && h("span.badge", {}, "planned"),
+    ),
+    h("span.when", {}, spanText(event, withYear)),
+    h("span.many", {}, howMany(event)),
+    about.length > 0 && h("span.about", {}, ...about.map((subject) => h("bdi", {}, subject))),
+  );
+  const size = h(
+    "span.size",
+    {},
+    h("b", {}, h("i", { role: "img", "aria-label": event.kind }, kindMarks[event.kind]), change(event)),
+    event.curve && sparkline(event.curve),
+  );
+  const onclick = () => choose({ event: state.event === event.id ? "" : event.id });
+  const attributes = { "data-id": event.id, onclick };
+  return h("li", {}, h(`button.event.${event.kind}`, attributes, h("span.rank", {}, String(rank)), text, size));
+}
+
+function sparkline({ observed, expected }: Curve): SVGElement {
+  const [width, height] = [68, 26];
+  const top = Math.max(1, ...observed, ...expected);
+  const points = (values: number[]) =>
+    values.map((value, i) => `${(width * i) / Math.max(values.length - 1, 1)},${height * (1 - value / top)}`).join(" ");
+  return svg(
+    "svg",
+    { class: "spark", width, height, "aria-hidden": true },
+    svg("polygon", { points: `0,${height} ${points(observed)} ${width},${height}` }),
+    svg("polyline", { class: "usual", points: points(expected) }),
+    svg("polyline", { points: points(observed) }),
+  );
+}

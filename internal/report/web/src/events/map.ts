@@ -1,0 +1,166 @@
+import type * as MapLibre from "maplibre-gl";
+import { h, narrowScreen } from "../dom";
+import { cityOf } from "../map/backdrop";
+import { CityMap } from "../map/citymap";
+import { around, circle, feature, pointAt, position } from "../map/shapes";
+import type { Bounds, Happening, Scene } from "../model";
+import { choose, state, watch } from "../state";
+import { colour } from "../theme";
+import { spanText } from "../time";
+import { howMany, subjects, where } from "../words";
+
+/** So many of the strongest events on show carry their rank. */
+const numbered = 12;
+const cardWidth = 380;
+
+export function eventMap(first: Scene, signal: AbortSignal) {
+  let [scene, shown] = [first, [] as Happening[]];
+  let live: MapLibre.Map | undefined;
+  let pins: MapLibre.Marker[] = [];
+  const find = (id: unknown) => scene.events.find((event) => event.id === id);
+
+  const map = new CityMap(
+    {
+      backdrop: scene.backdrop,
+      home: homeOf(scene),
+      inline: narrowScreen.matches,
+      layers,
+      describe: ({ id }) => describe(find(id)),
+      pick: (properties) => choose({ event: find(properties?.id)?.id ?? "" }),
+      ready(ready) {
+        live = ready;
+        if (state.event && !state.map) frameChosen();
+        keepCameraInAddress(ready);
+        ready.on("moveend", pinUp);
+        pinUp();
+      },
+    },
+    signal,
+  );
+
+  /** Numbers the chosen event and the strongest in view, as far as the numbers have room. */
+  function pinUp(): void {
+    const within = live;
+    if (!within || signal.aborted) return;
+    for (const pin of pins) pin.remove();
+    pins = [];
+    const taken: MapLibre.Point[] = [];
+    const view = within.getBounds();
+    for (const event of [find(state.event), ...shown]) {
+      if (event?.scope !== "local" || !view.contains(position(event))) continue;
+      const at = within.project(position(event));
+      if (taken.some((other) => other.dist(at) < 24)) continue;
+      const element = h(`span.pin.${event.kind}`, { "aria-hidden": true }, String(scene.events.indexOf(event) + 1));
+      element.classList.toggle("chosen", event.id === state.event);
+      element.classList.toggle("now", Boolean(event.open));
+      pins.push(new maplibregl.Marker({ element }).setLngLat(position(event)).addTo(within));
+      if (taken.push(at) === numbered) break;
+    }
+  }
+
+  function redraw(): void {
+    const chosen = find(state.event);
+    const local = [...new Set([...(chosen ? [chosen] : []), ...shown])].filter((event) => event.scope === "local");
+    map.show(features(local, chosen));
+    pinUp();
+  }
+
+  function frameChosen(): void {
+    const event = find(state.event);
+    if (!event) return;
+    const bounds = event.scope === "local" ? around([event], Math.max(3 * event.radius_m, 1500)) : undefined;
+    map.frame(bounds, [narrowScreen.matches ? 0 : -cardWidth / 2, 0]);
+  }
+
+  watch(["event"], signal, () => {
+    redraw();
+    if (live) frameChosen();
+  });
+
+  const show = (next: Scene, events: Happening[]) => {
+    [scene, shown] = [next, events];
+    map.setBackdrop(scene.backdrop);
+    redraw();
+  };
+  return { element: map.element, show };
+}
+
+/** The heart of the city, widened to hold the strongest events. */
+function homeOf({ backdrop, events }: Scene): Bounds | undefined {
+  const heart = backdrop && cityOf(backdrop).heart;
+  const corners = heart
+    ? [
+        { lon: heart[0], lat: heart[1] },
+        { lon: heart[2], lat: heart[3] },
+      ]
+    : [];
+  const strongest = events.filter((event) => event.scope === "local").slice(0, 5);
+  return around([...corners, ...strongest], 300);
+}
+
+function keepCameraInAddress(map: MapLibre.Map): void {
+  const [zoom = Number.NaN, lat = Number.NaN, lon = Number.NaN] = state.map.split("_").map(Number);
+  if (Number.isFinite(zoom + lon) && Math.abs(lat) <= 90) map.jumpTo({ zoom, center: [lon, lat] });
+  map.on("moveend", () => {
+    const { lat, lng } = map.getCenter();
+    choose({ map: `${map.getZoom().toFixed(2)}_${lat.toFixed(5)}_${lng.toFixed(5)}` });
+  });
+}
+
+function describe(event: Happening | undefined) {
+  const lines = event && [spanText(event), howMany(event), subjects(event).slice(0, 3).join(" ")];
+  return event && [h("b", {}, where(event)), ...(lines ?? []).map((line) => h("span", {}, line))];
+}
+
+/** Events come strongest first. Their weight falls with their rank, so that hundreds do not drown the few. */
+function features(events: Happening[], chosen: Happening | undefined): GeoJSON.Feature[] {
+  const all = events.flatMap((event, rank) => {
+    const weight = 1 / Math.sqrt(1 + rank / 6);
+    const properties = { id: event.id, kind: event.kind, weight, chosen: event === chosen, faded: Boolean(chosen) };
+    const dot = pointAt(event, properties);
+    return event === chosen ? [dot, feature(event.footprint ?? circle(event, event.radius_m), properties)] : [dot];
+  });
+  return all.reverse();
+}
+
+function layers(): MapLibre.LayerSpecification[] {
+  type Expression = MapLibre.ExpressionSpecification;
+  const byKind: Expression = [
+    "match",
+    ["get", "kind"],
+    "lull",
+    colour("lull"),
+    "topic",
+    colour("topic"),
+    colour("surge"),
+  ];
+  const opacity = (full: number): Expression => ["case", ["get", "chosen"], full, ["get", "faded"], 0.4 * full, full];
+  const dots = { type: "circle", source: "overlay", filter: ["==", ["geometry-type"], "Point"] as Expression } as const;
+  const areas = { source: "overlay", filter: ["==", ["geometry-type"], "Polygon"] as Expression };
+  return [
+    { id: "footprint", type: "fill", ...areas, paint: { "fill-color": byKind, "fill-opacity": 0.16 } },
+    { id: "outline", type: "line", ...areas, paint: { "line-color": byKind, "line-width": 2 } },
+    {
+      id: "glow",
+      ...dots,
+      paint: {
+        "circle-color": byKind,
+        "circle-radius": ["+", 4, ["*", 34, ["get", "weight"]]],
+        "circle-blur": 1,
+        "circle-opacity": ["*", ["get", "weight"], opacity(0.6)],
+      },
+    },
+    {
+      id: "dots",
+      ...dots,
+      paint: {
+        "circle-color": byKind,
+        "circle-radius": ["+", 1.5, ["*", 8, ["get", "weight"]]],
+        "circle-opacity": opacity(0.9),
+        "circle-stroke-color": colour("map"),
+        "circle-stroke-width": 1,
+        "circle-stroke-opacity": opacity(0.8),
+      },
+    },
+  ];
+}

@@ -1,0 +1,170 @@
+import type uPlot from "uplot";
+import { draw, legend, shade } from "../charts/plot";
+import { fill, h, lives } from "../dom";
+import type { Curve, Happening, Scene } from "../model";
+import { choose, state, watch } from "../state";
+import { colour } from "../theme";
+import * as time from "../time";
+import { change, count, where } from "../words";
+
+/** Beyond so many days, hours are too narrow to read, and the chart shows whole days. */
+const mostDaysByHour = 24;
+
+interface Steps {
+  starts: number[];
+  seconds: number;
+  observed: number[];
+  expected: number[];
+}
+
+/** The region's count against the usual, with a mark for each event. Dragging across it picks dates. */
+export function timeline(signal: AbortSignal) {
+  const head = h("header");
+  const host = h("div.chart");
+  const element = h("section.timeline", {}, head, host);
+  const nextLife = lives(signal);
+
+  const show = (scene: Scene, events: Happening[]) => {
+    const life = nextLife();
+    const { timeline: curve, zone } = scene.region;
+    element.hidden = !curve?.observed.length;
+    if (!curve || element.hidden) return;
+    const xRange = shownRange(curve, zone);
+    const byDay = xRange[1] - xRange[0] > mostDaysByHour * time.secondsPerDay;
+    const steps = byDay ? days(curve, zone) : asGiven(curve);
+    const title = `Posts per ${steps.seconds === 3600 ? "hour" : steps.seconds === time.secondsPerDay ? "day" : time.durationText(steps.seconds)}`;
+    fill(
+      head,
+      h("h2", {}, title),
+      legend(
+        ["line", "text", "Observed"],
+        ["dash", "muted", "Usual"],
+        scene.gaps.length > 0 && ["hatch", "muted", "No data"],
+      ),
+    );
+    const chart = draw(host, life, {
+      label: `${title}, observed against usual`,
+      zone,
+      xRange,
+      data: [steps.starts.map((start) => start + steps.seconds / 2), steps.expected, steps.observed],
+      options: () => options(scene, events),
+      tooltip: (i, plot) => tooltip(steps, i, zone, markAt(plot, events)),
+      click: (_, plot) => choose({ event: markAt(plot, events)?.id ?? "" }),
+    });
+    watch(["event"], life, chart.redraw);
+  };
+  return { element, show };
+}
+
+function shownRange(curve: Curve, zone: string): [number, number] {
+  const first = time.unix(curve.start);
+  const last = first + curve.observed.length * curve.step_minutes * 60;
+  const from = time.isDate(state.from) ? Math.max(time.midnight(state.from, zone), first) : first;
+  const to = time.isDate(state.to) ? Math.min(time.midnight(time.addDays(state.to, 1), zone), last) : last;
+  return from < to ? [from, to] : [first, last];
+}
+
+function asGiven(curve: Curve): Steps {
+  return { ...curve, starts: time.stepTimes(curve), seconds: curve.step_minutes * 60 };
+}
+
+function days(curve: Curve, zone: string): Steps {
+  const sums: Steps = { starts: [], seconds: time.secondsPerDay, observed: [], expected: [] };
+  const starts = time.stepTimes(curve);
+  let date = time.dateOf(time.wall(time.unix(curve.start), zone));
+  for (let from = 0, to = 0, start = time.midnight(date, zone); from < starts.length; from = to) {
+    date = time.addDays(date, 1);
+    const end = time.midnight(date, zone);
+    while ((starts[to] ?? end) < end) to++;
+    const sum = (values: number[]) => values.slice(from, to).reduce((a, b) => a + b, 0);
+    sums.starts.push(start);
+    sums.observed.push(sum(curve.observed));
+    sums.expected.push(sum(curve.expected));
+    start = end;
+  }
+  return sums;
+}
+
+function options(scene: Scene, events: Happening[]) {
+  const { zone } = scene.region;
+  const behind = (plot: uPlot) => {
+    const stripes = hatching(plot.ctx);
+    for (const gap of scene.gaps) shade(plot, time.unix(gap.start), time.unix(gap.end), stripes);
+    const chosen = events.find((event) => event.id === state.event);
+    if (chosen) shade(plot, time.unix(chosen.start), time.unix(chosen.end), colour(chosen.kind, 0.3));
+  };
+  const pickDates = (plot: uPlot) => {
+    const { left, width } = plot.select;
+    const dateAt = (x: number) => time.dateOf(time.wall(plot.posToVal(x, "x"), zone));
+    // The change redraws the chart, which must first finish with this event.
+    if (width > 4) setTimeout(choose, 0, { from: dateAt(left), to: dateAt(left + width - 1) });
+  };
+  return {
+    series: [
+      { stroke: colour("muted"), width: 1, dash: [4, 3] },
+      { stroke: colour("text"), width: 1.25 },
+    ],
+    bands: [
+      { series: [2, 1], fill: colour("surge", 0.55) },
+      { series: [1, 2], fill: colour("lull", 0.5) },
+    ],
+    cursor: { y: false, points: { show: false }, drag: { x: true, y: false, setScale: false, dist: 5 } },
+    hooks: { drawAxes: [behind], draw: [(plot) => drawMarks(plot, events)], setSelect: [pickDates] },
+  } satisfies Partial<uPlot.Options>;
+}
+
+function hatching(context: CanvasRenderingContext2D): CanvasPattern | string {
+  const tile = new OffscreenCanvas(8, 8);
+  const pen = tile.getContext("2d");
+  if (pen) {
+    pen.strokeStyle = colour("muted", 0.6);
+    pen.stroke(new Path2D("M0 8L8 0M-1 1L1 -1M7 9L9 7"));
+  }
+  return context.createPattern(tile, "repeat") ?? colour("muted", 0.2);
+}
+
+const middle = (event: Happening) => (time.unix(event.start) + time.unix(event.end)) / 2;
+
+/** The strongest events have the largest marks, and lie on top. */
+function drawMarks(plot: uPlot, events: Happening[]): void {
+  const { ctx, bbox } = plot;
+  const fills = { surge: colour("surge"), lull: colour("lull"), topic: colour("topic") };
+  const [rim, chosenRim] = [colour("panel"), colour("text")];
+  const mark = (event: Happening, radius: number, stroke: string) => {
+    const x = plot.valToPos(middle(event), "x", true);
+    if (x < bbox.left || x > bbox.left + bbox.width) return;
+    ctx.beginPath();
+    ctx.arc(x, bbox.top + 2 * devicePixelRatio, radius * devicePixelRatio, 0, 2 * Math.PI);
+    ctx.fillStyle = fills[event.kind];
+    ctx.strokeStyle = stroke;
+    ctx.fill();
+    ctx.stroke();
+  };
+  ctx.save();
+  ctx.setLineDash([]);
+  ctx.lineWidth = devicePixelRatio;
+  for (const [rank, event] of [...events.entries()].reverse()) mark(event, 2.5 + 12 / (rank + 4), rim);
+  ctx.lineWidth *= 2;
+  for (const event of events) if (event.id === state.event) mark(event, 6.5, chosenRim);
+  ctx.restore();
+}
+
+/** The event that the pointer is at: the strongest under it, or else the strongest close by. */
+function markAt(plot: uPlot, events: Happening[]): Happening | undefined {
+  const { left = 0 } = plot.cursor;
+  const away = (event: Happening) => Math.abs(plot.valToPos(middle(event), "x") - left);
+  return events.find((event) => away(event) < 4) ?? events.find((event) => away(event) < 12);
+}
+
+function tooltip(steps: Steps, i: number, zone: string, event: Happening | undefined) {
+  const start = time.wall(steps.starts[i] ?? 0, zone);
+  return [
+    h(
+      "b",
+      {},
+      steps.seconds < time.secondsPerDay ? `${time.dayName(start)}, ${time.hourOf(start)}` : time.fullDate(start),
+    ),
+    `${count(steps.observed[i] ?? 0)} posts, usually ${count(steps.expected[i] ?? 0)}`,
+    event && h(`span.mention.${event.kind}`, {}, `${where(event)} ${change(event)}`),
+  ];
+}

@@ -1,0 +1,91 @@
+import { type Child, fill, h, lives, narrowScreen } from "../dom";
+import type { Scene } from "../model";
+import { choose, state, watch } from "../state";
+import { datesText } from "../time";
+import type { View } from "../view";
+import { count, plural, regionTitle } from "../words";
+import { calendar } from "./calendar";
+import { controls } from "./controls";
+import { detail } from "./detail";
+import { filtered, filterKeys } from "./filter";
+import { list } from "./list";
+import { eventMap } from "./map";
+import { timeline } from "./timeline";
+
+/** The list, the map, the timeline and the calendar, tied together by the chosen event and the filters. */
+export function eventsView(first: Scene, signal: AbortSignal): View {
+  let scene = first;
+  const [filters, ranked, chart, dates] = [controls(signal), list(signal), timeline(signal), calendar(signal)];
+  const map = eventMap(scene, signal);
+  const [summary, card] = [h("div.summary"), h("div.card-slot")];
+  const nextCard = lives(signal);
+
+  const showFiltered = () => {
+    const events = filtered(scene.events);
+    ranked.show(scene, events, () => nothingFound(scene));
+    chart.show(scene, events);
+    map.show(scene, events);
+  };
+  const showChosen = () => {
+    const life = nextCard();
+    const event = scene.events.find(({ id }) => id === state.event);
+    fill(card, event && detail(event, scene.region.zone, life));
+    if (event && narrowScreen.matches) map.element.scrollIntoView({ block: "start" });
+  };
+  const showScene = () => {
+    fill(summary, ...headline(scene));
+    filters.show(scene.events);
+    dates.show(scene);
+  };
+  showScene();
+  watch([...filterKeys, "order"], signal, showFiltered);
+  watch(["event"], signal, showChosen);
+  addEventListener("keydown", (key) => key.key === "Escape" && choose({ event: "" }), { signal });
+
+  return {
+    element: h(
+      "div.events",
+      {},
+      summary,
+      h("section.ranking", { "aria-label": "Events" }, filters.element, ...ranked.elements),
+      h("div.stage", {}, card, map.element),
+      h("div.time", {}, chart.element, dates.element),
+    ),
+    update(next) {
+      const chosen = () => scene.events.find(({ id }) => id === state.event);
+      const before = JSON.stringify(chosen());
+      scene = next;
+      showScene();
+      showFiltered();
+      if (JSON.stringify(chosen()) !== before) showChosen();
+    },
+  };
+}
+
+function headline({ region, events, report }: Scene): Child[] {
+  const open = events.filter((event) => event.open).length;
+  const found = events.length === 0 ? "No events" : plural(events.length, "event");
+  const dates = region.first && region.last ? `, ${datesText(region.first, region.last)}` : "";
+  const notes = report.notes ?? [];
+  const more = { onclick: () => choose({ tab: "data" }) };
+  return [
+    h("h1", {}, open > 0 ? `${count(open)} going on` : found, " in ", h("bdi", {}, regionTitle(region.name))),
+    h("p.muted", {}, `${open > 0 ? `${found} in all, from ` : ""}${plural(region.posts, "post")}${dates}`),
+    notes.length > 0 &&
+      h("button.note", more, h("span", {}, notes[0]), notes.length > 1 && h("b", {}, `+${notes.length - 1}`)),
+  ];
+}
+
+function nothingFound({ days, report }: Scene): Child[] {
+  const judged = days.filter((day) => day.score !== null).length;
+  const advice = report.input
+    ? [
+        h("li", {}, h("code", {}, "--false-alarms 1/1d"), " shows weaker events, at the price of some false ones."),
+        h("li", {}, h("code", {}, "throng inspect"), " tells what this data can support."),
+        judged < 21 && h("li", {}, "A few weeks of posts give a much sharper idea of what is usual."),
+      ]
+    : [h("li", {}, "New events appear here as they are found.")];
+  const verdict =
+    judged > 0 ? `Nothing stood out from the usual in ${plural(judged, "judged day")}.` : "No day could be judged yet.";
+  return [h("div.nothing", {}, h("p", {}, h("strong", {}, verdict)), h("ul", {}, ...advice))];
+}

@@ -1,0 +1,110 @@
+// The city drawn from its own posts, so that the map needs no network.
+import type { ExpressionSpecification, LayerSpecification } from "maplibre-gl";
+import type { Backdrop, Bounds, Point } from "../model";
+import { colour } from "../theme";
+import { around, collection, feature, pointAt } from "./shapes";
+
+export interface City {
+  cells: GeoJSON.FeatureCollection;
+  labels: GeoJSON.FeatureCollection;
+  /** Where most of the cells are. */
+  heart: Bounds | undefined;
+  /** The radius in pixels below which a cell is not drawn: a few cells must be larger to be seen. */
+  leastRadius: number;
+}
+
+const cities = new WeakMap<Backdrop, City>();
+
+export function cityOf(backdrop: Backdrop): City {
+  const city = cities.get(backdrop) ?? decode(backdrop);
+  cities.set(backdrop, city);
+  return city;
+}
+
+function decode({ shades, labels, bounds }: Backdrop): City {
+  const total = shades.reduce((sum, shade) => sum + shade.steps.length / 2, 0);
+  const groups = shades.map(({ zoom, steps }) => centres(zoom, steps));
+  // Shades come sparsest first. Brightness follows a cell's rank, which suits any size of data.
+  let before = 0;
+  const cells = groups.map((coordinates, i) => {
+    const rank = (before + coordinates.length / 2) / total;
+    before += coordinates.length;
+    return feature({ type: "MultiPoint", coordinates }, { rank, side: 512 / 2 ** (shades[i]?.zoom ?? 0) });
+  });
+  return {
+    cells: collection(cells),
+    labels: collection(labels.map((label, rank) => pointAt(label, { name: label.name, rank }))),
+    heart: heartOf(groups.flat(), bounds),
+    leastRadius: Math.min(Math.max(90 / Math.sqrt(total), 0.6), 1.8),
+  };
+}
+
+function centres(zoom: number, steps: number[]): [number, number][] {
+  const side = 2 ** zoom;
+  const points: [number, number][] = [];
+  for (let i = 0, column = 0.5, row = 0.5; i < steps.length; i += 2) {
+    column += steps[i] ?? 0;
+    row += steps[i + 1] ?? 0;
+    points.push([
+      (column / side) * 360 - 180,
+      (Math.atan(Math.sinh(Math.PI * (1 - (2 * row) / side))) * 180) / Math.PI,
+    ]);
+  }
+  return points;
+}
+
+function heartOf(points: [number, number][], [west, south, east, north]: Bounds): Bounds | undefined {
+  const lons = Float64Array.from(points, ([lon]) => lon + 360 * Math.round((west - lon) / 360)).sort();
+  const lats = Float64Array.from(points, ([, lat]) => lat).sort();
+  const corner = (share: number, lon: number, lat: number): Point => {
+    const at = Math.floor(share * points.length);
+    return { lon: lons[at] ?? lon, lat: lats[at] ?? lat };
+  };
+  return around([corner(0.04, west, south), corner(0.96, east, north)], 500);
+}
+
+export function cellLayer(city: City, overStreets: boolean): LayerSpecification {
+  const radiusAt = (zoom: number): ExpressionSpecification => [
+    "max",
+    ["*", city.leastRadius, ["+", 0.7, ["*", 0.6, ["get", "rank"]]]],
+    ["min", ["*", ["get", "side"], 0.5 * 2 ** zoom], 1.2 * 1.5 ** Math.max(zoom - 11, 0), 7],
+  ];
+  const zooms = [8, 10, 11, 12, 13, 14, 15, 16, 18];
+  const strength = overStreets ? 0.45 : 1;
+  return {
+    id: "cells",
+    type: "circle",
+    source: "cells",
+    paint: {
+      "circle-radius": ["interpolate", ["linear"], ["zoom"], ...zooms.flatMap((zoom) => [zoom, radiusAt(zoom)])],
+      "circle-color": [
+        "interpolate",
+        ["linear"],
+        ["get", "rank"],
+        0,
+        colour("city-0"),
+        0.7,
+        colour("city-1"),
+        1,
+        colour("city-2"),
+      ],
+      "circle-opacity": ["interpolate", ["linear"], ["get", "rank"], 0, 0.55 * strength, 1, 0.9 * strength],
+    },
+  };
+}
+
+export function labelLayer(): LayerSpecification {
+  return {
+    id: "labels",
+    type: "symbol",
+    source: "labels",
+    layout: {
+      "text-field": ["get", "name"],
+      "text-font": ["Inter"],
+      "text-size": ["step", ["get", "rank"], 14, 3, 11.5],
+      "text-padding": 22,
+      "symbol-sort-key": ["get", "rank"],
+    },
+    paint: { "text-color": colour("label"), "text-halo-color": colour("map", 0.9), "text-halo-width": 1.5 },
+  };
+}

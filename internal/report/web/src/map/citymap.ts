@@ -1,0 +1,193 @@
+import type * as MapLibre from "maplibre-gl";
+import { config, embedded } from "../config";
+import { type Child, fill, h, icon } from "../dom";
+import type { Backdrop, Bounds } from "../model";
+import { colour, onTheme } from "../theme";
+import { cellLayer, cityOf, labelLayer } from "./backdrop";
+import { collection } from "./shapes";
+import { streetStyle, streets, streetsHost } from "./streets";
+
+declare global {
+  const maplibregl: typeof MapLibre;
+}
+
+export interface MapOptions {
+  backdrop: Backdrop | undefined;
+  /** The layers over the city, drawn from the source "overlay". Called again when the theme changes. */
+  layers: () => MapLibre.LayerSpecification[];
+  /** What the map opens on and returns to; by default, the heart of the city. */
+  home?: Bounds | undefined;
+  /** Whether the map sits in a page that scrolls, and so must leave the wheel alone. */
+  inline?: boolean;
+  /** Text for the feature under the pointer, if it has any. */
+  describe?: (properties: Record<string, unknown>) => Child[] | undefined;
+  pick?: (properties: Record<string, unknown> | undefined) => void;
+  ready?: (map: MapLibre.Map) => void;
+}
+
+let workerAddress: string | undefined;
+
+/** A map of a region with an overlay. Without WebGL it says so, and its methods do nothing. */
+export class CityMap {
+  readonly element = h("div.map");
+  private readonly message = h("p.map-message", { role: "status", hidden: true });
+  private readonly streetsButton = h("button.button", { title: `Fetch a street map from ${streetsHost()}` });
+  private map: MapLibre.Map | undefined;
+  private overlay = collection([]);
+  private target: Bounds | undefined;
+
+  constructor(
+    private readonly options: MapOptions,
+    signal: AbortSignal,
+  ) {
+    this.element.append(this.message);
+    // The map needs its size, and the rest of the page should not wait for it.
+    const observer = new ResizeObserver(() => {
+      if (!this.element.clientWidth) return;
+      observer.disconnect();
+      void document.fonts.load("12px Inter").then(() => setTimeout(() => signal.aborted || this.start()));
+    });
+    observer.observe(this.element);
+    onTheme(signal, () => this.restyle());
+    signal.addEventListener("abort", () => {
+      observer.disconnect();
+      this.map?.remove();
+      this.map = undefined;
+    });
+  }
+
+  show(features: GeoJSON.Feature[]): void {
+    this.overlay = collection(features);
+    void this.map?.getSource<MapLibre.GeoJSONSource>("overlay")?.setData(this.overlay);
+  }
+
+  setBackdrop(backdrop: Backdrop | undefined): void {
+    const before = this.options.backdrop;
+    if (backdrop === before) return;
+    this.options.backdrop = backdrop;
+    this.restyle();
+    if (!before) this.frame();
+  }
+
+  /** Moves to the bounds, or home. The offset shifts the centre, in pixels. */
+  frame(bounds?: Bounds, offset: [number, number] = [0, 0]): void {
+    this.target = bounds;
+    const to = bounds ?? this.home();
+    if (to) this.map?.fitBounds(to, { padding: 36, offset, maxZoom: 15.5, duration: 900 });
+  }
+
+  private home(): Bounds | undefined {
+    const { home, backdrop } = this.options;
+    return home ?? (backdrop && cityOf(backdrop).heart);
+  }
+
+  private say(text: string): void {
+    this.message.hidden = !text;
+    this.message.textContent = text;
+  }
+
+  private start(): void {
+    if (!document.createElement("canvas").getContext("webgl2")) {
+      this.element.classList.add("missing");
+      this.say("The map needs WebGL 2, which this browser lacks or has turned off. All else on the page works.");
+      return;
+    }
+    workerAddress ??= URL.createObjectURL(new Blob([embedded("map-worker")], { type: "text/javascript" }));
+    maplibregl.setWorkerUrl(workerAddress);
+    const map = new maplibregl.Map({
+      container: this.element,
+      bounds: this.target ?? this.home(),
+      fitBoundsOptions: { padding: 36, maxZoom: 15.5 },
+      attributionControl: { compact: false, customAttribution: config.credit },
+      cooperativeGestures: this.options.inline ?? false,
+      dragRotate: false,
+      touchPitch: false,
+      maxZoom: 18,
+      fadeDuration: 0,
+    });
+    this.map = map;
+    map.touchZoomRotate.disableRotation();
+    map.keyboard.disableRotation();
+    map.addControl(new maplibregl.ScaleControl({}), "bottom-left");
+    map.addControl(new maplibregl.NavigationControl({ showCompass: false }), "top-left");
+    map.on("error", ({ error }) => this.fail(error));
+    map.on("style.load", () => this.show(this.overlay.features));
+    map.on("dataloading", () => this.element.setAttribute("aria-busy", "true"));
+    map.on("idle", () => this.element.setAttribute("aria-busy", "false"));
+    this.addTools();
+    this.followPointer(map);
+    this.restyle();
+    this.options.ready?.(map);
+  }
+
+  private fail(error: { message: string }): void {
+    if (!streets.wanted) {
+      console.error(error);
+      return;
+    }
+    this.say(`Streets could not be loaded from ${streetsHost()}.`);
+    // A tile or two may be missing from a good map; a missing style leaves nothing to draw on.
+    if (!this.map?.getSource("overlay") || error.message.includes(String(streetStyle()))) {
+      streets.wanted = false;
+      this.restyle();
+    }
+  }
+
+  private addTools(): void {
+    fill(this.streetsButton, icon("streets"), "Streets").onclick = () => {
+      streets.wanted = !streets.wanted;
+      this.say("");
+      this.restyle();
+    };
+    const whole = { "aria-label": "Show the whole map", title: "Show the whole map", onclick: () => this.frame() };
+    this.element.append(h("div.map-tools", {}, h("button.button", whole, icon("frame")), this.streetsButton));
+  }
+
+  private followPointer(map: MapLibre.Map): void {
+    const { describe, pick, layers } = this.options;
+    const ids = layers().map((layer) => layer.id);
+    const at = ({ point }: MapLibre.MapMouseEvent) =>
+      map.getSource("overlay") && map.queryRenderedFeatures(point, { layers: ids })[0]?.properties;
+    const tip = this.element.appendChild(h("div.tip", { hidden: true }));
+    map.on("mousemove", (move) => {
+      const properties = at(move);
+      const text = properties && describe?.(properties);
+      map.getCanvas().style.cursor = text && pick ? "pointer" : "";
+      tip.hidden = !text;
+      fill(tip, ...(text ?? []));
+      tip.style.left = `${Math.min(move.point.x + 14, this.element.clientWidth - tip.offsetWidth)}px`;
+      tip.style.top = `${move.point.y + 14}px`;
+    });
+    for (const name of ["mouseout", "movestart"] as const) map.on(name, () => tip.toggleAttribute("hidden", true));
+    map.on("click", (click) => pick?.(at(click)));
+  }
+
+  private restyle(): void {
+    this.streetsButton.ariaPressed = String(streets.wanted);
+    const base: MapLibre.StyleSpecification | string = streets.wanted
+      ? streetStyle()
+      : { version: 8, sources: {}, layers: [] };
+    this.map?.setStyle(base, { diff: false, transformStyle: (_, next) => this.drawnOver(next) });
+  }
+
+  private drawnOver(base: MapLibre.StyleSpecification): MapLibre.StyleSpecification {
+    const { backdrop, layers } = this.options;
+    const city = backdrop && cityOf(backdrop);
+    const source = (data: GeoJSON.FeatureCollection) => ({ type: "geojson" as const, data, maxzoom: 16 });
+    return {
+      ...base,
+      sources: {
+        ...base.sources,
+        ...(city && { cells: { ...source(city.cells), buffer: 0 }, labels: source(city.labels) }),
+        overlay: source(this.overlay),
+      },
+      layers: [
+        { id: "paper", type: "background", paint: { "background-color": colour("map") } },
+        ...base.layers,
+        ...(city ? [cellLayer(city, streets.wanted)] : []),
+        ...(city && !streets.wanted ? [labelLayer()] : []),
+        ...layers(),
+      ],
+    };
+  }
+}

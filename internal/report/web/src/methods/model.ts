@@ -1,0 +1,3 @@
+export interface Methods {
+  entropy?: unknown;
+}

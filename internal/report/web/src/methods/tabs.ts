@@ -1,0 +1,2 @@
+import type { Tab } from "../view";
+export const methodTabs: Tab[] = [];

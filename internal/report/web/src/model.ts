@@ -1,0 +1,115 @@
+// What the page shows. These types follow the JSON that Throng writes.
+import type { Methods } from "./methods/model";
+
+export const kinds = ["surge", "lull", "topic"] as const;
+export type Kind = (typeof kinds)[number];
+
+export interface Point {
+  lat: number;
+  lon: number;
+}
+
+export interface Span {
+  start: string;
+  end: string;
+}
+
+export interface Curve {
+  start: string;
+  step_minutes: number;
+  observed: number[];
+  expected: number[];
+  low?: number[];
+  high?: number[];
+}
+
+export interface Happening extends Point, Span {
+  id: string;
+  region: string;
+  kind: Kind;
+  scope: "local" | "citywide";
+  radius_m: number;
+  place: string;
+  footprint?: GeoJSON.Polygon;
+  observed: number;
+  expected: number;
+  unit: string;
+  score: number;
+  recurrence_days: number;
+  tags: string[] | null;
+  words?: string[];
+  samples?: string[];
+  evidence: { method: string; detail?: string }[] | null;
+  curve?: Curve;
+  planned?: string;
+  detected_at?: string;
+  merged_into?: string;
+  /** Set by a server while the event goes on. */
+  open?: boolean;
+}
+
+export interface Day {
+  region: string;
+  date: string;
+  score: number | null;
+  parts?: Record<string, number>;
+}
+
+export interface Gap extends Span {
+  region: string;
+  source?: string;
+}
+
+export interface Region {
+  name: string;
+  zone: string;
+  posts: number;
+  first?: string;
+  last?: string;
+  settings?: Record<string, unknown>;
+  timeline?: Curve;
+}
+
+export type Bounds = [west: number, south: number, east: number, north: number];
+
+export interface Backdrop {
+  bounds: Bounds;
+  shades: { zoom: number; level: number; steps: number[] }[];
+  labels: (Point & { name: string })[];
+}
+
+export interface Report extends Methods {
+  input?: { rows: number; posts: number; skipped: Record<string, number> | null };
+  regions: Region[];
+  /** In rank order. */
+  events: Happening[];
+  days: Day[];
+  gaps: Gap[];
+  notes?: string[];
+  backdrops: Record<string, Backdrop>;
+  /** The tab to open first, if not the events. */
+  opens?: string;
+}
+
+/** A report cut down to the region on show. */
+export interface Scene {
+  report: Report;
+  region: Region;
+  events: Happening[];
+  days: Day[];
+  gaps: Gap[];
+  backdrop: Backdrop | undefined;
+}
+
+export function sceneOf(report: Report, name: string): Scene {
+  const region = report.regions.find((r) => r.name === name) ?? report.regions[0] ?? { name, zone: "UTC", posts: 0 };
+  const here = (item: { region: string }) => item.region === region.name;
+  return {
+    report,
+    region,
+    events: report.events.filter(here),
+    days: report.days.filter(here),
+    gaps: report.gaps.filter(here),
+    backdrop: report.backdrops[region.name],
+  };
+}

@@ -1,0 +1,49 @@
+// Numbers and events in plain words.
+import type { Happening, Kind } from "./model";
+
+const grouped = new Intl.NumberFormat("en", { maximumFractionDigits: 0 });
+const compact = new Intl.NumberFormat("en", { notation: "compact", maximumSignificantDigits: 3 });
+const significant = new Intl.NumberFormat("en", { maximumSignificantDigits: 3 });
+
+export const count = (n: number) => grouped.format(n);
+export const short = (n: number) => compact.format(n);
+export const figure = (n: number | null | undefined) => (n == null ? "–" : significant.format(n));
+export const percent = (share: number) => `${Math.round(100 * share)}%`;
+export const plural = (n: number, noun: string) => `${count(n)} ${noun}${n === 1 ? "" : "s"}`;
+export const capital = (text: string) => text.charAt(0).toUpperCase() + text.slice(1);
+export const regionTitle = (name: string) => name.split(/[-_]/).map(capital).join(" ");
+export const distance = (metres: number) => (metres < 1000 ? `${count(metres)} m` : `${figure(metres / 1000)} km`);
+
+export const kindMarks: Record<Kind, string> = { surge: "▲", lull: "▼", topic: "#" };
+
+export function where(event: Happening): string {
+  if (event.scope === "citywide") return "Citywide";
+  return capital(event.place) || `${event.lat.toFixed(4)}, ${event.lon.toFixed(4)}`;
+}
+
+/** "171 posts where 4 are usual". */
+export function howMany(event: Happening): string {
+  const usual = Math.round(event.expected);
+  const against = usual === 0 ? "there are usually none" : `${count(usual)} ${usual === 1 ? "is" : "are"} usual`;
+  return `${count(event.observed)} ${event.unit} where ${against}`;
+}
+
+/** "×41", "+35%" or "−80%". */
+export function change({ observed, expected }: Happening): string {
+  if (expected < 0.05) return "new";
+  const ratio = observed / expected;
+  if (ratio >= 2) return `×${ratio < 9.95 ? ratio.toFixed(1) : count(ratio)}`;
+  return `${ratio < 1 ? "−" : "+"}${percent(Math.abs(ratio - 1))}`;
+}
+
+/** How long chance alone takes to give an event. */
+export function rarity(days: number): string {
+  if (days >= 36500) return "100+ years";
+  if (days >= 730) return plural(Math.round(days / 365), "year");
+  return days >= 1 ? plural(Math.round(days), "day") : "under a day";
+}
+
+/** The event's tags, or failing those its words. */
+export function subjects(event: Happening): string[] {
+  return event.tags?.length ? event.tags.map((tag) => `#${tag}`) : (event.words ?? []);
+}
