@@ -60,6 +60,8 @@ func newRootCommand() *cobra.Command {
 	}
 	root.AddCommand(
 		// One constructor a line, each in the file of its command.
+		newEntropyCommand(),
+		newClustersCommand(),
 		newSimulateCommand(),
 	)
 	return root

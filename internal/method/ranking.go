@@ -8,6 +8,7 @@ import (
 	"gonum.org/v1/gonum/stat"
 
 	"github.com/throng/throng/internal/clock"
+	"github.com/throng/throng/internal/geo"
 )
 
 // RankedDay is a date's place among a method's scores.
@@ -106,3 +107,6 @@ func Round(x float64, decimals int) float64 {
 	scale := math.Pow10(decimals)
 	return math.RoundToEven(x*scale)/scale + 0
 }
+
+// RoundPoint rounds a point to about a metre.
+func RoundPoint(p geo.Point) geo.Point { return geo.Point{Lat: Round(p.Lat, 5), Lon: Round(p.Lon, 5)} }

@@ -1,7 +1,6 @@
 package method
 
 import (
-	"errors"
 	"fmt"
 	"time"
 
@@ -68,5 +67,9 @@ func Vague(length time.Duration) post.Flag {
 	return post.Coarse | post.DateOnly
 }
 
-// ErrVague says that a method has no post to work with.
-var ErrVague = errors.New("no post has both an exact place and a time of day; posts with only a date need slots of 24h")
+// On returns the posts of one local date.
+func (in Input) On(date clock.Date) Input {
+	local := clock.New(in.Zone)
+	in.Posts = in.Posts.Between(local.Midnight(date), local.Midnight(date+1))
+	return in
+}

@@ -29,6 +29,9 @@ type Slot struct {
 	Noise    int       `json:"noise"`    // posts in no cluster
 	Clusters int       `json:"clusters"` // before any are merged
 	DoA      float64   `json:"doa"`
+
+	span        method.Slot
+	differences int // how many of Differences are its own
 }
 
 // Disc is where a cluster lies: its centroid, and half the longer side of the box around it.
@@ -70,6 +73,9 @@ const (
 	Missing      Class = "missing"    // a reference that no cluster fits
 )
 
+// Position reports whether the class is a position outlier.
+func (c Class) Position() bool { return c == Unexpected || c == Missing }
+
 // Difference is one cluster of a slot's difference clustering.
 type Difference struct {
 	Start time.Time `json:"start"`
@@ -82,4 +88,6 @@ type Difference struct {
 	Merged    int     `json:"merged,omitempty"`
 	DistanceM float64 `json:"distance_m,omitempty"`
 	DoA       float64 `json:"doa"`
+
+	excess float64 // its DoA without what a position outlier takes from other clusters
 }

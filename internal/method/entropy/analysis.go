@@ -49,8 +49,9 @@ type Slot struct {
 	Centroids  []Centroid `json:"centroids,omitempty"`
 	Windowed   float64    `json:"windowed"`
 	Cumulative float64    `json:"cumulative"`
-	// Score is the day's score so far: how far entropy has moved since this weekday last ended.
-	Score *float64 `json:"score"`
+	// Change is how far entropy has moved since this weekday last ended, so its size
+	// is the day's score so far. It is nil on a day with no score.
+	Change *float64 `json:"change"`
 }
 
 // Centroid is the mean place of a slot's posts, or of a group of them, and its cell.

@@ -1,0 +1,75 @@
+package throng
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/zeebo/xxh3"
+
+	"github.com/throng/throng/internal/event"
+	"github.com/throng/throng/internal/method"
+	"github.com/throng/throng/internal/place"
+	"github.com/throng/throng/internal/post"
+)
+
+type (
+	// RankedDay is a date's place among the scores of a published method.
+	RankedDay = method.RankedDay
+	// Threshold parts a method's anomalous days from the rest.
+	Threshold = method.Threshold
+)
+
+// addFindings adds what a published method flags in a region, and keeps the events
+// in rank order. No judge has seen them: their scores are the method's own, and
+// they have no recurrence.
+func (r *Result) addFindings(region Region, findings []method.Finding) {
+	names := map[Point]string{}
+	for _, f := range findings {
+		centre := method.RoundPoint(f.Centre)
+		e := Event{
+			ID:     fmt.Sprintf("%016x", xxh3.Hash(fmt.Append(nil, f.Evidence.Method, f.Kind, f.Start, f.End, centre, f.Tags))),
+			Region: region.Name, Kind: f.Kind, Scope: event.Citywide,
+			Start: time.Unix(f.Start, 0).In(region.Zone), End: time.Unix(f.End, 0).In(region.Zone),
+			Lat: centre.Lat, Lon: centre.Lon, RadiusM: f.RadiusM, Place: region.Name,
+			Observed: f.Posts, Expected: f.Expected, Unit: "posts", Score: f.Score,
+			Tags: append([]string{}, f.Tags...), Evidence: []event.Evidence{f.Evidence},
+		}
+		if f.RadiusM > 0 {
+			if names[centre] == "" {
+				names[centre] = place.Near(centre)
+			}
+			e.Scope, e.Place = event.Local, names[centre]
+		}
+		r.Events = append(r.Events, e)
+	}
+	slices.SortStableFunc(r.Events, func(a, b Event) int { return cmp.Compare(b.Score, a.Score) })
+}
+
+// notef adds a note about one region, naming it if there are several.
+func (r *Result) notef(region Region, format string, args ...any) {
+	note := fmt.Sprintf(format, args...)
+	if len(r.Regions) > 1 {
+		note = region.Name + ": " + note
+	}
+	r.Notes = append(r.Notes, note)
+}
+
+// noteVague says how many posts a spatial method with slots of this length leaves out.
+func (r *Result) noteVague(region Region, slot time.Duration) {
+	coarse, untimed := 0, 0
+	for i := range region.Posts.Flags {
+		if region.Posts.Is(i, post.Coarse) {
+			coarse++
+		} else if region.Posts.Is(i, method.Vague(slot)) {
+			untimed++
+		}
+	}
+	if coarse > 0 {
+		r.notef(region, "%d posts are left out, since their place is a whole district or city.", coarse)
+	}
+	if untimed > 0 {
+		r.notef(region, "%d posts are left out, since they have no time of day. Slots of 24h would take them.", untimed)
+	}
+}

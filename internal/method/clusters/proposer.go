@@ -1,0 +1,69 @@
+package clusters
+
+import (
+	"context"
+	"slices"
+	"time"
+
+	"github.com/throng/throng/internal/clock"
+	"github.com/throng/throng/internal/event"
+	"github.com/throng/throng/internal/method"
+)
+
+// Live, a day is compared with the same weekday of the last keptWeeks weeks. Its
+// own posts set no fence, so it can do with fewer weeks than an archive.
+const keptWeeks, leastKeptWeeks = 4, 3
+
+type proposer struct {
+	options Options
+	kept    struct{ Days []packedDay }
+}
+
+// NewProposer returns the method as a proposer. It proposes each day's strongest runs of outliers.
+func NewProposer() method.Proposer { return &proposer{options: DefaultOptions()} }
+
+func (p *proposer) Archive(ctx context.Context, in method.Input) ([]event.Proposal, error) {
+	if in.Posts.Len() == 0 {
+		return nil, nil
+	}
+	analysis, err := Analyse(ctx, in, p.options)
+	if err != nil {
+		return nil, err
+	}
+	return method.Proposals(analysis.Findings(in, p.options)), nil
+}
+
+func (p *proposer) Day(ctx context.Context, date clock.Date, in method.Input) ([]event.Proposal, error) {
+	in = in.On(date)
+	p.kept.Days = slices.DeleteFunc(p.kept.Days, func(day packedDay) bool { return day.Date < date-7*keptWeeks })
+	slots := placedSlots(in, p.options)
+	if len(slots) == 0 {
+		return nil, nil
+	}
+	proposals, err := p.compare(ctx, date, in)
+	if err == nil {
+		p.kept.Days = append(p.kept.Days, pack(in.Posts, slots, method.Vague(p.options.Slot)))
+	}
+	return proposals, err
+}
+
+// compare tests one day's posts against references from the days that were kept.
+func (p *proposer) compare(ctx context.Context, date clock.Date, today method.Input) ([]event.Proposal, error) {
+	weeks := slices.DeleteFunc(slices.Clone(p.kept.Days), func(day packedDay) bool { return (date-day.Date)%7 != 0 })
+	if len(weeks) < leastKeptWeeks {
+		return nil, nil
+	}
+	in := today
+	in.Posts = unpack(weeks, today.Posts, method.Vague(p.options.Slot))
+	options := p.options
+	options.MinWeeks, options.TestFrom = leastKeptWeeks, time.Unix(int64(date)*clock.SecondsPerDay, 0).UTC()
+	analysis, err := analyse(ctx, in, options, placedSlots(in, options))
+	if err != nil {
+		return nil, err
+	}
+	return method.Proposals(analysis.Findings(today, options)), nil
+}
+
+func (p *proposer) MarshalBinary() ([]byte, error) { return method.Save(p.kept) }
+
+func (p *proposer) UnmarshalBinary(data []byte) error { return method.Restore(data, &p.kept) }

@@ -1,0 +1,20 @@
+package method
+
+import "github.com/throng/throng/internal/event"
+
+// Finding is something that a method flags, with what the method knows of its size.
+type Finding struct {
+	event.Proposal
+	Score    float64 // on the method's own scale
+	Posts    int
+	Expected float64 // 0 if the method expects no count
+}
+
+// Proposals returns the claims that the findings make.
+func Proposals(findings []Finding) []event.Proposal {
+	var proposals []event.Proposal
+	for _, finding := range findings {
+		proposals = append(proposals, finding.Proposal)
+	}
+	return proposals
+}
