@@ -60,6 +60,7 @@ func newRootCommand() *cobra.Command {
 	}
 	root.AddCommand(
 		// One constructor a line, each in the file of its command.
+		newCollectCommand(),
 		newEntropyCommand(),
 		newClustersCommand(),
 		newSimulateCommand(),

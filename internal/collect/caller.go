@@ -1,0 +1,205 @@
+package collect
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"net/http"
+	"net/url"
+	"strconv"
+	"strings"
+	"time"
+)
+
+const (
+	attempts       = 6 // the pauses between them double from a second
+	requestTimeout = 2 * time.Minute
+	maxAnswerBytes = 64 << 20
+	longestPause   = 24 * time.Hour // that a Retry-After can ask for
+)
+
+// errUnavailable marks a failure that may pass.
+var errUnavailable = errors.New("the feed is unavailable")
+
+func unavailable(format string, args ...any) error {
+	return fmt.Errorf("%w: %s", errUnavailable, fmt.Sprintf(format, args...))
+}
+
+// caller makes a feed's requests: paced, retried, and with the key kept out of errors.
+type caller struct {
+	client    *http.Client
+	key       string
+	interval  time.Duration // the least time between requests
+	notBefore time.Time
+
+	now   func() time.Time
+	sleep func(context.Context, time.Duration) error
+}
+
+func newCaller(key string, interval time.Duration) *caller {
+	return &caller{
+		key: key, interval: interval, now: time.Now, sleep: sleep,
+		client: &http.Client{Timeout: requestTimeout, CheckRedirect: stayOnHost},
+	}
+}
+
+// stayOnHost follows no redirect that would show the key to another host, or in the clear.
+func stayOnHost(next *http.Request, via []*http.Request) error {
+	if first := via[0].URL; len(via) > 5 || next.URL.Host != first.Host || next.URL.Scheme != first.Scheme {
+		return http.ErrUseLastResponse
+	}
+	return nil
+}
+
+// request is a GET or, if it has a body, a POST of JSON.
+type request struct {
+	url    string
+	header http.Header
+	body   []byte
+	// decode reads an answer with status 200. It may return errUnavailable.
+	decode func(body []byte) error
+}
+
+func (c *caller) call(ctx context.Context, r request) (err error) {
+	for attempt := range attempts {
+		if err := c.sleep(ctx, c.notBefore.Sub(c.now())); err != nil {
+			return err
+		}
+		c.holdOff(c.interval)
+		if err = c.try(ctx, r); ctx.Err() != nil {
+			return ctx.Err()
+		}
+		if !errors.Is(err, errUnavailable) {
+			break
+		}
+		c.holdOff(time.Second << attempt)
+	}
+	if err != nil {
+		return redacted{err, c.key}
+	}
+	return nil
+}
+
+func (c *caller) holdOff(d time.Duration) { c.notBefore = later(c.notBefore, c.now().Add(d)) }
+
+func (c *caller) try(ctx context.Context, r request) error {
+	method := http.MethodGet
+	if r.body != nil {
+		method = http.MethodPost
+	}
+	req, err := http.NewRequestWithContext(ctx, method, r.url, bytes.NewReader(r.body))
+	if err != nil {
+		return withoutURL(err)
+	}
+	if r.header != nil {
+		req.Header = r.header.Clone()
+	}
+	req.Header.Set("User-Agent", "throng")
+	answer, err := c.client.Do(req)
+	if err != nil {
+		return unavailable("%v", withoutURL(err))
+	}
+	defer answer.Body.Close()
+	c.holdOff(retryAfter(answer.Header.Get("Retry-After"), c.now()))
+	body, err := io.ReadAll(io.LimitReader(answer.Body, maxAnswerBytes+1))
+	switch {
+	case err != nil:
+		return unavailable("%v", err)
+	case len(body) > maxAnswerBytes:
+		return fmt.Errorf("the feed's answer is over %d MB", maxAnswerBytes>>20)
+	case answer.StatusCode != http.StatusOK:
+		return refusal(answer, body)
+	case !json.Valid(body): // such as a proxy's maintenance page
+		return unavailable("its answer is not JSON")
+	}
+	return r.decode(body)
+}
+
+func refusal(answer *http.Response, body []byte) error {
+	var detail struct{ Message string }
+	reason := answer.Status
+	if json.Unmarshal(body, &detail) == nil && detail.Message != "" {
+		reason += ": " + detail.Message
+	}
+	if code := answer.StatusCode; code == http.StatusAccepted || code == http.StatusTooManyRequests || code >= 500 {
+		return unavailable("%s", reason)
+	}
+	if to, err := answer.Location(); err == nil {
+		return fmt.Errorf("the feed has moved to %s://%s; if you trust that address, use it", to.Scheme, to.Host)
+	}
+	return fmt.Errorf("the feed answered %s", reason)
+}
+
+// retryAfter reads the header in either of its forms: seconds, or a date.
+func retryAfter(header string, now time.Time) time.Duration {
+	if seconds, err := strconv.ParseUint(header, 10, 32); err == nil {
+		return min(time.Duration(seconds)*time.Second, longestPause)
+	}
+	if at, err := http.ParseTime(header); err == nil {
+		return min(at.Sub(now), longestPause)
+	}
+	return 0
+}
+
+func withoutURL(err error) error {
+	if wrapped, ok := errors.AsType[*url.Error](err); ok {
+		return wrapped.Err
+	}
+	return err
+}
+
+// redacted is an error whose text may hold the key, since a service can echo it.
+type redacted struct {
+	error
+	key string
+}
+
+func (r redacted) Is(target error) bool { return errors.Is(r.error, target) }
+
+func (r redacted) Error() string {
+	if r.key == "" {
+		return r.error.Error()
+	}
+	return strings.NewReplacer(r.key, "[key]", url.QueryEscape(r.key), "[key]").Replace(r.error.Error())
+}
+
+// parseAddress accepts a web address that holds no password.
+func parseAddress(address string) (*url.URL, error) {
+	parsed, err := url.Parse(address)
+	if err != nil || parsed.Host == "" || parsed.Scheme != "http" && parsed.Scheme != "https" || parsed.User != nil {
+		return nil, errors.New("the feed's address must start with https:// or http:// and hold no user name")
+	}
+	return parsed, nil
+}
+
+// scalar is a JSON string, number or boolean as text, since feeds write numbers either way.
+type scalar string
+
+func (s *scalar) UnmarshalJSON(data []byte) error {
+	if data[0] == '"' {
+		return json.Unmarshal(data, (*string)(s))
+	}
+	if string(data) != "null" {
+		*s = scalar(data)
+	}
+	return nil
+}
+
+// number returns 0 for what is not a number.
+func (s scalar) number() float64 {
+	value, _ := strconv.ParseFloat(strings.TrimSpace(string(s)), 64)
+	return value
+}
+
+// locate gives the item its place, or a fault if it has none.
+func (i *Item) locate(lat, lon scalar) {
+	var latErr, lonErr error
+	i.Lat, latErr = strconv.ParseFloat(strings.TrimSpace(string(lat)), 64)
+	i.Lon, lonErr = strconv.ParseFloat(strings.TrimSpace(string(lon)), 64)
+	if latErr != nil || lonErr != nil {
+		i.Fault = faultNoPlace
+	}
+}

@@ -1,0 +1,152 @@
+package collect
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io/fs"
+	"maps"
+	"os"
+	"slices"
+	"time"
+
+	"github.com/gofrs/flock"
+)
+
+const (
+	cursorVersion = 1
+	// clockChange is the most by which a local time can be misplaced when the clocks change.
+	clockChange = 2 * time.Hour
+)
+
+// Cursor is how far a collection has come. It lives in a file, which one process holds at a time.
+type Cursor struct {
+	Version int       `json:"version"`
+	Query   string    `json:"query"`
+	From    time.Time `json:"from"`
+	Through time.Time `json:"through"`
+	// Floor is the time before which Seen cannot tell a repeat, so nothing earlier is fetched.
+	Floor time.Time `json:"floor"`
+	// CaughtUp is set once a poll has reached the present.
+	CaughtUp bool             `json:"caught_up"`
+	Gaps     []Gap            `json:"gaps"`
+	Seen     map[string]int64 `json:"seen"` // the Unix time of each recent id
+
+	path string
+	lock *flock.Flock
+}
+
+// OpenCursor locks and reads the cursor at path, or starts one for the feed.
+func OpenCursor(path string, feed Feed) (*Cursor, error) {
+	c := &Cursor{Version: cursorVersion, Query: feed.Query(), path: path, lock: flock.New(path + ".lock")}
+	if locked, err := c.lock.TryLock(); err != nil {
+		return nil, err
+	} else if !locked {
+		return nil, fmt.Errorf("another collector is using %s", path)
+	}
+	if err := c.load(); err != nil {
+		return nil, errors.Join(err, c.Close())
+	}
+	if c.Seen == nil {
+		c.Seen = map[string]int64{}
+	}
+	return c, nil
+}
+
+func (c *Cursor) load() error {
+	data, err := os.ReadFile(c.path)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil
+	} else if err != nil {
+		return err
+	}
+	query := c.Query
+	c.Version = 0
+	switch err := json.Unmarshal(data, c); {
+	case err != nil || c.Version < 1:
+		return fmt.Errorf("%s is not a collector's cursor", c.path)
+	case c.Version > cursorVersion:
+		return fmt.Errorf("%s was written by a newer version of throng", c.path)
+	case c.Query != query:
+		return fmt.Errorf("%s belongs to another collection (%s); choose another output or cursor", c.path, c.Query)
+	}
+	return nil
+}
+
+// Close lets another process use the cursor.
+func (c *Cursor) Close() error { return c.lock.Unlock() }
+
+// IsNew reports whether no collection has been started with the cursor.
+func (c *Cursor) IsNew() bool { return c.From.IsZero() }
+
+// begin settles where this run starts. A start beyond the cursor leaves a gap, which it returns.
+func (c *Cursor) begin(from, fallback time.Time) (skipped []Gap, err error) {
+	switch {
+	case c.IsNew():
+		if from.IsZero() {
+			from = fallback.Truncate(time.Second)
+		}
+		c.From, c.Through, c.Floor = from, from, from
+	case from.IsZero():
+	case from.Before(c.From):
+		return nil, fmt.Errorf("this collection began at %s and only moves forward; collect earlier posts to another output",
+			c.From.In(from.Location()).Format(time.RFC3339))
+	case from.After(c.Through):
+		skipped = []Gap{{Start: c.Through, End: from, Reason: "passed over by a later start"}}
+		c.Gaps, c.Through, c.Floor = append(c.Gaps, skipped...), from, from
+	}
+	return skipped, c.save()
+}
+
+func (c *Cursor) resumeAt(overlap time.Duration) time.Time {
+	return later(c.Through.Add(-overlap), c.Floor)
+}
+
+func (c *Cursor) has(id string) bool {
+	_, seen := c.Seen[id]
+	return seen
+}
+
+// remember reports whether the id is new.
+func (c *Cursor) remember(id string, at time.Time) bool {
+	isNew := !c.has(id)
+	c.Seen[id] = at.Unix()
+	return isNew
+}
+
+// addGap reports whether the gap is news, and not one that an overlapping poll has met again.
+func (c *Cursor) addGap(gap Gap) bool {
+	if !gap.End.After(c.Through) && slices.ContainsFunc(c.Gaps, func(old Gap) bool {
+		return old.Start.Before(gap.End) && gap.Start.Before(old.End)
+	}) {
+		return false
+	}
+	c.Gaps = append(c.Gaps, gap)
+	return true
+}
+
+func (c *Cursor) advance(through time.Time, overlap time.Duration) error {
+	c.Through = later(c.Through, through)
+	c.Floor = c.resumeAt(overlap)
+	oldest := c.Floor.Add(-clockChange).Unix()
+	maps.DeleteFunc(c.Seen, func(_ string, at int64) bool { return at < oldest })
+	return c.save()
+}
+
+func (c *Cursor) save() error {
+	draft, err := os.OpenFile(c.path+".new", os.O_WRONLY|os.O_CREATE|os.O_TRUNC, 0o600)
+	if err != nil {
+		return err
+	}
+	if err := errors.Join(json.NewEncoder(draft).Encode(c), draft.Sync(), draft.Close()); err != nil {
+		return err
+	}
+	return os.Rename(draft.Name(), c.path)
+}
+
+func later(a, b time.Time) time.Time {
+	if b.After(a) {
+		return b
+	}
+	return a
+}
