@@ -29,7 +29,7 @@ func (r *Result) addFindings(region Region, findings []method.Finding) {
 	for _, f := range findings {
 		centre := method.RoundPoint(f.Centre)
 		e := Event{
-			ID:     fmt.Sprintf("%016x", xxh3.Hash(fmt.Append(nil, f.Evidence.Method, f.Kind, f.Start, f.End, centre, f.Tags))),
+			ID: findingID(f), Footprint: f.Footprint,
 			Region: region.Name, Kind: f.Kind, Scope: event.Citywide,
 			Start: time.Unix(f.Start, 0).In(region.Zone), End: time.Unix(f.End, 0).In(region.Zone),
 			Lat: centre.Lat, Lon: centre.Lon, RadiusM: f.RadiusM, Place: region.Name,
@@ -45,6 +45,10 @@ func (r *Result) addFindings(region Region, findings []method.Finding) {
 		r.Events = append(r.Events, e)
 	}
 	slices.SortStableFunc(r.Events, func(a, b Event) int { return cmp.Compare(b.Score, a.Score) })
+}
+
+func findingID(f method.Finding) string {
+	return fmt.Sprintf("%016x", xxh3.Hash(fmt.Append(nil, f.Evidence.Method, f.Kind, f.Start, f.End, method.RoundPoint(f.Centre), f.Tags)))
 }
 
 // notef adds a note about one region, naming it if there are several.

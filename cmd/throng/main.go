@@ -63,6 +63,8 @@ func newRootCommand() *cobra.Command {
 		newCollectCommand(),
 		newEntropyCommand(),
 		newClustersCommand(),
+		newTopicsCommand(),
+		newMoranCommand(),
 		newSimulateCommand(),
 	)
 	return root

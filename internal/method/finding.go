@@ -5,9 +5,10 @@ import "github.com/throng/throng/internal/event"
 // Finding is something that a method flags, with what the method knows of its size.
 type Finding struct {
 	event.Proposal
-	Score    float64 // on the method's own scale
-	Posts    int
-	Expected float64 // 0 if the method expects no count
+	Score     float64 // on the method's own scale
+	Posts     int
+	Expected  float64        // 0 if the method expects no count
+	Footprint *event.Polygon // may be nil
 }
 
 // Proposals returns the claims that the findings make.

@@ -1,0 +1,178 @@
+package moran
+
+import (
+	"bytes"
+	"context"
+	"encoding/gob"
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/throng/throng/internal/clock"
+	"github.com/throng/throng/internal/event"
+	"github.com/throng/throng/internal/method"
+	"github.com/throng/throng/internal/method/topics"
+	"github.com/throng/throng/internal/post"
+)
+
+const (
+	historyDays = 84 // of each series
+	sampleDays  = 28 // from which topics are fitted
+	refitDays   = 7
+)
+
+// memory is what the proposer keeps from day to day. Its fields are exported for gob.
+type memory struct {
+	Samples  []tagSample // oldest first
+	SinceFit int         // days with posts
+	All      track
+	Topics   []track
+}
+
+// track is a topic and its recent days.
+type track struct {
+	Tags       []topics.Tag
+	GEI, Share []float64
+}
+
+func (p *proposer) Day(ctx context.Context, date clock.Date, in method.Input) ([]event.Proposal, error) {
+	if in.Posts.Len() == 0 {
+		return nil, nil
+	}
+	net, err := newFishnet(in.Extent, DefaultOptions())
+	if errors.Is(err, errTooManyCells) {
+		return nil, nil
+	} else if err != nil {
+		return nil, err
+	}
+	// Until there is a week of samples, each new day teaches too much to wait.
+	if p.SinceFit >= refitDays || len(p.Samples) < refitDays {
+		if err := p.refit(ctx); err != nil {
+			return nil, err
+		}
+	}
+	local, s := clock.New(in.Zone), newSheet(net, in.Posts, p.subjects(in.Posts))
+	if s.fill(local.Midnight(date), local.Midnight(date+1)); s.total == 0 {
+		return nil, nil
+	}
+	claims := p.All.extend(s.field(0))
+	for i := range p.Topics {
+		claims = append(claims, p.Topics[i].extend(s.field(i+1))...)
+	}
+	p.Samples = keepLast(append(p.Samples, sampleTags(in.Posts)), sampleDays)
+	p.SinceFit++
+	return s.propose(claims), nil
+}
+
+func keepLast[T any](list []T, n int) []T { return slices.Delete(list, 0, max(len(list)-n, 0)) }
+
+// topicOfName returns the topic, from 1, of each tag that has one.
+func (m *memory) topicOfName() map[string]int32 {
+	topicOf := map[string]int32{}
+	for i, topic := range m.Topics {
+		for _, tag := range topic.Tags {
+			topicOf[tag.Name] = int32(i + 1)
+		}
+	}
+	return topicOf
+}
+
+// subjects looks up only the tags in use, since the names may be those of a whole archive.
+func (m *memory) subjects(posts *post.Posts) subjects {
+	s := subjects{ofTag: make(topics.Assignment, len(posts.TagNames)), topics: len(m.Topics), all: true, vague: post.Coarse}
+	topicOf, asked := m.topicOfName(), make([]bool, len(posts.TagNames))
+	for _, tag := range posts.Tags.All() {
+		if !asked[tag] {
+			s.ofTag[tag], asked[tag] = topicOf[posts.TagNames[tag]], true
+		}
+	}
+	return s
+}
+
+// extend adds a day to the track, and returns the claims about that day.
+func (t *track) extend(f *field) (claims []claim) {
+	options, gei := DefaultOptions(), 0.0
+	if f.pattern != nil {
+		gei = eventIndex(f.pattern.Global().I, options.Scale)
+	}
+	t.GEI = keepLast(append(t.GEI, gei), historyDays)
+	t.Share = keepLast(append(t.Share, f.share()), historyDays)
+	return append(lastClaim(claim{slot: f.series}, t.GEI, f.count),
+		lastClaim(claim{slot: f.series, share: true}, t.Share, f.counts[f.series])...)
+}
+
+// lastClaim tests a series for whether its last value, with so many posts behind it, is an outlier.
+func lastClaim(kind claim, values []float64, lastPosts int) []claim {
+	series, posts := make([]*float64, len(values)), make([]int, len(values))
+	for i := range values {
+		series[i] = &values[i]
+	}
+	posts[len(posts)-1] = lastPosts // earlier days have none, so they yield no claim
+	return claimsOf(kind, series, posts)
+}
+
+// refit finds the topics in the samples. A topic that is mostly the same as an
+// old one goes on with its history; any other starts afresh.
+func (m *memory) refit(ctx context.Context) error {
+	options := proposerTopics()
+	options.TopTags = math.MaxInt
+	model, err := topics.Fit(ctx, samplePosts(m.Samples), options, nil)
+	if err != nil {
+		return err
+	}
+	var tracks []track
+	for _, topic := range model.Largest() {
+		tracks = append(tracks, track{Tags: topic.Tags})
+	}
+	for i, old := range m.forebears(tracks) {
+		if old != nil {
+			tracks[i].GEI, tracks[i].Share = old.GEI, old.Share
+		}
+	}
+	m.Topics, m.SinceFit = tracks, 0
+	return nil
+}
+
+// forebears returns the old track, if any, of each new one. Counted by their uses
+// now, the tags that the two share must be two thirds of those that either has.
+func (m *memory) forebears(tracks []track) []*track {
+	oldTopicOf := m.topicOfName()
+	shared := make([][]int, len(tracks)) // by new track, then old topic; 0 is none
+	oldUses := make([]int, len(m.Topics)+1)
+	for i, t := range tracks {
+		shared[i] = make([]int, len(oldUses))
+		for _, tag := range t.Tags {
+			shared[i][oldTopicOf[tag.Name]] += tag.Uses
+			oldUses[oldTopicOf[tag.Name]] += tag.Uses
+		}
+	}
+	forebears := make([]*track, len(tracks))
+	for i, byOld := range shared {
+		newUses := 0
+		for _, uses := range byOld {
+			newUses += uses
+		}
+		for old := 1; old < len(byOld); old++ {
+			if 3*byOld[old] >= 2*(newUses+oldUses[old]-byOld[old]) {
+				forebears[i] = &m.Topics[old-1]
+			}
+		}
+	}
+	return forebears
+}
+
+func (p *proposer) MarshalBinary() ([]byte, error) {
+	var out bytes.Buffer
+	err := gob.NewEncoder(&out).Encode(p.memory)
+	return out.Bytes(), err
+}
+
+func (p *proposer) UnmarshalBinary(data []byte) error {
+	var restored memory
+	if err := gob.NewDecoder(bytes.NewReader(data)).Decode(&restored); err != nil {
+		return fmt.Errorf("restoring the moran method: %w", err)
+	}
+	p.memory = restored
+	return nil
+}

@@ -1,0 +1,147 @@
+package report
+
+import (
+	"fmt"
+	"io"
+
+	"github.com/throng/throng"
+)
+
+// TopicsSeries names the CSV series of Topics.
+func TopicsSeries() []string { return []string{"topics", "tags", "edges", "similarity", "css"} }
+
+// Topics is the document of the topics. Its tables show the top ones, or all if top
+// is 0. Its series "edges" needs the edges to have been kept.
+func Topics(result *throng.TopicsResult, data *throng.Data, top int) Document {
+	return Document{
+		Table: func(text *Text) {
+			for i, network := range result.Networks {
+				if i > 0 {
+					text.Linef("")
+				}
+				text.topics(network, top)
+				text.similarity(network.Similarity, top)
+			}
+		},
+		JSON: result,
+		Series: []Series{
+			networkSeries(result, "topics", topicRows, "topic", "label", "posts", "size"),
+			networkSeries(result, "tags", tagRows, "id", "tag", "uses", "topic", "affinity"),
+			networkSeries(result, "edges", edgeRows, "source", "target", "weight"),
+			networkSeries(result, "similarity", similarityRows, "topic", "label", "vectors", "intra", "max_inter", "min_inter", "mean_inter"),
+			networkSeries(result, "css", cssRows, "topic", "other_topic", "css"),
+		},
+		Page: &Page{Data: data, Topics: result},
+	}
+}
+
+// WritePostTopics writes CSV with a row for each post and topic. It tells of single posts.
+func WritePostTopics(w io.Writer, result *throng.TopicsResult) error {
+	rows := func(n throng.TagNetwork, row func(...any)) {
+		for p := range n.PostTopics() {
+			for _, topic := range p.Topics {
+				row(n.Region, p.Time, p.Point.Lat, p.Point.Lon, p.Count, topic)
+			}
+		}
+	}
+	return writeCSV(w, []Series{networkSeries(result, "posts", rows, "time", "lat", "lon", "count", "topic")}, "")
+}
+
+func (t *Text) topics(n throng.TagNetwork, top int) {
+	if len(n.Topics) == 0 {
+		t.Linef("%s: no topics in %s", n.Region, Plural(n.Posts, "post"))
+		return
+	}
+	t.Linef("%s: %s and %s from %s of %s", n.Region, Plural(n.Tags, "tag"), Plural(n.Edges, "edge"), Count(n.TaggedPosts), Plural(n.Posts, "post"))
+	t.Linef("Communities: %s, with modularity %.3f. The largest:", Count(n.Communities), n.Modularity)
+	t.Linef("")
+	rows := make([][]string, len(n.Topics))
+	for i, topic := range n.Topics {
+		var names []string
+		for _, tag := range topic.Tags {
+			names = append(names, tag.Name)
+		}
+		rows[i] = []string{Count(topic.Number), topic.Label, Count(topic.Posts), Count(topic.Size), Hashtags(names)}
+	}
+	t.Table([]Column{
+		{Title: "TOPIC", Right: true}, {Title: "LABEL", Max: 42}, {Title: "POSTS", Right: true},
+		{Title: "TAGS", Right: true}, {Title: "MOST USED", Max: 52},
+	}, leading(rows, top))
+}
+
+func (t *Text) similarity(s *throng.Similarity, top int) {
+	if s == nil {
+		return
+	}
+	t.Linef("")
+	t.Linef("Community semantic similarity (CSS), from %s for %s in %s:",
+		Plural(s.Vocabulary, "vector"), Plural(s.Words, "word"), Plural(s.Epochs, "epoch"))
+	if len(s.Topics) == 0 {
+		t.Linef("No topic has two tags that are used often enough to have vectors; try a lower --min-count.")
+		return
+	}
+	t.Linef("")
+	var rows [][]string
+	for _, r := range s.Topics {
+		rows = append(rows, []string{Count(r.Topic), r.Label, Count(r.Vectors), css(&r.Intra), css(r.MaxInter), css(r.MinInter), css(r.MeanInter)})
+	}
+	rows = append(leading(rows, top), []string{"", "mean of " + Plural(len(s.Topics), "topic"), "", css(s.MeanIntra), "", "", css(s.MeanInter)})
+	t.Table([]Column{
+		{Title: "TOPIC", Right: true}, {Title: "LABEL", Max: 42}, {Title: "VECTORS", Right: true}, {Title: "INTRA", Right: true},
+		{Title: "MAX INTER", Right: true}, {Title: "MIN INTER", Right: true}, {Title: "MEAN INTER", Right: true},
+	}, rows)
+}
+
+func css(value *float64) string {
+	if value == nil {
+		return ""
+	}
+	return fmt.Sprintf("%.2f", *value)
+}
+
+// networkSeries joins the rows of every region. Each row starts with its region.
+func networkSeries(result *throng.TopicsResult, name string, rows func(throng.TagNetwork, func(...any)), columns ...string) Series {
+	return Series{Name: name, Columns: append([]string{"region"}, columns...), Rows: func(row func(...any)) {
+		for _, network := range result.Networks {
+			rows(network, row)
+		}
+	}}
+}
+
+func topicRows(n throng.TagNetwork, row func(...any)) {
+	for _, topic := range n.Topics {
+		row(n.Region, topic.Number, topic.Label, topic.Posts, topic.Size)
+	}
+}
+
+func tagRows(n throng.TagNetwork, row func(...any)) {
+	for node := range n.Nodes() {
+		row(n.Region, node.ID, node.Name, node.Uses, node.Topic, node.Affinity)
+	}
+}
+
+func edgeRows(n throng.TagNetwork, row func(...any)) {
+	for edge := range n.Links() {
+		row(n.Region, edge.Source, edge.Target, edge.Weight)
+	}
+}
+
+func similarityRows(n throng.TagNetwork, row func(...any)) {
+	if n.Similarity == nil {
+		return
+	}
+	for _, r := range n.Similarity.Topics {
+		row(n.Region, r.Topic, r.Label, r.Vectors, r.Intra, r.MaxInter, r.MinInter, r.MeanInter)
+	}
+}
+
+func cssRows(n throng.TagNetwork, row func(...any)) {
+	if n.Similarity == nil {
+		return
+	}
+	for _, r := range n.Similarity.Topics {
+		for i, other := range n.Similarity.Topics {
+			row(n.Region, r.Topic, other.Topic, r.CSS[i])
+		}
+	}
+}
