@@ -45,13 +45,28 @@ func (in Input) Slots(length time.Duration) []Slot {
 		}
 		for start, dayEnd := local.Midnight(date), local.Midnight(date+1); start < dayEnd; {
 			second := max(local.Wall(start)-int64(date)*clock.SecondsPerDay, 0)
-			end := min(start+step-second%step, dayEnd)
+			second -= second % step
+			end := min(nextReading(local, start, int64(date)*clock.SecondsPerDay+second+step, step), dayEnd)
 			to := in.Posts.Search(end)
-			slots = append(slots, Slot{Date: date, Second: int(second - second%step), Start: start, End: end, From: row, To: to})
+			slots = append(slots, Slot{Date: date, Second: int(second), Start: start, End: end, From: row, To: to})
 			start, row = end, to
 		}
 	}
 	return slots
+}
+
+// nextReading returns when a slot that starts at a Unix time ends: when the clock
+// next shows the given reading, or sooner if it goes back to the start of a slot.
+func nextReading(local *clock.Clock, start, reading, step int64) int64 {
+	end := start + reading - local.Wall(start)
+	if local.Wall(end)%step == 0 {
+		return end
+	}
+	first, second := local.Instants(reading)
+	if first > start {
+		return first
+	}
+	return max(second, end)
 }
 
 // Frame returns the frame in which the region's places are unit vectors.

@@ -56,9 +56,13 @@ func (t *Text) outliers(result *throng.Result, top int) {
 	}
 	var rows [][]string
 	for i, e := range leading(result.Events, top) {
+		usual := "-"
+		if e.Expected > 0 {
+			usual = About(e.Expected)
+		}
 		rows = append(rows, []string{
 			Count(i + 1), Span(e.Start, e.End), where(e, len(result.Regions) > 1), Count(int(math.Round(e.RadiusM))) + " m",
-			string(e.Kind), Count(e.Observed), About(e.Expected), About(e.Score),
+			string(e.Kind), Count(e.Observed), usual, About(e.Score),
 		})
 	}
 	t.Linef("")

@@ -23,6 +23,7 @@ type run struct {
 	excess     float64
 	posts      int
 	usual      float64 // the sum of the references' medians
+	unfitted   bool    // one of its clusters fits no reference, so what is usual is not known
 }
 
 // Findings joins the outliers of neighbouring slots into runs, and returns the
@@ -94,6 +95,8 @@ func (a *Analysis) extend(r *run, d *Difference) {
 	r.excess, r.posts = r.excess+d.excess, r.posts+d.Posts
 	if d.Reference > 0 {
 		r.usual += a.References[d.Reference-1].Median
+	} else {
+		r.unfitted = true
 	}
 	if d.excess > r.peak.excess {
 		r.peak = d
@@ -108,17 +111,15 @@ func (c Class) kind() event.Kind {
 }
 
 func (a *Analysis) finding(r *run) method.Finding {
-	detail := fmt.Sprintf("a usual cluster had %d posts, against %.0f in a typical week", r.posts, r.usual)
-	switch {
-	case r.usual == 0:
-		detail = fmt.Sprintf("a cluster of %d posts where there is usually none", r.posts)
-	case r.posts == 0:
-		detail = fmt.Sprintf("no cluster where a typical week has %.0f posts", r.usual)
-	case r.peak.Class == Unexpected:
-		detail = fmt.Sprintf("a cluster of %d posts that fits no usual one", r.posts)
+	usual := r.usual
+	detail := fmt.Sprintf("a cluster had %d posts, against %.0f in a typical week", r.posts, usual)
+	if r.unfitted {
+		usual, detail = 0, fmt.Sprintf("a cluster of %d posts fits no usual one", r.posts)
+	} else if r.posts == 0 {
+		detail = fmt.Sprintf("no cluster where a typical week has %.0f posts", usual)
 	}
 	return method.Finding{
-		Score: method.Round(r.excess, decimals), Posts: r.posts, Expected: r.usual,
+		Score: method.Round(r.excess, decimals), Posts: r.posts, Expected: usual,
 		Proposal: event.Proposal{
 			Evidence: event.Evidence{Method: Name, Detail: detail}, Kind: r.kind,
 			Start: r.start, End: r.end, Centre: r.peak.Point, RadiusM: max(r.peak.RadiusM, a.EpsM/2),
