@@ -18,6 +18,17 @@ const (
 	Topic Kind = "topic" // more talk of a tag or a topic than usual
 )
 
+// Sign returns -1 for a lull, 0 for no kind, and 1 for the others.
+func (k Kind) Sign() float64 {
+	switch k {
+	case Lull:
+		return -1
+	case Surge, Topic:
+		return 1
+	}
+	return 0
+}
+
 // Scope says whether an event has a place.
 type Scope string
 

@@ -53,7 +53,15 @@ func (p *Posts) Point(i int) geo.Point {
 }
 
 // Is reports whether post i has the flag.
-func (p *Posts) Is(i int, flag Flag) bool { return len(p.Flags) > 0 && p.Flags[i]&flag != 0 }
+func (p *Posts) Is(i int, flag Flag) bool { return p.FlagsOf(i)&flag != 0 }
+
+// FlagsOf returns the flags of post i.
+func (p *Posts) FlagsOf(i int) Flag {
+	if len(p.Flags) == 0 {
+		return 0
+	}
+	return p.Flags[i]
+}
 
 // WeightOf returns how many posts row i stands for.
 func (p *Posts) WeightOf(i int) int {

@@ -1,0 +1,174 @@
+package baseline
+
+import (
+	"math"
+	"slices"
+
+	"github.com/throng/throng/internal/event"
+)
+
+// likeness is a guess at how closely one rate follows another: a gamma
+// distribution's shape, with the guess's weight. A shape of 0 means not at all.
+type likeness struct{ shape, weight float64 }
+
+var (
+	// A place at some hours mostly resembles the hours around them, unless it has a sharp habit.
+	likeFlanks = [4]likeness{{30, 0.35}, {6, 0.45}, {1.5, 0.17}, {0, 0.03}}
+	// One weekday mostly resembles the others of its kind, unless the place has a weekly habit.
+	likeOtherDays = [4]likeness{{100, 0.55}, {15, 0.36}, {3, 0.08}, {0, 0.01}}
+)
+
+// vagueShape is the shape of a belief that rests on nothing.
+const vagueShape = 0.5
+
+// estimate returns the belief about the subject's rate, as a blend of gamma
+// distributions, from the days in m.days. It narrows in three steps: the hours
+// around the span on all days, the span on days of the same kind, and the span on
+// the same weekday. Each step counts for more the more posts it has.
+func (m *Model) estimate(noise Noise, kind event.Kind) event.Forecast {
+	if !slices.ContainsFunc(m.days, func(d comparison) bool { return d.exact.exposure > 0 }) {
+		return event.Forecast{}
+	}
+	wide := m.pool(noise, 0, func(d *comparison) (reading, bool) {
+		if d.sameKind {
+			return d.flank, true
+		}
+		return reading{d.flank.count + d.exact.count, d.flank.exposure + d.exact.exposure}, true
+	})
+	alike := func(d *comparison) (reading, bool) { return d.exact, d.sameKind && !d.sameWeekday() }
+	weekly := func(d *comparison) (reading, bool) { return d.exact, d.sameWeekday() }
+	if wide.exposure == 0 { // whole days have no hours around them
+		wide = m.pool(noise, 0, func(d *comparison) (reading, bool) { return d.exact, true })
+	}
+
+	prior := event.Count{Mean: (wide.count + vagueShape) / wide.exposure, Shape: wide.count + vagueShape}
+	rate := update(prior, m.pool(noise, prior.Mean, alike), &likeFlanks)
+	prior = collapse(rate)
+	rate = update(prior, m.pool(noise, prior.Mean, weekly), &likeOtherDays)
+	return m.followChange(rate, noise, kind)
+}
+
+// pool adds up the chosen readings, less the effect of past events, and returns
+// them as the Poisson count and exposure that would tell as much.
+func (m *Model) pool(noise Noise, priorRate float64, choose func(*comparison) (reading, bool)) reading {
+	readings := m.scratch[:0]
+	for i := range m.days {
+		if r, ok := choose(&m.days[i]); ok && r.exposure > 0 {
+			readings = append(readings, r)
+		}
+	}
+	m.scratch = readings
+	if len(readings) == 0 {
+		return reading{}
+	}
+	total := tame(readings, noise, priorRate)
+	inflation := noise.inflation(total.count / float64(len(readings)))
+	return reading{total.count / inflation, total.exposure / inflation}
+}
+
+// tame pulls in each reading that lies far from what the others suggest, so that
+// one past event neither hides the next nor makes ordinary days look like lulls.
+// It returns their sum.
+func tame(readings []reading, noise Noise, priorRate float64) reading {
+	const rounds, deviations, margin = 4, 3, 1.5
+	var total reading
+	for _, r := range readings {
+		total.count, total.exposure = total.count+r.count, total.exposure+r.exposure
+	}
+	pull := func(side float64) (moved bool) {
+		for i := range readings {
+			r := &readings[i]
+			rate := (total.count - r.count) / (total.exposure - r.exposure)
+			if side*(r.count-rate*r.exposure) <= margin {
+				continue
+			}
+			if side > 0 {
+				rate = max(rate, priorRate)
+			}
+			mean := rate * r.exposure
+			bound := mean + side*(deviations*math.Sqrt(mean*noise.inflation(mean))+margin)
+			if side*(r.count-bound) > 0 {
+				total.count, r.count, moved = total.count+bound-r.count, bound, true
+			}
+		}
+		return moved
+	}
+	for round := 0; len(readings) > 1 && round < rounds && pull(+1); round++ {
+	}
+	if len(readings) > 2 {
+		pull(-1)
+	}
+	return total
+}
+
+// update returns the belief about a rate after seeing a reading, when the rate
+// resembles the prior in one of the given ways.
+func update(prior event.Count, seen reading, ways *[4]likeness) event.Forecast {
+	var rate event.Forecast
+	total := math.Inf(-1)
+	for i, way := range ways {
+		before := event.Count{Mean: prior.Mean, Shape: 1 / (1/prior.Shape + 1/way.shape)}
+		if way.shape == 0 {
+			before.Shape = vagueShape
+			if seen.exposure > 0 {
+				before.Mean = max(prior.Mean, seen.count/seen.exposure)
+			}
+		}
+		rate.Weights[i] = math.Log(way.weight)
+		if seen.exposure > 0 {
+			rate.Weights[i] += event.Count{Mean: before.Mean * seen.exposure, Shape: before.Shape}.LogProb(seen.count)
+		}
+		total = event.LogAdd(total, rate.Weights[i])
+		shape := before.Shape + seen.count
+		rate.Parts[i] = event.Count{Mean: shape / (before.Shape/before.Mean + seen.exposure), Shape: shape}
+	}
+	for i := range rate.Weights {
+		rate.Weights[i] = math.Exp(rate.Weights[i] - total)
+	}
+	return rate
+}
+
+// collapse returns the one gamma distribution with the blend's mean and variance.
+func collapse(rate event.Forecast) event.Count {
+	mean, variance := rate.Mean(), 0.0
+	for i, part := range rate.Parts {
+		if weight := rate.Weights[i]; weight > 0 {
+			variance += weight * (part.Mean*part.Mean/part.Shape + (part.Mean-mean)*(part.Mean-mean))
+		}
+	}
+	return event.Count{Mean: mean, Shape: mean * mean / variance}
+}
+
+// followChange lets a lasting change become normal. If most of the latest days of
+// the same kind, or the last two of the same weekday, already departed from the
+// rate in the event's direction, then they are the baseline.
+func (m *Model) followChange(rate event.Forecast, noise Noise, kind event.Kind) event.Forecast {
+	const deviations = 2
+	mean := rate.Mean()
+	for _, rule := range [...]struct {
+		weekly       bool
+		latest, need int
+	}{{false, 9, 6}, {true, 2, 2}} {
+		var sum reading
+		latest, departed := 0, 0
+		for i := range m.days {
+			day := &m.days[i]
+			if day.offset > 0 || !day.sameKind || rule.weekly && !day.sameWeekday() {
+				continue
+			}
+			if latest++; latest > rule.latest {
+				break
+			}
+			usual := mean * day.exact.exposure
+			if kind.Sign()*(day.exact.count-usual) > deviations*math.Sqrt(usual*noise.inflation(usual))+1 {
+				departed++
+				sum.count, sum.exposure = sum.count+day.exact.count, sum.exposure+day.exact.exposure
+			}
+		}
+		if departed >= rule.need && sum.exposure > 0 {
+			shape := sum.count/noise.inflation(sum.count/float64(departed)) + vagueShape
+			return event.Certain(event.Count{Mean: (sum.count + vagueShape) / sum.exposure, Shape: shape})
+		}
+	}
+	return rate
+}

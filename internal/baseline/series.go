@@ -1,0 +1,169 @@
+package baseline
+
+import (
+	"iter"
+	"slices"
+
+	"github.com/throng/throng/internal/clock"
+)
+
+// Series counts something by slot. It stores only the slots that have a count,
+// and sums any span in two searches.
+type Series struct {
+	// Entries holds, in time order, a slot in the high half and the running
+	// total before that slot in the low half. Totals may wrap: only their
+	// differences are used.
+	Entries []int64
+	Total   uint32
+}
+
+func entry(slot clock.Slot, before uint32) int64 { return int64(slot)<<32 | int64(before) }
+
+func slotOf(entry int64) clock.Slot { return clock.Slot(entry >> 32) }
+
+// Add counts n more in a slot. It is quickest for the latest slot.
+func (s *Series) Add(slot clock.Slot, n int) {
+	at := len(s.Entries)
+	if at > 0 && slotOf(s.Entries[at-1]) >= slot {
+		if at--; slotOf(s.Entries[at]) > slot {
+			at = s.search(slot, 0)
+		}
+	}
+	if at == len(s.Entries) {
+		if at == cap(s.Entries) { // a quarter, not append's doubling: series are most of a region's memory
+			s.Entries = append(make([]int64, 0, at+at/4+2), s.Entries...)
+		}
+		s.Entries = append(s.Entries, entry(slot, s.Total))
+	} else if slotOf(s.Entries[at]) != slot {
+		s.Entries = slices.Insert(s.Entries, at, entry(slot, s.before(at)))
+	}
+	for i := at + 1; i < len(s.Entries); i++ {
+		s.Entries[i] = entry(slotOf(s.Entries[i]), s.before(i)+uint32(n))
+	}
+	s.Total += uint32(n)
+}
+
+// Sum returns the count in a span.
+func (s *Series) Sum(span clock.Span) float64 {
+	from := s.search(span.From, 0)
+	return float64(s.before(s.searchNear(span.To, from)) - s.before(from))
+}
+
+// sums returns the count in a span, and in the wider span around it.
+func (s *Series) sums(span, wider clock.Span) (inner, outer float64) {
+	a := s.search(wider.From, 0)
+	b := s.searchNear(span.From, a)
+	c := s.searchNear(span.To, b)
+	d := s.searchNear(wider.To, c)
+	return float64(s.before(c) - s.before(b)), float64(s.before(d) - s.before(a))
+}
+
+// All yields each slot of the span that has a count, with the count.
+func (s *Series) All(span clock.Span) iter.Seq2[clock.Slot, int] {
+	return func(yield func(clock.Slot, int) bool) {
+		for i := s.search(span.From, 0); i < len(s.Entries) && slotOf(s.Entries[i]) < span.To; i++ {
+			if !yield(slotOf(s.Entries[i]), int(s.before(i+1)-s.before(i))) {
+				return
+			}
+		}
+	}
+}
+
+// subtract takes away the counts of a series that is part of this one.
+func (s *Series) subtract(part *Series) {
+	var rest Series
+	for i, e := range s.Entries {
+		if n := int(s.before(i+1)-s.before(i)) - int(part.Sum(slotOf(e).Span())); n > 0 {
+			rest.Add(slotOf(e), n)
+		}
+	}
+	*s = rest
+}
+
+// forget drops the slots before the given one.
+func (s *Series) forget(before clock.Slot) {
+	if s.Entries = s.Entries[s.searchNear(before, 0):]; len(s.Entries) == 0 {
+		s.Entries = nil
+	}
+}
+
+func (s *Series) before(i int) uint32 {
+	if i == len(s.Entries) {
+		return s.Total
+	}
+	return uint32(s.Entries[i])
+}
+
+// search returns the index of the first entry at or after the slot.
+func (s *Series) search(slot clock.Slot, from int) int {
+	return from + lowerBound(s.Entries[from:], entry(slot, 0))
+}
+
+// searchNear is search for a slot that is likely to be a few entries on.
+func (s *Series) searchNear(slot clock.Slot, from int) int {
+	const stride = 16
+	key := entry(slot, 0)
+	if from+stride < len(s.Entries) && s.Entries[from+stride] < key {
+		return s.search(slot, from+stride)
+	}
+	for from < len(s.Entries) && s.Entries[from] < key {
+		from++
+	}
+	return from
+}
+
+// lowerBound is slices.BinarySearch without branches, which this mispredicts half the time.
+func lowerBound(sorted []int64, key int64) int {
+	base := 0
+	for n := len(sorted); n > 0; {
+		half := n / 2
+		below := int((sorted[base+half] - key) >> 63) // all ones if it is below the key
+		base += (n - half) & below
+		n = half
+	}
+	return base
+}
+
+// Running is a dense running total: what Series is for things that happen in most slots.
+type Running struct {
+	First  clock.Slot
+	Before []float64 // Before[i] is the total before slot First+i
+}
+
+// Add counts more in a slot, which must not be before the first one added.
+func (r *Running) Add(slot clock.Slot, amount float64) {
+	if len(r.Before) == 0 {
+		r.First, r.Before = slot, []float64{0}
+	}
+	after := int(slot-r.First) + 1
+	for len(r.Before) <= after {
+		r.Before = append(r.Before, r.Before[len(r.Before)-1])
+	}
+	for i := after; i < len(r.Before); i++ {
+		r.Before[i] += amount
+	}
+}
+
+// Until returns the total before a slot.
+func (r *Running) Until(slot clock.Slot) float64 {
+	if len(r.Before) == 0 {
+		return 0
+	}
+	return r.Before[min(max(int(slot-r.First), 0), len(r.Before)-1)]
+}
+
+// Sum returns the total in a span.
+func (r *Running) Sum(span clock.Span) float64 { return r.Until(span.To) - r.Until(span.From) }
+
+// subtract takes away the counts of a series that is part of this total.
+func (r *Running) subtract(part *Series) {
+	for i := range r.Before {
+		r.Before[i] -= part.Sum(clock.Span{From: r.First, To: r.First + clock.Slot(i)})
+	}
+}
+
+func (r *Running) forget(before clock.Slot) {
+	if n := min(int(before-r.First), len(r.Before)-1); n > 0 {
+		r.First, r.Before = r.First+clock.Slot(n), r.Before[n:]
+	}
+}

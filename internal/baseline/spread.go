@@ -1,0 +1,150 @@
+package baseline
+
+import (
+	"math"
+
+	"github.com/throng/throng/internal/clock"
+	"github.com/throng/throng/internal/event"
+)
+
+// Scale is a class of subjects whose counts vary alike: a level of the grid, the city, or a tag.
+type Scale int
+
+// The scales beyond the grid's levels.
+const (
+	CityScale Scale = Levels + iota
+	TagScale
+	Scales
+)
+
+// ProbeLengths holds a typical length, in slots, of each class of span whose counts vary alike.
+var ProbeLengths = [...]clock.Slot{3, 12, 48}
+
+func lengthClass(span clock.Span) int {
+	switch {
+	case span.Len() <= 6:
+		return 0
+	case span.Len() <= 24:
+		return 1
+	}
+	return 2
+}
+
+// Noise is how much more than a Poisson count a real one varies about its mean:
+// the variance is mean × (1 + Clump + Sway × mean).
+type Noise struct {
+	Clump float64 // from people who come in groups
+	Sway  float64 // from a rate that differs from day to day: its squared coefficient of variation
+}
+
+// minCitySway keeps a drift of a few percent, which a large city's counts could
+// prove and nobody would call an event, from being one.
+const minCitySway = 0.04 * 0.04
+
+func (n Noise) inflation(mean float64) float64 { return 1 + n.Clump + n.Sway*mean }
+
+// around returns the forecast of a count, given the belief about its mean.
+func (n Noise) around(belief event.Forecast) event.Forecast {
+	for i, part := range belief.Parts {
+		if belief.Weights[i] > 0 {
+			belief.Parts[i].Shape = 1 / ((1+n.Sway)/part.Shape + n.Sway + n.Clump/part.Mean)
+		}
+	}
+	return belief
+}
+
+// Probe is an ordinary count beside the belief about its mean.
+type Probe struct{ Observed, Mean, Shape float32 }
+
+// Spread is the noise of every scale and length of span, and the probes that it was learned from.
+type Spread struct {
+	Noise  [Scales][len(ProbeLengths)]Noise
+	Probes [Scales][len(ProbeLengths)][]Probe
+}
+
+// cautiousSpread is what is assumed until enough has been seen.
+func cautiousSpread() Spread {
+	var s Spread
+	for scale := range s.Noise {
+		for length := range s.Noise[scale] {
+			s.Noise[scale][length] = Noise{Clump: 0.3, Sway: 0.05}
+		}
+	}
+	return s
+}
+
+func (s *Spread) at(scale Scale, span clock.Span) Noise { return s.Noise[scale][lengthClass(span)] }
+
+// Probe measures a subject that was chosen without regard to its count. It returns false if nothing can be said.
+func (m *Model) Probe(s Subject, span clock.Span) (Probe, bool) {
+	if span.Overlap(m.Known) < span.Len() || m.Broken(span) || m.excluded(s, span) {
+		return Probe{}, false
+	}
+	observed, belief, _ := m.believe(s, span, "")
+	if !belief.Known() {
+		return Probe{}, false
+	}
+	mean := collapse(belief)
+	return Probe{Observed: float32(observed), Mean: float32(mean.Mean), Shape: float32(mean.Shape)}, true
+}
+
+// Learn adds probes to a class, keeps the latest ones, and fits its noise to them.
+func (s *Spread) Learn(scale Scale, length int, probes []Probe, keep int) {
+	const minProbes = 20
+	all := append(s.Probes[scale][length], probes...) //nolint:gocritic // stored back below
+	all = all[max(0, len(all)-keep):]
+	s.Probes[scale][length] = all
+	if len(all) < minProbes {
+		return
+	}
+	noise := fitNoise(all, s.Noise[scale][length])
+	if scale == CityScale {
+		noise.Sway = max(noise.Sway, minCitySway)
+	}
+	s.Noise[scale][length] = noise
+}
+
+// fitNoise climbs to the likeliest noise from a first guess. Some probes will
+// have hit real events, so each is allowed a small chance of being anything.
+func fitNoise(probes []Probe, guess Noise) Noise {
+	const (
+		eventShare, eventShape = 0.005, 0.4
+		smallest               = 1e-4
+		maxSteps               = 40
+	)
+	asEvent := make([]float64, len(probes))
+	for i, p := range probes {
+		anything := event.Count{Mean: 3*float64(p.Mean) + 3, Shape: eventShape}
+		asEvent[i] = math.Log(eventShare) + anything.LogProb(float64(p.Observed))
+	}
+	likelihood := func(n Noise) float64 {
+		sum := 0.0
+		for i, p := range probes {
+			forecast := n.around(event.Certain(event.Count{Mean: float64(p.Mean), Shape: float64(p.Shape)}))
+			sum += event.LogAdd(forecast.Parts[0].LogProb(float64(p.Observed)), asEvent[i])
+		}
+		return sum
+	}
+	best := Noise{Clump: max(guess.Clump, 100*smallest), Sway: max(guess.Sway, smallest)}
+	bestFit := likelihood(best)
+	for _, factor := range [...]float64{4, 1.5} {
+		for range maxSteps {
+			from := best
+			for _, next := range [...]Noise{
+				{from.Clump * factor, from.Sway}, {from.Clump / factor, from.Sway},
+				{from.Clump, from.Sway * factor}, {from.Clump, from.Sway / factor},
+			} {
+				if next.Clump < 10*smallest || next.Sway < smallest/10 {
+					continue
+				}
+				if fit := likelihood(next); fit > bestFit+0.01 {
+					best, bestFit = next, fit
+				}
+			}
+			if best == from {
+				break
+			}
+		}
+	}
+	return best
+}
