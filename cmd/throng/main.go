@@ -59,6 +59,7 @@ func newRootCommand() *cobra.Command {
 		SilenceUsage:  true,
 	}
 	root.AddCommand(
+		newDetectCommand(),
 		// One constructor a line, each in the file of its command.
 		newCollectCommand(),
 		newEntropyCommand(),

@@ -1,0 +1,132 @@
+package throng
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+	"sync/atomic"
+
+	"github.com/throng/throng/internal/engine"
+	"github.com/throng/throng/internal/parallel"
+)
+
+// DetectOptions are the settings of Detect and of a Detector.
+type DetectOptions struct {
+	// FalseAlarmDays is the cut: chance alone should give at most one event in so many days in a region.
+	FalseAlarmDays float64 `json:"false_alarm_days"`
+	// Methods names who may propose events, from Methods. None means all.
+	Methods []string `json:"methods,omitempty"`
+	// Planned happenings label the events that match them, and stay out of the baseline.
+	Planned []Known `json:"planned,omitempty"`
+	// Exclude only keeps happenings out of the baseline.
+	Exclude []Known `json:"exclude,omitempty"`
+	// PileUps are points whose posts count only citywide, besides those that are found.
+	PileUps []Point `json:"pile_ups,omitempty"`
+	// NotPileUps are real places that must not be taken for pile-ups.
+	NotPileUps []Point `json:"not_pile_ups,omitempty"`
+	// Samples is how many post texts each event shows.
+	Samples int `json:"samples,omitempty"`
+
+	// AsLive makes Detect judge each slot against earlier days only, as a Detector does.
+	AsLive   bool     `json:"-"`
+	Progress Progress `json:"-"`
+}
+
+// DefaultDetectOptions returns all methods, and one false alarm in 30 days.
+func DefaultDetectOptions() DetectOptions { return DetectOptions{FalseAlarmDays: 30} }
+
+// Methods lists every method that can propose events.
+func Methods() []string { return engine.Methods() }
+
+// Validate returns what is wrong with the options, if anything.
+func (o DetectOptions) Validate() error { return o.engine().Validate() }
+
+func (o DetectOptions) engine() engine.Options {
+	return engine.Options{
+		FalseAlarmDays: o.FalseAlarmDays, Methods: o.Methods, Planned: o.Planned, Exclude: o.Exclude,
+		PileUps: o.PileUps, NotPileUps: o.NotPileUps, Samples: o.Samples,
+	}
+}
+
+// ParseFalseAlarms reads a rate such as 1/30d, 2/w or 1/y, and returns the days to one false alarm.
+func ParseFalseAlarms(text string) (days float64, err error) {
+	alarms, period, _ := strings.Cut(strings.ToLower(strings.ReplaceAll(text, " ", "")), "/")
+	unit := strings.TrimLeft(period, "0123456789.")
+	unitDays := map[string]float64{
+		"d": 1, "day": 1, "days": 1, "w": 7, "week": 7, "weeks": 7, "month": 30, "months": 30, "y": 365, "year": 365, "years": 365,
+	}[unit]
+	count, countErr := strconv.ParseFloat(alarms, 64)
+	length, lengthErr := strconv.ParseFloat(cmp.Or(strings.TrimSuffix(period, unit), "1"), 64)
+	if days = length * unitDays / count; countErr != nil || lengthErr != nil || unitDays == 0 {
+		return 0, fmt.Errorf("%q is not a rate such as 1/30d, 2/w or 1/y", text)
+	}
+	return days, DetectOptions{FalseAlarmDays: days}.Validate()
+}
+
+// Detect finds and ranks the events of every region. The result depends only on
+// the posts and the options: not on the order of the rows or the number of cores.
+func Detect(ctx context.Context, data *Data, options DetectOptions) (*Result, error) {
+	if err := options.Validate(); err != nil {
+		return nil, err
+	}
+	run := engine.Archive
+	if options.AsLive {
+		run = engine.Replay
+	}
+	var done atomic.Int64
+	var days int64
+	for _, region := range data.Regions {
+		first, last := region.input().Dates()
+		days += int64(last - first + 1)
+	}
+	options.Progress.Report("detecting", 0, days)
+	reports := make([]*engine.Report, len(data.Regions))
+	err := parallel.For(ctx, len(reports), func(_, i int) (err error) {
+		reports[i], err = run(ctx, data.Regions[i].Name, data.Regions[i].input(), options.engine(), func() {
+			options.Progress.Report("detecting", done.Add(1), days)
+		})
+		return err
+	})
+	if err != nil {
+		return nil, err
+	}
+	result := newResult(data)
+	for i, report := range reports {
+		result.addReport(&result.Regions[i], report, options)
+	}
+	Rank(result.Events)
+	return &result, nil
+}
+
+func (r *Result) addReport(info *RegionInfo, report *engine.Report, options DetectOptions) {
+	info.Timeline, info.PileUps = report.Timeline, report.PileUps
+	info.Settings = engine.Settings(options.engine(), report.Origin)
+	info.Settings["as_live"], info.Settings["whole_days"] = options.AsLive, report.WholeDays
+	slices.SortFunc(report.Gaps, func(a, b Gap) int { return cmp.Or(a.Start.Compare(b.Start), cmp.Compare(a.Source, b.Source)) })
+	r.Events, r.Days, r.Gaps = append(r.Events, report.Events...), append(r.Days, report.Days...), append(r.Gaps, report.Gaps...)
+
+	note := func(format string, args ...any) { r.Notes = append(r.Notes, info.Name+": "+fmt.Sprintf(format, args...)) }
+	if report.WholeDays {
+		note("the posts have dates but no times, so events are whole days")
+	}
+	for _, point := range report.PileUps {
+		note("posts on %.4f, %.4f seem to name only the town, so they count citywide (see --not-pile-up)", point.Lat, point.Lon)
+	}
+	const daysToJudge, daysToKnowWeek = 2, 14
+	switch hours := info.Last.Sub(info.First).Hours(); {
+	case hours < 24*daysToJudge:
+		note("telling what is usual takes at least %d days of posts, and there are %.0f hours", daysToJudge, hours)
+	case hours < 24*daysToKnowWeek:
+		note("with %.0f days of posts, weekly habits can look like events; %d days or more tell them apart", hours/24, daysToKnowWeek)
+	}
+}
+
+// Rank sorts events from the rarest down.
+func Rank(events []Event) {
+	slices.SortFunc(events, func(a, b Event) int {
+		return cmp.Or(cmp.Compare(b.Score, a.Score), a.Start.Compare(b.Start), cmp.Compare(a.Region, b.Region), cmp.Compare(a.ID, b.ID))
+	})
+}

@@ -1,0 +1,90 @@
+package throng
+
+import (
+	"context"
+	"errors"
+	"io"
+	"time"
+
+	"github.com/throng/throng/internal/clock"
+	"github.com/throng/throng/internal/engine"
+)
+
+// Slot is the step in which time is judged.
+const Slot = clock.SlotSeconds * time.Second
+
+// DensityCell is a map cell with its count.
+type DensityCell = engine.DensityCell
+
+// ErrSnapshotVersion says that a snapshot is from another version of Throng.
+// Snapshots are a cache: feed the posts to a new Detector instead.
+var ErrSnapshotVersion = engine.ErrSnapshotVersion
+
+// Detector finds the events of one region in a stream of posts, judging each slot
+// against earlier days only. It is not safe for concurrent use.
+//
+// As long as no post is late, its news depends only on the posts: not on how they
+// were batched, how the watermarks were spaced, or whether it was restored in between.
+type Detector struct{ live *engine.Live }
+
+// NewDetector returns a detector for a region whose clocks keep the given zone.
+func NewDetector(region string, zone *time.Location, options DetectOptions) (*Detector, error) {
+	if zone == nil {
+		return nil, errors.New("a detector needs the region's time zone")
+	}
+	if err := options.Validate(); err != nil {
+		return nil, err
+	}
+	return &Detector{engine.NewLive(region, zone, options.engine())}, nil
+}
+
+// RestoreDetector returns the detector that wrote a snapshot.
+func RestoreDetector(r io.Reader) (*Detector, error) {
+	live, err := engine.Restore(r)
+	if err != nil {
+		return nil, err
+	}
+	return &Detector{live}, nil
+}
+
+// Snapshot writes all that the detector knows, which includes recent posts.
+func (d *Detector) Snapshot(w io.Writer) error { return d.live.Snapshot(w) }
+
+// SetOptions changes the settings from the next slot on. Pile-ups change at the next midnight.
+func (d *Detector) SetOptions(options DetectOptions) error {
+	if err := options.Validate(); err != nil {
+		return err
+	}
+	d.live.SetOptions(options.engine())
+	return nil
+}
+
+// Add takes posts in any order, and keeps them: do not change them afterwards.
+// Posts before JudgedUntil are late, and reach only the baseline.
+func (d *Detector) Add(posts *Posts) { d.live.Add(posts) }
+
+// Advance says that all posts before the watermark have been added, judges every
+// slot that ends by then, and returns the news in order. If ctx ends it returns
+// the news so far with the error, and can be called again.
+func (d *Detector) Advance(ctx context.Context, watermark time.Time) ([]Change, error) {
+	return d.live.Advance(ctx, watermark)
+}
+
+// JudgedUntil returns the end of the last slot judged, or the zero time before the first watermark.
+func (d *Detector) JudgedUntil() time.Time { return d.live.JudgedUntil() }
+
+// Open returns the events that have not closed, in rank order.
+func (d *Detector) Open() []Event {
+	events := d.live.Report().Events
+	Rank(events)
+	return events
+}
+
+// Days returns the scores of the last year's days that have ended.
+func (d *Detector) Days() []Day { return d.live.Report().Days }
+
+// Timeline returns the region's count in the last eight weeks, or nil before its first midnight.
+func (d *Detector) Timeline() *Curve { return d.live.Report().Timeline }
+
+// Density returns the map cells that at least three people have lately posted from.
+func (d *Detector) Density() []DensityCell { return d.live.Density() }

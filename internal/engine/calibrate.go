@@ -1,0 +1,108 @@
+package engine
+
+import (
+	"cmp"
+	"math"
+	"slices"
+
+	"github.com/throng/throng/internal/baseline"
+	"github.com/throng/throng/internal/event"
+)
+
+// family is a part of the search that has its own share of the false alarms.
+type family int
+
+const (
+	localSurges family = iota
+	localLulls
+	citywide
+	tagBursts
+	families
+)
+
+func (f *Finding) family() family {
+	switch {
+	case f.Scale == baseline.TagScale:
+		return tagBursts
+	case f.Scale == baseline.CityScale:
+		return citywide
+	case f.Kind == event.Lull:
+		return localLulls
+	}
+	return localSurges
+}
+
+// budget returns a family's share of the false alarms, and how many notable peaks
+// a day it is taken to have until it has been watched.
+func (f family) budget() (share, peaksPerDay float64) {
+	switch f {
+	case localSurges:
+		return 0.6, 5
+	case localLulls:
+		return 0.1, 1
+	case tagBursts:
+		return 0.15, 1
+	}
+	return 0.15, 0.1
+}
+
+// decay is how fast chance peaks thin out with strength: by e^-decay for each
+// unit. A single test would have 1; a stronger peak is shared by fewer overlapping
+// windows, which makes it a little less.
+const decay = 0.9
+
+// Calibration turns strength into recurrence. How many chances the search has of
+// a false alarm depends on the city, so it counts the notable peaks that the search
+// really gives, nearly all of which are chance, and extends their tail.
+type Calibration struct {
+	Days []DayPeaks
+}
+
+// DayPeaks is a day's count of notable peaks, and how much of the day was watched.
+type DayPeaks struct {
+	Watched float64
+	Peaks   [families]float64
+}
+
+// add counts a day's findings. Those that overlap a stronger one are the same peak.
+func (c *Calibration) add(watched float64, findings []Finding) {
+	day := DayPeaks{Watched: watched}
+	byStrength := make([]*Finding, len(findings))
+	for i := range findings {
+		byStrength[i] = &findings[i]
+	}
+	slices.SortStableFunc(byStrength, func(a, b *Finding) int { return cmp.Compare(b.Strength, a.Strength) })
+	var peaks []*Finding
+	for _, f := range byStrength {
+		same := func(peak *Finding) bool {
+			return peak.family() == f.family() && peak.Span.Overlap(f.Span) > 0 && slices.Equal(peak.Tags, f.Tags) &&
+				(!f.local() || peak.Square.Apart(f.Square) < 0)
+		}
+		if !slices.ContainsFunc(peaks, same) {
+			peaks = append(peaks, f)
+			day.Peaks[f.family()]++
+		}
+	}
+	c.Days = append(c.Days, day)
+}
+
+// scale is a fitted calibration: for each family, the score of a finding that is just notable.
+type scale [families]float64
+
+func (c *Calibration) fit() scale {
+	const priorDays = 2
+	var s scale
+	for f := range families {
+		share, prior := f.budget()
+		peaks, days := prior*priorDays, float64(priorDays)
+		for _, day := range c.Days {
+			peaks, days = peaks+day.Peaks[f], days+day.Watched
+		}
+		s[f] = math.Log(share * days / peaks)
+	}
+	return s
+}
+
+// score returns the logarithm of the days in which chance gives one event, of any
+// family, as strong as a finding of this family and strength.
+func (s *scale) score(f family, strength float64) float64 { return s[f] + decay*(strength-notable) }

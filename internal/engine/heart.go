@@ -1,0 +1,74 @@
+package engine
+
+import (
+	"cmp"
+	"math"
+	"slices"
+
+	"github.com/throng/throng/internal/baseline"
+	"github.com/throng/throng/internal/event"
+	"github.com/throng/throng/internal/geo"
+	"github.com/throng/throng/internal/post"
+)
+
+// mass is some of an event's excess, at a place.
+type mass struct {
+	at     geo.XY
+	amount float64
+}
+
+// heart returns the centre of a local event's excess, and the radius that holds most of it.
+func (r *region) heart(h happening) (centre geo.XY, radius float64) {
+	const most, minRadius = 0.8, baseline.CellMetres / 2
+	masses, total := r.masses(h), 0.0
+	for _, m := range masses {
+		centre.X, centre.Y, total = centre.X+m.amount*m.at.X, centre.Y+m.amount*m.at.Y, total+m.amount
+	}
+	if total == 0 {
+		return h.lead.Square.Centre(), h.lead.Square.Metres() / 2
+	}
+	centre = geo.XY{X: centre.X / total, Y: centre.Y / total}
+	slices.SortStableFunc(masses, func(a, b mass) int { return cmp.Compare(centre.To(a.at), centre.To(b.at)) })
+	for held, i := 0.0, 0; held < most*total; i++ {
+		held, radius = held+masses[i].amount, centre.To(masses[i].at)
+	}
+	return centre, radius + minRadius
+}
+
+// masses returns the excess cell by cell, placed where the cell's posts are. Noise
+// is shaved off each cell, so that a wide square's ordinary parts do not drag the centre.
+func (r *region) masses(h happening) []mass {
+	cells := cellsOf(h.squares, 2)
+	type sum struct{ posts, x, y int64 } // whole decimetres add up alike in any order
+	sums := make(map[baseline.Square]sum, len(cells))
+	tags := r.tagIDs(h.lead.Tags)
+	r.each(h.span, h.squares, func(posts *post.Posts, i int) bool {
+		if len(tags) == 0 || slices.Contains(posts.Tags.At(i), tags[0]) {
+			at, n := r.plane.Project(posts.Point(i)), int64(posts.WeightOf(i))
+			cell := baseline.CellAt(at, cells[0].Level)
+			s := sums[cell]
+			sums[cell] = sum{s.posts + n, s.x + n*int64(10*at.X), s.y + n*int64(10*at.Y)}
+		}
+		return true
+	})
+	var masses []mass
+	for _, cell := range cells {
+		s := sums[cell]
+		m := mass{at: cell.Centre(), amount: float64(s.posts)}
+		if s.posts >= MinCrowd {
+			m.at = geo.XY{X: float64(s.x) / float64(10*s.posts), Y: float64(s.y) / float64(10*s.posts)}
+		}
+		subject := r.Place(baseline.Scale(cell.Level), cell)
+		if !h.lead.tagged() {
+			m.amount = 0
+			if len(subject.Counts) > 0 && (h.lead.Kind == event.Lull || r.Observed(subject, h.span) > 0) {
+				observed, forecast := r.Forecast(subject, h.span, "")
+				m.amount = h.lead.Kind.Sign()*(observed-forecast.Mean()) - math.Sqrt(forecast.Mean())
+			}
+		}
+		if m.amount > 0 {
+			masses = append(masses, m)
+		}
+	}
+	return masses
+}

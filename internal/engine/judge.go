@@ -1,0 +1,139 @@
+package engine
+
+import (
+	"github.com/throng/throng/internal/baseline"
+	"github.com/throng/throng/internal/clock"
+	"github.com/throng/throng/internal/event"
+	"github.com/throng/throng/internal/method/scan"
+)
+
+// MinCrowd is how many people a surge needs, and how many a lull must have lost.
+const MinCrowd = 5
+
+const (
+	// habit is the strength below which a candidate is plainly ordinary.
+	habit = 2
+	// promising is the strength from which it is worth looking for a better fit.
+	promising = 5
+	// notable is the strength from which a finding is kept. Chance gives a few such a day.
+	notable = 8
+)
+
+// Finding is a stretch of time at a place, in some tags or in the whole city, with the judge's test of it.
+type Finding struct {
+	Method string
+	Kind   event.Kind
+	Scale  baseline.Scale
+	Span   clock.Span
+	// Square is where it is. It has no side if the finding is citywide; a burst of
+	// tags gets one if its posts turn out to be in one place.
+	Square baseline.Square
+	Tags   []string
+	// Company are the other tags that many of a burst's posts have.
+	Company []string
+
+	Observed float64
+	Forecast event.Forecast
+	Strength float64
+	// Score is the strength once calibrated: the logarithm of its recurrence in days.
+	Score float64
+}
+
+func (f *Finding) local() bool { return f.Square.Side > 0 }
+
+func (f *Finding) excess() float64 { return f.Observed - f.Forecast.Mean() }
+
+// subject returns what the finding counts.
+func (r *region) subject(f *Finding) baseline.Subject {
+	switch f.Scale {
+	case baseline.CityScale:
+		return baseline.City()
+	case baseline.TagScale:
+		return r.Tagged(r.tagIDs(f.Tags)...)
+	}
+	return r.Place(f.Scale, f.Square)
+}
+
+func (r *region) tagIDs(names []string) []int32 {
+	var ids []int32
+	for _, name := range names {
+		if id, ok := r.Tags.Find(name); ok {
+			ids = append(ids, id)
+		}
+	}
+	return ids
+}
+
+// test is the one judge of every method. It reports false if there are too few people to say anything.
+func (r *region) test(f *Finding) bool {
+	subject := r.subject(f)
+	if f.Kind != event.Lull && r.Observed(subject, f.Span) < MinCrowd {
+		return false
+	}
+	f.Observed, f.Forecast = r.Forecast(subject, f.Span, f.Kind)
+	if f.Kind != event.Lull || f.Forecast.Mean() >= MinCrowd {
+		f.Strength = f.Forecast.Strength(f.Kind, f.Observed)
+	}
+	return true
+}
+
+// scanSlot takes the scan through a slot and returns the notable findings.
+func (r *region) scanSlot(s *scan.Scan, arrivals *baseline.Arrivals) []Finding {
+	var findings []Finding
+	for _, candidate := range s.Step(r.Model, arrivals) {
+		f := r.finding(candidate)
+		if !r.test(&f) {
+			continue
+		}
+		if f.Strength < habit {
+			candidate.Dismiss()
+		}
+		if f.Strength >= promising && f.Kind == event.Surge && f.local() {
+			sharper := r.finding(s.Sharpen(r.Model, candidate))
+			if (sharper.Square != f.Square || sharper.Span != f.Span) && r.test(&sharper) && sharper.Strength > f.Strength {
+				f = sharper
+			}
+		}
+		if f.Strength >= notable {
+			findings = append(findings, f)
+		}
+	}
+	return findings
+}
+
+func (r *region) finding(c scan.Candidate) Finding {
+	f := Finding{Method: scan.Name, Kind: c.Kind, Scale: c.Scale, Span: c.Span, Square: c.Square}
+	if c.Scale == baseline.TagScale {
+		f.Tags = []string{r.Tags.Names[c.Tag]}
+	}
+	return f
+}
+
+// judgeProposal tests what a published method claims, as a change in the crowd and as a burst of its tags.
+func (r *region) judgeProposal(p event.Proposal) []Finding {
+	span := clock.SpanOf(p.Start, p.End).Within(r.Known)
+	if span.Len() == 0 || span.Len() > scan.MaxSpan || r.Broken(span) {
+		return nil
+	}
+	crowd := Finding{Method: p.Evidence.Method, Scale: baseline.CityScale, Span: span}
+	if p.RadiusM > 0 {
+		crowd.Square = baseline.Around(r.plane.Project(p.Centre), p.RadiusM)
+		crowd.Scale = baseline.Scale(crowd.Square.Level)
+	}
+	var claims, findings []Finding
+	for _, kind := range []event.Kind{event.Surge, event.Lull} {
+		if p.Kind == "" || p.Kind.Sign() == kind.Sign() {
+			crowd.Kind = kind
+			claims = append(claims, crowd)
+		}
+	}
+	for _, tag := range p.Tags[:min(len(p.Tags), 3)] {
+		claims = append(claims, Finding{Method: p.Evidence.Method, Kind: event.Topic, Scale: baseline.TagScale, Span: span, Tags: []string{tag}})
+	}
+	for _, f := range claims {
+		if r.test(&f) && f.Strength >= notable {
+			findings = append(findings, f)
+		}
+	}
+	return findings
+}

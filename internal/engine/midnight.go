@@ -1,0 +1,119 @@
+package engine
+
+import (
+	"cmp"
+	"context"
+	"slices"
+
+	"github.com/throng/throng/internal/baseline"
+	"github.com/throng/throng/internal/clock"
+	"github.com/throng/throng/internal/event"
+	"github.com/throng/throng/internal/geo"
+	"github.com/throng/throng/internal/method"
+	"github.com/throng/throng/internal/method/scan"
+	"github.com/throng/throng/internal/post"
+)
+
+const (
+	// minEarlyPosts is how many posts it takes to say where a region is.
+	minEarlyPosts = 20
+	// historyDays is how long a stream's counts are kept, and recentDays its raw posts.
+	historyDays = 7*baseline.Weeks + 1
+	recentDays  = scan.MaxSpan / clock.SlotsPerDay
+	// rareTagDays is how long a tag that was hardly used is kept.
+	rareTagDays = 7
+	// A stream's noise is learned from the latest liveProbes windows of each
+	// class, of which every day brings dailyProbes, or more while there are few.
+	liveProbes, dailyProbes = 600, 30
+	// scoredDays is how many day scores a stream keeps, and sets new days against.
+	scoredDays = 366
+)
+
+// begin starts the history at a midnight, if the posts so far say where the region is.
+func (l *Live) begin(ctx context.Context) {
+	l.Early = slices.DeleteFunc(l.Early, func(p *post.Posts) bool { return p.Time[0] < (l.Now - historyDays*clock.SlotsPerDay).Unix() })
+	early := post.Concat(l.Early...)
+	if early.Len() < minEarlyPosts {
+		return
+	}
+	early.Sort()
+	l.Early, l.Origin = nil, geo.Median(early.Lat, early.Lon)
+	l.state.History = baseline.NewHistory(clock.SlotOf(early.Time[0]), wholeDays(early))
+	l.connect(l.zone)
+	slotsOf(early, func(slot *post.Posts) bool {
+		l.record(post.Concat(slot))
+		return true
+	})
+	l.Known.To = max(l.Now, l.Known.From)
+	for date := l.Calendar.Date(clock.SlotOf(early.Time[0])); date < l.Calendar.Date(l.Now); date++ {
+		l.propose(ctx, date) // only so that the methods learn from the day
+		l.Days = append(l.Days, event.Day{Region: l.name, Date: date})
+	}
+	l.beginDay()
+}
+
+// endDay learns from a day that has ended, and forgets what is too old.
+func (l *Live) endDay(date clock.Date) {
+	day := l.Calendar.Day(date)
+	l.Calibration.add(l.watched(day), l.Findings)
+	l.Findings, l.Calibration.Days = nil, latest(l.Calibration.Days, historyDays)
+
+	measure := l.measureDay(date, l.busiestPlaces())
+	l.Days = latest(append(l.Days, l.scoreDay(measure, normsOf(l.Measures))), scoredDays)
+	l.Measures = latest(append(l.Measures, measure), scoredDays)
+	l.Review(l.state.Outlook)
+	for scale := range baseline.Scales {
+		for length := range baseline.ProbeLengths {
+			n := max(dailyProbes, (liveProbes-len(l.Spread.Probes[scale][length]))/6)
+			l.Spread.Learn(scale, length, l.probe(scale, length, clock.Span{From: day.From - clock.SlotsPerDay/2, To: day.To}, n), liveProbes)
+		}
+	}
+
+	oldest := l.Now - historyDays*clock.SlotsPerDay
+	l.Forget(date-historyDays, oldest)
+	l.Tags.Forget(oldest, l.Now-rareTagDays*clock.SlotsPerDay)
+	l.Scan.ForgetTags(l.Tags.Free)
+	l.Counter.Forget(l.Now)
+	l.Recent = slices.Clone(l.recent(clock.Span{From: l.Now - recentDays*clock.SlotsPerDay, To: l.Now}))
+	l.Tracker.Proposals = slices.DeleteFunc(l.Tracker.Proposals, func(p event.Proposal) bool { return p.End < (l.Now - scan.MaxSpan).Unix() })
+}
+
+// beginDay fits the model for the day that starts now.
+func (l *Live) beginDay() {
+	date := l.Calendar.Date(l.Now)
+	l.PileUps = l.findPileUps(l.PileUps, l.Recent)
+	l.markPileUps(l.PileUps)
+	l.state.Outlook = l.Model.Outlook(date)
+	l.Adopt(l.state.Outlook)
+	l.Scale = l.Calibration.fit()
+	l.Scan.Learn(l.Model, l.Calendar.Day(date))
+	l.Scan.BeginDay(l.Model, l.Calendar.Day(date))
+}
+
+// propose hands a day that has ended to the published methods, and judges what they claim.
+func (l *Live) propose(ctx context.Context, date clock.Date) []Finding {
+	var named []*post.Posts
+	for _, posts := range l.recent(l.Calendar.Day(date)) {
+		part := *posts
+		part.TagNames, part.Text = l.Tags.Names, post.Lists[byte]{}
+		named = append(named, &part)
+	}
+	if len(named) == 0 {
+		return nil
+	}
+	day := post.Concat(named...)
+	in := method.Input{Posts: l.flagPileUps(day, l.PileUps), Zone: l.zone, Extent: geo.DefaultExtent(day.Lat, day.Lon)}
+	var findings []Finding
+	for _, p := range proposers(l.Options) {
+		l.proposers[p.names[0]] = cmp.Or(l.proposers[p.names[0]], p.Proposer)
+		// A proposer fails only when ctx ends, and this one does not.
+		proposals, _ := l.proposers[p.names[0]].Day(ctx, date, in)
+		l.Tracker.Proposals = append(l.Tracker.Proposals, proposals...)
+		for _, proposal := range proposals {
+			findings = append(findings, l.judgeProposal(proposal)...)
+		}
+	}
+	return findings
+}
+
+func latest[T any](list []T, n int) []T { return list[max(0, len(list)-n):] }

@@ -1,0 +1,26 @@
+package engine
+
+import (
+	"slices"
+
+	"github.com/throng/throng/internal/method"
+	"github.com/throng/throng/internal/method/clusters"
+	"github.com/throng/throng/internal/method/entropy"
+	"github.com/throng/throng/internal/method/moran"
+)
+
+// proposer is a published method at work, under the names that it proposes by.
+type proposer struct {
+	names []string
+	method.Proposer
+}
+
+// proposers returns a new proposer for each published method that the options use, slowest first.
+func proposers(options Options) []proposer {
+	all := []proposer{
+		{[]string{"moran", "topics"}, moran.NewProposer()},
+		{[]string{clusters.Name}, clusters.NewProposer()},
+		{[]string{entropy.Name}, entropy.NewProposer()},
+	}
+	return slices.DeleteFunc(all, func(p proposer) bool { return !slices.ContainsFunc(p.names, options.uses) })
+}
