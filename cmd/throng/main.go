@@ -55,6 +55,7 @@ func newRootCommand() *cobra.Command {
 	root := &cobra.Command{
 		Use:           "throng",
 		Short:         "Find what is going on in a city from geotagged posts: when, where, what, and how sure",
+		Version:       version(),
 		SilenceErrors: true,
 		SilenceUsage:  true,
 	}

@@ -3,6 +3,8 @@ package simulate
 import (
 	"math"
 	"math/rand/v2"
+	"slices"
+	"strings"
 	"time"
 
 	"github.com/throng/throng/internal/event"
@@ -103,6 +105,14 @@ func addVoice(rng *rand.Rand, crowd, like *post.Posts, unix int64) {
 		crowd.Author = append(crowd.Author, 1<<40+rng.Uint64N(1<<40))
 	}
 	if len(like.Source) > 0 {
-		crowd.Source = append(crowd.Source, like.Source[min(like.Search(unix), like.Len()-1)])
+		crowd.Source = append(crowd.Source, sourceAt(like, unix))
 	}
+}
+
+// sourceAt returns the source of the next post or, of several in one second, the first by name.
+func sourceAt(posts *post.Posts, unix int64) uint16 {
+	second := posts.Time[min(posts.Search(unix), posts.Len()-1)]
+	return slices.MinFunc(posts.Between(second, second+1).Source, func(a, b uint16) int {
+		return strings.Compare(posts.SourceNames[a], posts.SourceNames[b])
+	})
 }
