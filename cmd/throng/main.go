@@ -62,6 +62,8 @@ func newRootCommand() *cobra.Command {
 	root.AddCommand(
 		newDetectCommand(),
 		// One constructor a line, each in the file of its command.
+		newDemoCommand(),
+		newEvaluateCommand(),
 		newCollectCommand(),
 		newEntropyCommand(),
 		newClustersCommand(),

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"io"
 	"path/filepath"
-	"strconv"
 	"strings"
 	"time"
 
@@ -112,13 +111,11 @@ func (f *cityFlags) options() (o throng.SimulateOptions, err error) {
 		return o, usagef("--start: %q is not a date such as 2025-01-06", f.start)
 	}
 	if f.centre != "" {
-		latText, lonText, _ := strings.Cut(f.centre, ",")
-		lat, latErr := strconv.ParseFloat(strings.TrimSpace(latText), 64)
-		lon, lonErr := strconv.ParseFloat(strings.TrimSpace(lonText), 64)
-		if latErr != nil || lonErr != nil {
-			return o, usagef("--centre: %q is not LAT,LON such as 52.52,13.405", f.centre)
+		points, err := pointsFlag("--centre", []string{f.centre})
+		if err != nil {
+			return o, err
 		}
-		o.Centre = throng.Point{Lat: lat, Lon: lon}
+		o.Centre = points[0]
 	}
 	if err := o.Validate(); err != nil {
 		return o, usageError{err}
