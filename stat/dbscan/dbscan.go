@@ -51,8 +51,8 @@ type Clusterer struct {
 	squaredEps float64
 	minPoints  int
 	hubs       []hub
-	hubOf      []int32   // for each cell, its hub or -1
-	toCore     []float64 // for each border point, the squared distance to its nearest core point
+	hubOf      []int32 // for each cell, its hub or -1
+	doubtful   []Point // a stack of the possible neighbours of ever smaller groups of points
 	result     Result
 }
 
@@ -78,48 +78,6 @@ func (c *Clusterer) Cluster(points []Point, options Options) (Result, error) {
 	c.linkHubs()
 	c.label()
 	return c.result, nil
-}
-
-func (c *Clusterer) findHubs() {
-	c.hubs, c.hubOf = c.hubs[:0], resize(c.hubOf, c.cellCount())
-	var around block
-	for i := range c.hubOf {
-		c.hubOf[i] = -1
-		if c.advance(&around, i) < c.minPoints {
-			continue
-		}
-		from, to := c.starts[i], c.starts[i+1]
-		crowded := c.before[i+1]-c.before[i] >= c.minPoints
-		h := hub{from: from, coreEnd: from, parent: int32(len(c.hubs)), box: sphere.EmptyBox(), around: around}
-		for p := from; p < to; p++ {
-			if at := c.points[p].Vector; crowded || c.isCore(at, &around) {
-				h.box.Extend(at)
-				c.swap(p, h.coreEnd)
-				h.coreEnd++
-			}
-		}
-		if h.coreEnd > from {
-			c.hubOf[i] = h.parent
-			c.hubs = append(c.hubs, h)
-		}
-	}
-}
-
-func (c *Clusterer) isCore(at sphere.Vector, around *block) bool {
-	missing := c.minPoints
-	for _, row := range nearestRowsFirst {
-		for _, p := range c.points[c.starts[around[row].from]:c.starts[around[row].to]] {
-			weight := p.Weight
-			if sphere.SquaredChord(at, p.Vector) > c.squaredEps {
-				weight = 0
-			}
-			missing -= weight
-		}
-		if missing <= 0 {
-			return true
-		}
-	}
-	return false
 }
 
 // linkHubs joins the hubs whose core points are neighbours.
@@ -148,26 +106,31 @@ func (c *Clusterer) root(i int32) int32 {
 
 func (c *Clusterer) touch(a, b *hub) bool {
 	for _, p := range c.points[a.from:a.coreEnd] {
-		if b.box.SquaredChord(p.Vector) > c.squaredEps {
-			continue
+		if c.reaches(b, p.Vector) {
+			return true
 		}
-		for _, q := range c.points[b.from:b.coreEnd] {
-			if sphere.SquaredChord(p.Vector, q.Vector) <= c.squaredEps {
-				return true
-			}
+	}
+	return false
+}
+
+// reaches reports whether one of a hub's core points is within Eps of a place.
+func (c *Clusterer) reaches(h *hub, at sphere.Vector) bool {
+	if h.box.SquaredChord(at) > c.squaredEps {
+		return false
+	}
+	for _, core := range c.points[h.from:h.coreEnd] {
+		if sphere.SquaredChord(at, core.Vector) <= c.squaredEps {
+			return true
 		}
 	}
 	return false
 }
 
 func (c *Clusterer) label() {
-	n := len(c.points)
-	c.result = Result{Labels: resize(c.result.Labels, n), Core: resize(c.result.Core, n)}
-	c.toCore = resize(c.toCore, n)
+	c.result = Result{Labels: resize(c.result.Labels, len(c.points)), Core: resize(c.result.Core, len(c.points))}
 	clear(c.result.Core)
-	beyondEps := math.Nextafter(c.squaredEps, math.Inf(1))
-	for i := range n {
-		c.result.Labels[i], c.toCore[i] = Noise, beyondEps
+	for i := range c.result.Labels {
+		c.result.Labels[i] = Noise
 	}
 	for i := range c.hubs {
 		h := &c.hubs[i]
@@ -178,31 +141,49 @@ func (c *Clusterer) label() {
 		for _, p := range c.order[h.from:h.coreEnd] {
 			c.result.Labels[p], c.result.Core[p] = h.label, true
 		}
-		for _, row := range h.around {
+	}
+	for i := range c.hubs {
+		for _, row := range c.hubs[i].around {
 			for cell := row.from; cell < row.to; cell++ {
-				c.claimBorders(h, cell)
+				c.claimBorders(&c.hubs[i], cell)
 			}
 		}
 	}
 }
 
-// claimBorders gives the hub's label to those of a cell's other points to which it is nearest so far.
+// claimBorders labels those of a cell's other points that a hub reaches.
 func (c *Clusterer) claimBorders(h *hub, cell int32) {
 	from := c.starts[cell]
 	if own := c.hubOf[cell]; own >= 0 {
 		from = c.hubs[own].coreEnd
 	}
 	for p := from; p < c.starts[cell+1]; p++ {
-		at := c.points[p].Vector
-		if h.box.SquaredChord(at) >= c.toCore[p] {
-			continue
+		switch label, at := &c.result.Labels[c.order[p]], c.points[p].Vector; {
+		case *label == h.label || !c.reaches(h, at):
+		case *label == Noise:
+			*label = h.label
+		default:
+			*label = c.nearestLabel(cell, at)
 		}
-		for _, core := range c.points[h.from:h.coreEnd] {
-			if d := sphere.SquaredChord(at, core.Vector); d < c.toCore[p] {
-				c.toCore[p], c.result.Labels[c.order[p]] = d, h.label
+	}
+}
+
+// nearestLabel returns the cluster of the core point nearest to a place in a cell.
+func (c *Clusterer) nearestLabel(cell int32, at sphere.Vector) (label int32) {
+	least := math.Inf(1)
+	for _, row := range c.blockAround(cell) {
+		for _, i := range c.hubOf[row.from:row.to] {
+			if i < 0 || c.hubs[i].box.SquaredChord(at) >= least {
+				continue
+			}
+			for _, core := range c.points[c.hubs[i].from:c.hubs[i].coreEnd] {
+				if d := sphere.SquaredChord(at, core.Vector); d < least {
+					least, label = d, c.hubs[i].label
+				}
 			}
 		}
 	}
+	return label
 }
 
 // KDistance returns the least Eps at which a point at the given place would be a

@@ -131,6 +131,9 @@ func TestAgreesWithTheDefinitionInAnyOrder(t *testing.T) {
 	for round := range 300 {
 		points := blobs(random, random.IntN(200), []float64{5, 30, 1e6}[round%3], float64(round%2*5))
 		options := dbscan.Options{Eps: 0.3 + random.Float64(), MinPoints: 1 + random.IntN(20)}
+		if round%10 == 0 { // many points to a cell, yet too few to make it crowded
+			points, options = blobs(random, 600, 5, float64(round%20)), dbscan.Options{Eps: 3, MinPoints: 100 + random.IntN(300)}
+		}
 		got, err := reused.Cluster(points, options)
 		if labels, core := slowCluster(points, options); err != nil || !slices.Equal(got.Core, core) || !samePartition(got.Labels, labels) {
 			t.Fatalf("round %d: got %v, %v; want %v, %v", round, got, err, labels, core)

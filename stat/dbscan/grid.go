@@ -38,19 +38,22 @@ type address struct {
 }
 
 // block is the cells around one cell, as a run of cells for each row.
-type block [2*reach + 1]struct{ from, to int32 }
+type block [2*reach + 1]run
+
+type run struct{ from, to int32 }
 
 var nearestRowsFirst = [...]int{reach, reach - 1, reach + 1, reach - 2, reach + 2}
 
 func (g *grid) cellCount() int { return len(g.keys) - 1 }
 
+func (g *grid) pointsIn(cells run) []Point { return g.points[g.starts[cells.from]:g.starts[cells.to]] }
+
 func (g *grid) fill(points []Point, eps float64) error {
-	box, total := sphere.EmptyBox(), 0.0
+	box := sphere.EmptyBox()
 	for _, p := range points {
 		box.Extend(p.Vector)
-		total += p.X + p.Y + p.Z
 	}
-	if span := math.Sqrt(sphere.SquaredChord(box.Min, box.Max)); math.IsNaN(total) || len(points) > 0 && !(span/eps < maxSpanInEps) {
+	if span := math.Sqrt(sphere.SquaredChord(box.Min, box.Max)); len(points) > 0 && !(span/eps < maxSpanInEps) {
 		return errors.New("dbscan: coordinates must be finite and span less than a billion times Eps")
 	}
 	across, up := cellsPerEps/eps, layersPerEps/eps
@@ -126,6 +129,16 @@ func (g *grid) advance(around *block, cell int) (weight int) {
 		middle += 1 << 32
 	}
 	return weight
+}
+
+// blockAround returns the block around any cell.
+func (g *grid) blockAround(cell int32) (around block) {
+	for i := range around {
+		from, _ := slices.BinarySearch(g.keys, g.keys[cell]+int64(i-reach)<<32-reach)
+		around[i].from, around[i].to = int32(from), int32(from)
+	}
+	g.advance(&around, int(cell))
+	return around
 }
 
 // seek returns the first index from i on whose key is at least the given one.

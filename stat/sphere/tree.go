@@ -13,35 +13,25 @@ func EmptyBox() Box {
 
 // Extend grows the box to hold v.
 func (b *Box) Extend(v Vector) {
-	widen(&b.Min.X, &b.Max.X, v.X)
-	widen(&b.Min.Y, &b.Max.Y, v.Y)
-	widen(&b.Min.Z, &b.Max.Z, v.Z)
-}
-
-// widen and beyond compare plainly, because min and max pay for handling NaN.
-func widen(low, high *float64, at float64) {
-	if at < *low {
-		*low = at
-	}
-	if at > *high {
-		*high = at
-	}
-}
-
-func beyond(low, high, at float64) float64 {
-	if at < low {
-		return low - at
-	}
-	if at > high {
-		return at - high
-	}
-	return 0
+	b.Min.X, b.Min.Y, b.Min.Z = min(b.Min.X, v.X), min(b.Min.Y, v.Y), min(b.Min.Z, v.Z)
+	b.Max.X, b.Max.Y, b.Max.Z = max(b.Max.X, v.X), max(b.Max.Y, v.Y), max(b.Max.Z, v.Z)
 }
 
 // SquaredChord returns the square of the distance from v to the box: 0 inside it.
 func (b *Box) SquaredChord(v Vector) float64 {
-	x, y, z := beyond(b.Min.X, b.Max.X, v.X), beyond(b.Min.Y, b.Max.Y, v.Y), beyond(b.Min.Z, b.Max.Z, v.Z)
+	x, y, z := max(b.Min.X-v.X, v.X-b.Max.X, 0), max(b.Min.Y-v.Y, v.Y-b.Max.Y, 0), max(b.Min.Z-v.Z, v.Z-b.Max.Z, 0)
 	return x*x + y*y + z*z
+}
+
+// Halves returns a test that cuts the box in two, from west to east or from south to north, across its longer side.
+func (b *Box) Halves() (inFirst func(Vector) bool) {
+	x, y := (b.Min.X+b.Max.X)/2, (b.Min.Y+b.Max.Y)/2
+	if b.Max.X-b.Min.X > b.Max.Y-b.Min.Y {
+		y = math.Inf(1)
+	} else {
+		x = math.Inf(1)
+	}
+	return func(v Vector) bool { return max(v.X-x, v.Y-y) < 0 }
 }
 
 // Tree finds the nearest of a set of points. It splits a part of itself only when
@@ -53,7 +43,7 @@ type Tree struct {
 	halves *[2]Tree
 }
 
-const leafSize = 24
+const leafSize = 64
 
 // NewTree returns a tree of the points, which it keeps and reorders.
 func NewTree(points []Vector) Tree {
@@ -90,26 +80,18 @@ func (t *Tree) search(v Vector, best float64) float64 {
 	return best
 }
 
-// split halves the box from west to east or from south to north, whichever is
-// longer. It fails if that parts no points.
+// split halves the tree, unless that parts no points.
 func (t *Tree) split() bool {
-	low, high := t.box.Min, t.box.Max
-	var axis Vector
-	if high.X-low.X > high.Y-low.Y {
-		axis.X = 1
-	} else {
-		axis.Y = 1
-	}
-	middle, below := (axis.X*(low.X+high.X)+axis.Y*(low.Y+high.Y))/2, 0
+	inFirst, first := t.box.Halves(), 0
 	for i, p := range t.points {
-		if axis.X*p.X+axis.Y*p.Y < middle {
-			t.points[i], t.points[below] = t.points[below], p
-			below++
+		if inFirst(p) {
+			t.points[i], t.points[first] = t.points[first], p
+			first++
 		}
 	}
-	if below == 0 || below == len(t.points) {
+	if first == 0 || first == len(t.points) {
 		return false
 	}
-	t.halves = &[2]Tree{NewTree(t.points[:below]), NewTree(t.points[below:])}
+	t.halves = &[2]Tree{NewTree(t.points[:first]), NewTree(t.points[first:])}
 	return true
 }
