@@ -62,7 +62,7 @@ func (m *Model) pool(noise Noise, priorRate float64, choose func(*comparison) (r
 		return reading{}
 	}
 	total := tame(readings, noise, priorRate)
-	inflation := noise.inflation(total.count / float64(len(readings)))
+	inflation := noise.Inflation(total.count / float64(len(readings)))
 	return reading{total.count / inflation, total.exposure / inflation}
 }
 
@@ -86,7 +86,7 @@ func tame(readings []reading, noise Noise, priorRate float64) reading {
 				rate = max(rate, priorRate)
 			}
 			mean := rate * r.exposure
-			bound := mean + side*(deviations*math.Sqrt(mean*noise.inflation(mean))+margin)
+			bound := mean + side*(deviations*math.Sqrt(mean*noise.Inflation(mean))+margin)
 			if side*(r.count-bound) > 0 {
 				total.count, r.count, moved = total.count+bound-r.count, bound, true
 			}
@@ -109,10 +109,11 @@ func update(prior event.Count, seen reading, ways *[4]likeness) event.Forecast {
 	for i, way := range ways {
 		before := event.Count{Mean: prior.Mean, Shape: 1 / (1/prior.Shape + 1/way.shape)}
 		if way.shape == 0 {
-			before.Shape = vagueShape
-			if seen.exposure > 0 {
-				before.Mean = max(prior.Mean, seen.count/seen.exposure)
+			if seen.count <= prior.Mean*seen.exposure { // no sign of a habit
+				rate.Weights[i] = math.Inf(-1)
+				continue
 			}
+			before = event.Count{Mean: seen.count / seen.exposure, Shape: vagueShape}
 		}
 		rate.Weights[i] = math.Log(way.weight)
 		if seen.exposure > 0 {
@@ -140,7 +141,7 @@ func collapse(rate event.Forecast) event.Count {
 }
 
 // followChange lets a lasting change become normal. If most of the latest days of
-// the same kind, or the last two of the same weekday, already departed from the
+// the same kind, or the last three of the same weekday, already departed from the
 // rate in the event's direction, then they are the baseline.
 func (m *Model) followChange(rate event.Forecast, noise Noise, kind event.Kind) event.Forecast {
 	const deviations = 2
@@ -148,7 +149,7 @@ func (m *Model) followChange(rate event.Forecast, noise Noise, kind event.Kind) 
 	for _, rule := range [...]struct {
 		weekly       bool
 		latest, need int
-	}{{false, 9, 6}, {true, 2, 2}} {
+	}{{false, 9, 6}, {true, 3, 3}} {
 		var sum reading
 		latest, departed := 0, 0
 		for i := range m.days {
@@ -160,13 +161,13 @@ func (m *Model) followChange(rate event.Forecast, noise Noise, kind event.Kind) 
 				break
 			}
 			usual := mean * day.exact.exposure
-			if kind.Sign()*(day.exact.count-usual) > deviations*math.Sqrt(usual*noise.inflation(usual))+1 {
+			if kind.Sign()*(day.exact.count-usual) > deviations*math.Sqrt(usual*noise.Inflation(usual))+1 {
 				departed++
 				sum.count, sum.exposure = sum.count+day.exact.count, sum.exposure+day.exact.exposure
 			}
 		}
 		if departed >= rule.need && sum.exposure > 0 {
-			shape := sum.count/noise.inflation(sum.count/float64(departed)) + vagueShape
+			shape := sum.count/noise.Inflation(sum.count/float64(departed)) + vagueShape
 			return event.Certain(event.Count{Mean: (sum.count + vagueShape) / sum.exposure, Shape: shape})
 		}
 	}

@@ -178,7 +178,7 @@ func (m *Model) watch(feed *Feed, slot clock.Slot, paused bool) (changed *Outage
 		return nil
 	}
 	share := m.share(feed, feed.Silence.From)
-	if share < minFeedShare {
+	if share < minFeedShare || min(feed.Due[0], feed.Due[1])*m.pace(feed) < gapDue {
 		return nil
 	}
 	feed.Outages = append(feed.Outages, Outage{Span: feed.Silence, Share: share, Open: true})
@@ -213,6 +213,20 @@ func (m *Model) due(feed *Feed, slot clock.Slot) [2]float64 {
 		}
 	}
 	return due
+}
+
+// pace returns what part of its due a feed brought in the hours before it fell
+// silent. On a stormy evening that part is small, and silence says less.
+func (m *Model) pace(feed *Feed) float64 {
+	const hours, least = 8, 0.2
+	posts, due := 1.0, [2]float64{1, 1}
+	for slot := max(feed.Silence.From-hours*clock.SlotsPerHour, m.Known.From); slot < feed.Silence.From; slot++ {
+		if !feed.out(slot.Span()) {
+			more := m.due(feed, slot)
+			posts, due[0], due[1] = posts+feed.Posts.Sum(slot.Span()), due[0]+more[0], due[1]+more[1]
+		}
+	}
+	return max(least, posts/min(due[0], due[1]))
 }
 
 // share returns the feed's part of all posts in the week before a slot or, if it

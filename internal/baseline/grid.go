@@ -74,6 +74,10 @@ func (s Square) Cells(level int32) []Square {
 type Cell struct {
 	Square Square
 	Counts Series
+}
+
+// Link ties a cell to those around it. Links are apart from cells, being read far more often.
+type Link struct {
 	// Parent is the cell of the next level that holds this one.
 	Parent int32
 	// Blocks names, by their south-west cells, the four 2 by 2 blocks that hold this cell.
@@ -91,6 +95,7 @@ type Cell struct {
 // may depend on those numbers.
 type Grid struct {
 	Cells []Cell
+	Links []Link
 	IDs   map[int64]int32
 }
 
@@ -110,17 +115,17 @@ func (g *Grid) Find(cell Square) int32 {
 // Enter returns the number of a cell, which it makes ready for counts.
 func (g *Grid) Enter(cell Square) int32 {
 	id := g.ensure(cell)
-	if g.Cells[id].Linked {
+	if g.Links[id].Linked {
 		return id
 	}
-	g.Cells[id].Linked = true
+	g.Links[id].Linked = true
 	for corner := range int32(4) {
 		block := g.ensure(Square{Level: cell.Level, X: cell.X - corner&1, Y: cell.Y - corner>>1, Side: 1})
-		g.Cells[id].Blocks[corner], g.Cells[block].Members[corner] = block, id
+		g.Links[id].Blocks[corner], g.Links[block].Members[corner] = block, id
 	}
 	if cell.Level+1 < Levels {
 		parent := g.Enter(Square{Level: cell.Level + 1, X: cell.X >> 1, Y: cell.Y >> 1, Side: 1})
-		g.Cells[id].Parent = parent
+		g.Links[id].Parent = parent
 	}
 	return id
 }
@@ -133,7 +138,8 @@ func (g *Grid) ensure(cell Square) int32 {
 		}
 		id = int32(len(g.Cells))
 		g.IDs[cell.key()] = id
-		g.Cells = append(g.Cells, Cell{Square: cell, Parent: NoCell, Members: [4]int32{NoCell, NoCell, NoCell, NoCell}})
+		g.Cells = append(g.Cells, Cell{Square: cell})
+		g.Links = append(g.Links, Link{Parent: NoCell, Members: [4]int32{NoCell, NoCell, NoCell, NoCell}})
 	}
 	return id
 }
@@ -152,7 +158,7 @@ func (g *Grid) Counts(into []*Series, squares ...Square) []*Series {
 }
 
 func (g *Grid) add(id int32, slot clock.Slot, n int) {
-	for ; id != NoCell; id = g.Cells[id].Parent {
+	for ; id != NoCell; id = g.Links[id].Parent {
 		g.Cells[id].Counts.Add(slot, n)
 	}
 }

@@ -86,16 +86,29 @@ func (h *History) Add(a *Arrivals) {
 }
 
 // Placed reports whether people in a finest cell count as being there.
-func (h *History) Placed(id int32) bool { return id != NoCell && !h.Grid.Cells[id].PileUp }
+func (h *History) Placed(id int32) bool { return id != NoCell && !h.Grid.Links[id].PileUp }
 
 // MarkPileUp makes a finest cell's posts, past and future, count only citywide.
 func (h *History) MarkPileUp(id int32) {
 	cell := &h.Grid.Cells[id]
 	h.Located.subtract(&cell.Counts)
-	for above := cell.Parent; above != NoCell; above = h.Grid.Cells[above].Parent {
+	for above := h.Grid.Links[id].Parent; above != NoCell; above = h.Grid.Links[above].Parent {
 		h.Grid.Cells[above].Counts.subtract(&cell.Counts)
 	}
-	cell.Counts, cell.PileUp = Series{}, true
+	cell.Counts, h.Grid.Links[id].PileUp = Series{}, true
+}
+
+// Reindex makes sums over what has been added so far quicker. It changes no result.
+func (h *History) Reindex() {
+	for i := range h.Grid.Cells {
+		h.Grid.Cells[i].Counts.reindex()
+	}
+	for i := range h.Tags.Counts {
+		h.Tags.Counts[i].reindex()
+	}
+	for i := range h.Feeds {
+		h.Feeds[i].Posts.reindex()
+	}
 }
 
 // Forget drops everything before a day.

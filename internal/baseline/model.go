@@ -171,7 +171,7 @@ func (m *Model) Forecast(s Subject, span clock.Span, kind event.Kind) (observed 
 
 // believe returns the subject's count, the belief about its mean, and the noise about that mean.
 func (m *Model) believe(s Subject, span clock.Span, kind event.Kind) (float64, event.Forecast, Noise) {
-	observed, noise := m.Observed(s, span), m.Spread.at(s.Scale, span)
+	observed, noise := m.Observed(s, span), m.Spread.At(s.Scale, span)
 	rate := m.rate(s, span, kind, m.Coverage(span))
 	if !rate.Known() {
 		return observed, event.Forecast{}, noise
@@ -194,7 +194,7 @@ func (m *Model) rate(s Subject, span clock.Span, kind event.Kind, coverage float
 	for i := range m.days {
 		m.read(s, &m.days[i])
 	}
-	return m.estimate(m.Spread.at(s.Scale, span), kind)
+	return m.estimate(m.Spread.At(s.Scale, span), kind)
 }
 
 // exposureNow returns the citywide count that a share applies to. It goes by the

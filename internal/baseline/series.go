@@ -2,6 +2,7 @@ package baseline
 
 import (
 	"iter"
+	"math/bits"
 	"slices"
 
 	"github.com/throng/throng/internal/clock"
@@ -15,6 +16,30 @@ type Series struct {
 	// differences are used.
 	Entries []int64
 	Total   uint32
+
+	// index[i] is the first entry at or after slot first + i<<shift. It spares a
+	// long series the cache misses of a binary search, and may cover only its start.
+	shift uint8
+	first clock.Slot
+	index []int32
+}
+
+// reindex makes searches quick for the entries that the series has now.
+func (s *Series) reindex() {
+	const entriesPerBucket = 6
+	if s.index = s.index[:0]; len(s.Entries) < 4*entriesPerBucket {
+		s.index = nil
+		return
+	}
+	s.first = slotOf(s.Entries[0])
+	slots := int(slotOf(s.Entries[len(s.Entries)-1]) - s.first)
+	s.shift = uint8(bits.Len(uint(slots * entriesPerBucket / len(s.Entries))))
+	s.index = slices.Grow(s.index, slots>>s.shift+1)
+	for i, e := range s.Entries {
+		for len(s.index) <= int(slotOf(e)-s.first)>>s.shift {
+			s.index = append(s.index, int32(i))
+		}
+	}
 }
 
 func entry(slot clock.Slot, before uint32) int64 { return int64(slot)<<32 | int64(before) }
@@ -26,7 +51,7 @@ func (s *Series) Add(slot clock.Slot, n int) {
 	at := len(s.Entries)
 	if at > 0 && slotOf(s.Entries[at-1]) >= slot {
 		if at--; slotOf(s.Entries[at]) > slot {
-			at = s.search(slot, 0)
+			at = s.search(slot)
 		}
 	}
 	if at == len(s.Entries) {
@@ -35,7 +60,7 @@ func (s *Series) Add(slot clock.Slot, n int) {
 		}
 		s.Entries = append(s.Entries, entry(slot, s.Total))
 	} else if slotOf(s.Entries[at]) != slot {
-		s.Entries = slices.Insert(s.Entries, at, entry(slot, s.before(at)))
+		s.Entries, s.index = slices.Insert(s.Entries, at, entry(slot, s.before(at))), nil
 	}
 	for i := at + 1; i < len(s.Entries); i++ {
 		s.Entries[i] = entry(slotOf(s.Entries[i]), s.before(i)+uint32(n))
@@ -45,13 +70,13 @@ func (s *Series) Add(slot clock.Slot, n int) {
 
 // Sum returns the count in a span.
 func (s *Series) Sum(span clock.Span) float64 {
-	from := s.search(span.From, 0)
+	from := s.search(span.From)
 	return float64(s.before(s.searchNear(span.To, from)) - s.before(from))
 }
 
 // sums returns the count in a span, and in the wider span around it.
 func (s *Series) sums(span, wider clock.Span) (inner, outer float64) {
-	a := s.search(wider.From, 0)
+	a := s.search(wider.From)
 	b := s.searchNear(span.From, a)
 	c := s.searchNear(span.To, b)
 	d := s.searchNear(wider.To, c)
@@ -61,7 +86,7 @@ func (s *Series) sums(span, wider clock.Span) (inner, outer float64) {
 // All yields each slot of the span that has a count, with the count.
 func (s *Series) All(span clock.Span) iter.Seq2[clock.Slot, int] {
 	return func(yield func(clock.Slot, int) bool) {
-		for i := s.search(span.From, 0); i < len(s.Entries) && slotOf(s.Entries[i]) < span.To; i++ {
+		for i := s.search(span.From); i < len(s.Entries) && slotOf(s.Entries[i]) < span.To; i++ {
 			if !yield(slotOf(s.Entries[i]), int(s.before(i+1)-s.before(i))) {
 				return
 			}
@@ -85,6 +110,7 @@ func (s *Series) forget(before clock.Slot) {
 	if s.Entries = s.Entries[s.searchNear(before, 0):]; len(s.Entries) == 0 {
 		s.Entries = nil
 	}
+	s.index = s.index[:0]
 }
 
 func (s *Series) before(i int) uint32 {
@@ -94,34 +120,36 @@ func (s *Series) before(i int) uint32 {
 	return uint32(s.Entries[i])
 }
 
-// search returns the index of the first entry at or after the slot.
-func (s *Series) search(slot clock.Slot, from int) int {
-	return from + lowerBound(s.Entries[from:], entry(slot, 0))
+// search returns the position of the first entry at or after the slot.
+func (s *Series) search(slot clock.Slot) int {
+	from, to := 0, len(s.Entries)
+	if len(s.index) > 0 {
+		bucket := min(int(max(slot, s.first)-s.first)>>s.shift, len(s.index)-1)
+		if from = int(s.index[bucket]); bucket+1 < len(s.index) {
+			to = int(s.index[bucket+1])
+		}
+	}
+	// slices.BinarySearch, but without the branch that it mispredicts half the time.
+	key := entry(slot, 0)
+	for n := to - from; n > 0; {
+		half := n / 2
+		from += (n - half) & int((s.Entries[from+half]-key)>>63)
+		n = half
+	}
+	return from
 }
 
-// searchNear is search for a slot that is likely to be a few entries on.
+// searchNear is search for a slot that is likely to be only a few entries after the given position.
 func (s *Series) searchNear(slot clock.Slot, from int) int {
-	const stride = 16
+	const stride = 12
 	key := entry(slot, 0)
 	if from+stride < len(s.Entries) && s.Entries[from+stride] < key {
-		return s.search(slot, from+stride)
+		return s.search(slot)
 	}
 	for from < len(s.Entries) && s.Entries[from] < key {
 		from++
 	}
 	return from
-}
-
-// lowerBound is slices.BinarySearch without branches, which this mispredicts half the time.
-func lowerBound(sorted []int64, key int64) int {
-	base := 0
-	for n := len(sorted); n > 0; {
-		half := n / 2
-		below := int((sorted[base+half] - key) >> 63) // all ones if it is below the key
-		base += (n - half) & below
-		n = half
-	}
-	return base
 }
 
 // Running is a dense running total: what Series is for things that happen in most slots.

@@ -41,7 +41,8 @@ type Noise struct {
 // prove and nobody would call an event, from being one.
 const minCitySway = 0.04 * 0.04
 
-func (n Noise) inflation(mean float64) float64 { return 1 + n.Clump + n.Sway*mean }
+// Inflation returns the variance of a count with the given mean, as a multiple of that mean.
+func (n Noise) Inflation(mean float64) float64 { return 1 + n.Clump + n.Sway*mean }
 
 // around returns the forecast of a count, given the belief about its mean.
 func (n Noise) around(belief event.Forecast) event.Forecast {
@@ -53,7 +54,7 @@ func (n Noise) around(belief event.Forecast) event.Forecast {
 	return belief
 }
 
-// Probe is an ordinary count beside the belief about its mean.
+// Probe is the count of a window that was laid over a random post, beside the belief about its mean.
 type Probe struct{ Observed, Mean, Shape float32 }
 
 // Spread is the noise of every scale and length of span, and the probes that it was learned from.
@@ -73,15 +74,16 @@ func cautiousSpread() Spread {
 	return s
 }
 
-func (s *Spread) at(scale Scale, span clock.Span) Noise { return s.Noise[scale][lengthClass(span)] }
+// At returns the noise of a class.
+func (s *Spread) At(scale Scale, span clock.Span) Noise { return s.Noise[scale][lengthClass(span)] }
 
-// Probe measures a subject that was chosen without regard to its count. It returns false if nothing can be said.
+// Probe measures a window that was laid over a random post. It returns false if nothing can be said.
 func (m *Model) Probe(s Subject, span clock.Span) (Probe, bool) {
 	if span.Overlap(m.Known) < span.Len() || m.Broken(span) || m.excluded(s, span) {
 		return Probe{}, false
 	}
 	observed, belief, _ := m.believe(s, span, "")
-	if !belief.Known() {
+	if !belief.Known() || observed == 0 {
 		return Probe{}, false
 	}
 	mean := collapse(belief)
@@ -108,20 +110,24 @@ func (s *Spread) Learn(scale Scale, length int, probes []Probe, keep int) {
 // have hit real events, so each is allowed a small chance of being anything.
 func fitNoise(probes []Probe, guess Noise) Noise {
 	const (
-		eventShare, eventShape = 0.005, 0.4
+		eventShare, eventShape = 0.01, 0.7
 		smallest               = 1e-4
 		maxSteps               = 40
 	)
 	asEvent := make([]float64, len(probes))
 	for i, p := range probes {
-		anything := event.Count{Mean: 3*float64(p.Mean) + 3, Shape: eventShape}
-		asEvent[i] = math.Log(eventShare) + anything.LogProb(float64(p.Observed))
+		anything := event.Count{Mean: 3*float64(p.Mean) + 20, Shape: eventShape}
+		asEvent[i] = math.Log(eventShare) + anything.LogProb(float64(p.Observed-1))
 	}
 	likelihood := func(n Noise) float64 {
 		sum := 0.0
 		for i, p := range probes {
 			forecast := n.around(event.Certain(event.Count{Mean: float64(p.Mean), Shape: float64(p.Shape)}))
-			sum += event.LogAdd(forecast.Parts[0].LogProb(float64(p.Observed)), asEvent[i])
+			// A window is hit in proportion to its count, so the rest of the count is
+			// negative binomial too, with a shape one higher.
+			count := forecast.Parts[0]
+			rest := event.Count{Mean: count.Mean * (1 + 1/count.Shape), Shape: count.Shape + 1}
+			sum += event.LogAdd(rest.LogProb(float64(p.Observed-1)), asEvent[i])
 		}
 		return sum
 	}

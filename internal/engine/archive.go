@@ -48,9 +48,7 @@ type archive struct {
 	measures []DayMeasure        // by day
 }
 
-// Archive judges every slot of a region against the days on both sides. It calls
-// onDay, from any goroutine, as it finishes each day.
-func Archive(ctx context.Context, name string, in method.Input, options Options, onDay func()) (*Report, error) {
+func newArchive(name string, in method.Input, options Options) *archive {
 	first, last := in.Dates()
 	a := &archive{first: first, findings: make([][]Finding, last-first+1), measures: make([]DayMeasure, last-first+1)}
 	a.region = &region{name: name, zone: in.Zone, plane: in.Extent.Plane, options: options, posts: func(span clock.Span) []*post.Posts {
@@ -59,6 +57,13 @@ func Archive(ctx context.Context, name string, in method.Input, options Options,
 		}
 		return nil
 	}}
+	return a
+}
+
+// Archive judges every slot of a region against the days on both sides. It calls
+// onDay, from any goroutine, as it finishes each day.
+func Archive(ctx context.Context, name string, in method.Input, options Options, onDay func()) (*Report, error) {
+	a := newArchive(name, in, options)
 	report := &Report{Origin: a.plane.Origin, WholeDays: wholeDays(in.Posts)}
 	report.PileUps = a.pileUps(ctx, in.Posts)
 	var tracker Tracker
@@ -79,6 +84,7 @@ func Archive(ctx context.Context, name string, in method.Input, options Options,
 		a.start(in.Posts, report.WholeDays)
 		a.markPileUps(report.PileUps)
 		a.count(groupCtx, in.Posts)
+		a.Reindex()
 		if err := a.fit(groupCtx); err != nil {
 			return err
 		}
@@ -199,30 +205,40 @@ func (a *archive) scan(ctx context.Context, onDay func()) error {
 }
 
 func (a *archive) scanDay(r *region, s *scan.Scan, day clock.Span) (findings []Finding) {
-	s.BeginDay(r.Model, day)
-	defer s.EndDay(r.Model, day)
-	next, _ := slices.BinarySearchFunc(a.arrivals, day.From, func(a baseline.Arrivals, slot clock.Slot) int { return cmp.Compare(a.Slot, slot) })
-	for slot := day.From; slot < day.To; slot++ {
-		arrivals := baseline.Arrivals{Slot: slot}
-		if next < len(a.arrivals) && a.arrivals[next].Slot == slot {
-			arrivals, next = a.arrivals[next], next+1
-		}
-		findings = append(findings, r.scanSlot(s, &arrivals)...)
+	at := func(slot clock.Slot) int {
+		i, _ := slices.BinarySearchFunc(a.arrivals, slot, func(a baseline.Arrivals, slot clock.Slot) int { return cmp.Compare(a.Slot, slot) })
+		return i
 	}
-	return findings
+	own := a.arrivals[at(day.From):at(day.To)]
+	for i := range own {
+		s.Shares.Add(r.Model, &own[i], -1)
+	}
+	notable := r.notable(day)
+	s.BeginDay(r.Model, day, notable)
+	for slot, next := day.From, 0; slot < day.To; slot++ {
+		arrivals := baseline.Arrivals{Slot: slot}
+		if next < len(own) && own[next].Slot == slot {
+			arrivals, next = own[next], next+1
+		}
+		findings = append(findings, r.scanSlot(s, &arrivals, notable)...)
+	}
+	for i := range own {
+		s.Shares.Add(r.Model, &own[i], 1)
+	}
+	return slices.Clone(findings)
 }
 
 // track calibrates on all the findings, then takes the tracker through them slot by slot.
 func (a *archive) track(ctx context.Context, tracker *Tracker) ([]event.Event, error) {
 	var calibration Calibration
 	for i, findings := range a.findings {
-		calibration.add(a.watched(a.day(i)), findings)
+		calibration.add(a.watched(a.day(i)), a.notable(a.day(i)), findings)
 	}
 	judged := make([][]Finding, len(tracker.Proposals))
 	if err := a.inParallel(ctx, len(judged), func(r *region, i int) { judged[i] = r.judgeProposal(tracker.Proposals[i]) }); err != nil {
 		return nil, err
 	}
-	scale, findings := calibration.fit(), slices.Concat(slices.Concat(a.findings, judged)...)
+	scale, findings := calibration.fit(a.notable(a.day(len(a.findings)/2))), slices.Concat(slices.Concat(a.findings, judged)...)
 	slices.SortStableFunc(findings, func(a, b Finding) int { return cmp.Compare(a.Span.To, b.Span.To) })
 	var closed []*Track
 	for now := a.Known.From; now <= a.Known.To+a.quiet()+1 && ctx.Err() == nil; now++ {

@@ -37,7 +37,7 @@ func (f *Finding) family() family {
 func (f family) budget() (share, peaksPerDay float64) {
 	switch f {
 	case localSurges:
-		return 0.6, 5
+		return 0.6, 15
 	case localLulls:
 		return 0.1, 1
 	case tagBursts:
@@ -58,15 +58,24 @@ type Calibration struct {
 	Days []DayPeaks
 }
 
-// DayPeaks is a day's count of notable peaks, and how much of the day was watched.
+// DayPeaks is how much of a day was watched, and its count of notable peaks,
+// extended back to a strength of 0 so that days with different floors add up.
 type DayPeaks struct {
 	Watched float64
 	Peaks   [families]float64
 }
 
-// add counts a day's findings. Those that overlap a stronger one are the same peak.
-func (c *Calibration) add(watched float64, findings []Finding) {
+// add counts a day's findings.
+func (c *Calibration) add(watched, notable float64, findings []Finding) {
 	day := DayPeaks{Watched: watched}
+	for _, peak := range peaksOf(findings) {
+		day.Peaks[peak.family()] += math.Exp(decay * notable)
+	}
+	c.Days = append(c.Days, day)
+}
+
+// peaksOf returns the findings that overlap no stronger one of their family.
+func peaksOf(findings []Finding) []*Finding {
 	byStrength := make([]*Finding, len(findings))
 	for i := range findings {
 		byStrength[i] = &findings[i]
@@ -80,21 +89,20 @@ func (c *Calibration) add(watched float64, findings []Finding) {
 		}
 		if !slices.ContainsFunc(peaks, same) {
 			peaks = append(peaks, f)
-			day.Peaks[f.family()]++
 		}
 	}
-	c.Days = append(c.Days, day)
+	return peaks
 }
 
-// scale is a fitted calibration: for each family, the score of a finding that is just notable.
+// scale is a fitted calibration: for each family, the score of a finding of strength 0.
 type scale [families]float64
 
-func (c *Calibration) fit() scale {
+func (c *Calibration) fit(notable float64) scale {
 	const priorDays = 2
 	var s scale
 	for f := range families {
 		share, prior := f.budget()
-		peaks, days := prior*priorDays, float64(priorDays)
+		peaks, days := prior*priorDays*math.Exp(decay*notable), float64(priorDays)
 		for _, day := range c.Days {
 			peaks, days = peaks+day.Peaks[f], days+day.Watched
 		}
@@ -105,4 +113,4 @@ func (c *Calibration) fit() scale {
 
 // score returns the logarithm of the days in which chance gives one event, of any
 // family, as strong as a finding of this family and strength.
-func (s *scale) score(f family, strength float64) float64 { return s[f] + decay*(strength-notable) }
+func (s *scale) score(f family, strength float64) float64 { return s[f] + decay*strength }

@@ -17,22 +17,38 @@ type mass struct {
 	amount float64
 }
 
-// heart returns the centre of a local event's excess, and the radius that holds most of it.
+// heart returns the centre of a local event's excess, and the radius that holds
+// most of it. Where the excess has two humps, the centre is on the larger one,
+// not in the empty streets between.
 func (r *region) heart(h happening) (centre geo.XY, radius float64) {
 	const most, minRadius = 0.8, baseline.CellMetres / 2
-	masses, total := r.masses(h), 0.0
-	for _, m := range masses {
-		centre.X, centre.Y, total = centre.X+m.amount*m.at.X, centre.Y+m.amount*m.at.Y, total+m.amount
-	}
-	if total == 0 {
+	masses := r.masses(h)
+	if len(masses) == 0 {
 		return h.lead.Square.Centre(), h.lead.Square.Metres() / 2
 	}
-	centre = geo.XY{X: centre.X / total, Y: centre.Y / total}
+	reach, heaviest, total := max(h.lead.Square.Metres()/4, 2.5*baseline.CellMetres), 0.0, 0.0
+	for _, m := range masses {
+		if around, amount := gather(masses, m.at, reach); amount > heaviest {
+			centre, heaviest = around, amount
+		}
+		total += m.amount
+	}
+	centre, _ = gather(masses, centre, reach)
 	slices.SortStableFunc(masses, func(a, b mass) int { return cmp.Compare(centre.To(a.at), centre.To(b.at)) })
 	for held, i := 0.0, 0; held < most*total; i++ {
 		held, radius = held+masses[i].amount, centre.To(masses[i].at)
 	}
 	return centre, radius + minRadius
+}
+
+// gather returns the centre and the amount of the masses within reach of a place, of which there must be one.
+func gather(masses []mass, near geo.XY, reach float64) (centre geo.XY, amount float64) {
+	for _, m := range masses {
+		if near.To(m.at) <= reach {
+			centre.X, centre.Y, amount = centre.X+m.amount*m.at.X, centre.Y+m.amount*m.at.Y, amount+m.amount
+		}
+	}
+	return geo.XY{X: centre.X / amount, Y: centre.Y / amount}, amount
 }
 
 // masses returns the excess cell by cell, placed where the cell's posts are. Noise

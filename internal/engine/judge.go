@@ -1,6 +1,8 @@
 package engine
 
 import (
+	"math"
+
 	"github.com/throng/throng/internal/baseline"
 	"github.com/throng/throng/internal/clock"
 	"github.com/throng/throng/internal/event"
@@ -10,14 +12,16 @@ import (
 // MinCrowd is how many people a surge needs, and how many a lull must have lost.
 const MinCrowd = 5
 
-const (
-	// habit is the strength below which a candidate is plainly ordinary.
-	habit = 2
-	// promising is the strength from which it is worth looking for a better fit.
-	promising = 5
-	// notable is the strength from which a finding is kept. Chance gives a few such a day.
-	notable = 8
-)
+// habit is the strength below which a candidate is plainly ordinary.
+const habit = 2
+
+// notable returns the strength from which a day's findings are kept. It rises
+// with the number of posts, so that chance gives some ten of them a day: enough
+// to calibrate on, and few enough to judge quickly.
+func (r *region) notable(day clock.Span) float64 {
+	const least, most = 7, 12
+	return min(max(math.Log(r.Usual.Sum(day)+1)+1.5, least), most)
+}
 
 // Finding is a stretch of time at a place, in some tags or in the whole city, with the judge's test of it.
 type Finding struct {
@@ -78,7 +82,7 @@ func (r *region) test(f *Finding) bool {
 }
 
 // scanSlot takes the scan through a slot and returns the notable findings.
-func (r *region) scanSlot(s *scan.Scan, arrivals *baseline.Arrivals) []Finding {
+func (r *region) scanSlot(s *scan.Scan, arrivals *baseline.Arrivals, notable float64) []Finding {
 	var findings []Finding
 	for _, candidate := range s.Step(r.Model, arrivals) {
 		f := r.finding(candidate)
@@ -88,7 +92,7 @@ func (r *region) scanSlot(s *scan.Scan, arrivals *baseline.Arrivals) []Finding {
 		if f.Strength < habit {
 			candidate.Dismiss()
 		}
-		if f.Strength >= promising && f.Kind == event.Surge && f.local() {
+		if f.Strength >= notable*2/3 && f.Kind == event.Surge && f.local() {
 			sharper := r.finding(s.Sharpen(r.Model, candidate))
 			if (sharper.Square != f.Square || sharper.Span != f.Span) && r.test(&sharper) && sharper.Strength > f.Strength {
 				f = sharper
@@ -131,7 +135,7 @@ func (r *region) judgeProposal(p event.Proposal) []Finding {
 		claims = append(claims, Finding{Method: p.Evidence.Method, Kind: event.Topic, Scale: baseline.TagScale, Span: span, Tags: []string{tag}})
 	}
 	for _, f := range claims {
-		if r.test(&f) && f.Strength >= notable {
+		if r.test(&f) && f.Strength > habit {
 			findings = append(findings, f)
 		}
 	}

@@ -37,6 +37,7 @@ type state struct {
 
 	Scan        scan.Scan
 	Outlook     baseline.Outlook
+	Notable     float64
 	Findings    []Finding // today's
 	Calibration Calibration
 	Scale       scale
@@ -141,7 +142,7 @@ func (l *Live) step(ctx context.Context) (changes []event.Change) {
 		}
 		changes = append(changes, change)
 	}
-	findings := l.scanSlot(&l.Scan, &l.arrivals)
+	findings := l.scanSlot(&l.Scan, &l.arrivals, l.Notable)
 	l.Findings = append(l.Findings, findings...)
 	if midnight {
 		findings = append(findings, l.propose(ctx, l.Calendar.Date(slot))...)

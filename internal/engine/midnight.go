@@ -55,7 +55,7 @@ func (l *Live) begin(ctx context.Context) {
 // endDay learns from a day that has ended, and forgets what is too old.
 func (l *Live) endDay(date clock.Date) {
 	day := l.Calendar.Day(date)
-	l.Calibration.add(l.watched(day), l.Findings)
+	l.Calibration.add(l.watched(day), l.Notable, l.Findings)
 	l.Findings, l.Calibration.Days = nil, latest(l.Calibration.Days, historyDays)
 
 	measure := l.measureDay(date, l.busiestPlaces())
@@ -83,11 +83,13 @@ func (l *Live) beginDay() {
 	date := l.Calendar.Date(l.Now)
 	l.PileUps = l.findPileUps(l.PileUps, l.Recent)
 	l.markPileUps(l.PileUps)
+	l.Reindex()
 	l.state.Outlook = l.Model.Outlook(date)
 	l.Adopt(l.state.Outlook)
-	l.Scale = l.Calibration.fit()
+	l.Notable = l.notable(l.Calendar.Day(date))
+	l.Scale = l.Calibration.fit(l.Notable)
 	l.Scan.Learn(l.Model, l.Calendar.Day(date))
-	l.Scan.BeginDay(l.Model, l.Calendar.Day(date))
+	l.Scan.BeginDay(l.Model, l.Calendar.Day(date), l.Notable)
 }
 
 // propose hands a day that has ended to the published methods, and judges what they claim.

@@ -18,18 +18,11 @@ func (r *region) probe(scale baseline.Scale, length int, within clock.Span, n in
 	var probes []baseline.Probe
 	for range n {
 		posts := pick(chunks, random)
-		// The window is where a post was, so that busy places weigh as they do in the
-		// search, but hours away from it, so that the post cannot bias the count.
-		span := clock.SlotOf(posts.Time[0]).Span()
-		if away := clock.Slot(1 + random.IntN(4*clock.SlotsPerHour)); random.IntN(2) == 0 {
-			span = clock.Span{From: span.To + away, To: span.To + away + baseline.ProbeLengths[length]}
-		} else {
-			span = clock.Span{From: span.From - away - baseline.ProbeLengths[length], To: span.From - away}
-		}
-		if r.WholeDays {
-			span.From = r.Calendar.Day(r.Calendar.Date(clock.SlotOf(posts.Time[0])) - 1).From
-			span.To = span.From + baseline.ProbeLengths[length]
-		}
+		// The window lies over a post, so that busy places weigh as they do in the
+		// search, and quiet ones still show how often one post comes with others.
+		slots := baseline.ProbeLengths[length]
+		from := clock.SlotOf(posts.Time[0]) - clock.Slot(random.Int32N(int32(slots)))
+		span := clock.Span{From: from, To: from + slots}
 		if subject, ok := r.subjectAt(scale, posts, random); ok {
 			if probe, ok := r.Probe(subject, span); ok {
 				probes = append(probes, probe)

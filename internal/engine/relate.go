@@ -28,7 +28,7 @@ func (f *Finding) residual(others ...*Finding) float64 {
 		shared := float64(f.Span.Overlap(other.Span))
 		switch {
 		case !f.seesSameAs(other):
-		case f.local() && !f.tagged() && other.surrounds(f):
+		case f.local() && !f.tagged() && other.surrounds(f) && (2*shared >= float64(f.Span.Len()) || f.excess()/other.excess() < mainPart):
 			ratio := max(other.Observed, 0.5) / other.Forecast.Mean()
 			factor *= 1 + (ratio-1)*shared/float64(f.Span.Len())
 		default:

@@ -7,8 +7,8 @@ import (
 )
 
 const (
-	// worthJudging is the log likelihood ratio at which a run is put to the judge.
-	worthJudging = 5.5
+	// worthRejudging is by how much a run must grow to be put to the judge again.
+	worthRejudging = 1.05
 	// clearRun is where a run is surely something. One that then stops growing for
 	// longer than pause is over, so that the next day's repeat is a run of its own.
 	clearRun = 12
@@ -44,7 +44,7 @@ func (r *Run) idle(sizes *ratios, expected float32) {
 	}
 }
 
-// add accounts for a span. If that brings the run to a new height worth judging,
+// add accounts for a span. If that brings the run to a new height,
 // it returns the height and where the run began.
 func (r *Run) add(sizes *ratios, span clock.Span, count, expected float32) (height float32, start clock.Slot) {
 	if r.Peak >= clearRun && span.From-r.PeakAt > pause {
@@ -63,12 +63,9 @@ func (r *Run) add(sizes *ratios, span clock.Span, count, expected float32) (heig
 	if before < r.Peak/2 {
 		r.Peak = before
 	}
-	if height <= r.Peak {
+	if height <= r.Peak*worthRejudging {
 		return 0, 0
 	}
 	r.Peak, r.PeakAt = height, span.To
-	if height < worthJudging {
-		return 0, 0
-	}
 	return height, start
 }

@@ -63,6 +63,8 @@ type Scan struct {
 	Busy         []Busy
 	CitySurge    Run
 	CityLull     Run
+	// Floor is the log likelihood ratio from which a run is put to the judge.
+	Floor float32
 	// Volume adds up, slot by slot, what the shares are shares of.
 	Volume float64
 
@@ -73,18 +75,14 @@ type Scan struct {
 
 // Learn builds the rough baseline afresh for some days, from the history around them.
 func (s *Scan) Learn(m *baseline.Model, days clock.Span) {
-	clear(s.Shares.Cells)
-	clear(s.Shares.Tags)
-	s.Shares = Shares{Cells: s.Shares.Cells, Tags: s.Shares.Tags}
-	s.Shares.learn(m, days.Widen(sharesDays*clock.SlotsPerDay).Within(m.Known), 1)
+	s.Shares.learn(m, days.Widen(sharesDays*clock.SlotsPerDay).Within(m.Known))
 }
 
-// BeginDay gets ready for a day. It takes the day's own counts, which an archive
-// already holds, out of the rough baseline, so that an event cannot hide itself.
-func (s *Scan) BeginDay(m *baseline.Model, day clock.Span) {
-	if own := day.Within(m.Known); own.Len() > 0 {
-		s.Shares.learn(m, own, -1)
-	}
+// BeginDay chooses the blocks to watch for lulls, and sets how strong a candidate must be.
+func (s *Scan) BeginDay(m *baseline.Model, day clock.Span, strength float64) {
+	// A strength is about this much above the log likelihood ratio of the same count.
+	const tailBonus = 2.5
+	s.Floor = float32(strength - tailBonus)
 	runs := make(map[int32]Run, len(s.Busy))
 	for _, busy := range s.Busy {
 		runs[busy.Block] = busy.Run
@@ -93,7 +91,7 @@ func (s *Scan) BeginDay(m *baseline.Model, day clock.Span) {
 	least := minLullPeople * s.Shares.Located[bands] / float32(max(m.Usual.Sum(day), 1))
 	for block := range s.Shares.Cells {
 		var people float32
-		for _, id := range m.Grid.Cells[block].Members {
+		for _, id := range m.Grid.Links[block].Members {
 			if id != baseline.NoCell {
 				people += s.Shares.Cells[id][bands]
 			}
@@ -103,9 +101,6 @@ func (s *Scan) BeginDay(m *baseline.Model, day clock.Span) {
 		}
 	}
 }
-
-// EndDay undoes what BeginDay took out of an archive's rough baseline.
-func (s *Scan) EndDay(m *baseline.Model, day clock.Span) { s.Shares.learn(m, day.Within(m.Known), 1) }
 
 // ForgetTags clears what is held for tag numbers that are free to be given out again.
 func (s *Scan) ForgetTags(free []int32) {
@@ -150,7 +145,7 @@ func (s *Scan) Step(m *baseline.Model, arrivals *baseline.Arrivals) []Candidate 
 }
 
 func (s *Scan) note(c Candidate, run *Run, sizes *ratios, span clock.Span, count, expected float64) {
-	if height, start := run.add(sizes, span, float32(count), float32(expected)); height > 0 {
+	if height, start := run.add(sizes, span, float32(count), float32(expected)); height >= s.Floor {
 		c.Span, c.height, c.run = clock.Span{From: start, To: span.To}, height, run
 		s.found = append(s.found, c)
 	}
@@ -172,14 +167,14 @@ func (s *Scan) advance(w *Watch, slot clock.Slot, share float32, volume float64)
 }
 
 func (s *Scan) findSurges(m *baseline.Model, arrivals *baseline.Arrivals, volume float64) {
-	cells := m.Grid.Cells
+	links := m.Grid.Links
 	s.touched = s.touched[:0]
 	for _, arrival := range arrivals.Cells {
 		if !m.Placed(arrival.ID) {
 			continue
 		}
-		for id := arrival.ID; id != baseline.NoCell; id = cells[id].Parent {
-			for _, block := range cells[id].Blocks {
+		for id := arrival.ID; id != baseline.NoCell; id = links[id].Parent {
+			for _, block := range links[id].Blocks {
 				s.touch(s.Blocks, block, arrival.Count)
 			}
 		}
@@ -190,10 +185,10 @@ func (s *Scan) findSurges(m *baseline.Model, arrivals *baseline.Arrivals, volume
 		w := &s.Blocks[block]
 		share := w.Share
 		if int(w.Band) != band+1 {
-			share, w.Band = located*s.Shares.ofCells(cells[block].Members[:], band), int8(band+1)
+			share, w.Band = located*s.Shares.ofCells(links[block].Members[:], band), int8(band+1)
 		}
-		if height, start := s.advance(w, arrivals.Slot, share, volume); height > 0 {
-			c := blockCandidate(event.Surge, &cells[block])
+		if height, start := s.advance(w, arrivals.Slot, share, volume); height >= s.Floor {
+			c := blockCandidate(event.Surge, &m.Grid.Cells[block])
 			c.Span, c.height, c.run = clock.Span{From: start, To: arrivals.Slot + 1}, height, &w.Run
 			s.found = append(s.found, c)
 		}
@@ -213,7 +208,7 @@ func (s *Scan) findBursts(m *baseline.Model, arrivals *baseline.Arrivals, volume
 	}
 	for _, tag := range s.touched {
 		w := &s.Tags[tag]
-		if height, start := s.advance(w, arrivals.Slot, s.Shares.ofTag(tag), volume); height > 0 {
+		if height, start := s.advance(w, arrivals.Slot, s.Shares.ofTag(tag), volume); height >= s.Floor {
 			span := clock.Span{From: start, To: arrivals.Slot + 1}
 			s.found = append(s.found, Candidate{Kind: event.Topic, Scale: baseline.TagScale, Span: span, Tag: tag, height: height, run: &w.Run})
 		}
@@ -240,7 +235,7 @@ func (s *Scan) findLulls(m *baseline.Model, slot clock.Slot) {
 		busy := &s.Busy[i]
 		corner := &m.Grid.Cells[busy.Block]
 		count := s.Blocks[busy.Block].Hour
-		s.note(blockCandidate(event.Lull, corner), &busy.Run, s.falls, hour, float64(count), volume*float64(s.Shares.ofCells(corner.Members[:], band)))
+		s.note(blockCandidate(event.Lull, corner), &busy.Run, s.falls, hour, float64(count), volume*float64(s.Shares.ofCells(m.Grid.Links[busy.Block].Members[:], band)))
 	}
 }
 
@@ -261,9 +256,22 @@ func (s *Scan) best(m *baseline.Model) []Candidate {
 			group = len(kept)
 		}
 		overlaps := func(higher Candidate) bool { return c.Scale < baseline.Levels && higher.Square.Apart(c.Square) < 0 }
-		if len(kept)-group < perSlot && !slices.ContainsFunc(kept[group:], overlaps) {
+		if len(kept)-group < perSlot && !slices.ContainsFunc(kept[group:], overlaps) && s.beyondNoise(m, c) {
 			kept = append(kept, c)
 		}
 	}
 	return kept
+}
+
+// beyondNoise reports whether a candidate is still worth judging once counts are
+// allowed to vary more than Poisson's, which in a large block is much more.
+func (s *Scan) beyondNoise(m *baseline.Model, c Candidate) bool {
+	expected := m.Usual.Sum(c.Span)
+	if c.Scale == baseline.TagScale {
+		expected *= float64(s.Shares.ofTag(c.Tag))
+	} else if c.Scale != baseline.CityScale {
+		expected *= s.Shares.ofSquare(m, c.Square, c.Span)
+	}
+	const benefitOfDoubt = 0.75
+	return float64(c.height) >= float64(s.Floor)*max(1, m.Spread.At(c.Scale, c.Span).Inflation(expected)*benefitOfDoubt)
 }

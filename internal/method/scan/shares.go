@@ -22,6 +22,8 @@ func bandOf(calendar *clock.Calendar, slot clock.Slot) int {
 // Profile is a count in each band, and then in all.
 type Profile [bands + 1]float32
 
+func (p *Profile) add(band int, n float32) { p[band], p[bands] = p[band]+n, p[bands]+n }
+
 // Shares is a rough, quick baseline: each cell's share of the city in each band,
 // and each tag's share at any time. It only decides what the judge gets to see.
 type Shares struct {
@@ -31,25 +33,46 @@ type Shares struct {
 	All     float32
 }
 
-// learn adds a span of the history, or with a weight of -1 takes it out again.
-func (s *Shares) learn(m *baseline.Model, span clock.Span, weight float32) {
-	s.Cells, s.Tags = grown(s.Cells, len(m.Grid.Cells)), grown(s.Tags, len(m.Tags.Counts))
+// learn starts afresh from a span of the history.
+func (s *Shares) learn(m *baseline.Model, span clock.Span) {
+	clear(s.Cells)
+	*s = Shares{Cells: grown(s.Cells, len(m.Grid.Cells)), Tags: grown(s.Tags, len(m.Tags.Counts))}
 	band := make([]uint8, span.Len())
 	for slot := span.From; slot < span.To; slot++ {
 		band[slot-span.From] = uint8(bandOf(m.Calendar, slot))
-		s.Located[band[slot-span.From]] += weight * float32(m.Located.Sum(slot.Span()))
+		s.Located.add(int(band[slot-span.From]), float32(m.Located.Sum(slot.Span())))
 	}
-	s.Located[bands] += weight * float32(m.Located.Sum(span))
-	s.All += weight * float32(m.All.Sum(span))
+	s.All = float32(m.All.Sum(span))
 	for id := range s.Cells {
 		profile := &s.Cells[id]
 		for slot, n := range m.Grid.Cells[id].Counts.All(span) {
-			profile[band[slot-span.From]] += weight * float32(n)
-			profile[bands] += weight * float32(n)
+			profile.add(int(band[slot-span.From]), float32(n))
 		}
 	}
 	for id := range s.Tags {
-		s.Tags[id] += weight * float32(m.Tags.Counts[id].Sum(span))
+		s.Tags[id] = float32(m.Tags.Counts[id].Sum(span))
+	}
+}
+
+// Add counts arrivals in, or with a weight of -1 takes them out. An archive takes
+// each day out while it is scanned, so that an event cannot hide itself.
+func (s *Shares) Add(m *baseline.Model, arrivals *baseline.Arrivals, weight float32) {
+	if arrivals.Slot.Span().Overlap(m.Known) == 0 {
+		return
+	}
+	band := bandOf(m.Calendar, arrivals.Slot)
+	for _, arrival := range arrivals.Cells {
+		n := weight * float32(arrival.Count)
+		if s.All += n; !m.Placed(arrival.ID) {
+			continue
+		}
+		s.Located.add(band, n)
+		for id := arrival.ID; id != baseline.NoCell; id = m.Grid.Links[id].Parent {
+			s.Cells[id].add(band, n)
+		}
+	}
+	for _, use := range arrivals.Tags {
+		s.Tags[use.ID] += weight * float32(use.Count)
 	}
 }
 
