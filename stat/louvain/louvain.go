@@ -2,14 +2,14 @@
 // modularity (Blondel, Guillaume, Lambiotte and Lefebvre, 2008).
 //
 // It adds three things to the original. Only nodes whose neighbourhood has
-// changed are visited again (Ozaki, Tezuka and Inaba, 2016). Nodes may move
+// changed enough are visited again (after Ozaki, Tezuka and Inaba, 2016). Nodes may move
 // again as each level is unfolded (Rotta and Noack, 2011). And a community that
 // has fallen apart is split, so none is disconnected.
 package louvain
 
 import (
+	"cmp"
 	"context"
-	"math"
 	"math/rand/v2"
 	"slices"
 )
@@ -18,8 +18,9 @@ import (
 type Options struct {
 	// Resolution above 1 favours smaller communities, and below 1 larger ones.
 	Resolution float64
-	// Runs is how many orders of the nodes to try; the best result is kept. With
-	// 0 it falls from 32 on a small graph to 1 on one of half a million edges.
+	// Runs is how many orders of the nodes to try: first the heaviest first, then
+	// random ones. The best result is kept. With 0 it falls from 32 on a small graph
+	// to 1 on one of half a million edges.
 	Runs int
 	Seed uint64
 }
@@ -54,12 +55,15 @@ func Find(ctx context.Context, g Graph, options Options) (Partition, error) {
 		const linkBudget, mostRuns = 2_000_000, 32
 		runs = min(max(linkBudget/(links+len(g)+1), 1), mostRuns)
 	}
-	s := search{random: rand.New(rand.NewPCG(options.Seed, 0)), tally: newTally(len(g))}
+	s := search{tally: newTally(len(g))}
 	if total > 0 {
 		s.penalty = options.Resolution / total
 	}
 	var best Partition
 	for run := range runs {
+		if run == 1 {
+			s.random = rand.New(rand.NewPCG(options.Seed, 0))
+		}
 		found := Partition{Runs: runs}
 		found.Community, found.Communities = connectedParts(g, s.partition(ctx, base))
 		if err := ctx.Err(); err != nil {
@@ -81,19 +85,16 @@ type level struct {
 }
 
 type search struct {
-	random  *rand.Rand
-	penalty float64 // resolution / 2m
+	random  *rand.Rand // nil takes the heaviest nodes first, which settles in fewest rounds
+	penalty float64    // resolution / 2m
 	tally   tally
 }
 
 // partition groups the nodes, partitions the graph of those groups, and then
 // lets single nodes reconsider.
 func (s *search) partition(ctx context.Context, l level) []int32 {
-	community := make([]int32, len(l.Graph))
-	for node := range community {
-		community[node] = int32(node)
-	}
-	s.moveNodes(ctx, l, community)
+	community, order := identity(len(l.Graph)), s.order(l)
+	s.moveNodes(ctx, l, order, community)
 	groups := groupsOf(community)
 	if len(groups) == len(community) || ctx.Err() != nil {
 		return community
@@ -102,61 +103,83 @@ func (s *search) partition(ctx context.Context, l level) []int32 {
 	for node, group := range community {
 		community[node] = merged[group]
 	}
-	s.moveNodes(ctx, l, community)
+	s.moveNodes(ctx, l, order, community)
 	return community
 }
 
-// moveNodes moves nodes to better communities until none is waiting for a visit.
-func (s *search) moveNodes(ctx context.Context, l level, community []int32) {
-	totals := make([]float64, len(community))
-	waiting := make([]bool, len(community))
-	var round, next []int32
+// order returns the nodes in the order in which to visit them.
+func (s *search) order(l level) []int32 {
+	order := identity(len(l.Graph))
+	if s.random == nil {
+		slices.SortFunc(order, func(a, b int32) int { return cmp.Or(cmp.Compare(l.strength[b], l.strength[a]), cmp.Compare(a, b)) })
+	} else {
+		s.random.Shuffle(len(order), func(i, j int) { order[i], order[j] = order[j], order[i] })
+	}
+	return order
+}
+
+func identity(n int) []int32 {
+	list := make([]int32, n)
+	for i := range list {
+		list[i] = int32(i)
+	}
+	return list
+}
+
+// moveNodes moves nodes to better communities until none wants to go. A node is
+// visited again only once its neighbours' moves could have worn away the lead of
+// its community over the next best.
+func (s *search) moveNodes(ctx context.Context, l level, order, community []int32) {
+	totals, leads := make([]float64, len(community)), make([]float64, len(community))
 	for node, own := range community {
 		totals[own] += l.strength[node]
-		if len(l.Graph[node]) > 0 {
-			waiting[node], round = true, append(round, int32(node))
-		}
 	}
-	for ; len(round) > 0; round, next = next, round[:0] {
-		s.random.Shuffle(len(round), func(i, j int) { round[i], round[j] = round[j], round[i] })
-		for visit, node := range round {
-			if visit%1024 == 0 && ctx.Err() != nil {
-				return
-			}
-			waiting[node] = false
-			own := community[node]
-			totals[own] -= l.strength[node]
-			best := s.bestCommunity(l, node, community, totals)
-			totals[best] += l.strength[node]
-			if best == own {
+	for moved := true; moved && ctx.Err() == nil; {
+		moved = false
+		for _, node := range order {
+			if leads[node] > 0 {
 				continue
 			}
-			community[node] = best
-			for _, link := range l.Graph[node] {
-				if !waiting[link.To] && community[link.To] != best {
-					waiting[link.To], next = true, append(next, link.To)
-				}
+			own := community[node]
+			totals[own] -= l.strength[node]
+			community[node], leads[node] = s.bestCommunity(l, node, community, totals)
+			totals[community[node]] += l.strength[node]
+			if community[node] != own {
+				moved = true
+				wearLeads(l.Graph[node], community[node], community, leads)
 			}
 		}
-		slices.Sort(next) // forget the order of the links
 	}
 }
 
-// bestCommunity returns where a node, taken out of totals, adds most to
-// modularity. It stays put on a tie, or else takes the lowest number.
-func (s *search) bestCommunity(l level, node int32, community []int32, totals []float64) int32 {
+// wearLeads tells the neighbours outside a community that a node has joined it.
+func wearLeads(links []Link, joined int32, community []int32, leads []float64) {
+	for _, link := range links {
+		if community[link.To] != joined {
+			leads[link.To] -= float64(link.Weight)
+		}
+	}
+}
+
+// bestCommunity returns where a node, taken out of totals, adds most to modularity,
+// and by how much that leads. On a tie the node stays, or else takes the lowest number.
+func (s *search) bestCommunity(l level, node int32, community []int32, totals []float64) (best int32, lead float64) {
 	const rounding = 1e-12 // without a margin, two equal choices could alternate for ever
 	s.tally.add(l.Graph[node], node, community)
 	own, cost := community[node], s.penalty*l.strength[node]
 	// The conversions forbid fused arithmetic, which would differ between processors.
 	best, bestGain := own, s.tally.weight[own]-float64(cost*totals[own])+float64(rounding*l.strength[node])
+	secondGain := min(bestGain, 0)
 	for _, other := range s.tally.drain() {
-		gain := s.tally.take(other) - float64(cost*totals[other])
-		if gain > bestGain || gain == bestGain && best != own && other < best {
-			best, bestGain = other, gain
+		switch gain := s.tally.take(other) - float64(cost*totals[other]); {
+		case gain < secondGain || other == own:
+		case gain > bestGain || gain == bestGain && best != own && other < best:
+			best, bestGain, secondGain = other, gain, bestGain
+		default:
+			secondGain = gain
 		}
 	}
-	return best
+	return best, bestGain - secondGain
 }
 
 // groupsOf renumbers the communities without gaps, and lists the nodes of each.
@@ -191,45 +214,4 @@ func (s *search) fold(l level, community []int32, groups [][]int32) level {
 		above.Graph[group] = links
 	}
 	return above
-}
-
-// tally sums the weights of links by the community that they lead to.
-type tally struct {
-	weight  []float64
-	touched []int32
-	count   int
-}
-
-func newTally(communities int) tally {
-	return tally{weight: make([]float64, communities), touched: make([]int32, communities+1)}
-}
-
-func (t *tally) add(links []Link, from int32, community []int32) {
-	weight, touched, count := t.weight, t.touched, t.count
-	for _, link := range links {
-		if link.To == from || link.Weight <= 0 {
-			continue
-		}
-		// Writing first and counting after spares a branch that cannot be predicted.
-		to := community[link.To]
-		touched[count] = to
-		if math.Float64bits(weight[to]) == 0 {
-			count++
-		}
-		weight[to] += float64(link.Weight)
-	}
-	t.count = count
-}
-
-// drain returns the communities that have weight. The caller must take each.
-func (t *tally) drain() []int32 {
-	touched := t.touched[:t.count]
-	t.count = 0
-	return touched
-}
-
-func (t *tally) take(community int32) float64 {
-	weight := t.weight[community]
-	t.weight[community] = 0
-	return weight
 }

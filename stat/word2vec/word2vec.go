@@ -43,7 +43,7 @@ type Options struct {
 func DefaultOptions() Options {
 	return Options{
 		Model: CBOW, Dimensions: 100, Window: 5, Negatives: 5, MinCount: 5, Epochs: 5,
-		Rate: 0.025, Sample: 0.001, Seed: 1, Threads: 1,
+		Rate: 0.05, Sample: 0.001, Seed: 1, Threads: 1,
 	}
 }
 

@@ -6,7 +6,6 @@ import (
 	"encoding/gob"
 	"errors"
 	"fmt"
-	"math"
 	"slices"
 
 	"github.com/throng/throng/internal/clock"
@@ -32,7 +31,7 @@ type memory struct {
 
 // track is a topic and its recent days.
 type track struct {
-	Tags       []topics.Tag
+	Tags       []string
 	GEI, Share []float64
 }
 
@@ -72,7 +71,7 @@ func (m *memory) topicOfName() map[string]int32 {
 	topicOf := map[string]int32{}
 	for i, topic := range m.Topics {
 		for _, tag := range topic.Tags {
-			topicOf[tag.Name] = int32(i + 1)
+			topicOf[tag] = int32(i + 1)
 		}
 	}
 	return topicOf
@@ -108,58 +107,11 @@ func lastClaim(kind claim, values []float64, lastPosts int) []claim {
 	for i := range values {
 		series[i] = &values[i]
 	}
+	if values[len(values)-1] <= median(series) {
+		return nil // which spares the test on half of all days
+	}
 	posts[len(posts)-1] = lastPosts // earlier days have none, so they yield no claim
 	return claimsOf(kind, series, posts)
-}
-
-// refit finds the topics in the samples. A topic that is mostly the same as an
-// old one goes on with its history; any other starts afresh.
-func (m *memory) refit(ctx context.Context) error {
-	options := proposerTopics()
-	options.TopTags = math.MaxInt
-	model, err := topics.Fit(ctx, samplePosts(m.Samples), options, nil)
-	if err != nil {
-		return err
-	}
-	var tracks []track
-	for _, topic := range model.Largest() {
-		tracks = append(tracks, track{Tags: topic.Tags})
-	}
-	for i, old := range m.forebears(tracks) {
-		if old != nil {
-			tracks[i].GEI, tracks[i].Share = old.GEI, old.Share
-		}
-	}
-	m.Topics, m.SinceFit = tracks, 0
-	return nil
-}
-
-// forebears returns the old track, if any, of each new one. Counted by their uses
-// now, the tags that the two share must be two thirds of those that either has.
-func (m *memory) forebears(tracks []track) []*track {
-	oldTopicOf := m.topicOfName()
-	shared := make([][]int, len(tracks)) // by new track, then old topic; 0 is none
-	oldUses := make([]int, len(m.Topics)+1)
-	for i, t := range tracks {
-		shared[i] = make([]int, len(oldUses))
-		for _, tag := range t.Tags {
-			shared[i][oldTopicOf[tag.Name]] += tag.Uses
-			oldUses[oldTopicOf[tag.Name]] += tag.Uses
-		}
-	}
-	forebears := make([]*track, len(tracks))
-	for i, byOld := range shared {
-		newUses := 0
-		for _, uses := range byOld {
-			newUses += uses
-		}
-		for old := 1; old < len(byOld); old++ {
-			if 3*byOld[old] >= 2*(newUses+oldUses[old]-byOld[old]) {
-				forebears[i] = &m.Topics[old-1]
-			}
-		}
-	}
-	return forebears
 }
 
 func (p *proposer) MarshalBinary() ([]byte, error) {
