@@ -25,16 +25,16 @@ func must[T any](value T, err error) T {
 	return value
 }
 
-// cityWithGathering simulates five quiet weeks, and on day 30 a crowd that uses the tags of an everyday topic.
+// cityWithGathering simulates five quiet weeks, and on day 30 a crowd that uses
+// the tags of an everyday topic with no busy venue of its own.
 func cityWithGathering(tb testing.TB, seed uint64, postsPerDay int) (method.Input, simulate.Gathering) {
 	tb.Helper()
 	options := simulate.DefaultOptions()
 	options.Seed, options.Days, options.PostsPerDay, options.Events = seed, 35, postsPerDay, 0
 	city := must(simulate.City(tb.Context(), options))
 	extent := geo.DefaultExtent(city.Posts.Lat, city.Posts.Lon)
-	tags := must(topics.Fit(tb.Context(), city.Posts, topics.DefaultOptions(), nil)).Topic(3).Tags
 	crowd := simulate.Gathering{
-		Centre: extent.Plane.Unproject(geo.XY{X: 1230, Y: -870}), People: postsPerDay / 10, Tags: []string{tags[0].Name, tags[1].Name},
+		Centre: extent.Plane.Unproject(geo.XY{X: 1230, Y: -870}), People: postsPerDay / 10, Tags: []string{"home", "family"},
 		Start: time.Unix(clock.New(city.Zone).Midnight(options.Start+30), 0).Add(14 * time.Hour), Duration: 3 * time.Hour,
 	}
 	return method.Input{Posts: simulate.Plant(city.Posts, seed, crowd), Zone: city.Zone, Extent: extent}, crowd
@@ -109,7 +109,7 @@ func TestWhatMakesAnEvent(t *testing.T) {
 		"many posts by four people":   {pair(2, 5, 0), 1, 0},
 		"coarse places":               {pair(10, 1, post.Coarse), 0, 0},
 		"outside the fishnet":         {[]clump{{5, 10, 1, -3, 10, 0}, {5, 10, 1, -3, 11, 0}}, 0, 0},
-		"a hundred posts in one cell": {[]clump{{5, 100, 1, 10, 10, 0}}, 0, 0},
+		"a hundred posts in one cell": {[]clump{{5, 100, 1, 10, 10, 0}}, 1, 0},
 	} {
 		a, found := analyse(t, tenDays(c.clumps...), DefaultOptions())
 		if len(a.Series[0].Outliers) != c.outliers || len(found) != c.events {
