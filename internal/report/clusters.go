@@ -69,8 +69,14 @@ func (t *Text) outliers(result *throng.Result, top int) {
 	t.Linef("The strongest runs of outliers, by their posts beyond the fences:")
 	t.Linef("")
 	t.Table([]Column{
-		{Title: "#", Right: true}, {Title: "WHEN"}, {Title: "WHERE", Max: 36}, {Title: "RADIUS", Right: true}, {Title: "KIND"},
-		{Title: "POSTS", Right: true}, {Title: "USUAL", Right: true}, {Title: "BEYOND", Right: true},
+		{Title: "#", Right: true},
+		{Title: "WHEN"},
+		{Title: "WHERE", Max: 36},
+		{Title: "RADIUS", Right: true},
+		{Title: "KIND"},
+		{Title: "POSTS", Right: true},
+		{Title: "USUAL", Right: true},
+		{Title: "BEYOND", Right: true},
 	}, rows)
 	t.andMore(len(result.Events) - len(rows))
 }
