@@ -60,6 +60,9 @@ func runDemo(cmd *cobra.Command, city *cityFlags, page *outputFlags) error {
 		return err
 	}
 	fmt.Fprintf(cmd.OutOrStdout(), "\n%s\n", demoVerdict(result, simulation.Known))
+	if err := addPictures(cmd, document.Page, nil); err != nil {
+		return err
+	}
 	if err := page.write(cmd, document); err != nil {
 		return err
 	}

@@ -44,7 +44,13 @@ how many against how many are usual, and how rarely chance would give it.`,
 			if err != nil {
 				return err
 			}
-			return out.write(cmd, report.Detection(result, data, top))
+			document := report.Detection(result, data, top)
+			if out.options.Format == report.FormatHTML {
+				if err := addPictures(cmd, document.Page, detect.settings.Methods); err != nil {
+					return err
+				}
+			}
+			return out.write(cmd, document)
 		},
 	}
 	in.register(cmd)

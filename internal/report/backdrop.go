@@ -46,8 +46,19 @@ type Label struct {
 	geo.Point
 }
 
-// NewBackdrop draws the region.
-func NewBackdrop(region throng.Region) Backdrop { return newBackdrop(region, 1) }
+// BackdropOf draws a region from a detector's cells. It returns nil if there are none.
+func BackdropOf(cells []throng.DensityCell) *Backdrop {
+	if len(cells) == 0 {
+		return nil
+	}
+	var posts post.Posts
+	for _, cell := range cells {
+		posts.Time = append(posts.Time, 0)
+		posts.Lat, posts.Lon = append(posts.Lat, geo.ToE7(cell.Lat)), append(posts.Lon, geo.ToE7(cell.Lon))
+		posts.Weight = append(posts.Weight, uint32(cell.Count))
+	}
+	return new(newBackdrop(throng.Region{Posts: &posts, Extent: geo.DefaultExtent(posts.Lat, posts.Lon)}, 1))
+}
 
 // newBackdrop draws one of so many regions that share a page.
 func newBackdrop(region throng.Region, regions int) Backdrop {

@@ -43,10 +43,12 @@ func (t *Text) Events(result *throng.Result, top int) {
 	if top > 0 {
 		shown = shown[:min(top, len(shown))]
 	}
+	oneYear := !slices.ContainsFunc(result.Regions, func(r throng.RegionInfo) bool { return r.First.Year() != r.Last.Year() })
+	oneYear = oneYear && len(result.Regions) == 1 // the headline then gives it
 	rows := make([][]string, len(shown))
 	for i, e := range shown {
 		rows[i] = []string{
-			Count(i + 1), Span(e.Start, e.End), where(e, len(result.Regions) > 1), string(e.Kind),
+			Count(i + 1), when(e, oneYear), where(e, len(result.Regions) > 1), string(e.Kind),
 			Count(e.Observed), About(e.Expected), change(e.Observed, e.Expected), Rarity(e.RecurrenceDays),
 			detectedAfter(e), subject(e),
 		}
@@ -55,7 +57,7 @@ func (t *Text) Events(result *throng.Result, top int) {
 	t.Table([]Column{
 		{Title: "#", Right: true}, {Title: "WHEN"}, {Title: "WHERE", Max: 36}, {Title: "KIND"},
 		{Title: strings.ToUpper(unit(shown)), Right: true}, {Title: "USUAL", Right: true}, {Title: "", Right: true},
-		{Title: "ONCE IN", Right: true}, {Title: "SEEN AFTER", Right: true}, {Title: "ABOUT", Max: 40},
+		{Title: "ONCE IN", Right: true}, {Title: "SEEN AFTER", Right: true}, {Title: "ABOUT", Max: 36},
 	}, rows)
 	if rest := len(result.Events) - len(shown); rest > 0 {
 		t.Linef("... and %s more; the other formats hold them all.", Count(rest))
@@ -79,6 +81,18 @@ func headline(result *throng.Result) string {
 	const date = "2 Jan 2006"
 	r := result.Regions[0]
 	return fmt.Sprintf("%s: %s, %s to %s (%s time)", line, r.Name, r.First.Format(date), r.Last.Format(date), r.Zone)
+}
+
+// when keeps the column narrow: a long event has its length in place of its end.
+func when(e throng.Event, withoutYear bool) string {
+	text := Span(e.Start, e.End)
+	if start, _, long := strings.Cut(text, " to "); long {
+		text = fmt.Sprintf("%s, %.0f h", start, e.End.Sub(e.Start).Hours())
+	}
+	if withoutYear {
+		return strings.Replace(text, e.Start.Format(" 2006"), "", 1)
+	}
+	return text
 }
 
 func where(e throng.Event, nameRegion bool) string {

@@ -1,10 +1,25 @@
 package report
 
 import (
+	"cmp"
 	"encoding/json"
+	"fmt"
 	"io"
+	"slices"
 
 	"github.com/throng/throng"
+	"github.com/throng/throng/internal/evaluate"
+	"github.com/throng/throng/internal/method"
+)
+
+const (
+	// maxReportBytes leaves room for the page's own code in a file of under 10 MB.
+	maxReportBytes = 7_000_000
+	// leanest is how far a page's detail may be divided to make it fit.
+	leanest = 64
+
+	maxEvents = 4000
+	maxCurves = 1500
 )
 
 // Page is what a web page shows. Each part that is set becomes a tab.
@@ -12,26 +27,107 @@ type Page struct {
 	// Data gives the map its backdrop. Only counts of cells with enough people behind them are embedded.
 	Data *throng.Data
 
-	Detection                                    *throng.Result
-	Entropy, Clusters, Topics, Moran, Evaluation any
+	Detection  *throng.Result
+	Entropy    *throng.EntropyResult
+	Clusters   *throng.ClustersResult
+	Topics     *throng.TopicsResult
+	Moran      *throng.MoranResult
+	Evaluation *evaluate.Report
 }
 
 // pageReport is the Report of web/src/model.ts.
 type pageReport struct {
-	*throng.Result
-	Backdrops map[string]Backdrop `json:"backdrops"`
+	throng.Result
+	Opens      string                  `json:"opens"`
+	Backdrops  map[string]Backdrop     `json:"backdrops"`
+	Methods    map[string]*pageMethods `json:"methods"`
+	Evaluation *evaluate.Report        `json:"evaluation,omitempty"`
 }
 
+// write halves the detail until the page is small enough to send to a colleague.
 func (p *Page) write(w io.Writer, basemap string) error {
-	report := pageReport{Result: p.Detection, Backdrops: map[string]Backdrop{}}
-	if p.Data != nil {
+	backdrops := map[string]Backdrop{}
+	if p.Data != nil && (p.Detection != nil || p.Entropy != nil || p.Clusters != nil || p.Moran != nil) {
 		for _, region := range p.Data.Regions {
-			report.Backdrops[region.Name] = newBackdrop(region, len(p.Data.Regions))
+			backdrops[region.Name] = newBackdrop(region, len(p.Data.Regions))
 		}
 	}
-	encoded, err := json.Marshal(report)
-	if err != nil {
-		return err
+	for thrift := 1; ; thrift *= 2 {
+		report := p.report(thrift)
+		report.Backdrops = backdrops
+		encoded, err := json.Marshal(report)
+		if err != nil {
+			return err
+		}
+		if len(encoded) <= maxReportBytes || thrift == leanest {
+			return writeHTML(w, encoded, basemap)
+		}
 	}
-	return writeHTML(w, encoded, basemap)
+}
+
+// report returns what the page holds, with each limit on its detail divided by thrift.
+func (p *Page) report(thrift int) pageReport {
+	report := pageReport{Evaluation: p.Evaluation}
+	report.Result, report.Opens = p.leading()
+	report.Methods = p.methods(thrift * max(len(report.Regions), 1))
+	report.Notes = slices.Clone(report.Notes)
+
+	all := len(report.Events)
+	report.Events = slices.Clone(report.Events[:min(all, maxEvents/thrift)])
+	if len(report.Events) < all {
+		report.Notes = append(report.Notes, fmt.Sprintf("This page holds the strongest %s of %s events; JSON and CSV hold them all.",
+			Count(len(report.Events)), Count(all)))
+	}
+	for i := range report.Events {
+		e := &report.Events[i]
+		e.Kind = cmp.Or(e.Kind, "oddity") // entropy cannot tell more from fewer
+		if i >= maxCurves/thrift {
+			e.Curve = nil
+		}
+	}
+	report.Regions = slices.Clone(report.Regions)
+	for i := range report.Regions {
+		report.Regions[i].Timeline = coarser(report.Regions[i].Timeline, maxTimelineSteps/thrift/len(report.Regions))
+	}
+	return report
+}
+
+// leading returns the result that gives the page its events, days and notes, and the tab that shows it.
+func (p *Page) leading() (result throng.Result, tab string) {
+	switch {
+	case p.Detection != nil:
+		return *p.Detection, "events"
+	case p.Entropy != nil:
+		return p.Entropy.Result, "entropy"
+	case p.Clusters != nil:
+		return p.Clusters.Result, "clusters"
+	case p.Moran != nil:
+		return p.Moran.Result, "moran"
+	case p.Topics != nil:
+		return p.Topics.Result, "topics"
+	}
+	return throng.Result{
+		Input: p.Evaluation.Input, Regions: p.Evaluation.Regions, Notes: p.Evaluation.Notes,
+		Events: []throng.Event{}, Days: []throng.Day{}, Gaps: []throng.Gap{},
+	}, "evaluation"
+}
+
+// maxTimelineSteps is shared by the regions. It is over ten years of hours.
+const maxTimelineSteps = 96_000
+
+// coarser returns the curve without its range, and with its steps joined until there are no more than limit.
+func coarser(curve *throng.Curve, limit int) *throng.Curve {
+	if curve == nil {
+		return nil
+	}
+	join := len(curve.Observed)/max(limit, 1) + 1
+	joined := &throng.Curve{Start: curve.Start, StepMinutes: curve.StepMinutes * join, Observed: []int{}, Expected: []float64{}}
+	for i, observed := range curve.Observed {
+		if i%join == 0 {
+			joined.Observed, joined.Expected = append(joined.Observed, 0), append(joined.Expected, 0)
+		}
+		joined.Observed[i/join] += observed
+		joined.Expected[i/join] = method.Round(joined.Expected[i/join]+curve.Expected[i], 2)
+	}
+	return joined
 }

@@ -77,7 +77,7 @@ func Hashtags(tags []string) string {
 
 // change writes how far a count is from the usual: "x41", "+35%", "-80%".
 func change(observed int, expected float64) string {
-	if expected < 0.05 {
+	if expected < 0.5 {
 		return "new"
 	}
 	ratio := float64(observed) / expected

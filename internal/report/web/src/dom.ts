@@ -39,7 +39,7 @@ export function fill<E extends Element>(element: E, ...children: Child[]): E {
 
 const icons = {
   close: "M6 6l12 12M18 6L6 18",
-  theme: "M12 3a9 9 0 1 0 0 18a9 9 0 0 0 0-18zM12 3v18M12 8l6-2M12 13l8.500-3M12 18l8.500-3",
+  theme: "M20 14.5A8.5 8.5 0 1 1 9.5 4a7 7 0 0 0 10.5 10.5z",
   streets: "M9 4L3 6v14l6-2l6 2l6-2V4l-6 2zM9 4v14M15 6v14",
   frame: "M4 9V4h5M20 9V4h-5M4 15v5h5M20 15v5h-5",
 };

@@ -1,7 +1,9 @@
 // What the page shows. These types follow the JSON that Throng writes.
+import type { Evaluation } from "./methods/evaluation";
 import type { Methods } from "./methods/model";
 
-export const kinds = ["surge", "lull", "topic"] as const;
+/** An oddity comes from a method that cannot tell more from fewer. */
+export const kinds = ["surge", "lull", "topic", "oddity"] as const;
 export type Kind = (typeof kinds)[number];
 
 export interface Point {
@@ -68,6 +70,8 @@ export interface Region {
   last?: string;
   settings?: Record<string, unknown>;
   timeline?: Curve;
+  /** Set while a source knows no more of the region than its name. */
+  loading?: boolean;
 }
 
 export type Bounds = [west: number, south: number, east: number, north: number];
@@ -78,7 +82,7 @@ export interface Backdrop {
   labels: (Point & { name: string })[];
 }
 
-export interface Report extends Methods {
+export interface Report {
   input?: { rows: number; posts: number; skipped: Record<string, number> | null };
   regions: Region[];
   /** In rank order. */
@@ -86,13 +90,18 @@ export interface Report extends Methods {
   days: Day[];
   gaps: Gap[];
   notes?: string[];
-  backdrops: Record<string, Backdrop>;
+  backdrops: Record<string, Backdrop | undefined>;
+  /** By region. */
+  methods?: Record<string, Methods>;
+  evaluation?: Evaluation;
+  /** Whether it comes from a server, and will grow. */
+  live?: boolean;
   /** The tab to open first, if not the events. */
   opens?: string;
 }
 
 /** A report cut down to the region on show. */
-export interface Scene {
+export interface Scene extends Methods {
   report: Report;
   region: Region;
   events: Happening[];
@@ -105,6 +114,7 @@ export function sceneOf(report: Report, name: string): Scene {
   const region = report.regions.find((r) => r.name === name) ?? report.regions[0] ?? { name, zone: "UTC", posts: 0 };
   const here = (item: { region: string }) => item.region === region.name;
   return {
+    ...report.methods?.[region.name],
     report,
     region,
     events: report.events.filter(here),

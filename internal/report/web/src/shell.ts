@@ -26,6 +26,9 @@ export function brand(): HTMLElement {
   return h("span.brand", {}, mark, h("span", {}, "Throng"));
 }
 
+/** The commands whose results hold no events. */
+const eventless = ["topics", "evaluation"];
+
 export interface Extras {
   tabs?: Tab[];
   /** Shown in the bar, beside the theme switch. */
@@ -35,7 +38,12 @@ export interface Extras {
 /** Takes over the page until the signal aborts. The function returned shows a newer report. */
 export function openShell(first: Report, signal: AbortSignal, extras: Extras = {}): (report: Report) => void {
   const tabs: Tab[] = [
-    { id: "events", title: "Events", offered: ({ report }) => report.regions.length > 0, open: eventsView },
+    {
+      id: "events",
+      title: "Events",
+      offered: ({ report }) => report.regions.length > 0 && !eventless.includes(report.opens ?? ""),
+      open: eventsView,
+    },
     ...methodTabs,
     ...(extras.tabs ?? []),
     { id: "data", title: "Data", offered: () => true, open: dataView },
@@ -61,7 +69,7 @@ export function openShell(first: Report, signal: AbortSignal, extras: Extras = {
     const offered = tabs.filter((tab) => tab.offered(scene));
     const tab = offered.find(({ id }) => id === (state.tab || report.opens)) ?? offered[0];
     if (!tab) return;
-    document.title = `${regionTitle(scene.region.name)} · Throng`;
+    document.title = [regionTitle(scene.region.name), "Throng"].filter(Boolean).join(" · ");
     const nextBarKey = JSON.stringify([offered.map(({ id }) => id), report.regions.map(({ name }) => name)]);
     if (nextBarKey !== barKey) {
       barKey = nextBarKey;
@@ -75,6 +83,7 @@ export function openShell(first: Report, signal: AbortSignal, extras: Extras = {
     for (const button of nav.querySelectorAll("button")) button.ariaCurrent = button.name === tab.id ? "page" : null;
     for (const menu of regions.querySelectorAll("select")) menu.value = scene.region.name;
 
+    if (scene.region.loading) return;
     const key = `${tab.id} ${scene.region.name}`;
     if (open?.key === key && open.view.update) {
       open.view.update(scene);

@@ -50,6 +50,7 @@ export const monthName = (time: string) => months[Number(time.slice(5, 7)) - 1] 
 export const weekdayOf = (time: string) => new Date(dateOf(time)).getUTCDay();
 export const dayMonth = (time: string) => `${Number(time.slice(8, 10))} ${monthName(time)}`;
 export const dayName = (time: string) => `${weekdays[weekdayOf(time)]?.slice(0, 3)} ${dayMonth(time)}`;
+export const minuteText = (minute: number) => hourOf(new Date(minute * 60_000).toISOString());
 export const fullDate = (time: string) => `${dayName(time)} ${yearOf(time)}`;
 
 /** The last date that a span touches: its end is exclusive. */

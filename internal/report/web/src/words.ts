@@ -14,7 +14,7 @@ export const capital = (text: string) => text.charAt(0).toUpperCase() + text.sli
 export const regionTitle = (name: string) => name.split(/[-_]/).map(capital).join(" ");
 export const distance = (metres: number) => (metres < 1000 ? `${count(metres)} m` : `${figure(metres / 1000)} km`);
 
-export const kindMarks: Record<Kind, string> = { surge: "▲", lull: "▼", topic: "#" };
+export const kindMarks: Record<Kind, string> = { surge: "▲", lull: "▼", topic: "#", oddity: "◆" };
 
 export function where(event: Happening): string {
   if (event.scope === "citywide") return "Citywide";
@@ -30,7 +30,7 @@ export function howMany(event: Happening): string {
 
 /** "×41", "+35%" or "−80%". */
 export function change({ observed, expected }: Happening): string {
-  if (expected < 0.05) return "new";
+  if (expected < 0.5) return "new";
   const ratio = observed / expected;
   if (ratio >= 2) return `×${ratio < 9.95 ? ratio.toFixed(1) : count(ratio)}`;
   return `${ratio < 1 ? "−" : "+"}${percent(Math.abs(ratio - 1))}`;

@@ -5,7 +5,8 @@ import { colour, onTheme } from "../theme";
 import { dayMonth, hourOf, monthName, secondsPerDay, wall, yearOf } from "../time";
 import { figure, short } from "../words";
 
-export const chartFont = "11px Inter, system-ui, sans-serif";
+const chartFont = "11px Inter, system-ui, sans-serif";
+const wholeSteps = [1, 2, 4, 6, 10, 20, 50, 100, 200, 500, 1000, 5000];
 
 export interface Chart {
   /** What the chart shows, for a reader who cannot see it. */
@@ -16,6 +17,11 @@ export interface Chart {
   /** Called again when the theme changes. The series leave out that of x. */
   options: () => Partial<uPlot.Options> & { series: uPlot.Series[] };
   xRange?: [number, number];
+  /** Labels whole values of x, if they stand for something else. */
+  xLabel?: (x: number) => string;
+  yLabel?: (y: number) => string;
+  /** The top of the y axis, as a multiple of the highest value. */
+  headroom?: number;
   /** Whether y may start above zero. */
   floating?: boolean;
   tooltip?: (index: number, plot: uPlot) => Child[];
@@ -51,7 +57,8 @@ export function draw(host: HTMLElement, signal: AbortSignal, chart: Chart): { re
 }
 
 function optionsOf(chart: Chart): Omit<uPlot.Options, "width" | "height"> {
-  const { zone, xRange } = chart;
+  const { zone, xRange, xLabel } = chart;
+  const values: uPlot.Axis.Values = zone ? timeLabels(zone) : (_, splits) => splits.map(xLabel ?? figure);
   const own = chart.options();
   const axis = { stroke: colour("muted"), font: chartFont, ticks: { show: false }, gap: 4 };
   return {
@@ -61,16 +68,18 @@ function optionsOf(chart: Chart): Omit<uPlot.Options, "width" | "height"> {
     ...(zone && { tzDate: (seconds: number) => uPlot.tzDate(new Date(seconds * 1000), zone) }),
     scales: {
       x: { time: Boolean(zone), ...(xRange && { range: xRange }) },
-      y: chart.floating ? {} : { range: (_, min, max) => [Math.min(min ?? 0, 0), (max || 1) * 1.08] },
+      y: chart.floating
+        ? {}
+        : { range: (_, min, max) => [Math.min(min ?? 0, 0), (max || 1) * (chart.headroom ?? 1.08)] },
     },
     axes: [
-      { ...axis, size: 22, space: 58, grid: { show: false }, ...(zone && { values: timeLabels(zone) }) },
+      { ...axis, size: 22, space: 58, grid: { show: false }, values, ...(!zone && { incrs: wholeSteps }) },
       {
         ...axis,
         size: 42,
         space: 26,
         grid: { stroke: colour("line", 0.7), width: 1 },
-        values: (_, splits) => splits.map((value) => (value >= 1000 ? short(value) : figure(value))),
+        values: (_, splits) => splits.map(chart.yLabel ?? ((value) => (value >= 1000 ? short(value) : figure(value)))),
       },
     ],
     ...own,
@@ -127,7 +136,7 @@ export function bars(name: string, opacity = 1): uPlot.Series {
   return { paths: uPlot.paths.bars?.({ size: [0.8, 28] }), fill: colour(name, opacity), width: 0 };
 }
 
-export type Swatch = "line" | "dash" | "area" | "dot" | "ring" | "hatch";
+export type Swatch = "line" | "dash" | "area" | "dot" | "ring" | "hatch" | "post";
 
 export function legend(...entries: (false | [swatch: Swatch, colour: string, text: string])[]): HTMLElement {
   const items = entries.map(

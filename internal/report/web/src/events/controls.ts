@@ -1,8 +1,10 @@
 import { fill, h, select } from "../dom";
 import { type Happening, kinds } from "../model";
 import { choose, state, watch } from "../state";
-import { capital, count, kindMarks } from "../words";
+import { count, kindMarks } from "../words";
 import { filterKeys } from "./filter";
+
+const names = { surge: "Surges", lull: "Lulls", topic: "Topics", oddity: "Odd days" };
 
 /** The filters and the order of the list. */
 export function controls(signal: AbortSignal) {
@@ -68,10 +70,11 @@ export function controls(signal: AbortSignal) {
   );
   const show = (events: Happening[]) => {
     element.hidden = events.length === 0;
+    fields.rarity.hidden = !events.some((event) => event.recurrence_days > 0);
     for (const { kind, button } of chips) {
       const n = events.filter((event) => event.kind === kind).length;
       button.hidden = n === 0;
-      fill(button, h("i", { "aria-hidden": true }, kindMarks[kind]), `${capital(kind)}s `, h("b", {}, count(n)));
+      fill(button, h("i", { "aria-hidden": true }, kindMarks[kind]), `${names[kind]} `, h("b", {}, count(n)));
     }
   };
   return { element, show };

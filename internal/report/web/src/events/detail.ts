@@ -6,7 +6,12 @@ import { colour } from "../theme";
 import { dayName, durationText, hourOf, spanText, stepTimes, unix, wall } from "../time";
 import { capital, change, count, distance, figure, kindMarks, rarity, subjects, where } from "../words";
 
-const meanings = { surge: "More than usual", lull: "Fewer than usual", topic: "More talk than usual" };
+const meanings = {
+  surge: "More than usual",
+  lull: "Fewer than usual",
+  topic: "More talk than usual",
+  oddity: "Unlike other days",
+};
 
 /** All that is known of one event. */
 export function detail(event: Happening, zone: string, signal: AbortSignal): HTMLElement {
@@ -31,7 +36,13 @@ export function detail(event: Happening, zone: string, signal: AbortSignal): HTM
       fact(change(event), "change"),
     ),
     ...(event.curve ? curveChart(event, event.curve, zone, signal) : []),
-    h("p", {}, "Chance alone gives this once in ", h("b", {}, rarity(event.recurrence_days)), "."),
+    event.recurrence_days > 0
+      ? h("p", {}, "Chance alone gives this once in ", h("b", {}, rarity(event.recurrence_days)), ".")
+      : h(
+          "p",
+          {},
+          `One method's finding, with a score of ${figure(event.score)}. It has not been tested against chance.`,
+        ),
     event.planned && h("p", {}, "Planned: ", h("b", {}, event.planned)),
     tags.length > 0 && h("div.chips", {}, ...tags),
     ...part("What each method saw", evidence, "evidence"),

@@ -155,10 +155,10 @@ function layers(): MapLibre.LayerSpecification[] {
       ...dots,
       paint: {
         "circle-color": byKind,
-        "circle-radius": ["+", 1.5, ["*", 8, ["get", "weight"]]],
-        "circle-opacity": opacity(0.9),
+        "circle-radius": ["+", 1.2, ["*", 8, ["get", "weight"]]],
+        "circle-opacity": ["*", ["min", 1, ["+", 0.25, ["*", 2.5, ["get", "weight"]]]], opacity(0.95)],
         "circle-stroke-color": colour("map"),
-        "circle-stroke-width": 1,
+        "circle-stroke-width": ["step", ["get", "weight"], 0, 0.3, 1],
         "circle-stroke-opacity": opacity(0.8),
       },
     },

@@ -1,7 +1,7 @@
 import type uPlot from "uplot";
 import { draw, legend, shade } from "../charts/plot";
 import { fill, h, lives } from "../dom";
-import type { Curve, Happening, Scene } from "../model";
+import { type Curve, type Happening, kinds, type Scene } from "../model";
 import { choose, state, watch } from "../state";
 import { colour } from "../theme";
 import * as time from "../time";
@@ -13,8 +13,9 @@ const mostDaysByHour = 24;
 interface Steps {
   starts: number[];
   seconds: number;
-  observed: number[];
-  expected: number[];
+  /** Null where the data is missing, which is not the same as zero. */
+  observed: (number | null)[];
+  expected: (number | null)[];
 }
 
 /** The region's count against the usual, with a mark for each event. Dragging across it picks dates. */
@@ -30,8 +31,8 @@ export function timeline(signal: AbortSignal) {
     element.hidden = !curve?.observed.length;
     if (!curve || element.hidden) return;
     const xRange = shownRange(curve, zone);
-    const byDay = xRange[1] - xRange[0] > mostDaysByHour * time.secondsPerDay;
-    const steps = byDay ? days(curve, zone) : asGiven(curve);
+    const byDay = xRange[1] - xRange[0] > mostDaysByHour * time.secondsPerDay && curve.step_minutes < 24 * 60;
+    const steps = byDay ? days(measured(curve, scene), zone) : measured(curve, scene);
     const title = `Posts per ${steps.seconds === 3600 ? "hour" : steps.seconds === time.secondsPerDay ? "day" : time.durationText(steps.seconds)}`;
     fill(
       head,
@@ -46,6 +47,7 @@ export function timeline(signal: AbortSignal) {
       label: `${title}, observed against usual`,
       zone,
       xRange,
+      headroom: 1.2,
       data: [steps.starts.map((start) => start + steps.seconds / 2), steps.expected, steps.observed],
       options: () => options(scene, events),
       tooltip: (i, plot) => tooltip(steps, i, zone, markAt(plot, events)),
@@ -64,22 +66,31 @@ function shownRange(curve: Curve, zone: string): [number, number] {
   return from < to ? [from, to] : [first, last];
 }
 
-function asGiven(curve: Curve): Steps {
-  return { ...curve, starts: time.stepTimes(curve), seconds: curve.step_minutes * 60 };
+/** The curve's steps, less those in a gap or beyond the ends of the data. */
+function measured(curve: Curve, { region, gaps }: Scene): Steps {
+  const [starts, seconds] = [time.stepTimes(curve), curve.step_minutes * 60];
+  const [first, last] = [time.unix(region.first ?? ""), time.unix(region.last ?? "")];
+  const missing = starts.map((start) => start + seconds <= first || start > last);
+  for (const gap of gaps.filter(({ source }) => !source)) {
+    const step = (at: string) => Math.max(Math.round((time.unix(at) - time.unix(curve.start)) / seconds), 0);
+    missing.fill(true, step(gap.start), step(gap.end));
+  }
+  const known = (values: number[]) => values.map((value, i) => (missing[i] ? null : value));
+  return { starts, seconds, observed: known(curve.observed), expected: known(curve.expected) };
 }
 
-function days(curve: Curve, zone: string): Steps {
+function days({ starts, observed, expected }: Steps, zone: string): Steps {
   const sums: Steps = { starts: [], seconds: time.secondsPerDay, observed: [], expected: [] };
-  const starts = time.stepTimes(curve);
-  let date = time.dateOf(time.wall(time.unix(curve.start), zone));
+  let date = time.dateOf(time.wall(starts[0] ?? 0, zone));
   for (let from = 0, to = 0, start = time.midnight(date, zone); from < starts.length; from = to) {
     date = time.addDays(date, 1);
     const end = time.midnight(date, zone);
     while ((starts[to] ?? end) < end) to++;
-    const sum = (values: number[]) => values.slice(from, to).reduce((a, b) => a + b, 0);
+    const sum = (values: Steps["observed"]) =>
+      values.slice(from, to).reduce((a, b) => (b === null ? a : (a ?? 0) + b), null);
     sums.starts.push(start);
-    sums.observed.push(sum(curve.observed));
-    sums.expected.push(sum(curve.expected));
+    sums.observed.push(sum(observed));
+    sums.expected.push(sum(expected));
     start = end;
   }
   return sums;
@@ -128,14 +139,14 @@ const middle = (event: Happening) => (time.unix(event.start) + time.unix(event.e
 /** The strongest events have the largest marks, and lie on top. */
 function drawMarks(plot: uPlot, events: Happening[]): void {
   const { ctx, bbox } = plot;
-  const fills = { surge: colour("surge"), lull: colour("lull"), topic: colour("topic") };
+  const fills = new Map(kinds.map((kind) => [kind, colour(kind)]));
   const [rim, chosenRim] = [colour("panel"), colour("text")];
   const mark = (event: Happening, radius: number, stroke: string) => {
     const x = plot.valToPos(middle(event), "x", true);
     if (x < bbox.left || x > bbox.left + bbox.width) return;
     ctx.beginPath();
     ctx.arc(x, bbox.top + 2 * devicePixelRatio, radius * devicePixelRatio, 0, 2 * Math.PI);
-    ctx.fillStyle = fills[event.kind];
+    ctx.fillStyle = fills.get(event.kind) ?? rim;
     ctx.strokeStyle = stroke;
     ctx.fill();
     ctx.stroke();
@@ -143,7 +154,10 @@ function drawMarks(plot: uPlot, events: Happening[]): void {
   ctx.save();
   ctx.setLineDash([]);
   ctx.lineWidth = devicePixelRatio;
-  for (const [rank, event] of [...events.entries()].reverse()) mark(event, 2.5 + 12 / (rank + 4), rim);
+  for (const [rank, event] of [...events.entries()].reverse()) {
+    ctx.globalAlpha = rank < 30 ? 1 : 0.45;
+    mark(event, 2 + 18 / (rank + 5), rim);
+  }
   ctx.lineWidth *= 2;
   for (const event of events) if (event.id === state.event) mark(event, 6.5, chosenRim);
   ctx.restore();
@@ -164,7 +178,9 @@ function tooltip(steps: Steps, i: number, zone: string, event: Happening | undef
       {},
       steps.seconds < time.secondsPerDay ? `${time.dayName(start)}, ${time.hourOf(start)}` : time.fullDate(start),
     ),
-    `${count(steps.observed[i] ?? 0)} posts, usually ${count(steps.expected[i] ?? 0)}`,
+    steps.observed[i] === null
+      ? "No data"
+      : `${count(steps.observed[i] ?? 0)} posts, usually ${count(steps.expected[i] ?? 0)}`,
     event && h(`span.mention.${event.kind}`, {}, `${where(event)} ${change(event)}`),
   ];
 }

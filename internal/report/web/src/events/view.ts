@@ -65,7 +65,7 @@ export function eventsView(first: Scene, signal: AbortSignal): View {
 function headline({ region, events, report }: Scene): Child[] {
   const open = events.filter((event) => event.open).length;
   const found = events.length === 0 ? "No events" : plural(events.length, "event");
-  const dates = region.first && region.last ? `, ${datesText(region.first, region.last)}` : "";
+  const dates = region.posts > 0 && region.first && region.last ? `, ${datesText(region.first, region.last)}` : "";
   const notes = report.notes ?? [];
   const more = { onclick: () => choose({ tab: "data" }) };
   return [
@@ -78,7 +78,7 @@ function headline({ region, events, report }: Scene): Child[] {
 
 function nothingFound({ days, report }: Scene): Child[] {
   const judged = days.filter((day) => day.score !== null).length;
-  const advice = report.input
+  const advice = !report.live
     ? [
         h("li", {}, h("code", {}, "--false-alarms 1/1d"), " shows weaker events, at the price of some false ones."),
         h("li", {}, h("code", {}, "throng inspect"), " tells what this data can support."),

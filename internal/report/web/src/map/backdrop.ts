@@ -11,6 +11,8 @@ export interface City {
   heart: Bounds | undefined;
   /** The radius in pixels below which a cell is not drawn: a few cells must be larger to be seen. */
   leastRadius: number;
+  /** Whether the cells are so few that they need a haze around them to look like a city. */
+  sparse: boolean;
 }
 
 const cities = new WeakMap<Backdrop, City>();
@@ -35,7 +37,8 @@ function decode({ shades, labels, bounds }: Backdrop): City {
     cells: collection(cells),
     labels: collection(labels.map((label, rank) => pointAt(label, { name: label.name, rank }))),
     heart: heartOf(groups.flat(), bounds),
-    leastRadius: Math.min(Math.max(90 / Math.sqrt(total), 0.6), 1.8),
+    leastRadius: Math.min(Math.max(90 / Math.sqrt(total), 0.95), 1.8),
+    sparse: total < 6000,
   };
 }
 
@@ -63,14 +66,27 @@ function heartOf(points: [number, number][], [west, south, east, north]: Bounds)
   return around([corner(0.04, west, south), corner(0.96, east, north)], 500);
 }
 
-export function cellLayer(city: City, overStreets: boolean): LayerSpecification {
+export function cellLayers(city: City, strength: number): LayerSpecification[] {
+  const haze: LayerSpecification = {
+    id: "haze",
+    type: "circle",
+    source: "cells",
+    paint: {
+      "circle-radius": ["interpolate", ["exponential", 1.3], ["zoom"], 6, 7, 11, 20, 14, 30],
+      "circle-blur": 1,
+      "circle-color": colour("city-1", 0.11 * strength),
+    },
+  };
+  return [...(city.sparse ? [haze] : []), dotLayer(city, strength)];
+}
+
+function dotLayer(city: City, strength: number): LayerSpecification {
   const radiusAt = (zoom: number): ExpressionSpecification => [
     "max",
     ["*", city.leastRadius, ["+", 0.7, ["*", 0.6, ["get", "rank"]]]],
     ["min", ["*", ["get", "side"], 0.5 * 2 ** zoom], 1.2 * 1.5 ** Math.max(zoom - 11, 0), 7],
   ];
   const zooms = [8, 10, 11, 12, 13, 14, 15, 16, 18];
-  const strength = overStreets ? 0.45 : 1;
   return {
     id: "cells",
     type: "circle",

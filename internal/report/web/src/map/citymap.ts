@@ -3,7 +3,7 @@ import { config, embedded } from "../config";
 import { type Child, fill, h, icon } from "../dom";
 import type { Backdrop, Bounds } from "../model";
 import { colour, onTheme } from "../theme";
-import { cellLayer, cityOf, labelLayer } from "./backdrop";
+import { cellLayers, cityOf, labelLayer } from "./backdrop";
 import { collection } from "./shapes";
 import { streetStyle, streets, streetsHost } from "./streets";
 
@@ -19,6 +19,8 @@ export interface MapOptions {
   home?: Bounds | undefined;
   /** Whether the map sits in a page that scrolls, and so must leave the wheel alone. */
   inline?: boolean;
+  /** Whether the city is drawn faintly, under an overlay that is itself fine-grained. */
+  quiet?: boolean;
   /** Text for the feature under the pointer, if it has any. */
   describe?: (properties: Record<string, unknown>) => Child[] | undefined;
   pick?: (properties: Record<string, unknown> | undefined) => void;
@@ -45,7 +47,7 @@ export class CityMap {
     const observer = new ResizeObserver(() => {
       if (!this.element.clientWidth) return;
       observer.disconnect();
-      void document.fonts.load("12px Inter").then(() => setTimeout(() => signal.aborted || this.start()));
+      setTimeout(() => signal.aborted || this.start());
     });
     observer.observe(this.element);
     onTheme(signal, () => this.restyle());
@@ -171,22 +173,22 @@ export class CityMap {
   }
 
   private drawnOver(base: MapLibre.StyleSpecification): MapLibre.StyleSpecification {
-    const { backdrop, layers } = this.options;
+    const { backdrop, layers, quiet = false } = this.options;
     const city = backdrop && cityOf(backdrop);
     const source = (data: GeoJSON.FeatureCollection) => ({ type: "geojson" as const, data, maxzoom: 16 });
     return {
       ...base,
       sources: {
         ...base.sources,
-        ...(city && { cells: { ...source(city.cells), buffer: 0 }, labels: source(city.labels) }),
+        ...(city && { cells: { ...source(city.cells), buffer: 32 }, labels: source(city.labels) }),
         overlay: source(this.overlay),
       },
       layers: [
         { id: "paper", type: "background", paint: { "background-color": colour("map") } },
         ...base.layers,
-        ...(city ? [cellLayer(city, streets.wanted)] : []),
-        ...(city && !streets.wanted ? [labelLayer()] : []),
+        ...(city ? cellLayers(city, quiet || streets.wanted ? 0.4 : 1) : []),
         ...layers(),
+        ...(city && !streets.wanted ? [labelLayer()] : []),
       ],
     };
   }

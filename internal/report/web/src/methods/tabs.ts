@@ -1,2 +1,29 @@
+import type { Scene } from "../model";
 import type { Tab } from "../view";
-export const methodTabs: Tab[] = [];
+import { clustersView } from "./clusters";
+import { entropyView } from "./entropy";
+import { evaluationView } from "./evaluation";
+import { moranView } from "./moran";
+import { topicsView } from "./topics";
+
+/** A tab that is offered when the scene has its part. */
+function tab<Part>(
+  title: string,
+  part: (scene: Scene) => Part | undefined,
+  view: (part: Part, signal: AbortSignal, scene: Scene) => HTMLElement,
+): Tab {
+  return {
+    id: title.toLowerCase(),
+    title,
+    offered: (scene) => part(scene) !== undefined,
+    open: (scene, signal) => ({ element: view(part(scene) as Part, signal, scene) }),
+  };
+}
+
+export const methodTabs: Tab[] = [
+  tab("Entropy", (scene) => scene.entropy, entropyView),
+  tab("Clusters", (scene) => scene.clusters, clustersView),
+  tab("Topics", (scene) => scene.topics, topicsView),
+  tab("Moran", (scene) => scene.moran, moranView),
+  tab("Evaluation", (scene) => scene.report.evaluation, evaluationView),
+];

@@ -1,0 +1,82 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"github.com/spf13/cobra"
+
+	"github.com/throng/throng"
+	"github.com/throng/throng/internal/report"
+)
+
+// addPictures gives a detection's page a tab for each published method that was
+// chosen (all, if none was) and has something to show. The methods run with their
+// defaults. One that refuses the data costs the page its tab and leaves a note.
+func addPictures(cmd *cobra.Command, page *report.Page, methods []string) error {
+	ctx := cmd.Context()
+	progress, stop := newProgress(cmd)
+	defer stop()
+	for _, picture := range []struct {
+		tab, method string
+		add         func(context.Context, *report.Page, throng.Progress) error
+	}{
+		{"entropy", "entropy", addEntropy},
+		{"clusters", "clusters", addClusters},
+		{"topics", "moran", addTopics},
+		{"moran", "moran", addMoran},
+	} {
+		if len(methods) > 0 && !slices.Contains(methods, picture.method) {
+			continue
+		}
+		if err := picture.add(ctx, page, progress); ctx.Err() != nil {
+			return ctx.Err()
+		} else if err != nil {
+			page.Detection.Notes = append(page.Detection.Notes, fmt.Sprintf("The report has no %s tab: %v.", picture.tab, err))
+		}
+	}
+	return nil
+}
+
+func addEntropy(ctx context.Context, page *report.Page, _ throng.Progress) error {
+	result, err := throng.Entropy(ctx, page.Data, throng.DefaultEntropyOptions())
+	if err == nil && anyScored(result.Days) {
+		page.Entropy = result
+	}
+	return err
+}
+
+func addClusters(ctx context.Context, page *report.Page, progress throng.Progress) error {
+	options := throng.DefaultClustersOptions()
+	options.Progress = progress
+	result, err := throng.Clusters(ctx, page.Data, options)
+	if err == nil && anyScored(result.Days) {
+		page.Clusters = result
+	}
+	return err
+}
+
+func addTopics(ctx context.Context, page *report.Page, progress throng.Progress) error {
+	options := throng.DefaultTopicsOptions()
+	options.Progress = progress
+	result, err := throng.Topics(ctx, page.Data, options)
+	if err == nil && slices.ContainsFunc(result.Networks, func(n throng.TagNetwork) bool { return len(n.Topics) > 0 }) {
+		page.Topics = result
+	}
+	return err
+}
+
+func addMoran(ctx context.Context, page *report.Page, progress throng.Progress) error {
+	options := throng.DefaultMoranOptions()
+	options.Progress = progress
+	result, err := throng.Moran(ctx, page.Data, options)
+	if err == nil && anyScored(result.Days) {
+		page.Moran = result
+	}
+	return err
+}
+
+func anyScored(days []throng.Day) bool {
+	return slices.ContainsFunc(days, func(day throng.Day) bool { return day.Score != nil })
+}

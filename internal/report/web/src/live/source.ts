@@ -1,0 +1,73 @@
+// Keeps a report of the chosen region up to date from a server.
+import type { Report } from "../model";
+import { state, watch } from "../state";
+import { type Api, Refused, type RegionReport, type RegionStatus } from "./api";
+
+/** Time moves on without news, so the source also asks this often. */
+const pollMs = 5000;
+/** News comes in bursts; the source asks no more often than this. */
+const calmMs = 700;
+
+export interface Watcher {
+  /** The report is undefined if it has not changed. */
+  update: (regions: RegionStatus[], report: Report | undefined) => void;
+  fail: (error: unknown) => void;
+}
+
+const pause = (ms: number) => new Promise((resolve) => setTimeout(resolve, ms));
+
+export async function follow(api: Api, signal: AbortSignal, watcher: Watcher): Promise<void> {
+  let wake = () => {};
+  watch(["region"], signal, () => wake());
+  void hearNews(api, signal, () => wake());
+  const load = loader(api);
+  while (!signal.aborted) {
+    const woken = new Promise<void>((resolve) => {
+      wake = resolve;
+    });
+    try {
+      watcher.update(...(await load()));
+    } catch (error) {
+      if (!signal.aborted) watcher.fail(error);
+    }
+    await Promise.all([pause(calmMs), Promise.race([woken, pause(pollMs)])]);
+  }
+}
+
+/** A broken stream is opened again. Polling covers the time between, and reports a server that is gone. */
+async function hearNews(api: Api, signal: AbortSignal, news: () => void): Promise<void> {
+  while (!signal.aborted) {
+    const refused = await api.listen(news).catch((error) => error instanceof Refused);
+    if (refused) return;
+    await pause(pollMs);
+  }
+}
+
+function loader(api: Api): () => Promise<[RegionStatus[], Report | undefined]> {
+  let last: string | undefined;
+  let drawn: { text: string; backdrop: RegionReport["backdrop"] } | undefined;
+  return async () => {
+    const regions = await api.regions();
+    const name = (regions.find((region) => region.name === state.region) ?? regions[0])?.name;
+    const text = name === undefined ? "" : await api.report(name);
+    const key = `${regions.map((region) => region.name)} ${text}`;
+    if (key === last) return [regions, undefined];
+    last = key;
+    if (name === undefined) return [regions, { regions: [], events: [], days: [], gaps: [], backdrops: {} }];
+
+    const { open, backdrop, ...report }: RegionReport = JSON.parse(text);
+    // The map redraws only for a backdrop that is a new object.
+    if (JSON.stringify(backdrop) !== drawn?.text) drawn = { text: JSON.stringify(backdrop), backdrop };
+    const unloaded = ({ name, tz, posts }: RegionStatus) => ({ name, zone: tz, posts, loading: true });
+    return [
+      regions,
+      {
+        ...report,
+        live: true,
+        regions: regions.map((region) => (region.name === name && report.regions[0]) || unloaded(region)),
+        events: report.events.map((event) => ({ ...event, open: open.includes(event.id) })),
+        backdrops: { [name]: drawn?.backdrop ?? undefined },
+      },
+    ];
+  };
+}

@@ -1,0 +1,94 @@
+// Days ranked by a method's score, and the choice of one of them.
+import type uPlot from "uplot";
+import { card } from "../card";
+import { bars, draw, legend, shade } from "../charts/plot";
+import { h, select } from "../dom";
+import { choose, state, watch } from "../state";
+import { colour } from "../theme";
+import { dayMonth, dayName, fullDate } from "../time";
+import { figure, plural } from "../words";
+import type { RankedDay, Ranking } from "./model";
+
+const mostChips = 12;
+
+function ranked(days: RankedDay[]): RankedDay[] {
+  return days.filter((day) => day.rank).sort((a, b) => (a.rank ?? 0) - (b.rank ?? 0));
+}
+
+/** A menu of the dates that have details, the highest ranked first. It calls show with the chosen one. */
+export function dayMenu(days: RankedDay[], details: object, signal: AbortSignal, show: (date: string) => void) {
+  const offered = [...ranked(days), ...days.filter((day) => !day.rank)].filter((day) => day.date in details);
+  const text = ({ date, rank }: RankedDay) => `${fullDate(date)}${rank ? ` (rank ${rank})` : ""}`;
+  const menu = select(
+    "Day",
+    offered.map((day) => [day.date, text(day)]),
+    (day) => choose({ day, slot: "" }),
+  );
+  const absent = h("span.muted");
+  watch(["day"], signal, () => {
+    const chosen = offered.find((day) => day.date === state.day);
+    const known = days.some((day) => day.date === state.day);
+    absent.textContent = known && !chosen ? `The page holds no detail of ${dayMonth(state.day)}.` : "";
+    menu.value = (chosen ?? offered[0])?.date ?? "";
+    show(menu.value);
+  });
+  return h("div.row", { hidden: offered.length === 0 }, menu, absent);
+}
+
+export function rankingCard({ days, threshold }: Ranking, score: string, signal: AbortSignal): HTMLElement {
+  const order = ranked(days);
+  if (order.length === 0) return card("Ranked days", "No day has a score: the method needs more weeks of posts.");
+  const host = h("div.chart.tall");
+  const scores = (anomalous: boolean) => order.map((day) => (day.anomalous === anomalous ? day.score : null));
+  const top = order[0]?.score ?? 0;
+  const marks = (plot: uPlot) => {
+    const rank = order.find((day) => day.date === state.day)?.rank;
+    if (rank) shade(plot, rank - 0.5, rank + 0.5, colour("text", 0.15));
+    if (threshold) shade(plot, threshold.days + 0.5, threshold.days + 0.5, colour("text", 0.7));
+  };
+  const chart = draw(host, signal, {
+    label: `Days ranked by ${score}`,
+    xRange: [0.3, order.length + 0.7],
+    data: [
+      order.map((_, i) => i + 1),
+      scores(true),
+      scores(false),
+      order.map(({ trend }) => (trend === undefined || trend > 1.05 * top ? null : trend)),
+    ],
+    options: () => ({
+      series: [bars("surge"), bars("muted", 0.5), { stroke: colour("text"), width: 1.25, dash: [4, 3] }],
+      hooks: { drawAxes: [marks] },
+    }),
+    tooltip: (i) => [h("b", {}, fullDate(order[i]?.date ?? "")), `Rank ${i + 1}, ${score} ${figure(order[i]?.score)}`],
+    click: (i) => choose({ day: order[i]?.date ?? "", slot: "" }),
+  });
+  const anomalous = order.filter((day) => day.anomalous);
+  const chips = anomalous.slice(0, mostChips).map(({ date, echo_of }) => {
+    const attributes = { value: date, onclick: () => choose({ day: date, slot: "" }) };
+    return h(
+      "button.chip.surge",
+      attributes,
+      dayName(date),
+      echo_of && h("span.muted", {}, ` echo of ${dayMonth(echo_of)}`),
+    );
+  });
+  watch(["day"], signal, () => {
+    chart.redraw();
+    for (const chip of chips) chip.ariaPressed = String(chip.value === state.day);
+  });
+  const caption = threshold
+    ? `By ${score}. ${plural(anomalous.length, "day")} of ${order.length} come before the threshold, where the trend's slope is −1.`
+    : `By ${score}. The scores are too few or too even to set a threshold.`;
+  return card(
+    "Ranked days",
+    caption,
+    host,
+    threshold &&
+      legend(
+        ["dot", "surge", "Anomalous"],
+        ["dash", "text", threshold.trend === "power" ? "Power-law trend" : "Exponential trend"],
+        ["post", "text", "Threshold"],
+      ),
+    h("div.chips", {}, ...chips),
+  );
+}
