@@ -1,23 +1,15 @@
 package throng
 
 import (
-	"archive/zip"
 	"context"
-	"encoding/csv"
 	"errors"
-	"io"
-	"os"
-	"path/filepath"
-	"regexp"
-	"strconv"
-	"strings"
+	"fmt"
+	"math"
 	"time"
-
-	"github.com/klauspost/compress/gzip"
-	"github.com/klauspost/compress/zstd"
 
 	"github.com/throng/throng/internal/geo"
 	"github.com/throng/throng/internal/read"
+	"github.com/throng/throng/internal/region"
 )
 
 type (
@@ -29,6 +21,10 @@ type (
 	Condition = read.Condition
 	// Area is a part of the Earth. See [ParseArea].
 	Area = geo.Area
+	// Skip is a row that did not become a post.
+	Skip = read.Skip
+	// Post is one post, for [NewPosts].
+	Post = read.Post
 )
 
 // The optional columns. Work for a column that is not asked for is skipped.
@@ -51,7 +47,7 @@ type ReadOptions struct {
 	Zone *time.Location
 	// InputZone is the zone of times that have no offset. If nil, they are local to the city.
 	InputZone *time.Location
-	// Area, if not nil, keeps only the posts inside it.
+	// Area, if not nil, keeps only the posts inside it, as one region.
 	Area Area
 	// From and To keep the posts from one time up to, but not including, another. Each is
 	// empty, a date such as "2016-01-23", or a time; one with no offset is local to the city.
@@ -59,7 +55,7 @@ type ReadOptions struct {
 	Where    []Condition
 
 	Columns Columns
-	// TimeFormat is "day-first", "month-first", "unix", "unix-ms", "spreadsheet", or a
+	// TimeFormat is "day-first", "month-first", "year-first", "unix", "unix-ms", "spreadsheet", or a
 	// pattern such as "%d/%m/%Y %H:%M". If empty, it is found from the values.
 	TimeFormat string
 	// Encoding names the character set of text with no byte-order mark. If empty, it is UTF-8.
@@ -68,77 +64,118 @@ type ReadOptions struct {
 
 	// Strict makes the first faulty row an error. Rows that Area, From, To and Where leave out are not faulty.
 	Strict bool
-	// Rejects, if not nil, is sent the faulty rows with their reasons, as CSV.
-	Rejects  io.Writer
+	// OnSkip, if not nil, is told of each skipped row, one call at a time. An error ends the
+	// reading. The text of every row is then held in memory until the reading is done.
+	OnSkip   func(Skip) error
 	Progress Progress
 }
 
 // DefaultReadOptions finds everything from the files and keeps every column.
 func DefaultReadOptions() ReadOptions { return ReadOptions{Load: LoadAll} }
 
-// Read reads files of posts; "-" is standard input.
-func Read(ctx context.Context, paths []string, options ReadOptions) (*Data, error) {
-	var all []Post
-	hashtag := regexp.MustCompile(`#[\p{L}\p{M}\p{N}_]+`)
-	for _, path := range paths {
-		in, err := open(path)
-		if err != nil {
-			return nil, err
-		}
-		records := csv.NewReader(in)
-		header, err := records.Read()
-		if err != nil {
-			return nil, err
-		}
-		column := map[string]int{}
-		for i, name := range header {
-			column[strings.TrimPrefix(strings.ToLower(name), "date/")] = i + 1
-		}
-		for ctx.Err() == nil {
-			record, err := records.Read()
-			if errors.Is(err, io.EOF) {
-				break
-			} else if err != nil {
-				return nil, err
-			}
-			record = append([]string{""}, record...)
-			p := Post{Author: record[column["user"]], Text: record[column["text"]], Tags: strings.Fields(record[column["tags"]])}
-			if p.Time, err = time.Parse(time.RFC3339, record[column["time"]]); err != nil {
-				if p.Time, err = time.Parse("1/2/2006 15:04:05", record[column["time"]]); err != nil {
-					return nil, err
-				}
-				p.local = true
-			}
-			p.Lat, _ = strconv.ParseFloat(record[column["lat"]], 64)
-			p.Lon, _ = strconv.ParseFloat(record[column["lon"]], 64)
-			if options.Load&LoadTags != 0 {
-				p.Tags = append(p.Tags, hashtag.FindAllString(p.Text, -1)...)
-			}
-			all = append(all, p)
-		}
+// Check reports a mistake in the options themselves, as opposed to one in the data.
+func (o ReadOptions) Check() error {
+	if _, _, err := o.period(time.UTC); err != nil {
+		return err
 	}
-	return NewData(NewPosts(all), options)
+	return o.forReader().Check()
 }
 
-func open(path string) (io.Reader, error) {
-	if path == "-" {
-		return os.Stdin, nil
+// Read reads files and folders of posts, in any of the formats of docs/input.md;
+// "-" is standard input. It fails if no post is left.
+func Read(ctx context.Context, paths []string, options ReadOptions) (*Data, error) {
+	data, _, err := readFiles(ctx, paths, options)
+	return data, err
+}
+
+// NewPosts turns posts into columns.
+func NewPosts(list []Post) *Posts {
+	var builder read.Builder
+	for _, p := range list {
+		builder.Add(p)
 	}
-	if filepath.Ext(path) == ".zip" {
-		archive, err := zip.OpenReader(path)
-		if err != nil {
-			return nil, err
-		}
-		return archive.File[0].Open()
-	}
-	file, err := os.Open(path)
-	switch {
-	case err != nil:
+	return builder.Posts()
+}
+
+// NewData makes Data of a copy of posts in memory, as [Read] does of the rows of a
+// file. Of the options, those about columns and their text do not apply.
+func NewData(posts *Posts, options ReadOptions) (*Data, error) {
+	if err := options.Check(); err != nil {
 		return nil, err
-	case filepath.Ext(path) == ".gz":
-		return gzip.NewReader(file)
-	case filepath.Ext(path) == ".zst":
-		return zstd.NewReader(file)
 	}
-	return file, nil
+	result, err := read.FromPosts(posts, options.forReader())
+	if err != nil {
+		return nil, err
+	}
+	regionOptions := options.forRegions()
+	regionOptions.TrustPlaces = true
+	return divide(context.Background(), result, regionOptions)
+}
+
+func readFiles(ctx context.Context, paths []string, options ReadOptions) (*Data, *read.Result, error) {
+	if err := options.Check(); err != nil {
+		return nil, nil, err
+	}
+	result, err := read.Files(ctx, paths, options.forReader())
+	if err != nil {
+		return nil, nil, err
+	}
+	data, err := divide(ctx, result, options.forRegions())
+	return data, result, err
+}
+
+func divide(ctx context.Context, result *read.Result, options region.Options) (*Data, error) {
+	division, err := region.Divide(ctx, result.Sieve, options)
+	if err != nil {
+		return nil, err
+	}
+	if err := result.Account(division.Sieves...); err != nil {
+		return nil, err
+	}
+	if len(division.Regions) == 0 {
+		return nil, result.NothingLeft()
+	}
+	data := &Data{Input: Input{Rows: result.Rows, Skipped: result.Skipped}, Notes: append(result.Notes, division.Notes...)}
+	for _, r := range division.Regions {
+		data.Regions = append(data.Regions, Region(r))
+		data.Input.Posts += r.Posts.Len()
+	}
+	return data, nil
+}
+
+func (o ReadOptions) forReader() read.Options {
+	return read.Options{
+		Columns: o.Columns, Where: o.Where, TimeFormat: o.TimeFormat, Encoding: o.Encoding, Load: o.Load,
+		Strict: o.Strict, OnSkip: o.OnSkip, Progress: o.Progress,
+	}
+}
+
+func (o ReadOptions) forRegions() region.Options {
+	options := region.Options{Zone: o.Zone, InputZone: o.InputZone, Area: o.Area, TrustPlaces: o.Zone != nil || o.Area != nil}
+	if o.From != "" || o.To != "" {
+		options.Period = func(zone *time.Location) (from, to int64) {
+			from, to, _ = o.period(zone) // checked already
+			return from, to
+		}
+	}
+	return options
+}
+
+// period returns From and To as Unix times.
+func (o ReadOptions) period(zone *time.Location) (from, to int64, err error) {
+	bound := func(flag, text string, open int64) int64 {
+		if text == "" {
+			return open
+		}
+		t, _, parseErr := read.ParseTime(text, zone)
+		if parseErr != nil {
+			err = fmt.Errorf("%s: %w", flag, parseErr)
+		}
+		return t.Unix()
+	}
+	from, to = bound("--from", o.From, math.MinInt64), bound("--to", o.To, math.MaxInt64)
+	if err == nil && from >= to {
+		err = errors.New("--to must be later than --from; it is the first moment that is left out")
+	}
+	return from, to, err
 }

@@ -2,11 +2,12 @@ package main
 
 import (
 	"cmp"
-	"errors"
-	"fmt"
-	"maps"
+	"encoding/csv"
+	"io"
 	"os"
+	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 	"time"
 
@@ -14,6 +15,8 @@ import (
 
 	"github.com/throng/throng"
 	"github.com/throng/throng/internal/geo"
+	"github.com/throng/throng/internal/read"
+	"github.com/throng/throng/internal/report"
 )
 
 // inputFlags are the flags of every command that reads files of posts.
@@ -41,9 +44,9 @@ func (f *inputFlags) register(cmd *cobra.Command) {
 	flags.StringVar(&columns.Source, "source", "", "the `COLUMN` that names each row's feed, or none")
 	flags.StringVar(&columns.Count, "count", "", "the `COLUMN` that says how many posts a row stands for")
 	flags.StringVar(&f.given.TimeFormat, "time-format", "",
-		"the `FORMAT` of times: day-first, month-first, unix, unix-ms, spreadsheet, or a pattern such as '%d/%m/%y %H:%M'")
+		"the `FORMAT` of times: day-first, month-first, year-first, unix, unix-ms, spreadsheet, or a pattern such as '%d/%m/%y %H:%M'")
 	flags.StringVar(&f.given.Encoding, "encoding", "", "the `CHARSET` of text that is not UTF-8, such as windows-1252")
-	flags.StringVar(&f.rejects, "rejects", "", "write the faulty rows, with their reasons, to a CSV `FILE`")
+	flags.StringVar(&f.rejects, "rejects", "", "write the skipped rows, with their reasons, to a CSV `FILE`")
 	flags.BoolVar(&f.given.Strict, "strict", false, "fail on the first faulty row")
 }
 
@@ -59,17 +62,17 @@ func (f *inputFlags) read(cmd *cobra.Command, paths []string, load throng.Load) 
 		return nil, err
 	}
 	if input := data.Input; input.Posts < input.Rows {
-		cmd.PrintErrf("Skipped %d of %d rows: %s.\n", input.Rows-input.Posts, input.Rows, listSkipped(input.Skipped))
+		cmd.PrintErrf("Skipped %d of %d rows: %s.\n", input.Rows-input.Posts, input.Rows, read.ListSkipped(input.Skipped))
 	}
 	for _, note := range data.Notes {
-		cmd.PrintErrln("Note:", note)
+		cmd.PrintErrln("Note:", report.Harmless(note))
 	}
 	return data, nil
 }
 
 // withOptions calls use with the options that the flags stand for, a progress
 // bar running and the file of rejects open.
-func (f *inputFlags) withOptions(cmd *cobra.Command, paths []string, use func(throng.ReadOptions) error) (err error) {
+func (f *inputFlags) withOptions(cmd *cobra.Command, paths []string, use func(throng.ReadOptions) error) error {
 	if len(paths) == 0 {
 		return usagef("name a file of posts, or - for standard input")
 	}
@@ -77,18 +80,16 @@ func (f *inputFlags) withOptions(cmd *cobra.Command, paths []string, use func(th
 	if err != nil {
 		return err
 	}
-	if f.rejects != "" {
-		file, createErr := createRejects(f.rejects, paths)
-		if createErr != nil {
-			return createErr
-		}
-		defer func() { err = errors.Join(err, file.Close()) }()
-		options.Rejects = file
-	}
-	report, stop := newProgress(cmd)
+	progress, stop := newProgress(cmd)
 	defer stop()
-	options.Progress = report
-	return use(options)
+	options.Progress = progress
+	switch {
+	case f.rejects == "":
+		return use(options)
+	case isAmong(f.rejects, paths):
+		return usagef("--rejects %s would be among the files to read", f.rejects)
+	}
+	return withRejects(cmd, f.rejects, options, use)
 }
 
 func (f *inputFlags) options() (options throng.ReadOptions, err error) {
@@ -111,6 +112,9 @@ func (f *inputFlags) options() (options throng.ReadOptions, err error) {
 		}
 		options.Where = append(options.Where, throng.Condition{Column: column, Value: value})
 	}
+	if err := options.Check(); err != nil {
+		return options, usageError{err}
+	}
 	return options, nil
 }
 
@@ -125,28 +129,34 @@ func zoneFlag(flag, name string) (zone *time.Location, err error) {
 	return zone, nil
 }
 
-// createRejects opens a file that only its owner can read, since rows may hold authors.
-func createRejects(path string, inputs []string) (*os.File, error) {
-	if existing, err := os.Stat(path); err == nil && existing.Mode().IsRegular() {
-		for _, input := range inputs {
-			if info, err := os.Stat(input); err == nil && os.SameFile(info, existing) {
-				return nil, usagef("--rejects: %s is one of the files to read", path)
-			}
+// withRejects calls use with options that write each skipped row to a CSV file. Only its
+// owner can read the file, since rows may hold authors. It is kept if the reading fails.
+func withRejects(cmd *cobra.Command, path string, options throng.ReadOptions, use func(throng.ReadOptions) error) error {
+	var readErr error
+	writeErr := writeWhole(cmd.Context(), path, 0o600, func(file io.Writer) error {
+		rejects := csv.NewWriter(file)
+		options.OnSkip = func(s throng.Skip) error {
+			return rejects.Write([]string{report.Inert(s.File), strconv.Itoa(s.Line), s.Reason, report.Inert(s.Row)})
 		}
-		if err := os.Chmod(path, 0o600); err != nil {
-			return nil, err
+		if readErr = rejects.Write([]string{"file", "line", "reason", "row"}); readErr == nil {
+			readErr = use(options)
 		}
-	}
-	return os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_TRUNC, 0o600)
+		rejects.Flush()
+		return rejects.Error()
+	})
+	return cmp.Or(writeErr, readErr)
 }
 
-// listSkipped gives the reasons with their counts, the commonest first.
-func listSkipped(skipped map[string]int) string {
-	reasons := slices.SortedFunc(maps.Keys(skipped), func(a, b string) int {
-		return cmp.Or(cmp.Compare(skipped[b], skipped[a]), cmp.Compare(a, b))
-	})
-	for i, reason := range reasons {
-		reasons[i] = fmt.Sprintf("%s (%d)", reason, skipped[reason])
+// isAmong reports whether the file at path is one of the inputs, or is in one that is a folder.
+func isAmong(path string, inputs []string) bool {
+	path, err := filepath.Abs(path)
+	for ; err == nil && path != filepath.Dir(path); path = filepath.Dir(path) {
+		if target, err := os.Stat(path); err == nil && slices.ContainsFunc(inputs, func(input string) bool {
+			source, err := os.Stat(input)
+			return err == nil && os.SameFile(source, target)
+		}) {
+			return true
+		}
 	}
-	return strings.Join(reasons, ", ")
+	return false
 }

@@ -71,9 +71,10 @@ func csvCell(cell any) string {
 	return noFormula(fmt.Sprint(cell))
 }
 
-// noFormula puts an apostrophe before text that a spreadsheet would run.
-func noFormula(text string) string {
-	text = Harmless(text)
+func noFormula(text string) string { return Inert(Harmless(text)) }
+
+// Inert puts an apostrophe before text that a spreadsheet would run.
+func Inert(text string) string {
 	if start := strings.TrimSpace(text); start != "" && strings.ContainsAny(start[:1], "=+-@") {
 		return "'" + text
 	}

@@ -1,0 +1,370 @@
+package read
+
+import (
+	"bytes"
+	"fmt"
+	"strings"
+	"time"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/throng/throng/internal/clock"
+	"github.com/throng/throng/internal/post"
+)
+
+// civil is a time as a calendar and a clock give it.
+type civil struct {
+	year, month, day                 int
+	seconds, offset                  int
+	hasClock, hasOffset, unknownZone bool
+}
+
+// dateParts holds the numbers of a date before it is known which is which.
+type dateParts struct {
+	values, digits [3]int
+	count          int
+	month          int // if it was given by name
+	dotted         bool
+}
+
+func (d *dateParts) complete() bool { return d.count == 3 || d.count == 2 && d.month != 0 }
+
+func (d *dateParts) add(value, digits int) {
+	d.values[d.count], d.digits[d.count] = value, digits
+	d.count++
+}
+
+func (c *civil) stamp(as layout) (stamp, bool) {
+	days, ok := civilDays(c.year, c.month, c.day)
+	s := stamp{unix: days*clock.SecondsPerDay + int64(c.seconds), layout: as}
+	switch {
+	case !c.hasClock:
+		s.flags = post.WallClock | post.DateOnly
+	case !c.hasOffset:
+		s.flags = post.WallClock
+	default:
+		s.unix -= int64(c.offset)
+	}
+	return s, ok
+}
+
+// civilDays returns a date as days since 1970, and whether there is such a date.
+func civilDays(year, month, day int) (int64, bool) {
+	before := [...]int{0, 31, 59, 90, 120, 151, 181, 212, 243, 273, 304, 334, 365}
+	if year < 1 || month < 1 || month > 12 || day < 1 {
+		return 0, false
+	}
+	start, end := before[month-1], before[month]
+	if year%4 == 0 && (year%100 != 0 || year%400 == 0) && month >= 2 {
+		if end++; month > 2 {
+			start++
+		}
+	}
+	const daysBefore1970 = 719162
+	past := year - 1
+	return int64(past*365 + past/4 - past/100 + past/400 + start + day - 1 - daysBefore1970), start+day <= end
+}
+
+// scan reads numbers and words in any order that people write them in.
+func (c *civil) scan(text []byte, date *dateParts) bool {
+	for at := 0; at < len(text); {
+		size := 1
+		switch char := text[at]; {
+		case isDigit(char):
+			size = c.scanNumber(text[at:], date)
+		case isLetter(char):
+			size = c.scanWord(text[at:], date)
+		case (char == '+' || char == '-') && c.hasClock && c.offset == 0 && at+1 < len(text) && isDigit(text[at+1]):
+			c.offset, size = parseOffset(text[at:])
+			c.hasOffset = true
+		case char == '.':
+			date.dotted = date.dotted || date.count == 1
+		case (char == '(' || char == '[') && c.hasOffset: // the zone's name, after its offset
+			return true
+		case char >= utf8.RuneSelf:
+			var r rune
+			if r, size = utf8.DecodeRune(text[at:]); !unicode.IsSpace(r) && !strings.ContainsRune("年月日", r) {
+				return false
+			}
+		case char != ' ' && char != '/' && char != '-' && char != ',' && char != ':' && char != '_':
+			return false
+		}
+		if size == 0 {
+			return false
+		}
+		at += size
+	}
+	return true
+}
+
+// leadingNumber reads at most limit digits.
+func leadingNumber(text []byte, limit int) (value, size int) {
+	for ; size < len(text) && size < limit && isDigit(text[size]); size++ {
+		value = value*10 + int(text[size]-'0')
+	}
+	return value, size
+}
+
+// scanNumber reads a part of the date, or the clock. It returns the bytes used, or 0.
+func (c *civil) scanNumber(text []byte, date *dateParts) int {
+	value, size := leadingNumber(text, 8)
+	inColonDate := date.count > 0 && date.digits[0] == 4 // 2016:01:23, as cameras write it
+	switch {
+	case date.complete(), size <= 2 && size < len(text) && text[size] == ':' && !inColonDate:
+		if c.hasClock {
+			return 0
+		}
+		return c.scanClock(text)
+	case size == 8 && date.count == 0:
+		date.add(value/10000, 4)
+		date.add(value/100%100, 2)
+		date.add(value%100, 2)
+	case size > 4:
+		return 0
+	default:
+		date.add(value, size)
+	}
+	return size
+}
+
+// scanClock reads 14:05:00.25, 14.05, 14h05, 140500, 1405 or 14. Fractions of a second are dropped.
+func (c *civil) scanClock(text []byte) int {
+	var parts [3]int
+	at, count := 0, 1
+	if _, digits := leadingNumber(text, 7); digits == 4 || digits == 6 {
+		parts = [3]int{twoDigits(text), twoDigits(text[2:]), max(0, twoDigits(text[4:digits]))}
+		at, count = digits, digits/2
+	} else {
+		parts[0], at = leadingNumber(text, 2)
+		for ; count < 3 && at < len(text) && twoDigits(text[at+1:]) >= 0; count++ {
+			if mark := text[at]; mark != ':' && mark != '.' && mark != 'h' || count == 2 && mark != text[at-3] {
+				break
+			}
+			parts[count], at = twoDigits(text[at+1:]), at+3
+		}
+	}
+	if count == 3 && at+1 < len(text) && text[at]|2 == '.' && isDigit(text[at+1]) {
+		for at++; at < len(text) && isDigit(text[at]); {
+			at++
+		}
+	}
+	if at < len(text) && isDigit(text[at]) || !c.setClock(parts[0], parts[1], parts[2]) {
+		return 0
+	}
+	return at
+}
+
+func (c *civil) setClock(hour, minute, second int) bool {
+	c.seconds, c.hasClock = hour*3600+minute*60+min(second, 59), true // a leap second stays in its minute
+	return minute < 60 && second <= 60 && c.seconds <= clock.SecondsPerDay
+}
+
+// scanWord reads a month, a weekday, AM or PM, or a zone. It returns the bytes used, or 0.
+func (c *civil) scanWord(text []byte, date *dateParts) int {
+	var lower [len("september")]byte
+	size := 0
+	for ; size < len(text) && isLetter(text[size]); size++ {
+		if size == len(lower) {
+			return 0
+		}
+		lower[size] = text[size] | 0x20
+	}
+	word := string(lower[:size])
+	switch word {
+	case "t", "at", "st", "nd", "rd", "th", "of", "h", "uhr":
+		return size
+	case "am", "pm", "a", "p":
+		if rest := text[size:]; size == 1 && len(rest) > 1 && rest[0] == '.' && rest[1]|0x20 == 'm' {
+			size += 2
+		}
+		return sizeIf(c.setHalfDay(word[0] == 'p'), size)
+	}
+	if month := monthNamed(word); month != 0 {
+		known := date.month != 0
+		date.month = month
+		return sizeIf(!known, size)
+	}
+	if isWeekday(word) {
+		return size
+	}
+	if hours, ok := zoneHours(word); ok && !c.hasOffset {
+		c.offset, c.hasOffset = hours*3600, true
+		return sizeIf(c.hasClock, size)
+	}
+	c.unknownZone = !c.hasOffset
+	return sizeIf(c.hasClock && size >= 3 && size <= 4 && (text[size-1] == 'T' || c.hasOffset), size)
+}
+
+func sizeIf(ok bool, size int) int {
+	if ok {
+		return size
+	}
+	return 0
+}
+
+func (c *civil) setHalfDay(afternoon bool) bool {
+	const noon = 12 * 3600
+	if !c.hasClock || c.seconds >= noon+3600 {
+		return c.hasClock && afternoon // 14:05 PM leaves no doubt
+	}
+	if c.seconds %= noon; afternoon {
+		c.seconds += noon
+	}
+	return true
+}
+
+func abbreviates(word, name string) bool {
+	return len(word) >= 3 && len(word) <= len(name) && word[0] == name[0]|0x20 && word[1:] == name[1:len(word)]
+}
+
+func monthNamed(word string) int {
+	for month := time.January; month <= time.December; month++ {
+		if abbreviates(word, month.String()) {
+			return int(month)
+		}
+	}
+	return 0
+}
+
+func isWeekday(word string) bool {
+	for day := time.Sunday; day <= time.Saturday; day++ {
+		if abbreviates(word, day.String()) {
+			return true
+		}
+	}
+	return false
+}
+
+// zoneHours knows the short names that nearly always mean one offset.
+func zoneHours(word string) (int, bool) {
+	switch word {
+	case "z", "utc", "gmt":
+		return 0, true
+	case "cet":
+		return 1, true
+	case "cest":
+		return 2, true
+	case "edt":
+		return -4, true
+	case "est":
+		return -5, true
+	case "mdt":
+		return -6, true
+	case "mst", "pdt":
+		return -7, true
+	}
+	return 0, false
+}
+
+// parseOffset reads +05:30, -0400, -04 or -4, and returns the seconds and the bytes used, or 0.
+func parseOffset(text []byte) (seconds, size int) {
+	if len(text) < 2 || text[0] != '+' && text[0] != '-' {
+		return 0, 0
+	}
+	hours, digits := leadingNumber(text[1:], 2)
+	minutes, size := 0, 1+digits
+	if rest := bytes.TrimPrefix(text[size:], []byte(":")); twoDigits(rest) >= 0 {
+		minutes, size = twoDigits(rest), len(text)-len(rest)+2
+	}
+	if digits == 0 || hours > 14 || minutes > 59 {
+		return 0, 0
+	}
+	if seconds = hours*3600 + minutes*60; text[0] == '-' {
+		seconds = -seconds
+	}
+	return seconds, size
+}
+
+// timeFormat is what the user has said of the layout.
+type timeFormat struct {
+	layout  layout
+	pattern string
+}
+
+const patternVerbs = "YymdeHIMSfpbBaAzZ%"
+
+func parseTimeFormat(text string) (timeFormat, error) {
+	if text == "" {
+		return timeFormat{layout: anyLayout}, nil
+	}
+	for l := range layoutPattern {
+		if text == l.String() && l != layoutEitherFirst && l != layoutMonthName {
+			return timeFormat{layout: l}, nil
+		}
+	}
+	pattern := strings.NewReplacer("%F", "%Y-%m-%d", "%T", "%H:%M:%S", "%-", "%").Replace(text)
+	verbs := ""
+	for i := 0; i < len(pattern); i++ {
+		if pattern[i] == '%' {
+			if i++; i == len(pattern) || strings.IndexByte(patternVerbs, pattern[i]) < 0 {
+				return timeFormat{}, fmt.Errorf("--time-format: in %q, each %% must be followed by one of %s", text, patternVerbs)
+			}
+			verbs += pattern[i : i+1]
+		}
+	}
+	if !strings.ContainsAny(verbs, "Yy") || !strings.ContainsAny(verbs, "mbB") || !strings.ContainsAny(verbs, "de") {
+		return timeFormat{}, fmt.Errorf("--time-format: %q is not day-first, month-first, year-first, unix, unix-ms, unix-us, "+
+			"unix-ns, spreadsheet, or a pattern with a whole date such as '%%d/%%m/%%Y %%H:%%M'", text)
+	}
+	return timeFormat{layout: layoutPattern, pattern: pattern}, nil
+}
+
+// scanPattern reads a time as strptime would.
+func (c *civil) scanPattern(text []byte, pattern string) bool {
+	var date dateParts
+	for i := 0; i < len(pattern); i++ {
+		if pattern[i] == '%' {
+			if i++; pattern[i] != '%' {
+				size := c.scanVerb(pattern[i], text, &date)
+				if size == 0 {
+					return false
+				}
+				text = text[size:]
+				continue
+			}
+		}
+		if pattern[i] == ' ' {
+			text = bytes.TrimLeft(text, " ")
+		} else if len(text) > 0 && text[0] == pattern[i] {
+			text = text[1:]
+		} else {
+			return false
+		}
+	}
+	c.month = max(c.month, date.month)
+	return len(text) == 0
+}
+
+func (c *civil) scanVerb(verb byte, text []byte, date *dateParts) int {
+	value, size := leadingNumber(text, 2)
+	switch verb {
+	case 'Y':
+		c.year, size = leadingNumber(text, 4)
+		return sizeIf(size == 4, size)
+	case 'y':
+		c.year = fullYear(value, size)
+	case 'm':
+		c.month = value
+	case 'd', 'e':
+		c.day = value
+	case 'H', 'I':
+		c.seconds, c.hasClock = c.seconds+value*3600, true
+		return sizeIf(value < 24, size)
+	case 'M':
+		c.seconds += value * 60
+		return sizeIf(value < 60, size)
+	case 'S':
+		c.seconds += min(value, 59)
+		return sizeIf(value <= 60, size)
+	case 'f':
+		_, size = leadingNumber(text, 9)
+	case 'z':
+		if c.offset, size = parseOffset(text); size == 0 {
+			return c.scanWord(text, date)
+		}
+		c.hasOffset = true
+	default:
+		return c.scanWord(text, date)
+	}
+	return size
+}

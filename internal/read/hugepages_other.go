@@ -1,0 +1,5 @@
+//go:build !linux
+
+package read
+
+func preferHugePages[T any]([]T) {}

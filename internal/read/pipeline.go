@@ -1,0 +1,258 @@
+package read
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+	"sync"
+
+	"github.com/valyala/fastjson"
+
+	"github.com/throng/throng/internal/parallel"
+	"github.com/throng/throng/internal/post"
+)
+
+// table is a file, or a member or a sheet of one, that is ready to be read.
+type table struct {
+	format string
+	plan   *plan
+	// columns names the column in each part, whether it is loaded or not.
+	columns map[string]string
+	// linesBefore is how many lines come before the first piece.
+	linesBefore int
+	// next takes the next piece of the table, and returns the work of turning it into
+	// the worker's part, or nil at the end. Calls of next never overlap; the work does.
+	next func(w *worker) (work func() error, err error)
+	// sparse says that rows with no coordinates are the rule in this format.
+	sparse bool
+	small  bool // it is one piece, not worth a second worker
+}
+
+// worker is the scratch space of one goroutine.
+type worker struct {
+	converter
+	buffer []byte
+	spans  []span
+	json   fastjson.Parser
+}
+
+// lineError is an error on a line of a piece, counted from 0.
+type lineError struct {
+	line int
+	err  error
+}
+
+func (e *lineError) Error() string { return e.err.Error() }
+
+// pipeline reads one table on all cores, and commits its parts in order.
+type pipeline struct {
+	*reader
+	table *table
+	file  *File
+	idle  chan *part // bounds how far the reading runs ahead of a slow piece
+
+	taking sync.Mutex
+	taken  int
+	ended  bool
+
+	committing sync.Mutex
+	committed  int
+	waiting    map[int]*part
+	lines      int
+	failed     bool
+}
+
+// readTable adds a table's rows to the result.
+func (r *reader) readTable(ctx context.Context, name string, t *table) error {
+	file := &File{Name: name, Format: t.format, Columns: t.columns, start: r.Posts.Len(), sparse: t.sparse}
+	r.Files = append(r.Files, file)
+	for _, note := range t.plan.notes {
+		r.note("%s", note)
+	}
+	workers := parallel.Workers()
+	if t.small {
+		workers = 1
+	}
+	for len(r.workers) < workers {
+		r.workers = append(r.workers, r.newWorker())
+		r.parts = append(r.parts, new(part), new(part))
+	}
+	p := &pipeline{reader: r, table: t, file: file, idle: make(chan *part, 2*workers), waiting: map[int]*part{}, lines: t.linesBefore}
+	for _, part := range r.parts[:2*workers] {
+		p.idle <- part
+	}
+	ctx, cancel := context.WithCancelCause(ctx)
+	defer cancel(nil)
+	var group sync.WaitGroup
+	for _, w := range r.workers[1:workers] {
+		group.Go(func() { p.run(ctx, cancel, w) })
+	}
+	p.run(ctx, cancel, r.workers[0])
+	group.Wait()
+	file.end = r.Posts.Len()
+	return context.Cause(ctx)
+}
+
+func (r *reader) newWorker() *worker {
+	return &worker{converter: converter{
+		load: r.options.Load, keepRaw: r.options.OnSkip != nil,
+		tags: speller{shared: &r.tags}, sources: speller{shared: &r.sources},
+	}}
+}
+
+func (p *pipeline) run(ctx context.Context, fail func(error), w *worker) {
+	w.plan = p.table.plan
+	for ctx.Err() == nil {
+		select {
+		case w.part = <-p.idle:
+		case <-ctx.Done():
+			return
+		}
+		w.part.reset()
+		w.parser = timeParser{format: w.plan.format, epochDays: w.plan.epochDays}
+		work, number := p.take(w)
+		if work == nil {
+			p.idle <- w.part
+			return
+		}
+		w.part.err = work()
+		w.part.seen = w.parser.seen
+		if err := p.deliver(number, w.part); err != nil {
+			fail(err)
+		}
+	}
+}
+
+func (p *pipeline) take(w *worker) (work func() error, number int) {
+	p.taking.Lock()
+	defer p.taking.Unlock()
+	if p.ended {
+		return nil, 0
+	}
+	work, err := p.table.next(w)
+	if p.ended = work == nil; err != nil {
+		work = func() error { return err } // it waits its turn, to be told its line
+	}
+	p.taken++
+	return work, p.taken - 1
+}
+
+// deliver hands in a part, and commits all those whose turn has come.
+func (p *pipeline) deliver(number int, done *part) error {
+	p.committing.Lock()
+	defer p.committing.Unlock()
+	p.waiting[number] = done
+	for next := p.waiting[p.committed]; next != nil && !p.failed; next = p.waiting[p.committed] {
+		delete(p.waiting, p.committed)
+		if err := p.commit(next); err != nil {
+			p.failed = true
+			return err
+		}
+		p.committed++
+		p.idle <- next
+	}
+	return nil
+}
+
+func (p *pipeline) commit(part *part) error {
+	firstLine := p.lines + 1
+	for _, s := range part.skips {
+		s.line += firstLine
+		if err := p.record(p.file, s); err != nil {
+			return err
+		}
+	}
+	if part.err != nil {
+		var at *lineError
+		if errors.As(part.err, &at) {
+			return p.file.errorAt(firstLine+at.line, at.err)
+		}
+		return fmt.Errorf("%s: %w", p.file.Name, part.err)
+	}
+	p.lines += part.lines
+	p.file.seen.add(part.seen)
+	p.file.Rows += part.Len()
+	for reason, count := range part.skipped {
+		p.file.skipped[reason] += count
+		p.file.Rows += count
+	}
+	for _, mark := range part.marks {
+		p.marks = append(p.marks, lineMark{row: mark.row + int32(p.Posts.Len()), line: mark.line + uint32(firstLine)})
+	}
+	p.raws = append(p.raws, part.raws...)
+	p.meter.rowsRead = int64(p.file.Rows)
+	p.options.Progress.Report("Reading", p.meter.done(), p.meter.total)
+	return p.appendPart(part)
+}
+
+// appendPart adds a part's columns to the whole. An optional column appears with
+// its first value, so a file with an empty column of authors has no authors.
+func (r *reader) appendPart(part *part) error {
+	all := r.Posts
+	if all.Len()+part.Len() > MaxRows || max(len(all.Text.Items)+len(part.Text.Items), len(all.Tags.Items)+len(part.Tags.Items)) > math.MaxUint32 {
+		return fmt.Errorf("the input has more than %d rows or 4 GiB of text, the limit; read fewer files, or give --text none", MaxRows)
+	}
+	g := growth{before: all.Len(), added: part.Len(), factor: r.meter.growth()}
+	all.Time = append(grown(all.Time, g.added, g), part.Time...)
+	all.Lat = append(grown(all.Lat, g.added, g), part.Lat...)
+	all.Lon = append(grown(all.Lon, g.added, g), part.Lon...)
+	all.Flags = appendOptional(all.Flags, part.Flags, 0, g)
+	all.Weight = appendOptional(all.Weight, part.Weight, 1, g)
+	all.ID = appendOptional(all.ID, part.ID, 0, g)
+	all.Author = appendOptional(all.Author, part.Author, 0, g)
+	all.Source = appendOptional(all.Source, part.Source, 0, g)
+	r.swapDays = appendOptional(r.swapDays, part.swapDays, 0, g)
+	if r.options.Load&LoadTags != 0 {
+		appendLists(&all.Tags, part.Tags, g)
+	}
+	appendLists(&all.Text, part.Text, g)
+	return nil
+}
+
+// growth describes the appending of a part.
+type growth struct {
+	before, added int     // rows
+	factor        float64 // how much larger the columns are expected to end up
+}
+
+// grown makes room for n more values. Guessing the final size spares copies, and
+// memory that is never written costs nothing.
+func grown[T any](column []T, n int, g growth) []T {
+	if len(column)+n <= cap(column) {
+		return column
+	}
+	larger := make([]T, len(column), int(float64(len(column)+n)*g.factor)+1)
+	preferHugePages(larger)
+	copy(larger, column)
+	return larger
+}
+
+func appendOptional[T comparable](column, values []T, none T, g growth) []T {
+	if len(column) == 0 && !slices.ContainsFunc(values, func(value T) bool { return value != none }) {
+		return nil
+	}
+	rows := g.before + g.added
+	column = grown(column, rows-len(column), g)
+	for len(column) < rows-len(values) {
+		column = append(column, none)
+	}
+	return append(column, values...)
+}
+
+func appendLists[T any](all *post.Lists[T], lists post.Lists[T], g growth) {
+	if len(all.Starts) == 0 && len(lists.Items) == 0 {
+		return
+	}
+	end, rows := uint32(len(all.Items)), g.before+g.added
+	all.Items = append(grown(all.Items, len(lists.Items), g), lists.Items...)
+	starts := grown(all.Starts, rows+1-len(all.Starts), g)
+	for len(starts) < rows+1-len(lists.Starts) || len(starts) == 0 {
+		starts = append(starts, end)
+	}
+	for _, start := range lists.Starts[min(len(lists.Starts), len(starts)-g.before):] {
+		starts = append(starts, end+start)
+	}
+	all.Starts = starts
+}

@@ -1,0 +1,119 @@
+package read
+
+import (
+	"bytes"
+	"context"
+	"encoding/csv"
+	"errors"
+	"fmt"
+	"io"
+	"strings"
+
+	"github.com/klauspost/compress/zip"
+	"github.com/xuri/excelize/v2"
+)
+
+// readWorkbook reads each sheet that has the columns of posts.
+func (r *reader) readWorkbook(ctx context.Context, s source, archive *zip.Reader) error {
+	size := uint64(0)
+	for _, member := range archive.File {
+		size += min(member.UncompressedSize64, MaxHeldBytes+1)
+	}
+	if size > freeExpansion && size/MaxExpansion > uint64(s.whole.Size()) {
+		return inFile(s.name, errBomb)
+	}
+	if size > MaxHeldBytes {
+		return inFile(s.name, fmt.Errorf("the workbook unpacks to more than %d GiB, the limit; save it as CSV", MaxHeldBytes>>30))
+	}
+	// Raw values, since a cell's format may hide its seconds or its decimals. Nothing is unpacked to disk.
+	book, err := excelize.OpenReader(io.NewSectionReader(s.whole, 0, s.whole.Size()),
+		excelize.Options{RawCellValue: true, UnzipSizeLimit: MaxHeldBytes, UnzipXMLSizeLimit: MaxHeldBytes})
+	if err != nil {
+		return inFile(s.name, fmt.Errorf("the workbook is damaged (%w)", err))
+	}
+	defer book.Close()
+
+	var firstErr error
+	var passedOver []string
+	sheets, found := book.GetSheetList(), false
+	for _, sheet := range sheets {
+		name := s.name
+		if len(sheets) > 1 {
+			name += ", sheet " + quote(sheet)
+		}
+		err := r.readSheet(ctx, name, book, sheet)
+		switch {
+		case errors.Is(err, errEmpty):
+		case errors.As(err, new(missingColumnError)):
+			if firstErr == nil {
+				firstErr = err
+			}
+			passedOver = append(passedOver, sheet)
+		case err != nil:
+			return err
+		default:
+			found = true
+		}
+	}
+	switch {
+	case !found && firstErr != nil:
+		return firstErr
+	case !found:
+		return inFile(s.name, errEmpty)
+	case len(passedOver) > 0:
+		r.note("%s: sheets with no columns of times and places were not read: %s", s.name, quoteAll(passedOver))
+	}
+	return nil
+}
+
+// readSheet reads a sheet as the CSV that it would be saved as, so that titles,
+// headers and blank rows are found in the same way.
+func (r *reader) readSheet(ctx context.Context, name string, book *excelize.File, sheet string) error {
+	rows, err := book.Rows(sheet)
+	if err != nil {
+		return inFile(name, err)
+	}
+	defer rows.Close()
+	text := newStream(&sheetText{rows: rows})
+	t, err := openDelimited(text, r.options, ",")
+	if failure := text.failure(); failure != nil {
+		return inFile(name, failure)
+	} else if err != nil {
+		return inFile(name, err)
+	}
+	if properties, err := book.GetWorkbookProps(); err == nil && properties.Date1904 != nil && *properties.Date1904 {
+		t.plan.epochDays = epochDays1904
+	}
+	t.format = "xlsx"
+	return r.readTable(ctx, name, t)
+}
+
+// sheetText reads a sheet as CSV, with a line for each row.
+type sheetText struct {
+	rows   *excelize.Rows
+	buffer bytes.Buffer
+	writer *csv.Writer
+}
+
+func (s *sheetText) Read(p []byte) (int, error) {
+	if s.writer == nil {
+		s.writer = csv.NewWriter(&s.buffer)
+	}
+	for s.buffer.Len() < len(p) && s.rows.Next() {
+		cells, err := s.rows.Columns()
+		if err != nil {
+			return 0, err
+		}
+		for i, cell := range cells {
+			cells[i] = strings.ReplaceAll(cell, "\n", " ")
+		}
+		if err := s.writer.Write(cells); err != nil {
+			return 0, err
+		}
+		s.writer.Flush()
+	}
+	if err := s.rows.Error(); err != nil {
+		return 0, err
+	}
+	return s.buffer.Read(p)
+}

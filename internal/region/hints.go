@@ -1,0 +1,50 @@
+package region
+
+import (
+	"fmt"
+	"time"
+
+	"github.com/throng/throng/internal/clock"
+	"github.com/throng/throng/internal/geo"
+	"github.com/throng/throng/internal/place"
+	"github.com/throng/throng/internal/post"
+)
+
+// looksLikeUTC reports whether clock readings would make the city's night busy, and
+// its night quiet if they were taken as UTC.
+func looksLikeUTC(p *post.Posts, zone *time.Location) bool {
+	const enough, hour = 100, 3600
+	var asRead [24]int
+	total, latest := 0, int64(0)
+	for i, flags := range p.Flags {
+		if flags&(post.WallClock|post.DateOnly) == post.WallClock {
+			asRead[(p.Time[i]%clock.SecondsPerDay+clock.SecondsPerDay)/hour%24] += p.WeightOf(i)
+			total, latest = total+p.WeightOf(i), max(latest, p.Time[i])
+		}
+	}
+	offset := int(clock.New(zone).Wall(latest)-latest) / hour
+	night := func(shift int) (posts int) { // from 01:00 to 06:00
+		for h := 1; h < 6; h++ {
+			posts += asRead[(h-shift+24)%24]
+		}
+		return posts
+	}
+	evenNight := total * 5 / 24
+	peaksAtNight := 2*night(0) > 3*evenNight
+	return total >= enough && offset != 0 && night(offset) < evenNight && (peaksAtNight || night(0) > 2*night(offset)+enough/4)
+}
+
+// swapError says that posts are far from any town, and would be in one if their
+// latitudes and longitudes were exchanged.
+func swapError(centre geo.Point) error {
+	const townM, wildernessM, town = 25_000, 100_000, 20_000
+	swapped := geo.Point{Lat: centre.Lon, Lon: centre.Lat}
+	if swapped.Lat < -90 || swapped.Lat > 90 || len(place.Within(centre, wildernessM, 1)) > 0 {
+		return nil
+	}
+	if near := place.Within(swapped, townM, 1); len(near) == 0 || near[0].Population < town {
+		return nil
+	}
+	return fmt.Errorf("latitude and longitude look swapped: the posts are around latitude %.3f, longitude %.3f, far from any town, "+
+		"and the other way round they are in %s", centre.Lat, centre.Lon, place.City(swapped))
+}
