@@ -62,7 +62,7 @@ func (f *inputFlags) read(cmd *cobra.Command, paths []string, load throng.Load) 
 		return nil, err
 	}
 	if input := data.Input; input.Posts < input.Rows {
-		cmd.PrintErrf("Skipped %d of %d rows: %s.\n", input.Rows-input.Posts, input.Rows, read.ListSkipped(input.Skipped))
+		cmd.PrintErrf("Skipped %d of %d rows: %s.\n", input.Rows-input.Posts, input.Rows, listSkipped(input.Skipped))
 	}
 	for _, note := range data.Notes {
 		cmd.PrintErrln("Note:", report.Harmless(note))
@@ -160,3 +160,6 @@ func isAmong(path string, inputs []string) bool {
 	}
 	return false
 }
+
+// listSkipped gives the reasons for skipping rows with their counts.
+func listSkipped(skipped map[string]int) string { return read.ListSkipped(skipped) }

@@ -23,7 +23,7 @@ const (
 	sameGroupM = 200_000
 	highPass   = 0.05
 	// A group with fewer posts is too small to judge, unless the whole input is small.
-	minPosts = 200
+	minPosts = 500
 	// A group too small to judge joins a region that is this near, and is otherwise skipped.
 	strayM = 250_000
 
