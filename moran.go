@@ -94,7 +94,8 @@ type MoranFinding struct {
 }
 
 // Moran finds when and where the posts of each topic gathered unusually. It needs
-// [LoadAuthors] and [LoadTags]. Without topics, all posts are one topic.
+// [LoadAuthors] and [LoadTags]. If no two tags share a post, all posts together
+// are a topic too.
 func Moran(ctx context.Context, data *Data, options MoranOptions) (*MoranResult, error) {
 	if err := options.Validate(); err != nil {
 		return nil, err
@@ -154,8 +155,10 @@ func (m *MoranAnalysis) run(ctx context.Context, region Region, options MoranOpt
 func (o MoranOptions) choose(model *topics.Model) []Topic {
 	number, err := strconv.Atoi(o.Topic)
 	switch {
-	case err == nil && number == 0, o.Topic == "" && model.Len() == 0:
+	case err == nil && number == 0:
 		return []Topic{moran.AllPosts(model)}
+	case o.Topic == "" && model.Edges == 0: // lone tags are often venues, which never span two cells
+		return append(model.Largest(), moran.AllPosts(model))
 	case o.Topic == "":
 		return model.Largest()
 	case err != nil:

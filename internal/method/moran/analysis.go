@@ -54,7 +54,7 @@ func Analyse(ctx context.Context, in method.Input, model *topics.Model, chosen [
 	if err := options.Validate(); err != nil {
 		return nil, err
 	}
-	net, err := newFishnet(in.Extent, options)
+	net, err := newFishnet(in, options)
 	if err != nil {
 		return nil, err
 	}

@@ -28,12 +28,6 @@ func (s subjects) of(list []int32, posts *post.Posts, row int) []int32 {
 	return list
 }
 
-// placed is a post in a cell: the cell's number above the post's row, so that sorting groups by cell.
-type placed uint64
-
-func (p placed) cell() uint32 { return uint32(p >> 32) }
-func (p placed) row() int     { return int(uint32(p)) }
-
 // sheet sorts the posts of one segment by series. It is reused from segment to segment.
 type sheet struct {
 	net      *Fishnet
@@ -71,14 +65,14 @@ func (s *sheet) fill(from, to int64) {
 			continue
 		}
 		s.rows = append(s.rows, row)
-		cell, inside := s.net.cellOf(s.posts.Point(row))
+		at, inside := s.net.place(row, s.posts.Point(row))
 		if inside = inside && !s.posts.Is(row, s.subjects.vague); !inside {
 			s.unplaced += weight
 		}
 		for _, series := range list {
 			s.counts[series] += weight
 			if inside {
-				s.placed[series] = append(s.placed[series], placed(cell)<<32|placed(row))
+				s.placed[series] = append(s.placed[series], at)
 			}
 		}
 	}
@@ -96,15 +90,15 @@ type field struct {
 
 // field counts a series by cell. The result holds until the next call.
 func (s *sheet) field(series int) *field {
-	f, list, cols := &s.last, s.placed[series], uint32(s.net.Cols)
+	f, list, cols := &s.last, s.placed[series], uint64(s.net.Cols)
 	*f = field{sheet: s, series: series, cells: f.cells[:0], starts: f.starts[:0]}
 	slices.Sort(list)
 	for i, p := range list {
-		if i == 0 || p.cell() != list[i-1].cell() {
-			f.cells = append(f.cells, spatial.Cell{Row: int32(p.cell() / cols), Col: int32(p.cell() % cols)})
+		if cell := s.net.cellOf(p); i == 0 || cell != s.net.cellOf(list[i-1]) {
+			f.cells = append(f.cells, spatial.Cell{Row: int32(cell / cols), Col: int32(cell % cols)})
 			f.starts = append(f.starts, i)
 		}
-		weight := s.posts.WeightOf(p.row())
+		weight := s.posts.WeightOf(s.net.rowOf(p))
 		f.cells[len(f.cells)-1].Value += float64(weight)
 		f.count += weight
 	}

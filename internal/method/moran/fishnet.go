@@ -3,13 +3,14 @@ package moran
 import (
 	"errors"
 	"math"
+	"math/bits"
 
 	"github.com/throng/throng/internal/geo"
 	"github.com/throng/throng/internal/method"
 	spatial "github.com/throng/throng/stat/moran"
 )
 
-var errTooManyCells = errors.New("the fishnet would have over 4 billion cells: use a larger --cell or a smaller --area")
+var errTooManyCells = errors.New("the fishnet would have too many cells: use a larger --cell or a smaller --area")
 
 // Fishnet is the grid over a region's extent. Row 0 is in the south, column 0 in the west.
 type Fishnet struct {
@@ -20,25 +21,34 @@ type Fishnet struct {
 
 	extent  geo.Extent
 	lattice *spatial.Lattice
+	rowBits int // of a placed
 }
 
-func newFishnet(extent geo.Extent, options Options) (*Fishnet, error) {
-	rect := extent.Rect
+func newFishnet(in method.Input, options Options) (*Fishnet, error) {
+	rect, rowBits := in.Extent.Rect, bits.Len(uint(in.Posts.Len()))
 	rows, cols := math.Floor((rect.Max.Y-rect.Min.Y)/options.CellM)+1, math.Floor((rect.Max.X-rect.Min.X)/options.CellM)+1
-	if rows*cols > math.MaxUint32 {
+	if rows*cols >= math.Ldexp(1, 64-rowBits) {
 		return nil, errTooManyCells
 	}
 	lattice, err := spatial.NewLattice(int(rows), int(cols), options.Contiguity, options.Weights)
-	net := &Fishnet{Rows: int(rows), Cols: int(cols), CellM: options.CellM, extent: extent, lattice: lattice}
+	net := &Fishnet{Rows: int(rows), Cols: int(cols), CellM: options.CellM, extent: in.Extent, lattice: lattice, rowBits: rowBits}
 	net.SouthWest = net.at(0, 0)
 	return net, err
 }
 
-// cellOf returns the number of the cell that holds a point, row by row, and whether there is one.
-func (f *Fishnet) cellOf(p geo.Point) (uint32, bool) {
+// placed is a post in a cell: the cell's number above the post's row, so that
+// sorting groups by cell. The whole Earth in 100 m cells leaves room for 134 million rows.
+type placed uint64
+
+// place puts the post in a row, made at p, in its cell, and says whether it has one.
+func (f *Fishnet) place(row int, p geo.Point) (placed, bool) {
 	at, rect := f.extent.Plane.Project(p), f.extent.Rect
-	return uint32((at.Y-rect.Min.Y)/f.CellM)*uint32(f.Cols) + uint32((at.X-rect.Min.X)/f.CellM), rect.Contains(at)
+	cell := int64((at.Y-rect.Min.Y)/f.CellM)*int64(f.Cols) + int64((at.X-rect.Min.X)/f.CellM)
+	return placed(cell)<<f.rowBits | placed(row), rect.Contains(at)
 }
+
+func (f *Fishnet) cellOf(p placed) uint64 { return uint64(p >> f.rowBits) }
+func (f *Fishnet) rowOf(p placed) int     { return int(p & (1<<f.rowBits - 1)) }
 
 // at returns the point so many cells north and east of the fishnet's corner.
 func (f *Fishnet) at(row, col float64) geo.Point {

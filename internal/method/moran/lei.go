@@ -43,7 +43,7 @@ func (m *Map) draw(f *field, largest float64, options Options) {
 	for i, cell := range f.cells {
 		var people post.Quorum
 		for _, p := range f.postsIn(i) {
-			people.Add(f.posts, p.row())
+			people.Add(f.posts, f.net.rowOf(p))
 		}
 		if !people.Met() {
 			m.Hidden++

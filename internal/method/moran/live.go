@@ -39,7 +39,7 @@ func (p *proposer) Day(ctx context.Context, date clock.Date, in method.Input) ([
 	if in.Posts.Len() == 0 {
 		return nil, nil
 	}
-	net, err := newFishnet(in.Extent, DefaultOptions())
+	net, err := newFishnet(in, DefaultOptions())
 	if errors.Is(err, errTooManyCells) {
 		return nil, nil
 	} else if err != nil {

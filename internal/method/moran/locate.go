@@ -54,7 +54,7 @@ func (f *field) spot(share float64) *Spot {
 	var rows []int
 	for _, cell := range cells {
 		for _, p := range f.postsIn(cell) {
-			rows = append(rows, p.row())
+			rows = append(rows, f.net.rowOf(p))
 		}
 	}
 	if people(f.posts, rows) < minCrowd {

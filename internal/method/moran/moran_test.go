@@ -34,7 +34,7 @@ func cityWithGathering(tb testing.TB, seed uint64, postsPerDay int) (method.Inpu
 	city := must(simulate.City(tb.Context(), options))
 	extent := geo.DefaultExtent(city.Posts.Lat, city.Posts.Lon)
 	crowd := simulate.Gathering{
-		Centre: extent.Plane.Unproject(geo.XY{X: 1230, Y: -870}), People: postsPerDay / 10, Tags: []string{"home", "family"},
+		Centre: extent.Plane.Unproject(geo.XY{X: 1230, Y: -870}), People: postsPerDay / 4, Tags: []string{"home", "family"},
 		Start: time.Unix(clock.New(city.Zone).Midnight(options.Start+30), 0).Add(14 * time.Hour), Duration: 3 * time.Hour,
 	}
 	return method.Input{Posts: simulate.Plant(city.Posts, seed, crowd), Zone: city.Zone, Extent: extent}, crowd
