@@ -12,6 +12,8 @@ import (
 
 	"github.com/throng/throng/internal/collect"
 	"github.com/throng/throng/internal/geo"
+	"github.com/throng/throng/internal/read"
+	"github.com/throng/throng/internal/region"
 	"github.com/throng/throng/internal/report"
 )
 
@@ -136,7 +138,7 @@ func (f *collectFlags) options() (o collect.Options, zone *time.Location, err er
 		}
 	}
 	if zone, err = zoneFlag("--tz", f.zone); zone == nil && err == nil {
-		zone, err = zoneAt(o.Area.Bounds().Centre())
+		zone, err = region.ZoneAt(o.Area.Bounds().Centre())
 	}
 	if err != nil {
 		return o, nil, err
@@ -155,7 +157,7 @@ func timeFlag(flag, text string, zone *time.Location) (time.Time, error) {
 	if text == "" {
 		return time.Time{}, nil
 	}
-	t, err := time.ParseInLocation(time.DateOnly, text, zone)
+	t, _, err := read.ParseTime(text, zone)
 	if err != nil {
 		return t, usagef("%s: %w", flag, err)
 	}

@@ -5,12 +5,12 @@ import (
 	"io"
 	"path/filepath"
 	"strings"
-	"time"
 
 	"github.com/spf13/cobra"
 
 	"github.com/throng/throng"
 	"github.com/throng/throng/internal/known"
+	"github.com/throng/throng/internal/region"
 	"github.com/throng/throng/internal/report"
 )
 
@@ -123,7 +123,7 @@ func (f *cityFlags) options() (o throng.SimulateOptions, err error) {
 	if f.zone != "" {
 		o.Zone, err = zoneFlag("--tz", f.zone)
 	} else if f.centre != "" {
-		o.Zone, err = zoneAt(o.Centre)
+		o.Zone, err = region.ZoneAt(o.Centre)
 	}
 	return o, err
 }
@@ -137,12 +137,4 @@ func (f *cityFlags) simulate(cmd *cobra.Command) (*throng.Simulation, error) {
 	defer stop()
 	options.Progress = progress
 	return throng.Simulate(cmd.Context(), options)
-}
-
-func zoneAt(p throng.Point) (*time.Location, error) {
-	data, err := throng.NewData(throng.NewPosts([]throng.Post{{Time: time.Now(), Lat: p.Lat, Lon: p.Lon}}), throng.ReadOptions{})
-	if err != nil {
-		return nil, err
-	}
-	return data.Regions[0].Zone, nil
 }

@@ -111,7 +111,7 @@ func Run(ctx context.Context, data *throng.Data, o Options) (*Report, error) {
 		}
 	}
 	if r.Regions == nil {
-		return nil, errors.New("there is nothing to measure")
+		return nil, fmt.Errorf("nothing was measured. %s", strings.Join(r.Notes[len(data.Notes):], "; "))
 	}
 	r.noteOutsiders()
 	return r, nil
@@ -124,8 +124,11 @@ func (r *Report) scoreMethods(ctx context.Context, data *throng.Data, o Options)
 			continue
 		}
 		result, err := runMethod(ctx, name, data, o.Detect)
-		if err != nil {
+		if err != nil && (name == Detect || len(o.Methods) == 1 || ctx.Err() != nil) {
 			return fmt.Errorf("%s: %w", name, err)
+		} else if err != nil { // the others can still be compared
+			r.Notes = append(r.Notes, fmt.Sprintf("%s is left out: %v", name, err))
+			continue
 		}
 		r.describe(name, result.Regions, result.Notes[len(data.Notes):])
 		if scores {

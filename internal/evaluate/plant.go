@@ -196,10 +196,7 @@ func canonicalRow(posts *post.Posts, row int) int {
 	for i := range rows {
 		rows[i] = first + i
 	}
-	vague := func(i int) int { return one(posts.Is(i, post.Coarse|post.DateOnly)) }
-	slices.SortFunc(rows, func(a, b int) int {
-		return cmp.Or(cmp.Compare(posts.Lat[a], posts.Lat[b]), cmp.Compare(posts.Lon[a], posts.Lon[b]), vague(a)-vague(b))
-	})
+	slices.SortFunc(rows, posts.Compare)
 	return rows[row-first]
 }
 

@@ -57,7 +57,7 @@ func Read(r io.Reader, zone *time.Location) ([]event.Known, error) {
 	if err != nil {
 		return nil, err
 	}
-	times, err := newTimeReader(rows, zone)
+	times, err := readMoments(rows, zone)
 	if err != nil {
 		return nil, err
 	}

@@ -11,6 +11,7 @@ import (
 
 	"github.com/throng/throng/internal/event"
 	"github.com/throng/throng/internal/geo"
+	"github.com/throng/throng/internal/read"
 )
 
 // defaultRadiusM suits a stadium or a square.
@@ -39,7 +40,7 @@ type row struct {
 	cells [fieldCount]string
 }
 
-func (r row) event(times timeReader) (k event.Known, err error) {
+func (r row) event(times moments) (k event.Known, err error) {
 	if k.Start, k.End, err = r.span(times); err != nil {
 		return k, err
 	}
@@ -54,12 +55,8 @@ func (r row) event(times timeReader) (k event.Known, err error) {
 	if strings.EqualFold(r.cells[fieldKind], string(event.Lull)) {
 		k.Kind = event.Lull
 	}
-	k.Name, k.Tags = cmp.Or(r.cells[fieldName], k.Start.Format(time.DateOnly)), splitTags(r.cells[fieldTags])
+	k.Name, k.Tags = cmp.Or(r.cells[fieldName], k.Start.Format(time.DateOnly)), read.SplitTags(r.cells[fieldTags])
 	return k, nil
-}
-
-func splitTags(cell string) (tags []string) {
-	return append(tags, strings.FieldsFunc(strings.ToLower(cell), func(r rune) bool { return strings.ContainsRune(" ,;|#", r) })...)
 }
 
 func (r row) place() (centre *geo.Point, radiusM float64, err error) {

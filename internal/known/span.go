@@ -1,14 +1,15 @@
 package known
 
 import (
-	"errors"
 	"fmt"
 	"regexp"
 	"strings"
 	"sync"
 	"time"
+	"unicode"
 
 	"github.com/throng/throng/internal/clock"
+	"github.com/throng/throng/internal/read"
 )
 
 var (
@@ -16,58 +17,80 @@ var (
 	clockPattern = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^\d\d?:\d\d`) })
 )
 
-func looksLikeTime(cell string) bool { return datePattern().MatchString(cell) }
-func isTimeOfDay(cell string) bool   { return clockPattern().MatchString(cell) }
+func isTimeOfDay(cell string) bool { return clockPattern().MatchString(cell) }
 
-type timeReader struct{ zone *time.Location }
-
-func newTimeReader(_ []row, zone *time.Location) (timeReader, error) { return timeReader{zone}, nil }
-
-func (r timeReader) parse(text string) (t time.Time, dateOnly bool, err error) {
-	for _, layout := range []string{time.DateOnly, time.RFC3339, "2006-01-02 15:04", time.DateTime} {
-		if t, err = time.ParseInLocation(layout, text, r.zone); err == nil {
-			return t.In(r.zone), layout == time.DateOnly, nil
-		}
+// looksLikeTime tells a date from a name, which may be a bare number.
+func looksLikeTime(cell string) bool {
+	if datePattern().MatchString(cell) {
+		return true
 	}
-	return t, false, fmt.Errorf("%q is not a time such as 2016-01-23 14:05", text)
+	_, _, err := read.ParseTime(cell, time.UTC)
+	return err == nil && strings.ContainsFunc(cell, unicode.IsLetter)
 }
 
-// moment puts a time of day on its date. Any other text stands by itself.
-func moment(date, text string) string {
+// moments holds every dated text of a file. They are read together, since one can settle whether another's day is first.
+type moments map[string]read.Moment
+
+func readMoments(rows []row, zone *time.Location) (moments, error) {
+	var texts []string
+	for _, r := range rows {
+		start, end := r.texts()
+		if start == "" || isTimeOfDay(start) {
+			return nil, fmt.Errorf("line %d: there is no date on which it starts", r.line)
+		}
+		if texts = append(texts, start); end != "" && !isTimeOfDay(end) {
+			texts = append(texts, end)
+		}
+	}
+	byText := moments{}
+	if len(texts) == 0 {
+		return byText, nil
+	}
+	parsed, err := read.ParseTimes(texts, zone)
+	for i, m := range parsed {
+		byText[texts[i]] = m
+	}
+	return byText, err
+}
+
+func (r row) texts() (start, end string) {
+	return onDate(r.cells[fieldStartDate], r.cells[fieldStart]), onDate(r.cells[fieldEndDate], r.cells[fieldEnd])
+}
+
+// onDate puts a time of day on its date. Any other text stands by itself.
+func onDate(date, text string) string {
 	if text == "" || isTimeOfDay(text) {
 		return strings.TrimSpace(date + " " + text)
 	}
 	return text
 }
 
-func (r row) span(times timeReader) (start, end time.Time, err error) {
-	startText := moment(r.cells[fieldStartDate], r.cells[fieldStart])
-	if startText == "" {
-		return start, end, errors.New("there is no start")
-	}
-	start, dateOnly, err := times.parse(startText)
-	if err != nil {
-		return start, end, err
-	}
-	endText := moment(r.cells[fieldEndDate], r.cells[fieldEnd])
+func (r row) span(times moments) (start, end time.Time, err error) {
+	startText, endText := r.texts()
+	start, end = times[startText].Time, times[endText].Time
 	switch {
-	case endText == "" && dateOnly:
-		return start, dayAfter(start), nil
+	case endText == "" && times[startText].DateOnly:
+		end = dayAfter(start)
 	case endText == "":
 		return start, end, fmt.Errorf("%q has a time of day but no end; give an end, or only the date", startText)
 	case isTimeOfDay(endText):
-		if end, _, err = times.parse(moment(start.Format(time.DateOnly), endText)); err == nil && !end.After(start) {
-			end = end.AddDate(0, 0, 1) // it runs past midnight
-		}
-		return start, end, err
-	}
-	if end, dateOnly, err = times.parse(endText); dateOnly {
+		end, err = next(endText, start)
+	case times[endText].DateOnly:
 		end = dayAfter(end)
 	}
 	if err == nil && !end.After(start) {
 		err = fmt.Errorf("the end %q is not after the start %q", endText, startText)
 	}
 	return start, end, err
+}
+
+// next returns when the clock first shows the time of day after start, which may be past midnight.
+func next(timeOfDay string, start time.Time) (time.Time, error) {
+	t, _, err := read.ParseTime(onDate(start.Format(time.DateOnly), timeOfDay), start.Location())
+	if !t.After(start) {
+		t = t.AddDate(0, 0, 1)
+	}
+	return t, err
 }
 
 // dayAfter returns the next local midnight.
