@@ -3,6 +3,7 @@ package geo
 import (
 	"math"
 	"slices"
+	"sync"
 )
 
 const (
@@ -31,9 +32,12 @@ func Median(lat, lon []E7) Point {
 // DefaultExtent returns an extent around the median of at least one point. It holds
 // them all, except strays: those well beyond where all but one in 200 lie on that side.
 func DefaultExtent(lat, lon []E7) Extent {
+	var south, middleLat, north float64
+	var group sync.WaitGroup
+	group.Go(func() { south, middleLat, north = spread(lat) })
 	lon, turned := unwrapped(lon)
-	south, middleLat, north := spread(lat)
 	west, middleLon, east := spread(lon)
+	group.Wait()
 	box := Box{West: WrapLon(west + turned), South: south, East: -WrapLon(-east - turned), North: north}
 	if west == east {
 		box.East = box.West

@@ -16,11 +16,12 @@ type part struct {
 	marks    []lineMark
 	raws     []string // the text of the rows that were kept, if skips are to be shown
 
-	skipped [post.Reasons]int
-	skips   []skip // all of them if they are to be shown, else the first for each reason
-	seen    timeEvidence
-	lines   int // how many the piece has
-	err     error
+	skipped  [post.Reasons]int
+	skips    []skip // all of them if they are to be shown, else the first for each reason
+	seen     timeEvidence
+	lines    int   // how many the piece has
+	progress int64 // how much of all the input had been taken with it
+	err      error
 }
 
 // lineMark says that a row is on a line, and those after it on the lines that follow.

@@ -35,9 +35,8 @@ func (m *meter) startFile(size int64) {
 }
 
 // growth returns how much room to make in a column that is full, as a factor.
-func (m *meter) growth() float64 {
-	const least, unknown, spare = 1.25, 2, 1.06
-	done := m.done()
+func (m *meter) growth(done int64) float64 {
+	const least, unknown, spare = 1.25, 2, 1.15
 	if m.total == 0 || done < min(4*pieceBytes, m.total/16+1) { // too early to tell
 		return unknown
 	}

@@ -78,7 +78,7 @@ func (r *reader) openParquet(ctx context.Context, s source) (*table, error) {
 			return nil, nil
 		}
 		group := groups[0]
-		groups = groups[1:]
+		groups, r.meter.rowsRead = groups[1:], r.meter.rowsRead+group.NumRows()
 		return func() error { return guarded(func() error { return pt.decode(ctx, w, group) }) }, nil
 	}
 	return t, nil

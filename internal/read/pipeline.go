@@ -135,6 +135,7 @@ func (p *pipeline) take(w *worker) (work func() error, number int) {
 	if p.ended = work == nil; err != nil {
 		work = func() error { return err } // it waits its turn, to be told its line
 	}
+	w.part.progress = p.meter.done()
 	p.taken++
 	return work, p.taken - 1
 }
@@ -182,8 +183,7 @@ func (p *pipeline) commit(part *part) error {
 		p.marks = append(p.marks, lineMark{row: mark.row + int32(p.Posts.Len()), line: mark.line + uint32(firstLine)})
 	}
 	p.raws = append(p.raws, part.raws...)
-	p.meter.rowsRead = int64(p.file.Rows)
-	p.options.Progress.Report("Reading", p.meter.done(), p.meter.total)
+	p.options.Progress.Report("Reading", part.progress, p.meter.total)
 	return p.appendPart(part)
 }
 
@@ -194,7 +194,7 @@ func (r *reader) appendPart(part *part) error {
 	if all.Len()+part.Len() > MaxRows || max(len(all.Text.Items)+len(part.Text.Items), len(all.Tags.Items)+len(part.Tags.Items)) > math.MaxUint32 {
 		return fmt.Errorf("the input has more than %d rows or 4 GiB of text, the limit; read fewer files, or give --text none", MaxRows)
 	}
-	g := growth{before: all.Len(), added: part.Len(), factor: r.meter.growth()}
+	g := growth{before: all.Len(), added: part.Len(), factor: r.meter.growth(part.progress)}
 	all.Time = append(grown(all.Time, g.added, g), part.Time...)
 	all.Lat = append(grown(all.Lat, g.added, g), part.Lat...)
 	all.Lon = append(grown(all.Lon, g.added, g), part.Lon...)
@@ -224,7 +224,6 @@ func grown[T any](column []T, n int, g growth) []T {
 		return column
 	}
 	larger := make([]T, len(column), int(float64(len(column)+n)*g.factor)+1)
-	preferHugePages(larger)
 	copy(larger, column)
 	return larger
 }

@@ -2,7 +2,9 @@ package read
 
 import (
 	"bytes"
+	"encoding/binary"
 	"errors"
+	"math/bits"
 )
 
 // dialect is how delimited text parts its cells and its rows.
@@ -81,9 +83,7 @@ func (d dialect) split(b *batch, at, size int, cells []span) (r record) {
 			}
 		}
 		if end < 0 {
-			if end = at + bytes.IndexByte(data[at:r.end], d.separator); end < at {
-				end = r.end
-			}
+			end = indexFrom(data[:r.end], at, d.separator)
 			cell.to = uint32(end)
 		}
 		if r.cells < len(cells) {
@@ -96,6 +96,22 @@ func (d dialect) split(b *batch, at, size int, cells []span) (r record) {
 			return r
 		}
 	}
+}
+
+// indexFrom returns the index of the first c from at on, or the length of the data.
+// Most cells are short, and for those eight bytes at a time beats a call of IndexByte.
+func indexFrom(data []byte, at int, c byte) int {
+	const ones, highs, short = 0x0101010101010101, 0x8080808080808080, 24
+	for limit := min(at+short, len(data)-7); at < limit; at += 8 {
+		word := binary.LittleEndian.Uint64(data[at:]) ^ ones*uint64(c)
+		if zeros := (word - ones) &^ word & highs; zeros != 0 {
+			return at + bits.TrailingZeros64(zeros)/8
+		}
+	}
+	if skip := bytes.IndexByte(data[at:], c); skip >= 0 {
+		return at + skip
+	}
+	return len(data)
 }
 
 // lineAt returns where the line through at ends, and where the next starts.

@@ -1,5 +1,0 @@
-//go:build !linux
-
-package read
-
-func preferHugePages[T any]([]T) {}
