@@ -87,6 +87,9 @@ func tame(readings []reading, noise Noise, priorRate float64) reading {
 			}
 			mean := rate * r.exposure
 			bound := mean + side*(deviations*math.Sqrt(mean*noise.Inflation(mean))+margin)
+			if side > 0 && r.count-bound > (bound-mean)/2 { // plainly an event, which says nothing of the rate
+				bound = mean
+			}
 			if side*(r.count-bound) > 0 {
 				total.count, r.count, moved = total.count+bound-r.count, bound, true
 			}

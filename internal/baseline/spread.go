@@ -48,10 +48,14 @@ func (n Noise) Inflation(mean float64) float64 { return 1 + n.Clump + n.Sway*mea
 func (n Noise) around(belief event.Forecast) event.Forecast {
 	for i, part := range belief.Parts {
 		if belief.Weights[i] > 0 {
-			belief.Parts[i].Shape = 1 / ((1+n.Sway)/part.Shape + n.Sway + n.Clump/part.Mean)
+			belief.Parts[i] = n.aroundOne(part)
 		}
 	}
 	return belief
+}
+
+func (n Noise) aroundOne(belief event.Count) event.Count {
+	return event.Count{Mean: belief.Mean, Shape: 1 / ((1+n.Sway)/belief.Shape + n.Sway + n.Clump/belief.Mean)}
 }
 
 // Probe is the count of a window that was laid over a random post, beside the belief about its mean.
@@ -107,50 +111,42 @@ func (s *Spread) Learn(scale Scale, length int, probes []Probe, keep int) {
 }
 
 // fitNoise climbs to the likeliest noise from a first guess. Some probes will
-// have hit real events, so each is allowed a small chance of being anything.
+// have hit real events, whose counts can be anything; their share is fitted too,
+// so that a fortnight of disaster is not taken for the city's ordinary noise.
 func fitNoise(probes []Probe, guess Noise) Noise {
-	const (
-		eventShare, eventShape = 0.01, 0.7
-		smallest               = 1e-4
-		maxSteps               = 40
-	)
+	const clump, sway, events, maxSteps = 0, 1, 2, 40
+	least, most := [3]float64{1e-3, 1e-5, 5e-3}, [3]float64{1e6, 10, 0.3}
 	asEvent := make([]float64, len(probes))
 	for i, p := range probes {
-		anything := event.Count{Mean: 3*float64(p.Mean) + 20, Shape: eventShape}
-		asEvent[i] = math.Log(eventShare) + anything.LogProb(float64(p.Observed-1))
+		anything := event.Count{Mean: 2*float64(p.Mean) + 10, Shape: 1}
+		asEvent[i] = anything.LogProb(float64(p.Observed - 1))
 	}
-	likelihood := func(n Noise) float64 {
-		sum := 0.0
+	likelihood := func(at [3]float64) float64 {
+		sum, noise, odds := 0.0, Noise{Clump: at[clump], Sway: at[sway]}, math.Log(at[events]/(1-at[events]))
 		for i, p := range probes {
-			forecast := n.around(event.Certain(event.Count{Mean: float64(p.Mean), Shape: float64(p.Shape)}))
-			// A window is hit in proportion to its count, so the rest of the count is
+			// A window is hit in proportion to its count, so the rest of its count is
 			// negative binomial too, with a shape one higher.
-			count := forecast.Parts[0]
+			count := noise.aroundOne(event.Count{Mean: float64(p.Mean), Shape: float64(p.Shape)})
 			rest := event.Count{Mean: count.Mean * (1 + 1/count.Shape), Shape: count.Shape + 1}
-			sum += event.LogAdd(rest.LogProb(float64(p.Observed-1)), asEvent[i])
+			sum += event.LogAdd(rest.LogProb(float64(p.Observed-1)), odds+asEvent[i])
 		}
-		return sum
+		return sum + float64(len(probes))*math.Log(1-at[events])
 	}
-	best := Noise{Clump: max(guess.Clump, 100*smallest), Sway: max(guess.Sway, smallest)}
+	best := [3]float64{max(guess.Clump, 0.01), max(guess.Sway, 1e-4), 0.03}
 	bestFit := likelihood(best)
-	for _, factor := range [...]float64{4, 1.5} {
-		for range maxSteps {
-			from := best
-			for _, next := range [...]Noise{
-				{from.Clump * factor, from.Sway}, {from.Clump / factor, from.Sway},
-				{from.Clump, from.Sway * factor}, {from.Clump, from.Sway / factor},
-			} {
-				if next.Clump < 10*smallest || next.Sway < smallest/10 {
+	for _, factor := range [...]float64{3, 1.5} {
+		for from, step := [3]float64{}, 0; from != best && step < maxSteps; step++ {
+			from = best
+			for move := range 2 * len(best) {
+				next, i := best, move/2
+				if next[i] = min(max(best[i]*[2]float64{factor, 1 / factor}[move%2], least[i]), most[i]); next == best {
 					continue
 				}
-				if fit := likelihood(next); fit > bestFit+0.01 {
+				if fit := likelihood(next); fit > bestFit+0.02 {
 					best, bestFit = next, fit
 				}
 			}
-			if best == from {
-				break
-			}
 		}
 	}
-	return best
+	return Noise{Clump: best[clump], Sway: best[sway]}
 }

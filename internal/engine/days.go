@@ -37,22 +37,22 @@ type DayMeasure struct {
 // measureDay measures a day whose counts are all in.
 func (r *region) measureDay(date clock.Date, places []baseline.Square) DayMeasure {
 	day, measure := r.Calendar.Day(date), DayMeasure{Date: date}
-	var observed, expected []float64
+	var hours mix
 	for from := day.From; from < day.To; from += 2 * clock.SlotsPerHour {
-		var seen, due float64
-		for slot := from; slot < min(from+2*clock.SlotsPerHour, day.To); slot++ {
+		span, seen, due := clock.Span{From: from, To: min(from+2*clock.SlotsPerHour, day.To)}, 0.0, 0.0
+		for slot := span.From; slot < span.To; slot++ {
 			if coverage := r.Coverage(slot.Span()); coverage > 0 {
 				seen, due = seen+r.All.Sum(slot.Span()), due+coverage*r.Usual.Sum(slot.Span())
 			}
 		}
-		observed, expected = append(observed, seen), append(expected, due)
+		hours.add(seen, due, due*r.Spread.At(baseline.CityScale, span).Inflation(due))
 	}
-	if measure.Judged = sum(expected) > minDayCoverage*r.Usual.Sum(day); !measure.Judged {
+	if measure.Judged = hours.due > minDayCoverage*r.Usual.Sum(day); !measure.Judged {
 		return measure
 	}
-	measure.Parts[volumePart] = math.Log((sum(observed) + 1) / (sum(expected) + 1))
+	measure.Parts[volumePart] = math.Log((hours.seen + 1) / (hours.due + 1))
 	if !r.WholeDays {
-		measure.Parts[shapePart] = mixDistance(observed, expected)
+		measure.Parts[shapePart] = hours.departure()
 	}
 	var subjects []baseline.Subject
 	for _, cell := range places {
@@ -68,30 +68,42 @@ func (r *region) measureDay(date clock.Date, places []baseline.Square) DayMeasur
 }
 
 func (r *region) mixOf(subjects []baseline.Subject, day clock.Span) float64 {
-	var observed, expected []float64
+	var m mix
 	for _, subject := range subjects {
 		if count, forecast := r.Forecast(subject, day.Within(r.Known), ""); forecast.Known() {
-			observed, expected = append(observed, count), append(expected, forecast.Mean())
+			mean, variance := forecast.Moments()
+			m.add(count, mean, variance)
 		}
 	}
-	return mixDistance(observed, expected)
+	return m.departure()
 }
 
-// mixDistance is how differently two sets of counts are spread, whatever their
-// totals: their Hellinger distance, beyond the part that counting noise gives.
-func mixDistance(observed, expected []float64) float64 {
-	total, due := sum(observed), sum(expected)
-	if len(observed) < 2 || total == 0 || due == 0 {
+// mix is a day's counts by hour, place or tag, each with its forecast.
+type mix struct {
+	seen, due float64
+	counts    []struct{ seen, due, variance float64 }
+}
+
+func (m *mix) add(seen, due, variance float64) {
+	if due > 0 {
+		m.seen, m.due = m.seen+seen, m.due+due
+		m.counts = append(m.counts, struct{ seen, due, variance float64 }{seen, due, variance})
+	}
+}
+
+// departure returns how differently the counts are spread than was forecast,
+// whatever their total: the root mean square of their deviations.
+func (m *mix) departure() float64 {
+	if len(m.counts) < 2 || m.seen == 0 {
 		return 0
 	}
-	squares, noise := 0.0, 0.0
-	for i := range observed {
-		mean := expected[i] * total / due
-		off := math.Sqrt(observed[i]+3.0/8) - math.Sqrt(mean+3.0/8)
-		squares, noise = squares+off*off, noise+min(mean, 1)/4
+	squares := 0.0
+	for _, c := range m.counts {
+		// On the square-root scale, a small count's deviations are as even as a large one's.
+		off := math.Sqrt(c.seen+3.0/8) - math.Sqrt(c.due*m.seen/m.due+3.0/8)
+		squares += 4 * off * off * c.due / c.variance
 	}
-	// The offset keeps a day that is closer than chance from having a distance of none.
-	return math.Sqrt((max(squares-noise, -noise/2) + noise) / ((total + due) / 2))
+	return math.Sqrt(squares / float64(len(m.counts)))
 }
 
 // busiestPlaces returns the busiest cells of the finest level at which they hold most people.
@@ -120,7 +132,7 @@ func (r *region) busiestPlaces() []baseline.Square {
 	return places
 }
 
-// busiestTags returns the tags most used in the week up to the end of a day, and on the day itself.
+// busiestTags returns the tags most used on a day.
 func (r *region) busiestTags(day clock.Span) []int32 {
 	var used []int32
 	for _, posts := range r.posts(day) {
@@ -213,11 +225,4 @@ func normsOf(measures []DayMeasure) *[dayParts]norm {
 func median(values []float64) float64 {
 	slices.Sort(values)
 	return (values[(len(values)-1)/2] + values[len(values)/2]) / 2
-}
-
-func sum(values []float64) (total float64) {
-	for _, value := range values {
-		total += value
-	}
-	return total
 }

@@ -26,9 +26,13 @@ type happening struct {
 	bursts []string
 }
 
-// outline reduces a track. A crowd leads over talk of it.
+// outline reduces a track. A crowd leads over talk of it, and the city over its places.
 func (r *region) outline(t *Track) happening {
-	lead := &t.Parts[max(0, slices.IndexFunc(t.Parts, func(f Finding) bool { return !f.tagged() }))]
+	first := slices.IndexFunc(t.Parts, func(f Finding) bool { return f.Scale == baseline.CityScale })
+	if first < 0 {
+		first = max(0, slices.IndexFunc(t.Parts, func(f Finding) bool { return !f.tagged() }))
+	}
+	lead := &t.Parts[first]
 	h := happening{lead: lead, span: lead.Span, subject: r.subject(lead)}
 	for i := range t.Parts {
 		part := &t.Parts[i]

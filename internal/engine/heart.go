@@ -26,14 +26,9 @@ func (r *region) heart(h happening) (centre geo.XY, radius float64) {
 	if len(masses) == 0 {
 		return h.lead.Square.Centre(), h.lead.Square.Metres() / 2
 	}
-	reach, heaviest, total := max(h.lead.Square.Metres()/4, 2.5*baseline.CellMetres), 0.0, 0.0
-	for _, m := range masses {
-		if around, amount := gather(masses, m.at, reach); amount > heaviest {
-			centre, heaviest = around, amount
-		}
-		total += m.amount
-	}
-	centre, _ = gather(masses, centre, reach)
+	reach := max(h.lead.Square.Metres()/4, 2.5*baseline.CellMetres)
+	centre = gather(masses, hump(masses, reach).at, reach).at
+	total := gather(masses, centre, math.Inf(1)).amount
 	slices.SortStableFunc(masses, func(a, b mass) int { return cmp.Compare(centre.To(a.at), centre.To(b.at)) })
 	for held, i := 0.0, 0; held < most*total; i++ {
 		held, radius = held+masses[i].amount, centre.To(masses[i].at)
@@ -41,14 +36,39 @@ func (r *region) heart(h happening) (centre geo.XY, radius float64) {
 	return centre, radius + minRadius
 }
 
-// gather returns the centre and the amount of the masses within reach of a place, of which there must be one.
-func gather(masses []mass, near geo.XY, reach float64) (centre geo.XY, amount float64) {
+// twoHumps reports whether a wide finding is only two narrow crowds, well apart,
+// that one square happens to hold. Each is then left to be found by itself.
+func (r *region) twoHumps(f *Finding) bool {
+	const eachShare, bothShare = 0.2, 0.6
+	masses := r.masses(happening{lead: f, span: f.Span, squares: f.squares()})
+	reach, total := f.Square.Metres()/6, gather(masses, geo.XY{}, math.Inf(1)).amount
+	first := hump(masses, reach)
+	second := hump(slices.DeleteFunc(masses, func(m mass) bool { return m.at.To(first.at) <= 3*reach }), reach)
+	return second.amount > eachShare*total && first.amount+second.amount > bothShare*total
+}
+
+// hump returns the most mass that lies within reach of one place.
+func hump(masses []mass, reach float64) (heaviest mass) {
 	for _, m := range masses {
-		if near.To(m.at) <= reach {
-			centre.X, centre.Y, amount = centre.X+m.amount*m.at.X, centre.Y+m.amount*m.at.Y, amount+m.amount
+		if around := gather(masses, m.at, reach); around.amount > heaviest.amount {
+			heaviest = around
 		}
 	}
-	return geo.XY{X: centre.X / amount, Y: centre.Y / amount}, amount
+	return heaviest
+}
+
+// gather returns the masses within reach of a place as one.
+func gather(masses []mass, near geo.XY, reach float64) mass {
+	var x, y, amount float64
+	for _, m := range masses {
+		if near.To(m.at) <= reach {
+			x, y, amount = x+m.amount*m.at.X, y+m.amount*m.at.Y, amount+m.amount
+		}
+	}
+	if amount == 0 {
+		return mass{at: near}
+	}
+	return mass{geo.XY{X: x / amount, Y: y / amount}, amount}
 }
 
 // masses returns the excess cell by cell, placed where the cell's posts are. Noise

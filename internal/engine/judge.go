@@ -81,6 +81,19 @@ func (r *region) test(f *Finding) bool {
 	return true
 }
 
+// after tests the part of a finding that follows a slot, from its best start.
+func (r *region) after(f *Finding, slot clock.Slot) (Finding, bool) {
+	rest := Finding{Method: f.Method, Kind: f.Kind, Scale: f.Scale, Square: f.Square, Tags: f.Tags, Span: clock.Span{From: slot, To: f.Span.To}}
+	subject, share, highest := r.subject(f), f.Forecast.Mean()/r.Usual.Sum(f.Span), 0.0
+	for from := slot; from < f.Span.To; from++ {
+		span := clock.Span{From: from, To: f.Span.To}
+		if height := f.Kind.Sign() * event.Surprise(r.Observed(subject, span), share*r.Usual.Sum(span)); height > highest {
+			rest.Span, highest = span, height
+		}
+	}
+	return rest, highest > 0 && r.test(&rest)
+}
+
 // scanSlot takes the scan through a slot and returns the notable findings.
 func (r *region) scanSlot(s *scan.Scan, arrivals *baseline.Arrivals, notable float64) []Finding {
 	var findings []Finding

@@ -6,6 +6,7 @@ import (
 
 	"github.com/throng/throng/internal/baseline"
 	"github.com/throng/throng/internal/clock"
+	"github.com/throng/throng/internal/event"
 )
 
 const (
@@ -61,28 +62,32 @@ func (f *Finding) continues(other *Finding, quiet clock.Slot) bool {
 	if f.Kind.Sign() != other.Kind.Sign() || f.Span.Widen(quiet).Overlap(other.Span) == 0 {
 		return false
 	}
-	together := f.Span.Overlap(other.Span) > 0
 	if f.tagged() && other.tagged() &&
 		(f.Tags[0] == other.Tags[0] || slices.Contains(f.Company, other.Tags[0]) || slices.Contains(other.Company, f.Tags[0])) {
 		return true
 	}
-	narrow, wide := f, other
-	if f.local() && other.local() {
-		if f.surrounds(other) {
-			narrow, wide = other, f
-		}
-		if !wide.surrounds(narrow) || narrow.tagged() || wide.tagged() {
-			// Neighbours that follow each other closely are a parade.
-			return f.Square.Apart(other.Square) < 0 || f.Square.Apart(other.Square) <= baseline.CellMetres &&
-				f.Span.Widen(clock.SlotsPerHour).Overlap(other.Span) > 0
-		}
-		return together && f.Square.Apart(other.Square) < 0 && narrow.excess()/wide.excess() >= mainPart
+	return f.holds(other, quiet) || other.holds(f, quiet) || f.adjoins(other)
+}
+
+// holds reports whether a narrower finding is part of f.
+func (f *Finding) holds(narrow *Finding, quiet clock.Slot) bool {
+	heart := f.Span.Overlap(narrow.Span) > 0 && narrow.excess()/f.excess() >= mainPart
+	switch {
+	case f.tagged():
+		return false
+	case f.local():
+		return narrow.local() && f.Square.Apart(narrow.Square) < 0 && (heart || narrow.tagged())
+	case narrow.Kind == event.Lull: // when the city empties, some places empty more
+		return 3*f.Span.Widen(quiet).Overlap(narrow.Span) >= narrow.Span.Len()
 	}
-	if f.local() || other.local() || f.tagged() && other.tagged() {
+	return !narrow.local() && (heart || !narrow.tagged())
+}
+
+// adjoins reports whether two findings of like size overlap, or follow each other closely as a parade's do.
+func (f *Finding) adjoins(other *Finding) bool {
+	if !f.local() || !other.local() || f.surrounds(other) || other.surrounds(f) {
 		return false
 	}
-	if other.tagged() {
-		narrow, wide = other, f
-	}
-	return !narrow.tagged() || together && narrow.excess()/wide.excess() >= mainPart
+	apart := f.Square.Apart(other.Square)
+	return apart < 0 || apart <= baseline.CellMetres && f.Span.Widen(clock.SlotsPerHour).Overlap(other.Span) > 0
 }

@@ -58,9 +58,7 @@ func (t *Tracker) step(r *region, now clock.Slot, findings []Finding, s *scale) 
 	}
 	slices.SortStableFunc(strong, func(a, b *Finding) int { return cmp.Compare(b.Score, a.Score) })
 	for _, f := range strong {
-		t.admit(r, now, f, func(f *Finding, given ...*Finding) bool {
-			return s.score(f.family(), f.residual(given...)) >= cut
-		})
+		t.admit(r, now, f, verdict{s, cut})
 	}
 	t.Tracks = slices.DeleteFunc(t.Tracks, func(track *Track) bool {
 		if !track.Closed && (track.mergedInto != "" || now-track.Touched > r.quiet()) {
@@ -74,13 +72,24 @@ func (t *Tracker) step(r *region, now clock.Slot, findings []Finding, s *scale) 
 	return news
 }
 
-// admit fits a finding into the tracks. stands says whether a finding is still an event, given some others.
-func (t *Tracker) admit(r *region, now clock.Slot, f *Finding, stands func(f *Finding, given ...*Finding) bool) {
+// verdict says which findings are events.
+type verdict struct {
+	scale *scale
+	cut   float64
+}
+
+// stands reports whether a finding is an event, given some others.
+func (v verdict) stands(f *Finding, given ...*Finding) bool {
+	return v.scale.score(f.family(), f.residual(given...)) >= v.cut
+}
+
+// admit fits a finding into the tracks.
+func (t *Tracker) admit(r *region, now clock.Slot, f *Finding, v verdict) {
 	replaces := func(track *Track, part *Finding) bool {
-		return !track.Closed && part.Score <= f.Score && part.seesSameAs(f) && f.seesSameAs(part) && !stands(part, f)
+		return !track.Closed && part.Score <= f.Score && part.seesSameAs(f) && f.seesSameAs(part) && !v.stands(part, f)
 	}
 	given, alike := t.bearingOn(f, replaces)
-	if !stands(f, given...) {
+	if !v.stands(f, given...) {
 		for _, track := range alike {
 			if !track.Closed {
 				track.Touched = now
@@ -88,14 +97,18 @@ func (t *Tracker) admit(r *region, now clock.Slot, f *Finding, stands func(f *Fi
 		}
 		return
 	}
+	for _, track := range alike {
+		// What is left over after an event that has closed must stand by itself.
+		if end := track.span().To; track.Closed && end > f.Span.From {
+			if rest, ok := r.after(f, end); ok && v.stands(&rest) {
+				rest.Score = v.scale.score(rest.family(), rest.Strength)
+				t.admit(r, now, &rest, v)
+			}
+			return
+		}
+	}
 	if !r.vet(f) {
 		return
-	}
-	for _, track := range alike {
-		// What is left over after an event that has closed began after it.
-		if end := track.span().To; track.Closed && end < f.Span.To {
-			f.Span.From = max(f.Span.From, end)
-		}
 	}
 	home := t.join(r, f, replaces)
 	if home == nil {

@@ -18,6 +18,8 @@ const (
 	localShare = 0.5
 	// widestLocalBurst is the level of the largest such square.
 	widestLocalBurst = 2
+	// minTwinMetres is the side of the smallest square that can hold two happenings.
+	minTwinMetres = 1200
 )
 
 // crowd counts different people. A post with no author is a person of its own.
@@ -55,6 +57,9 @@ func (f *Finding) squares() []baseline.Square {
 func (r *region) vet(f *Finding) bool {
 	if f.tagged() {
 		return r.vetBurst(f)
+	}
+	if f.Kind == event.Surge && f.Square.Metres() >= minTwinMetres && r.twoHumps(f) {
+		return false
 	}
 	var people crowd
 	r.each(f.Span, f.squares(), func(posts *post.Posts, i int) bool {

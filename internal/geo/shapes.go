@@ -7,7 +7,7 @@ import (
 )
 
 // To returns the metres from one place to another.
-func (a XY) To(b XY) float64 { return math.Hypot(a.X-b.X, a.Y-b.Y) }
+func (a XY) To(b XY) float64 { return math.Sqrt((a.X-b.X)*(a.X-b.X) + (a.Y-b.Y)*(a.Y-b.Y)) }
 
 // Union returns the smallest rectangle that holds both.
 func (r Rect) Union(s Rect) Rect {
