@@ -18,15 +18,22 @@ const (
 
 func newDemoCommand() *cobra.Command {
 	var city cityFlags
+	var live liveDemo
 	page := outputFlags{formats: []report.Format{report.FormatHTML}, options: report.Options{Format: report.FormatHTML}}
 	cmd := &cobra.Command{
 		Use:   "demo",
 		Short: "Simulate a city, find its events, and write a report to open in a browser",
 		Args:  cobra.NoArgs,
-		RunE:  func(cmd *cobra.Command, _ []string) error { return runDemo(cmd, &city, &page) },
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			if live.on {
+				return live.run(cmd, &city)
+			}
+			return runDemo(cmd, &city, &page)
+		},
 	}
 	city.register(cmd)
 	cmd.Flags().StringVarP(&page.path, "output", "o", "throng-demo.html", "write the report to an HTML `FILE`")
+	live.register(cmd)
 	return cmd
 }
 

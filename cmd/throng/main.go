@@ -64,6 +64,9 @@ func newRootCommand() *cobra.Command {
 		// One constructor a line, each in the file of its command.
 		newDemoCommand(),
 		newEvaluateCommand(),
+		newServeCommand(),
+		newPushCommand(),
+		newExportCommand(),
 		newCollectCommand(),
 		newEntropyCommand(),
 		newClustersCommand(),

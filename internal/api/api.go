@@ -4,6 +4,7 @@ package api
 import (
 	"time"
 
+	"github.com/throng/throng"
 	"github.com/throng/throng/internal/event"
 )
 
@@ -81,15 +82,22 @@ type Alert struct {
 	Muted string `json:"muted,omitempty" enum:"history,planned" doc:"Why no one is alerted"`
 }
 
-// Event is the latest state of an event.
-type Event struct {
+// EventState is the latest state of an event.
+type EventState struct {
 	event.Event
 	Open bool `json:"open"`
 }
 
 // EventPage is one page of a region's events.
 type EventPage struct {
-	Events []Event `json:"events"`
-	Total  int     `json:"total"`
-	Next   string  `json:"next,omitempty" doc:"The cursor of the next page"`
+	Events []EventState `json:"events"`
+	Total  int          `json:"total"`
+	Next   string       `json:"next,omitempty" doc:"The cursor of the next page"`
+}
+
+// Report is a region in the form of a detection's result.
+type Report struct {
+	throng.Result
+	Open    []string             `json:"open" doc:"The ids of the events that are going on"`
+	Density []throng.DensityCell `json:"density"`
 }

@@ -66,8 +66,8 @@ func (c *Client) Watermark(ctx context.Context, region string, mark api.Watermar
 }
 
 // Events returns all of a region's events, in rank order.
-func (c *Client) Events(ctx context.Context, region string) ([]api.Event, error) {
-	var events []api.Event
+func (c *Client) Events(ctx context.Context, region string) ([]api.EventState, error) {
+	var events []api.EventState
 	for cursor := ""; ; {
 		path := regionPath(region) + "/events?limit=1000&cursor=" + url.QueryEscape(cursor)
 		page, err := call[api.EventPage](ctx, c, request{method: http.MethodGet, path: path})

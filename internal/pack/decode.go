@@ -156,7 +156,7 @@ func (r *reader) tags(rows, names int) post.Lists[int32] {
 	lastRow := make([]int, names)
 	for row := 1; row <= rows; row++ {
 		for range r.count() {
-			tag := r.unsigned(int64(names-1))
+			tag := r.unsigned(int64(names - 1))
 			if !r.require(!r.damaged && lastRow[tag] != row) {
 				return tags
 			}

@@ -1,0 +1,150 @@
+package main
+
+import (
+	"fmt"
+	"strings"
+	"sync/atomic"
+	"time"
+	"unicode"
+
+	"github.com/spf13/cobra"
+	"golang.org/x/sync/errgroup"
+	"golang.org/x/text/unicode/norm"
+
+	"github.com/throng/throng"
+	"github.com/throng/throng/internal/api"
+	"github.com/throng/throng/internal/client"
+	"github.com/throng/throng/internal/push"
+	"github.com/throng/throng/internal/report"
+)
+
+const slowestReplay = 0.1
+
+type pushFlags struct {
+	input   inputFlags
+	remote  remoteFlags
+	region  string
+	options push.Options
+}
+
+func newPushCommand() *cobra.Command {
+	var f pushFlags
+	cmd := &cobra.Command{
+		Use:   "push FILE... --server URL",
+		Short: "Send files of posts to a server",
+		Long: `Send files of posts to a server, in time order and with watermarks, and wait until
+they are judged. If it is stopped, run it again: no post counts twice.
+
+A region that the server lacks is made, on the manual clock. A file of several
+cities becomes a region for each, named NAME-CITY.`,
+		Example: `  throng push last-month.csv --server http://127.0.0.1:8080 --region houston --history
+  throng push storm.csv --server http://127.0.0.1:8080 --region houston --speed 600`,
+		RunE: f.run,
+	}
+	f.input.register(cmd)
+	f.remote.register(cmd)
+	flags := cmd.Flags()
+	flags.StringVar(&f.region, "region", "", "the region's `NAME` (default: the city's)")
+	flags.BoolVar(&f.options.History, "history", false, "record the events, but raise no alert")
+	flags.Float64Var(&f.options.Speed, "speed", 0, "replay `N` times faster than life (default: at once)")
+	flags.BoolVar(&f.options.Late, "late", false, "also send posts from a time that is already judged; they reach only the baseline")
+	_ = cmd.MarkFlagRequired("server")
+	return cmd
+}
+
+func (f *pushFlags) run(cmd *cobra.Command, paths []string) error {
+	if f.region != "" && !api.ValidName(f.region) {
+		return usagef("--region must be %s", api.NameRule)
+	}
+	if speed := f.options.Speed; speed != 0 && !(speed >= slowestReplay) {
+		return usagef("--speed must be %v or more", slowestReplay)
+	}
+	c, err := f.remote.connect(cmd)
+	if err != nil {
+		return err
+	}
+	data, err := f.input.read(cmd, paths, throng.LoadAll)
+	if err != nil {
+		return err
+	}
+	nameRegions(data.Regions, f.region)
+	summaries, err := f.send(cmd, c, data)
+	if err != nil {
+		return err
+	}
+	for _, summary := range summaries {
+		fmt.Fprintln(cmd.OutOrStdout(), describePush(summary))
+	}
+	return nil
+}
+
+func (f *pushFlags) send(cmd *cobra.Command, c *client.Client, data *throng.Data) ([]push.Summary, error) {
+	progress, stop := newProgress(cmd)
+	defer stop()
+	var sent atomic.Int64
+	options := f.options
+	options.Sent = func(posts int) { progress.Report("sending", sent.Add(int64(posts)), int64(data.Input.Posts)) }
+
+	summaries := make([]push.Summary, len(data.Regions))
+	group, ctx := errgroup.WithContext(cmd.Context())
+	if options.Speed == 0 { // in a replay all cities unfold together
+		group.SetLimit(8)
+	}
+	for i, region := range data.Regions {
+		group.Go(func() (err error) {
+			if summaries[i], err = push.Region(ctx, c, region, options); err != nil {
+				return fmt.Errorf("region %s: %w", region.Name, err)
+			}
+			return nil
+		})
+	}
+	return summaries, group.Wait()
+}
+
+// nameRegions gives the regions names that a server takes, and no two the same.
+func nameRegions(regions []throng.Region, given string) {
+	if given != "" && len(regions) == 1 {
+		regions[0].Name = given
+		return
+	}
+	taken := map[string]int{}
+	for i, region := range regions {
+		name := slug(given[:min(len(given), 30)] + " " + region.Name)
+		if taken[name]++; taken[name] > 1 {
+			name = fmt.Sprint(name, "_", taken[name])
+		}
+		regions[i].Name = name
+	}
+}
+
+func slug(name string) string {
+	plain := strings.Map(func(r rune) rune {
+		switch {
+		case unicode.IsMark(r):
+			return -1
+		case api.ValidName(string(r)):
+			return r
+		}
+		return ' '
+	}, norm.NFD.String(strings.ToLower(name)))
+	if plain = strings.Join(strings.Fields(plain), "-"); plain == "" {
+		return "region"
+	}
+	return plain[:min(len(plain), 58)]
+}
+
+func describePush(summary push.Summary) string {
+	region := summary.Region
+	line := fmt.Sprintf("%s: sent %s; the server has %s", region.Name, report.Plural(summary.Accepted, "post"), report.Count(region.Posts))
+	if region.JudgedUntil != nil {
+		line += " and has judged until " + region.JudgedUntil.Format(time.RFC3339)
+	}
+	line += "."
+	if len(summary.Skipped) > 0 {
+		line += " It skipped: " + listSkipped(summary.Skipped) + "."
+	}
+	if summary.Passed > 0 {
+		line += fmt.Sprintf(" Left out %s from a time that was already judged; if they are new, send them with --late.", report.Plural(summary.Passed, "post"))
+	}
+	return report.Harmless(line)
+}

@@ -1,0 +1,97 @@
+package live
+
+import (
+	"context"
+	"crypto/rand"
+	"errors"
+	"time"
+
+	"github.com/throng/throng/internal/api"
+)
+
+// errReplaced says that another owner has claimed the region, or that it was deleted.
+var errReplaced = errors.New("the region has another owner")
+
+// progress is what a region's owner last committed.
+type progress struct {
+	Born   int64  `json:"born"`
+	Claim  string `json:"claim"`
+	Worker string `json:"worker"`
+
+	Applied     uint64      `json:"applied"`
+	Tally       api.Tally   `json:"tally"`
+	JudgedUntil time.Time   `json:"judged_until,omitzero"`
+	OpenEvents  int         `json:"open_events"`
+	Problem     string      `json:"problem,omitempty"`
+	Snapshot    snapshotRef `json:"snapshot,omitzero"`
+}
+
+func (s *Service) loadProgress(ctx context.Context, region definition) (progress, uint64, error) {
+	found, sequence, err := load[progress](ctx, s.store, stateStream, progressPrefix+region.Name)
+	if found.Born != region.Born {
+		found = progress{Born: region.Born}
+	}
+	return found, sequence, err
+}
+
+func (s *Service) progress(ctx context.Context, region definition) (progress, error) {
+	found, _, err := s.loadProgress(ctx, region)
+	return found, err
+}
+
+// claim is the right to write a region's progress. A lease only says who should
+// work; this is the lock. Every write names the sequence of the one before, and
+// a new owner begins with a write, so its predecessor can never write again.
+type claim struct {
+	progress
+	store    *store
+	subject  string
+	sequence uint64
+}
+
+func (s *Service) claim(ctx context.Context, region definition) (*claim, error) {
+	found, sequence, err := s.loadProgress(ctx, region)
+	if err != nil {
+		return nil, err
+	}
+	found.Claim, found.Worker = rand.Text(), s.name
+	c := &claim{progress: found, store: s.store, subject: progressPrefix + region.Name, sequence: sequence}
+	return c, c.commit(ctx)
+}
+
+func (c *claim) commit(ctx context.Context) error {
+	return c.write(ctx, c.subject, c.progress)
+}
+
+// write stores a value in the state stream, provided that the claim still holds.
+func (c *claim) write(ctx context.Context, subject string, value any) error {
+	message, err := jsonMessage(subject, value)
+	if err != nil {
+		return err
+	}
+	for {
+		sequence, err := c.store.putAfter(ctx, message, c.subject, c.sequence)
+		if err == nil && subject == c.subject {
+			c.sequence = sequence
+		}
+		if !errors.Is(err, errOvertaken) {
+			return err
+		}
+		if err := c.confirm(ctx); err != nil { // or it was our own write, whose answer was lost
+			return err
+		}
+	}
+}
+
+// confirm returns errReplaced unless the claim still holds.
+func (c *claim) confirm(ctx context.Context) error {
+	found, sequence, err := load[progress](ctx, c.store, stateStream, c.subject)
+	if err != nil {
+		return err
+	}
+	if found.Claim != c.Claim {
+		return errReplaced
+	}
+	c.sequence = sequence
+	return nil
+}

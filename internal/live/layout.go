@@ -1,0 +1,99 @@
+package live
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"strconv"
+	"time"
+
+	"github.com/nats-io/nats.go"
+	"github.com/nats-io/nats.go/jetstream"
+
+	"github.com/throng/throng/internal/pack"
+)
+
+// format is the version of the streams' layout and of every record in them.
+// Each stream and each record carries it under formatKey.
+const (
+	format    = 1
+	formatKey = "Throng-Format"
+)
+
+// The streams that all regions share. A region's name completes each prefix.
+const (
+	stateStream    = "THRONG_STATE" // keeps the last record of each subject
+	keySubject     = "throng.state.key"
+	regionPrefix   = "throng.state.region."
+	progressPrefix = "throng.state.progress."
+	overviewPrefix = "throng.state.overview."
+
+	newsStream = "THRONG_NEWS"
+	newsPrefix = "throng.news." // the region, then "alert" or "muted"
+
+	snapshotStream = "THRONG_SNAPSHOTS"
+	snapshotPrefix = "throng.snapshot."
+
+	leaseStream  = "THRONG_LEASES"
+	batonSubject = "throng.lease.baton"
+	rollSubject  = "throng.lease.roll"
+)
+
+// Each region's log is a stream of its own, so that a cluster spreads them over its nodes.
+func logStream(region string) string  { return "THRONG_LOG_" + region }
+func logSubject(region string) string { return "throng.log." + region }
+
+func newsOf(region string) string { return newsPrefix + region + ".*" }
+
+// The headers of a record in a region's log, and its kinds.
+const (
+	kindKey  = "Throng-Kind"
+	batchKey = "Throng-Batch"
+
+	kindPosts     = "posts"
+	kindWatermark = "watermark"
+	kindSettings  = "settings"
+)
+
+func (s *store) createShared(ctx context.Context) error {
+	for _, config := range []jetstream.StreamConfig{
+		{Name: stateStream, Subjects: []string{"throng.state.>"}, MaxMsgsPerSubject: 1},
+		{Name: newsStream, Subjects: []string{newsPrefix + ">"}},
+		{Name: snapshotStream, Subjects: []string{snapshotPrefix + "*"}},
+		{Name: leaseStream, Subjects: []string{batonSubject, rollSubject}},
+	} {
+		if _, err := s.create(ctx, config); err != nil {
+			return fmt.Errorf("opening the JetStream stream %s: %w", config.Name, err)
+		}
+	}
+	return s.putFirst(ctx, leaseStream, newMessage(batonSubject, nil))
+}
+
+// createLog makes a region's log, or brings its retention up to date.
+func (s *store) createLog(ctx context.Context, region string, retention time.Duration) error {
+	config, err := s.create(ctx, jetstream.StreamConfig{Name: logStream(region), Subjects: []string{logSubject(region)}, MaxAge: retention})
+	if err != nil || config.MaxAge == retention {
+		return err
+	}
+	config.MaxAge = retention
+	return retry(ctx, func(ctx context.Context) error {
+		_, err := s.js.UpdateStream(ctx, config)
+		return err
+	})
+}
+
+func newMessage(subject string, data []byte) *nats.Msg {
+	return &nats.Msg{Subject: subject, Data: data, Header: nats.Header{formatKey: {strconv.Itoa(format)}}}
+}
+
+func jsonMessage(subject string, value any) (*nats.Msg, error) {
+	data, err := json.Marshal(value)
+	return newMessage(subject, data), err
+}
+
+func checkFormat(version string) error {
+	if number, _ := strconv.Atoi(version); number > format {
+		return fmt.Errorf("data in format %d was %w; this one reads up to format %d", number, pack.ErrNewer, format)
+	}
+	return nil
+}

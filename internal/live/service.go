@@ -1,0 +1,202 @@
+// Package live judges posts as they arrive, and loses none.
+//
+// Everything durable is in NATS JetStream. Each region has a log of posts,
+// watermarks and settings, to which any process may append. One process at a
+// time, the region's owner, feeds that log to a detector and records the changes
+// as news. The detector is deterministic, so a successor that replays the log
+// from the last snapshot finds the same changes and records only those missing.
+package live
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"log/slog"
+	"os"
+	"runtime"
+	"sync"
+	"time"
+
+	"github.com/nats-io/nats.go"
+)
+
+// The reasons for which a request can be refused. Any other error may pass with time.
+var (
+	ErrInvalid  = errors.New("invalid")
+	ErrNotFound = errors.New("no such region")
+	ErrConflict = errors.New("conflict")
+	ErrBusy     = errors.New("busy")
+	ErrDiskFull = errors.New("the disk is nearly full")
+)
+
+// refusal is an error of one of the kinds above, in its own words.
+type refusal struct {
+	kind error
+	text string
+}
+
+func (r refusal) Error() string { return r.text }
+func (r refusal) Unwrap() error { return r.kind }
+
+func refuse(kind error, format string, args ...any) error {
+	return refusal{kind, fmt.Sprintf(format, args...)}
+}
+
+// Options say where a Service keeps its data, and how much it takes on.
+type Options struct {
+	// Dir is the folder of the embedded JetStream, which is used unless Cluster.URL is set.
+	Dir string
+	// Reserve is the free space, in bytes, below which the embedded store takes no posts.
+	Reserve uint64
+	Cluster Cluster
+
+	MaxRegions int
+	// MaxWaiting bounds the posts that a region holds in memory until a watermark passes them.
+	MaxWaiting int
+	// AuthorKey keys the hashes of authors and ids. If empty, one is made and stored with the data.
+	AuthorKey string
+	Log       *slog.Logger
+}
+
+// Cluster says how to reach an existing NATS cluster.
+type Cluster struct {
+	URL                       string // several are separated by commas
+	CredentialsFile           string
+	CAFile, CertFile, KeyFile string
+	Replicas                  int
+}
+
+// DefaultOptions returns the limits that a Service has unless told otherwise.
+func DefaultOptions() Options {
+	return Options{
+		Reserve: 256 << 20, Cluster: Cluster{Replicas: 3},
+		MaxRegions: 1000, MaxWaiting: 20_000_000, Log: slog.New(slog.DiscardHandler),
+	}
+}
+
+// Service is one process's handle on the regions. It is safe for concurrent use.
+type Service struct {
+	options  Options
+	name     string
+	embedded *embedded // nil in a cluster
+	store    *store
+	hasher   hasher
+	share    share
+	archives archives
+	creating sync.Mutex
+	// cores bounds how many detectors compute at once, and so their scratch memory.
+	// It leaves room for live regions beside a few that are loading history.
+	cores chan struct{}
+}
+
+// Open starts or joins the store. No region is judged until Work is called.
+func Open(ctx context.Context, options Options) (_ *Service, err error) {
+	host, _ := os.Hostname()
+	s := &Service{
+		options: options, name: fmt.Sprintf("%s/%d", cmp.Or(host, "throng"), os.Getpid()),
+		cores: make(chan struct{}, runtime.GOMAXPROCS(0)+2),
+	}
+	defer func() {
+		if err != nil {
+			s.Close()
+		}
+	}()
+	replicas := options.Cluster.Replicas
+	if options.Cluster.URL == "" {
+		if s.embedded, err = startEmbedded(options); err != nil {
+			return nil, err
+		}
+		replicas = 1
+	}
+	conn, err := nats.Connect(options.Cluster.URL, s.connectOptions()...)
+	if err != nil {
+		return nil, fmt.Errorf("connecting to NATS: %w", err)
+	}
+	s.store = newStore(conn, replicas)
+
+	ctx, cancel := context.WithTimeout(ctx, 30*time.Second) // a cluster may still be electing
+	defer cancel()
+	if err := s.store.createShared(ctx); err != nil {
+		return nil, err
+	}
+	if s.hasher, err = s.loadHasher(ctx); err != nil {
+		return nil, err
+	}
+	return s, nil
+}
+
+func (s *Service) connectOptions() []nats.Option {
+	log, cluster := s.options.Log, s.options.Cluster
+	options := []nats.Option{
+		nats.Name("throng " + s.name), nats.MaxReconnects(-1), nats.ReconnectWait(250 * time.Millisecond),
+		nats.IgnoreAuthErrorAbort(), nats.NoCallbacksAfterClientClose(),
+		// A write that has timed out is retried by its sender, so none is kept for later.
+		nats.ReconnectBufSize(-1),
+		nats.DisconnectErrHandler(func(_ *nats.Conn, err error) { log.Warn("lost the connection to NATS", "error", err) }),
+		nats.ReconnectHandler(func(*nats.Conn) { log.Info("connected to NATS again") }),
+		nats.ErrorHandler(func(_ *nats.Conn, _ *nats.Subscription, err error) { log.Warn("NATS reports a fault", "error", err) }),
+	}
+	if s.embedded != nil {
+		return append(options, nats.InProcessServer(s.embedded))
+	}
+	// The default takes minutes to notice a node that lost power.
+	options = append(options, nats.PingInterval(2*time.Second))
+	if cluster.CredentialsFile != "" {
+		options = append(options, nats.UserCredentials(cluster.CredentialsFile))
+	}
+	if cluster.CAFile != "" {
+		options = append(options, nats.RootCAs(cluster.CAFile))
+	}
+	if cluster.CertFile != "" {
+		options = append(options, nats.ClientCert(cluster.CertFile, cluster.KeyFile))
+	}
+	return options
+}
+
+// Close lets go of the store. Call it after Work has returned.
+func (s *Service) Close() {
+	if s.store != nil {
+		s.store.conn.Close()
+	}
+	if s.embedded != nil {
+		s.embedded.stop()
+	}
+}
+
+// Check returns nil if the service can take posts.
+func (s *Service) Check(ctx context.Context) error {
+	if err := s.writable(); err != nil {
+		return err
+	}
+	_, err := s.store.last(ctx, stateStream, keySubject)
+	return err
+}
+
+func (s *Service) writable() error {
+	if s.embedded == nil {
+		return nil
+	}
+	return s.embedded.writable()
+}
+
+// compute runs work once a core is free.
+func (s *Service) compute(ctx context.Context, work func() error) error {
+	select {
+	case s.cores <- struct{}{}:
+		defer func() { <-s.cores }()
+		return work()
+	case <-ctx.Done():
+		return ctx.Err()
+	}
+}
+
+// sleep waits for the duration or the bell, which may be nil. It reports whether ctx goes on.
+func sleep(ctx context.Context, duration time.Duration, bell <-chan struct{}) bool {
+	select {
+	case <-time.After(duration):
+	case <-bell:
+	case <-ctx.Done():
+	}
+	return ctx.Err() == nil
+}

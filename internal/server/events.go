@@ -1,0 +1,71 @@
+package server
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"fmt"
+	"net/http"
+	"slices"
+	"strconv"
+	"time"
+
+	"github.com/zeebo/xxh3"
+
+	"github.com/throng/throng/internal/api"
+)
+
+type eventsRequest struct {
+	InRegion
+	Limit  int    `query:"limit" default:"100" minimum:"1"`
+	Cursor int    `query:"cursor" minimum:"0" doc:"The \"next\" of the page before"`
+	Open   bool   `query:"open" doc:"Only the events that are going on"`
+	Order  string `query:"order" default:"rank" enum:"rank,time" doc:"The rarest first, or the latest"`
+}
+
+// maxPage bounds a page whatever its limit.
+const maxPage = 10_000
+
+func (s *Server) listEvents(ctx context.Context, in *eventsRequest) (*reply[api.EventPage], error) {
+	events, err := s.live.Events(ctx, in.Name)
+	if err != nil {
+		return nil, err
+	}
+	if in.Open {
+		events = slices.DeleteFunc(events, func(found api.EventState) bool { return !found.Open })
+	}
+	if in.Order == "time" {
+		slices.SortStableFunc(events, func(a, b api.EventState) int { return b.Start.Compare(a.Start) })
+	}
+	from := min(in.Cursor, len(events))
+	to := min(from+min(in.Limit, maxPage), len(events))
+	page := api.EventPage{Events: events[from:to], Total: len(events)}
+	if to < len(events) {
+		page.Next = strconv.Itoa(to)
+	}
+	return replyWith(page, nil)
+}
+
+// pageReport is what the page draws a region from.
+type pageReport struct {
+	api.Report
+}
+
+// report has an ETag, since the page asks for it every few seconds.
+func (s *Server) report(w http.ResponseWriter, r *http.Request) error {
+	ctx, cancel := context.WithTimeout(r.Context(), storeTime)
+	defer cancel()
+	found, err := s.live.Report(ctx, r.PathValue("name"))
+	if err != nil {
+		return err
+	}
+	body, err := json.Marshal(pageReport{Report: found})
+	if err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", mediaJSON)
+	w.Header().Set("Cache-Control", "private, no-cache")
+	w.Header().Set("ETag", fmt.Sprintf(`"%x"`, xxh3.Hash(body)))
+	http.ServeContent(w, r, "", time.Time{}, bytes.NewReader(body))
+	return nil
+}

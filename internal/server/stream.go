@@ -1,0 +1,92 @@
+package server
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"fmt"
+	"net/http"
+	"strconv"
+	"time"
+
+	"github.com/throng/throng/internal/live"
+)
+
+// keepAlive spaces the comments that keep proxies from closing a quiet stream.
+const keepAlive = 15 * time.Second
+
+func tooManyStreams() error {
+	return refusal(http.StatusTooManyRequests, "too many event streams and exports are open")
+}
+
+// follow sends news as server-sent events. Each client reads the store at its
+// own pace, so a slow one holds up no one and nothing is queued for it.
+func (s *Server) follow(w http.ResponseWriter, r *http.Request) error {
+	selection, err := selectionOf(r)
+	if err != nil {
+		return err
+	}
+	if !s.streams.enter() {
+		return tooManyStreams()
+	}
+	defer s.streams.leave()
+	ctx, cancel := context.WithCancel(r.Context())
+	defer cancel()
+	defer context.AfterFunc(s.stopping, cancel)()
+	giveUp := time.AfterFunc(storeTime, cancel)
+	follower, err := s.live.Follow(ctx, selection)
+	if giveUp.Stop(); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", eventStream)
+	w.Header().Set("Cache-Control", "no-store")
+	w.Header().Set("X-Accel-Buffering", "no")
+	// An id with no data lets a client resume even if it has had no alert yet.
+	for frame := fmt.Appendf(nil, "id: %d\n\n", follower.Position); frame != nil && flush(w, frame) == nil; {
+		frame = nextFrame(ctx, follower)
+	}
+	return nil
+}
+
+func selectionOf(r *http.Request) (selection live.Selection, err error) {
+	query := r.URL.Query()
+	selection.Region = cmp.Or(r.PathValue("name"), query.Get("region"))
+	if selection.Muted, err = strconv.ParseBool(cmp.Or(query.Get("all"), "false")); err != nil {
+		return selection, refusal(http.StatusBadRequest, "all must be true or false")
+	}
+	if id := r.Header.Get("Last-Event-ID"); id != "" {
+		after, err := strconv.ParseUint(id, 10, 64)
+		if err != nil {
+			return selection, refusal(http.StatusBadRequest, "Last-Event-ID must be an id from this stream, or 0")
+		}
+		selection.After = &after
+	}
+	return selection, nil
+}
+
+// nextFrame returns nil when the stream is to end.
+func nextFrame(ctx context.Context, follower *live.Follower) []byte {
+	waiting, cancel := context.WithTimeout(ctx, keepAlive)
+	defer cancel()
+	alert, err := follower.Next(waiting)
+	if err != nil && waiting.Err() != nil && ctx.Err() == nil {
+		return []byte(":\n\n")
+	}
+	data, marshalErr := json.Marshal(alert)
+	if err != nil || marshalErr != nil {
+		return nil
+	}
+	return fmt.Appendf(nil, "id: %d\ndata: %s\n\n", follower.Position, data)
+}
+
+// flush sends one piece of a long answer, and fails if the client does not take it in time.
+func flush(w http.ResponseWriter, piece []byte) error {
+	control := http.NewResponseController(w)
+	if err := control.SetWriteDeadline(time.Now().Add(bodyTime)); err != nil {
+		return err
+	}
+	if _, err := w.Write(piece); err != nil {
+		return err
+	}
+	return control.Flush()
+}

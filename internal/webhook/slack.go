@@ -1,0 +1,45 @@
+package webhook
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/throng/throng/internal/api"
+	"github.com/throng/throng/internal/event"
+	"github.com/throng/throng/internal/report"
+)
+
+// slackMessage is what an incoming webhook takes. Tags come from the public, so formatting is off.
+type slackMessage struct {
+	Text     string `json:"text"`
+	Markdown bool   `json:"mrkdwn"`
+	Unfurl   bool   `json:"unfurl_links"`
+}
+
+func slackMessageOf(alert api.Alert) slackMessage {
+	text := fmt.Sprintf("%s, %s: %s", alert.Region, alert.Stage, describe(alert.Change))
+	// Slack's mentions and links are in angle brackets; its look-alikes also heed a bare @channel.
+	escape := strings.NewReplacer("&", "&amp;", "<", "&lt;", ">", "&gt;", "@", "@\u200b")
+	return slackMessage{Text: escape.Replace(report.Harmless(text))}
+}
+
+func describe(change event.Change) string {
+	if gap := change.Gap; gap != nil {
+		from := "any source"
+		if gap.Source != "" {
+			from = gap.Source
+		}
+		return fmt.Sprintf("no posts from %s, %s", from, report.Span(gap.Start, gap.End))
+	}
+	found := change.Event
+	if found.MergedInto != "" {
+		return fmt.Sprintf("event %s is part of %s", found.ID, found.MergedInto)
+	}
+	where := "citywide"
+	if found.Scope == event.Local {
+		where = fmt.Sprintf("%s (%.4f, %.4f)", found.Place, found.Lat, found.Lon)
+	}
+	return strings.TrimSpace(fmt.Sprintf("%s %s, %s. %s %s where %s are usual; by chance once in %s. Event %s %s",
+		found.Kind, where, report.Span(found.Start, found.End), report.Count(found.Observed), found.Unit,
+		report.About(found.Expected), report.Rarity(found.RecurrenceDays), found.ID, report.Hashtags(found.Tags)))
+}
