@@ -101,6 +101,9 @@ func Detect(ctx context.Context, data *Data, options DetectOptions) (*Result, er
 	return &result, nil
 }
 
+// Telling what is usual takes a few days of posts, and telling weekly habits from events takes weeks.
+const daysToJudge, daysToKnowWeek = 2, 14
+
 func (r *Result) addReport(info *RegionInfo, report *engine.Report, options DetectOptions) {
 	info.Timeline, info.PileUps = report.Timeline, report.PileUps
 	info.Settings = engine.Settings(options.engine(), report.Origin)
@@ -115,7 +118,6 @@ func (r *Result) addReport(info *RegionInfo, report *engine.Report, options Dete
 	for _, point := range report.PileUps {
 		note("posts on %.4f, %.4f seem to name only the town, so they count citywide (see --not-pile-up)", point.Lat, point.Lon)
 	}
-	const daysToJudge, daysToKnowWeek = 2, 14
 	switch hours := info.Last.Sub(info.First).Hours(); {
 	case hours < 24*daysToJudge:
 		note("telling what is usual takes at least %d days of posts, and there are %.0f hours", daysToJudge, hours)

@@ -61,6 +61,7 @@ func newRootCommand() *cobra.Command {
 	}
 	root.AddCommand(
 		newDetectCommand(),
+		newInspectCommand(),
 		// One constructor a line, each in the file of its command.
 		newDemoCommand(),
 		newEvaluateCommand(),
