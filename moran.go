@@ -8,13 +8,13 @@ import (
 	"maps"
 	"slices"
 	"strconv"
-	"strings"
 
 	"github.com/throng/throng/internal/clock"
 	"github.com/throng/throng/internal/method"
 	"github.com/throng/throng/internal/method/moran"
 	"github.com/throng/throng/internal/method/topics"
 	"github.com/throng/throng/internal/parallel"
+	"github.com/throng/throng/internal/read"
 )
 
 type (
@@ -162,7 +162,7 @@ func (o MoranOptions) choose(model *topics.Model) []Topic {
 	case o.Topic == "":
 		return model.Largest()
 	case err != nil:
-		number = model.TopicOf(strings.ToLower(o.Topic))
+		number = model.TopicOf(read.NormalTag(o.Topic))
 	}
 	if number < 1 || number > model.Len() {
 		return nil

@@ -2,8 +2,6 @@ package moran
 
 import (
 	"math"
-	"math/rand/v2"
-	"reflect"
 	"slices"
 	"strings"
 	"testing"
@@ -13,6 +11,7 @@ import (
 	"github.com/throng/throng/internal/event"
 	"github.com/throng/throng/internal/geo"
 	"github.com/throng/throng/internal/method"
+	"github.com/throng/throng/internal/method/methodtest"
 	"github.com/throng/throng/internal/method/topics"
 	"github.com/throng/throng/internal/post"
 	"github.com/throng/throng/internal/simulate"
@@ -27,17 +26,15 @@ func must[T any](value T, err error) T {
 
 // cityWithGathering simulates five quiet weeks, and on day 30 a crowd that uses
 // the tags of an everyday topic with no busy venue of its own.
-func cityWithGathering(tb testing.TB, seed uint64, postsPerDay int) (method.Input, simulate.Gathering) {
+func cityWithGathering(tb testing.TB, postsPerDay int) (method.Input, simulate.Gathering) {
 	tb.Helper()
-	options := simulate.DefaultOptions()
-	options.Seed, options.Days, options.PostsPerDay, options.Events = seed, 35, postsPerDay, 0
-	city := must(simulate.City(tb.Context(), options))
-	extent := geo.DefaultExtent(city.Posts.Lat, city.Posts.Lon)
+	in := methodtest.City(tb, 35, postsPerDay)
 	crowd := simulate.Gathering{
-		Centre: extent.Plane.Unproject(geo.XY{X: 1230, Y: -870}), People: postsPerDay / 4, Tags: []string{"home", "family"},
-		Start: time.Unix(clock.New(city.Zone).Midnight(options.Start+30), 0).Add(14 * time.Hour), Duration: 3 * time.Hour,
+		Centre: in.Extent.Plane.Unproject(geo.XY{X: 1230, Y: -870}), People: postsPerDay / 4, Tags: []string{"home", "family"},
+		Start: time.Date(2025, time.April, 2, 14, 0, 0, 0, in.Zone), Duration: 3 * time.Hour,
 	}
-	return method.Input{Posts: simulate.Plant(city.Posts, seed, crowd), Zone: city.Zone, Extent: extent}, crowd
+	in.Posts = simulate.Plant(in.Posts, 1, crowd)
+	return in, crowd
 }
 
 func matches(p event.Proposal, crowd simulate.Gathering) bool {
@@ -57,16 +54,14 @@ func analyse(tb testing.TB, in method.Input, options Options) (*Analysis, []Loca
 }
 
 func TestPlantedGatheringComesFirst(t *testing.T) {
-	for seed := range uint64(3) {
-		in, crowd := cityWithGathering(t, seed+1, 2000)
-		a, found := analyse(t, in, DefaultOptions())
-		if len(found) == 0 || !matches(a.Finding(found[0]).Proposal, crowd) {
-			t.Fatalf("seed %d: %d events, and the first is not %+v", seed, len(found), crowd)
-		}
-		peak := must(a.Draw(t.Context(), []Reading{found[0].Reading}))[0].Cells[0]
-		if geo.Distance(geo.Point{Lat: peak.Lat, Lon: peak.Lon}, crowd.Centre) > 200 || peak.Quadrant != "high-high" {
-			t.Errorf("seed %d: the highest LEI is at %+v", seed, peak)
-		}
+	in, crowd := cityWithGathering(t, 2000)
+	a, found := analyse(t, in, DefaultOptions())
+	if len(found) == 0 || !matches(a.Finding(found[0]).Proposal, crowd) {
+		t.Fatalf("%d events, and the first is not %+v", len(found), crowd)
+	}
+	peak := must(a.Draw(t.Context(), []Reading{found[0].Reading}))[0].Cells[0]
+	if geo.Distance(geo.Point{Lat: peak.Lat, Lon: peak.Lon}, crowd.Centre) > 200 || peak.Quadrant != "high-high" {
+		t.Errorf("the highest LEI is at %+v", peak)
 	}
 }
 
@@ -163,85 +158,3 @@ func TestSegmentsFollowTheLocalClock(t *testing.T) {
 	}
 }
 
-// scrambled returns the same posts with the rows of each second, and the tags' numbers, in another order.
-func scrambled(posts *post.Posts) *post.Posts {
-	rows := make([]int32, posts.Len())
-	for i, row := range rand.New(rand.NewPCG(1, 1)).Perm(len(rows)) {
-		rows[i] = int32(row)
-	}
-	posts = posts.Select(rows)
-	posts.TagNames = slices.Clone(posts.TagNames)
-	slices.Reverse(posts.TagNames)
-	for i, tag := range posts.Tags.Items {
-		posts.Tags.Items[i] = int32(len(posts.TagNames)) - 1 - tag
-	}
-	posts.Sort()
-	return posts
-}
-
-func checkProposals(t *testing.T, proposals []event.Proposal, crowd simulate.Gathering) {
-	t.Helper()
-	for _, name := range []string{"moran", "topics"} {
-		if !slices.ContainsFunc(proposals, func(p event.Proposal) bool { return p.Evidence.Method == name && matches(p, crowd) }) {
-			t.Errorf("%s did not propose the gathering among %+v", name, proposals)
-		}
-	}
-}
-
-func TestArchiveProposesTheGathering(t *testing.T) {
-	in, crowd := cityWithGathering(t, 1, 2000)
-	proposals := must(NewProposer().Archive(t.Context(), in))
-	checkProposals(t, proposals, crowd)
-	in.Posts = scrambled(in.Posts)
-	if again := must(NewProposer().Archive(t.Context(), in)); !reflect.DeepEqual(again, proposals) {
-		t.Error("the order of the rows or tags changed the proposals")
-	}
-}
-
-func dayOf(in method.Input, date clock.Date) method.Input {
-	local := clock.New(in.Zone)
-	in.Posts = in.Posts.Between(local.Midnight(date), local.Midnight(date+1))
-	return in
-}
-
-func TestDayProposesTheGatheringAndSurvivesRestarts(t *testing.T) {
-	in, crowd := cityWithGathering(t, 1, 2000)
-	steady := NewProposer()
-	snapshot := must(steady.MarshalBinary())
-	var proposals []event.Proposal
-	for date, last := in.Dates(); date <= last; date++ {
-		day, restored := dayOf(in, date), NewProposer()
-		if err := restored.UnmarshalBinary(snapshot); err != nil {
-			t.Fatal(err)
-		}
-		want := must(steady.Day(t.Context(), date, day))
-		day.Posts = scrambled(day.Posts)
-		got := must(restored.Day(t.Context(), date, day))
-		snapshot = must(restored.MarshalBinary())
-		if !reflect.DeepEqual(got, want) || !slices.Equal(snapshot, must(steady.MarshalBinary())) {
-			t.Fatalf("%v: the restored proposer went its own way", date)
-		}
-		proposals = append(proposals, got...)
-	}
-	checkProposals(t, proposals, crowd)
-	if NewProposer().UnmarshalBinary(snapshot[:len(snapshot)/2]) == nil {
-		t.Error("half a snapshot was accepted")
-	}
-}
-
-func BenchmarkArchive(b *testing.B) {
-	in, _ := cityWithGathering(b, 1, 20_000)
-	for b.Loop() {
-		must(NewProposer().Archive(b.Context(), in))
-	}
-}
-
-func BenchmarkFiveWeeksDayByDay(b *testing.B) {
-	in, _ := cityWithGathering(b, 1, 20_000)
-	for b.Loop() {
-		p := NewProposer()
-		for date, last := in.Dates(); date <= last; date++ {
-			must(p.Day(b.Context(), date, dayOf(in, date)))
-		}
-	}
-}

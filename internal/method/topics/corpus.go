@@ -5,11 +5,11 @@ import (
 	"cmp"
 	"context"
 	"slices"
-	"strings"
 	"unicode"
 
 	"github.com/zeebo/xxh3"
 
+	"github.com/throng/throng/internal/read"
 	"github.com/throng/throng/stat/word2vec"
 )
 
@@ -105,7 +105,7 @@ func (l lexicon) of(normal string) int32 {
 func (l lexicon) ofSpelling(spelling []byte) int32 {
 	word, known := l.spellings[string(spelling)]
 	if !known {
-		word = l.of(strings.ToLower(string(spelling)))
+		word = l.of(read.NormalTag(string(spelling)))
 		l.spellings[string(spelling)] = word
 	}
 	return word

@@ -3,6 +3,7 @@ package topics
 import (
 	"cmp"
 	"iter"
+	"runtime"
 	"slices"
 	"strings"
 
@@ -120,7 +121,12 @@ func (m *Model) Links() iter.Seq[Edge] {
 }
 
 // ForgetLinks frees the edges, which are most of the model's memory.
-func (m *Model) ForgetLinks() { m.graph = nil }
+func (m *Model) ForgetLinks() {
+	const many = 2_000_000
+	if m.graph = nil; m.Edges > many {
+		runtime.GC() // or the next stage would allocate on top of them
+	}
+}
 
 // PostTopics yields the row and the rising topics of each post that has any. Posts of
 // the same second are ordered by what is told of them, and so not by the file.
