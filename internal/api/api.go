@@ -99,5 +99,5 @@ type EventPage struct {
 type Report struct {
 	throng.Result
 	Open    []string             `json:"open" doc:"The ids of the events that are going on"`
-	Density []throng.DensityCell `json:"density"`
+	Density []throng.DensityCell `json:"-"`
 }

@@ -120,7 +120,7 @@ func (s *Service) Report(ctx context.Context, name string) (api.Report, error) {
 			Input:  throng.Input{Rows: tally.Posts + tally.Repeats, Posts: tally.Posts, Skipped: map[string]int{}},
 			Events: []throng.Event{}, Days: append([]throng.Day{}, view.Days...), Gaps: gaps,
 		},
-		Open: []string{}, Density: append([]throng.DensityCell{}, view.Density...),
+		Open: []string{}, Density: view.Density,
 	}
 	if tally.Repeats > 0 {
 		report.Input.Skipped["sent before"] = tally.Repeats

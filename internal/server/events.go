@@ -13,6 +13,7 @@ import (
 	"github.com/zeebo/xxh3"
 
 	"github.com/throng/throng/internal/api"
+	"github.com/throng/throng/internal/report"
 )
 
 type eventsRequest struct {
@@ -49,6 +50,7 @@ func (s *Server) listEvents(ctx context.Context, in *eventsRequest) (*reply[api.
 // pageReport is what the page draws a region from.
 type pageReport struct {
 	api.Report
+	Backdrop *report.Backdrop `json:"backdrop,omitempty"`
 }
 
 // report has an ETag, since the page asks for it every few seconds.
@@ -59,7 +61,7 @@ func (s *Server) report(w http.ResponseWriter, r *http.Request) error {
 	if err != nil {
 		return err
 	}
-	body, err := json.Marshal(pageReport{Report: found})
+	body, err := json.Marshal(pageReport{found, report.BackdropOf(found.Density)})
 	if err != nil {
 		return err
 	}

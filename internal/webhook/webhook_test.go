@@ -1,0 +1,126 @@
+package webhook
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"net/http"
+	"net/http/httptest"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/throng/throng/internal/api"
+	"github.com/throng/throng/internal/event"
+)
+
+// The secret of the Standard Webhooks reference libraries' test vector.
+const exampleSecret = "MfKQ9r8GKYqrTwjUPD8ILPZIo2LaLaSw"
+
+// load reads one hook, whose later fields replace those of a valid one.
+func load(t *testing.T, fields string) (*Hook, error) {
+	path := filepath.Join(t.TempDir(), "webhooks.json")
+	content := fmt.Appendf(nil, `[{"name": "desk", "url": "http://127.0.0.1:1/hush", "secret": %q, %s}]`, secretPrefix+exampleSecret, fields)
+	if err := os.WriteFile(path, content, 0o600); err != nil {
+		t.Fatal(err)
+	}
+	hooks, err := Load(path)
+	if err != nil {
+		return nil, err
+	}
+	return hooks[0], nil
+}
+
+func hookWith(t *testing.T, fields string) *Hook {
+	hook, err := load(t, fields)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return hook
+}
+
+func surge() api.Alert {
+	start := time.Date(2025, 2, 3, 18, 0, 0, 0, time.UTC)
+	return api.Alert{Key: "k1", Region: "berlin", Change: event.Change{Stage: event.Opened, Event: &event.Event{
+		ID: "e1", Kind: event.Surge, Scope: event.Local, Start: start, End: start.Add(time.Hour), Lat: 52.5, Lon: 13.4,
+		Place: "near Mitte", Observed: 171, Expected: 4.2, Unit: "people", RecurrenceDays: 45, Tags: []string{"fair"},
+	}}}
+}
+
+func TestSignatureMatchesTheReference(t *testing.T) {
+	got := sign(hookWith(t, `"format": "plain"`).key, "msg_p5jXN8AQM9LWM0D4loKWxJek", "1614265330", []byte(`{"test": 2432232314}`))
+	if want := "v1,g0hM9SsE+OTPJTGt/tmIKtSyZlE3uFJELVlNIOLJ1OE="; got != want {
+		t.Errorf("got %s, want %s", got, want)
+	}
+}
+
+func TestLoadRefuses(t *testing.T) {
+	for fields, want := range map[string]string{
+		`"name": "a.b"`: "name must be", `"url": "ftp://127.0.0.1/hush"`: "must begin with http", `"format": "xml"`: "plain or slack",
+		`"secret": ""`: "secret must be", `"secret": "hush"`: "secret must be", `"kinds": ["riot"]`: "riot", `"stages": ["open"]`: "stage must be",
+		`"regions": ["Berlin"]`: "cannot be a region", `"min_recurrence_days": 1e6`: "36500", `"area": "nowhere"`: "nowhere", `"region": "x"`: "unknown field",
+		`"format": ""}, {"name": "desk"`: "two webhooks",
+	} {
+		if _, err := load(t, fields); err == nil || !strings.Contains(err.Error(), want) || strings.Contains(err.Error(), "hush") {
+			t.Errorf("%s: got %v, want %q and no secret", fields, err, want)
+		}
+	}
+}
+
+func TestWants(t *testing.T) {
+	triangle := filepath.Join(t.TempDir(), "area.geojson") // its bounds hold the surge, but it does not
+	if err := os.WriteFile(triangle, []byte(`{"type": "Polygon", "coordinates": [[[13,52],[13.5,52],[13,52.6],[13,52]]]}`), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	citywide, gap := surge(), api.Alert{Region: "berlin", Change: event.Change{Stage: event.Opened, Gap: &event.Gap{}}}
+	citywide.Event.Scope = event.Citywide
+	for fields, want := range map[string][3]bool{
+		`"regions": ["berlin"]`: {true, true, true}, `"regions": ["paris"]`: {},
+		`"kinds": ["surge"]`: {true, true, false}, `"kinds": ["gap", "lull"]`: {false, false, true}, `"stages": ["closed"]`: {},
+		`"min_recurrence_days": 45`: {true, true, true}, `"min_recurrence_days": 46`: {false, false, true},
+		`"area": "52.5,13.4,1km"`: {true, true, true}, fmt.Sprintf(`"area": %q`, triangle): {false, true, true},
+	} {
+		hook := hookWith(t, fields)
+		if got := [3]bool{hook.Wants(surge()), hook.Wants(citywide), hook.Wants(gap)}; got != want {
+			t.Errorf("%s: a local event, a citywide one and a gap give %v, want %v", fields, got, want)
+		}
+	}
+}
+
+func TestSend(t *testing.T) {
+	var hook *Hook
+	statuses := make(chan int, 1)
+	receiver := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		body, _ := io.ReadAll(r.Body)
+		signature := sign(hook.key, "k1", r.Header.Get("Webhook-Timestamp"), body)
+		if r.URL.Path != "/hush" || r.Header.Get("Webhook-Id") != "k1" || r.Header.Get("Webhook-Signature") != signature || !json.Valid(body) {
+			t.Errorf("got %s with %v and %s", r.URL, r.Header, body)
+		}
+		w.Header().Set("Location", "/elsewhere")
+		w.WriteHeader(<-statuses)
+	}))
+	hook = hookWith(t, fmt.Sprintf(`"url": "%s/hush"`, receiver.URL))
+	for status, want := range map[int][2]bool{204: {false, false}, 307: {true, false}, 400: {true, true}, 404: {true, false}, 500: {true, false}} {
+		statuses <- status
+		if err := hook.Send(t.Context(), surge()); [2]bool{err != nil, errors.Is(err, ErrRejected)} != want {
+			t.Errorf("status %d: got %v", status, err)
+		}
+	}
+	receiver.Close()
+	if err := hook.Send(t.Context(), surge()); err == nil || strings.Contains(err.Error(), "hush") {
+		t.Errorf("with no receiver: got %v", err)
+	}
+}
+
+func TestSlackTextStaysText(t *testing.T) {
+	alert := surge()
+	alert.Event.Tags = []string{"<!channel>&", "@here\n"}
+	got := slackMessageOf(alert).Text
+	if !strings.HasPrefix(got, "berlin, opened: surge near Mitte (52.5000, 13.4000)") || !strings.Contains(got, "171 people where 4.2 are usual") ||
+		!strings.Contains(got, "#&lt;!channel&gt;&amp;") || strings.Contains(got, "@here") || strings.Contains(got, "\n") {
+		t.Errorf("got %q", got)
+	}
+}
