@@ -192,7 +192,7 @@ func (m *MoranAnalysis) add(found moran.Located) {
 
 func (r *Result) noteOnSeries(region Region, a *moran.Analysis, options PatternOptions) {
 	if a.Unplaced > 0 {
-		r.notef(region, "%d posts are in no cell, since they lie outside the fishnet or their place or time is too vague.", a.Unplaced)
+		r.notef(region, "Posts left out for lying outside the fishnet, or for a vague place or time: %d.", a.Unplaced)
 	}
 	tested := slices.ContainsFunc(a.Series, func(s *GEISeries) bool { return len(s.ESD) > 0 })
 	defined := slices.ContainsFunc(a.Series, func(s *GEISeries) bool {
@@ -204,7 +204,7 @@ func (r *Result) noteOnSeries(region Region, a *moran.Analysis, options PatternO
 	case !defined:
 		r.notef(region, "Moran's I is undefined, since every cell of the %d by %d fishnet has the same count.", a.Fishnet.Rows, a.Fishnet.Cols)
 	case !tested:
-		r.notef(region, "The outlier test needs a GEI that varies over at least %d segments with posts. Try a shorter --segment.",
+		r.notef(region, "The outlier test needs a GEI that varies over at least %d segments with posts. Try a shorter --segment or another --cell.",
 			options.FewestSegments())
 	}
 }

@@ -166,8 +166,8 @@ func topicSettings(o TopicModelOptions, runs int) map[string]any {
 // noteOnTopics says what was left out of a region's topics, and what it lacks for them.
 func (r *Result) noteOnTopics(region Region, model *topics.Model) {
 	if heavy := model.HeavyPosters; heavy != nil && heavy.DroppedPosts > 0 {
-		r.notef(region, "%d posts are left out, since their %d authors have over %d each. --keep-heavy-posters would keep them.",
-			heavy.DroppedPosts, heavy.DroppedAuthors, int(heavy.Limit))
+		r.notef(region, "%d posts are left out, since their authors have over %d each. --keep-heavy-posters would keep them.",
+			heavy.DroppedPosts, int(heavy.Limit))
 	}
 	switch {
 	case len(region.Posts.Tags.All()) == 0:

@@ -2,6 +2,7 @@ package main
 
 import (
 	"errors"
+	"strconv"
 	"strings"
 	"time"
 
@@ -73,13 +74,12 @@ func registerPattern(cmd *cobra.Command, o *throng.PatternOptions) {
 }
 
 func parseSegment(text string) (time.Duration, error) {
-	factor := time.Duration(1)
-	if days, ok := strings.CutSuffix(text, "d"); ok {
-		text, factor = days+"h", 24
+	if days, err := strconv.ParseUint(strings.TrimSuffix(text, "d"), 10, 16); err == nil && strings.HasSuffix(text, "d") {
+		return time.Duration(days) * 24 * time.Hour, nil
 	}
 	length, err := time.ParseDuration(text)
-	if err != nil || length*factor/factor != length {
+	if err != nil {
 		return 0, errors.New("not a length of time such as 30m, 6h or 7d")
 	}
-	return length * factor, nil
+	return length, nil
 }

@@ -1,6 +1,7 @@
 package report
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
@@ -67,14 +68,20 @@ func (t *Text) findings(result *throng.MoranResult, top int) {
 		f := findings[e.ID]
 		rows[i] = []string{
 			Count(i + 1), Span(e.Start, e.End), where(e, len(result.Regions) > 1), fmt.Sprintf("%.4f,%.4f", e.Lat, e.Lon),
-			Count(e.Observed), fmt.Sprintf("%.1f", f.GEI), fmt.Sprintf("%.1f", f.MedianGEI), Count(f.Topic), subject(e),
+			Count(e.Observed), fmt.Sprintf("%.1f", f.GEI), fmt.Sprintf("%.1f", f.MedianGEI), Count(f.Topic), cmp.Or(subject(e), f.Label),
 		}
 	}
 	t.Linef("")
 	t.Table([]Column{
-		{Title: "#", Right: true}, {Title: "WHEN"}, {Title: "WHERE", Max: 28}, {Title: "AT"},
-		{Title: "POSTS", Right: true}, {Title: "GEI", Right: true}, {Title: "USUAL", Right: true},
-		{Title: "TOPIC", Right: true}, {Title: "ABOUT", Max: 40},
+		{Title: "#", Right: true},
+		{Title: "WHEN"},
+		{Title: "WHERE", Max: 28},
+		{Title: "AT"},
+		{Title: "POSTS", Right: true},
+		{Title: "GEI", Right: true},
+		{Title: "USUAL", Right: true},
+		{Title: "TOPIC", Right: true},
+		{Title: "ABOUT", Max: 40},
 	}, rows)
 	if rest := len(result.Events) - len(shown); rest > 0 {
 		t.Linef("... and %s more; JSON and CSV hold them all.", Count(rest))
@@ -103,8 +110,13 @@ func (t *Text) leiPeaks(a throng.MoranAnalysis) {
 	}
 	t.Linef("Cells of %s with the highest LEI on that date:", a.Region)
 	t.Table([]Column{
-		{Title: "TOPIC", Right: true}, {Title: "LABEL", Max: 40}, {Title: "WHEN"}, {Title: "AT"},
-		{Title: "POSTS", Right: true}, {Title: "LEI", Right: true}, {Title: "QUADRANT"},
+		{Title: "TOPIC", Right: true},
+		{Title: "LABEL", Max: 40},
+		{Title: "WHEN"},
+		{Title: "AT"},
+		{Title: "POSTS", Right: true},
+		{Title: "LEI", Right: true},
+		{Title: "QUADRANT"},
 	}, rows)
 }
 

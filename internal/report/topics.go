@@ -64,8 +64,11 @@ func (t *Text) topics(n throng.TagNetwork, top int) {
 		rows[i] = []string{Count(topic.Number), topic.Label, Count(topic.Posts), Count(topic.Size), Hashtags(names)}
 	}
 	t.Table([]Column{
-		{Title: "TOPIC", Right: true}, {Title: "LABEL", Max: 42}, {Title: "POSTS", Right: true},
-		{Title: "TAGS", Right: true}, {Title: "MOST USED", Max: 52},
+		{Title: "TOPIC", Right: true},
+		{Title: "LABEL", Max: 42},
+		{Title: "POSTS", Right: true},
+		{Title: "TAGS", Right: true},
+		{Title: "MOST USED", Max: 52},
 	}, leading(rows, top))
 }
 
@@ -87,8 +90,13 @@ func (t *Text) similarity(s *throng.Similarity, top int) {
 	}
 	rows = append(leading(rows, top), []string{"", "mean of " + Plural(len(s.Topics), "topic"), "", css(s.MeanIntra), "", "", css(s.MeanInter)})
 	t.Table([]Column{
-		{Title: "TOPIC", Right: true}, {Title: "LABEL", Max: 42}, {Title: "VECTORS", Right: true}, {Title: "INTRA", Right: true},
-		{Title: "MAX INTER", Right: true}, {Title: "MIN INTER", Right: true}, {Title: "MEAN INTER", Right: true},
+		{Title: "TOPIC", Right: true},
+		{Title: "LABEL", Max: 42},
+		{Title: "VECTORS", Right: true},
+		{Title: "INTRA", Right: true},
+		{Title: "MAX INTER", Right: true},
+		{Title: "MIN INTER", Right: true},
+		{Title: "MEAN INTER", Right: true},
 	}, rows)
 }
 

@@ -55,14 +55,15 @@ func NewLattice(rows, cols int, contiguity Contiguity, weights Weights) (*Lattic
 // that lie at least two from either edge have the same weights around them.
 func kinds(size int32) iter.Seq2[int32, float64] {
 	return func(yield func(int32, float64) bool) {
-		for at, alike := int32(0), int32(0); at < size; at += alike {
-			alike = 1
+		for at := int32(0); at < size; {
+			alike := int32(1)
 			if at == 2 {
 				alike = max(size-4, 1)
 			}
 			if !yield(at, float64(alike)) {
 				return
 			}
+			at += alike
 		}
 	}
 }

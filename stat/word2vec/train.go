@@ -95,13 +95,13 @@ type trainer struct {
 	*network
 	random           rand.PCG
 	rows, targets    []int32
-	steps            []float32
+	products         []float32
 	hidden, gradient []float32
 }
 
 func newTrainer(n *network, random *rand.PCG) *trainer {
 	return &trainer{
-		network: n, random: *random, steps: make([]float32, n.Negatives+1),
+		network: n, random: *random, targets: make([]int32, n.Negatives+1), products: make([]float32, n.Negatives+1),
 		hidden: make([]float32, n.Dimensions), gradient: make([]float32, n.Dimensions),
 	}
 }
@@ -156,21 +156,21 @@ func (t *trainer) learnFromEach(row int32, sides [2][]int32, rate float32) {
 // predict teaches the output vectors to tell the true word from random ones,
 // given hidden, and leaves in t.gradient how hidden should change.
 func (t *trainer) predict(row int32, hidden []float32, rate float32) {
-	targets := append(t.targets[:0], row)
+	targets := t.targets[:1]
+	targets[0] = row
 	for range t.Negatives {
 		if other := t.noise.draw(t.random.Uint64()); other != row {
 			targets = append(targets, other)
 		}
 	}
-	t.targets = targets
 	// All products come before any update, so that the rows load from memory side by side.
 	for i, target := range targets {
-		t.steps[i] = dot(hidden, t.output.row(target))
+		t.products[i] = dot(hidden, t.output.row(target))
 	}
 	clear(t.gradient)
 	truth := float32(1)
 	for i, target := range targets {
-		step := rate * (truth - t.logistic(t.steps[i]))
+		step := rate * (truth - t.logistic(t.products[i]))
 		addScaled(t.gradient, step, t.output.row(target))
 		addScaled(t.output.row(target), step, hidden)
 		truth = 0

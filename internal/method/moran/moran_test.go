@@ -157,4 +157,3 @@ func TestSegmentsFollowTheLocalClock(t *testing.T) {
 		t.Errorf("error %v", err)
 	}
 }
-

@@ -68,4 +68,6 @@ func BenchmarkArchive(b *testing.B) {
 	}
 }
 
-func BenchmarkDay(b *testing.B) { methodtest.BenchmarkDay(b, NewProposer, methodtest.City(b, 35, 20_000)) }
+func BenchmarkDay(b *testing.B) {
+	methodtest.BenchmarkDay(b, NewProposer, methodtest.City(b, 35, 20_000))
+}
