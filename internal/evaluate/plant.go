@@ -38,7 +38,7 @@ type PlantOptions struct {
 // DefaultPlantOptions returns forty crowds of two hours, from 5 people to 2,000.
 func DefaultPlantOptions() PlantOptions {
 	return PlantOptions{
-		Sizes:  []int{5, 10, 15, 20, 30, 50, 80, 120, 200, 400, 1000, 2000},
+		Sizes:  []int{5, 7, 10, 15, 20, 30, 50, 80, 120, 200, 400, 1000, 2000},
 		Trials: 40, Duration: 2 * time.Hour, Seed: 1,
 	}
 }
@@ -154,10 +154,10 @@ func (s *Sensitivity) add(people int, outcomes []Outcome) (enough bool) {
 	return enough && s.Most > 0
 }
 
-// groupSites cuts the sorted trials into thirds, if there are enough.
+// groupSites cuts the sorted trials into thirds, if there are enough and they differ.
 func groupSites(trials []trial) (groups []Sites) {
 	names := []string{"quiet", "middling", "busy"}
-	if len(trials) < 3*len(names) {
+	if n := len(trials); n < 3*len(names) || trials[n/6].present == trials[n*5/6].present {
 		names = []string{"all"}
 	}
 	for i, name := range names {
@@ -182,6 +182,7 @@ func drawTrials(region throng.Region, untouched *throng.Result, o PlantOptions) 
 		row := canonicalRow(posts, rng.IntN(posts.Len()))
 		g := simulate.Gathering{Centre: posts.Point(row), Start: time.Unix(posts.Time[row], 0).In(region.Zone), Duration: o.Duration}
 		if !posts.Is(row, post.Coarse|post.DateOnly) && isFree(g.Known(), untouched, trials) {
+			g.Spots = simulate.Spots(all, g.Centre)
 			trials = append(trials, trial{g, g.Present(all)})
 		}
 	}

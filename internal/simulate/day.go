@@ -140,10 +140,10 @@ func (w *dayWriter) add(d draft) {
 	p.Text.Add(w.text...)
 }
 
-// addPlace starts a row. It keeps six decimals, as phones do.
+// addPlace starts a row.
 func addPlace(p *post.Posts, unix int64, at geo.Point) {
 	p.Time = append(p.Time, unix)
-	p.Lat, p.Lon = append(p.Lat, geo.ToE7(at.Lat)/10*10), append(p.Lon, geo.ToE7(at.Lon)/10*10)
+	p.Lat, p.Lon = append(p.Lat, geo.ToE7(at.Lat)), append(p.Lon, geo.ToE7(at.Lon))
 }
 
 func appendHashtags(text []byte, tags []int32, names []string) []byte {

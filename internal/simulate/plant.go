@@ -1,6 +1,8 @@
 package simulate
 
 import (
+	"cmp"
+	"maps"
 	"math"
 	"math/rand/v2"
 	"slices"
@@ -32,6 +34,8 @@ type Gathering struct {
 	Tags     []string // lower case, without '#'; may be empty
 	// Route, if not zero, makes it a parade: it moves this far, passing Centre half-way.
 	Route geo.XY
+	// Spots, if any, are the only points that its posts can have. See Spots.
+	Spots []geo.Point
 }
 
 // Known returns the gathering as a row of a known-events file.
@@ -52,6 +56,35 @@ func (g Gathering) Present(posts *post.Posts) int {
 		}
 	}
 	return count
+}
+
+// Spots returns the points that posts have within CrowdRadiusM of the centre, or
+// nil if they are so many that a post could be anywhere. Where posts come from a
+// few stations or are rounded, a crowd planted between them would be too easy to see.
+func Spots(posts *post.Posts, centre geo.Point) []geo.Point {
+	const most = 500
+	lat, reach := geo.ToE7(centre.Lat), geo.ToE7(CrowdRadiusM/geo.MetresPerDegree)
+	spots := map[geo.Point]bool{}
+	for i := range posts.Lat {
+		if posts.Lat[i] >= lat-reach && posts.Lat[i] <= lat+reach && geo.Distance(posts.Point(i), centre) <= CrowdRadiusM {
+			if spots[posts.Point(i)] = true; len(spots) > most {
+				return nil
+			}
+		}
+	}
+	return slices.SortedFunc(maps.Keys(spots), func(a, b geo.Point) int {
+		return cmp.Or(cmp.Compare(a.Lat, b.Lat), cmp.Compare(a.Lon, b.Lon))
+	})
+}
+
+func nearest(points []geo.Point, to geo.Point) (best geo.Point) {
+	plane, least := geo.NewPlane(to), math.Inf(1)
+	for _, p := range points {
+		if at := plane.Project(p); at.X*at.X+at.Y*at.Y < least {
+			best, least = p, at.X*at.X+at.Y*at.Y
+		}
+	}
+	return best
 }
 
 // CrowdSize returns the fewest people, at least 15, who reach a Poisson log
@@ -81,7 +114,11 @@ func (g Gathering) posts(rng *rand.Rand, like *post.Posts) *post.Posts {
 	for i := range g.People {
 		through := rng.Float64()
 		at := geo.XY{X: (through - 0.5) * g.Route.X, Y: (through - 0.5) * g.Route.Y}
-		addPlace(crowd, g.Start.Unix()+int64(through*g.Duration.Seconds()), plane.Unproject(scatter(rng, at, crowdSpreadM)))
+		point := plane.Unproject(scatter(rng, at, crowdSpreadM))
+		if len(g.Spots) > 0 {
+			point = nearest(g.Spots, point)
+		}
+		addPlace(crowd, g.Start.Unix()+int64(through*g.Duration.Seconds()), point)
 		addVoice(rng, crowd, like, crowd.Time[i])
 	}
 	return crowd

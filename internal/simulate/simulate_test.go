@@ -124,6 +124,14 @@ func TestPlantKeepsTheColumns(t *testing.T) {
 	}
 }
 
+func TestACrowdAtAStationStaysOnIt(t *testing.T) {
+	stations := &post.Posts{Time: []int64{0, 1, 2}, Lat: []geo.E7{7, 7, 30000}, Lon: make([]geo.E7, 3)} // 333 m apart
+	g := Gathering{Start: time.Unix(100, 0), Duration: time.Hour, People: 50, Spots: Spots(stations, geo.Point{})}
+	if got := Plant(stations, 1, g).Lat[3:]; len(g.Spots) != 1 || slices.Min(got) != 7 || slices.Max(got) != 7 {
+		t.Errorf("spots %v, latitudes %v", g.Spots, got)
+	}
+}
+
 func BenchmarkCity(b *testing.B) {
 	for b.Loop() {
 		if _, err := City(b.Context(), DefaultOptions()); err != nil {
