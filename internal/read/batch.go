@@ -31,6 +31,7 @@ type batch struct {
 	timeFlags post.Flag
 	lat, lon  []float64
 	ids       []int64
+	authors   []uint64 // hashed
 }
 
 type row struct {

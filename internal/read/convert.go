@@ -241,7 +241,11 @@ func (c *converter) readIdentities() {
 	}
 	if column := c.plan.column[fieldUser]; column != absent {
 		for _, i := range c.kept {
-			p.Author = append(p.Author, hashAuthor(c.cell(i, column)))
+			if c.authors == nil {
+				p.Author = append(p.Author, hashAuthor(c.cell(i, column)))
+			} else {
+				p.Author = append(p.Author, c.authors[i])
+			}
 		}
 	}
 	if column := c.plan.column[fieldSource]; column != absent {

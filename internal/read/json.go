@@ -115,8 +115,8 @@ func (j *jsonTable) decode(w *worker, piece []byte, records []span) error {
 	w.batch.reset(piece, len(j.columns))
 	line, counted := 0, uint32(0)
 	var items []span
+	var shared page
 	for _, record := range records {
-		var shared page
 		if items = append(items[:0], record); j.paged {
 			items, shared = rowsOf(items[:0], piece, record), pageOf(&w.json, piece[record.from:record.to])
 		}

@@ -130,7 +130,7 @@ func sampleParquet(file *parquet.File, groups []parquet.RowGroup) (s sample, lea
 	return s, leaves
 }
 
-// stored reports whether a field's column is plain numbers of a kind, and serves no other purpose.
+// stored reports whether a field's column is plain values of a kind, and serves no other purpose.
 func (t *parquetTable) stored(f field, kind parquet.Kind) bool {
 	column := t.column[f]
 	if !t.typed || column == absent || slices.ContainsFunc(t.where, func(w filter) bool { return w.column == column }) {
@@ -167,7 +167,7 @@ func (t *parquetTable) decode(ctx context.Context, w *worker, group parquet.RowG
 			return err
 		}
 	}
-	w.part.lines, w.buffer = rows, b.data
+	w.part.lines = rows
 	return nil
 }
 
@@ -190,6 +190,10 @@ func (t *parquetTable) readers(b *batch, cursors []*cursor) []func(n int) error 
 	if t.stored(fieldID, parquet.Int64) && cursors[t.column[fieldID]].isSignedInteger() {
 		b.ids = make([]int64, batchRows)
 		readers[t.column[fieldID]] = func(n int) error { return cursors[t.column[fieldID]].integers(b.ids[:n]) }
+	}
+	if t.stored(fieldUser, parquet.ByteArray) {
+		b.authors = make([]uint64, batchRows)
+		readers[t.column[fieldUser]] = func(n int) error { return cursors[t.column[fieldUser]].authors(b.authors[:n]) }
 	}
 	return readers
 }

@@ -1,6 +1,7 @@
 package read
 
 import (
+	"bytes"
 	"encoding/hex"
 	"encoding/json"
 	"errors"
@@ -25,10 +26,18 @@ type cursor struct {
 	perSecond int64 // of a timestamp; otherwise 0
 	timeFlags post.Flag
 
-	pages      parquet.Pages
-	page       parquet.Page
-	row, value int // how far the page has been read as numbers
+	pages parquet.Pages
+	page  parquet.Page
 
+	// For reading as numbers.
+	rows, row, value int // how many rows the page has, and how far it has been read
+	hasNulls         bool
+	typed            any // the values of the page, or of its dictionary
+	dictionary       parquet.Dictionary
+	indexes          []int32
+	hashes           []uint64
+
+	// For reading as text.
 	values  parquet.ValueReader
 	buffer  [128]parquet.Value
 	pending []parquet.Value
@@ -55,7 +64,6 @@ func (c *cursor) close() {
 func (c *cursor) nextPage() (err error) {
 	parquet.Release(c.page)
 	c.page, err = c.pages.ReadPage()
-	c.row, c.value = 0, 0
 	return err
 }
 
@@ -64,12 +72,22 @@ func (c *cursor) isSignedInteger() bool {
 	return c.logical == nil || ok && integer.IsSigned
 }
 
-func (c *cursor) integers(dst []int64) error {
-	return numbers(c, dst, noValue, (*encoding.Values).Int64)
-}
+func (c *cursor) integers(dst []int64) error { return fill(c, dst, noValue, (*encoding.Values).Int64) }
 
 func (c *cursor) floats(dst []float64) error {
-	return numbers(c, dst, math.NaN(), (*encoding.Values).Double)
+	return fill(c, dst, math.NaN(), (*encoding.Values).Double)
+}
+
+// authors hashes a column of strings. Those of a dictionary are hashed once.
+func (c *cursor) authors(dst []uint64) error {
+	return fill(c, dst, 0, func(values *encoding.Values) []uint64 {
+		data, offsets := values.ByteArray()
+		c.hashes = c.hashes[:0]
+		for i := 1; i < len(offsets); i++ {
+			c.hashes = append(c.hashes, hashAuthor(data[offsets[i-1]:offsets[i]]))
+		}
+		return c.hashes
+	})
 }
 
 func (c *cursor) seconds(dst []int64) error {
@@ -88,34 +106,29 @@ func (c *cursor) seconds(dst []int64) error {
 	return err
 }
 
-// numbers fills dst from a column that is not a list.
-func numbers[T int64 | float64](c *cursor, dst []T, none T, typed func(*encoding.Values) []T) error {
+// fill reads a column that is not a list, straight from its pages. Typed converts
+// the values of a page or of a dictionary, once for each.
+func fill[T any](c *cursor, dst []T, none T, typed func(*encoding.Values) []T) error {
 	for len(dst) > 0 {
-		for c.page == nil || c.row == int(c.page.NumRows()) {
+		for c.row == c.rows {
 			if err := c.nextPage(); err != nil {
 				return err
 			}
+			c.startTyped(func(values *encoding.Values) any { return typed(values) })
 		}
-		n := min(len(dst), int(c.page.NumRows())-c.row)
-		data := c.page.Data()
+		n := min(len(dst), c.rows-c.row)
+		present, values := n, c.typed.([]T)
 		var levels []byte
-		present := n
-		if int64(sizeOfData(&data)) < c.page.NumRows() {
+		if c.hasNulls {
 			levels = c.page.DefinitionLevels()[c.row : c.row+n]
-			for _, level := range levels {
-				if int(level) < c.leaf.MaxDefinitionLevel {
-					present--
-				}
-			}
+			present = bytes.Count(levels, []byte{byte(c.leaf.MaxDefinitionLevel)})
 		}
-		if dictionary := c.page.Dictionary(); dictionary != nil {
-			entries := dictionary.Page().Data()
-			values := typed(&entries)
-			for i, index := range data.Int32()[c.value : c.value+present] {
+		if c.dictionary == nil {
+			copy(dst, values[c.value:c.value+present])
+		} else {
+			for i, index := range c.indexes[c.value : c.value+present] {
 				dst[i] = values[index]
 			}
-		} else {
-			copy(dst, typed(&data)[c.value:c.value+present])
 		}
 		c.row, c.value = c.row+n, c.value+present
 		for i := len(levels) - 1; i >= 0; i-- { // spread the values over their rows
@@ -131,12 +144,17 @@ func numbers[T int64 | float64](c *cursor, dst []T, none T, typed func(*encoding
 	return nil
 }
 
-// sizeOfData returns how many values a page of 64-bit numbers, or of their indexes, holds.
-func sizeOfData(data *encoding.Values) int {
-	if data.Kind() == encoding.Int32 {
-		return len(data.Int32())
+func (c *cursor) startTyped(typed func(*encoding.Values) any) {
+	data, dictionary := c.page.Data(), c.page.Dictionary()
+	c.row, c.value, c.rows, c.hasNulls = 0, 0, int(c.page.NumRows()), c.page.NumNulls() > 0
+	if dictionary == nil {
+		c.typed, c.dictionary = typed(&data), nil
+		return
 	}
-	return int(data.Size() / 8)
+	if c.indexes = data.Int32(); dictionary != c.dictionary {
+		entries := dictionary.Page().Data()
+		c.typed, c.dictionary = typed(&entries), dictionary
+	}
 }
 
 // peek returns the next value without taking it. It is valid until the next call.

@@ -76,7 +76,7 @@ func (r *reader) readTable(ctx context.Context, name string, t *table) error {
 		workers = 1
 	}
 	for len(r.workers) < workers {
-		r.workers = append(r.workers, r.newWorker())
+		r.workers = append(r.workers, new(worker))
 		r.parts = append(r.parts, new(part), new(part))
 	}
 	p := &pipeline{reader: r, table: t, file: file, idle: make(chan *part, 2*workers), waiting: map[int]*part{}, lines: t.linesBefore}
@@ -95,15 +95,10 @@ func (r *reader) readTable(ctx context.Context, name string, t *table) error {
 	return context.Cause(ctx)
 }
 
-func (r *reader) newWorker() *worker {
-	return &worker{converter: converter{
-		load: r.options.Load, keepRaw: r.options.OnSkip != nil,
-		tags: speller{shared: &r.tags}, sources: speller{shared: &r.sources},
-	}}
-}
-
 func (p *pipeline) run(ctx context.Context, fail func(error), w *worker) {
-	w.plan = p.table.plan
+	w.plan, w.load, w.keepRaw = p.table.plan, p.options.Load, p.options.OnSkip != nil
+	w.tags.use(&p.tags)
+	w.sources.use(&p.sources)
 	for ctx.Err() == nil {
 		select {
 		case w.part = <-p.idle:

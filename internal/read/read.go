@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"slices"
+	"sync"
 
 	"github.com/throng/throng/internal/post"
 )
@@ -13,17 +14,26 @@ import (
 // reader gathers the tables of one reading.
 type reader struct {
 	*Result
-	meter          meter
-	workers        []*worker
-	parts          []*part
+	meter meter
+	*scratch
 	tags, sources  vocabulary
 	swapDays       []int16 // for each post, as in stamp; empty if all are 0
 	passedOver     []string
 	jsonSampleRows int
 }
 
+// scratch is the memory that one table after another is read in.
+type scratch struct {
+	workers []*worker
+	parts   []*part
+	head    []byte
+}
+
+// bodyScratch spares each small body the memory that it is read in, which costs as much as parsing it.
+var bodyScratch = sync.Pool{New: func() any { return &scratch{head: make([]byte, 0, pieceBytes)} }}
+
 func newReader(options Options) (*reader, error) {
-	r := &reader{Result: newResult(new(post.Posts), options), jsonSampleRows: 1000}
+	r := &reader{scratch: new(scratch), Result: newResult(new(post.Posts), options), jsonSampleRows: 1000}
 	r.tags.normal = NormalTag
 	r.sources.id(nil) // 0 is the source of posts that name none
 	return r, options.Check()
@@ -73,8 +83,9 @@ func Body(ctx context.Context, body io.Reader, options Options) (*Result, error)
 	if err != nil {
 		return nil, err
 	}
-	r.jsonSampleRows = 32
-	if err := r.readText(ctx, "the body", newStream(body)); err != nil && !errors.Is(err, errEmpty) {
+	r.scratch, r.jsonSampleRows = bodyScratch.Get().(*scratch), 32
+	defer bodyScratch.Put(r.scratch)
+	if err := r.readText(ctx, "the body", &stream{input: body, size: pieceBytes, ahead: r.head}); err != nil && !errors.Is(err, errEmpty) {
 		return nil, err
 	}
 	if err := r.settle(); err != nil {

@@ -33,8 +33,8 @@ func newStream(input io.Reader) *stream { return &stream{input: input, size: pie
 
 // fill reads until data has n bytes or the input ends.
 func (s *stream) fill(data []byte, n int) []byte {
-	data = slices.Grow(data, max(0, n-len(data)))
 	for len(data) < n && s.err == nil {
+		data = slices.Grow(data, n-len(data))
 		var read int
 		read, s.err = s.input.Read(data[len(data):n])
 		data = data[:len(data)+read]

@@ -86,6 +86,13 @@ type speller struct {
 	ids    []int32
 }
 
+// use forgets the spellings of any other vocabulary.
+func (s *speller) use(shared *vocabulary) {
+	if s.shared != shared {
+		s.shared, s.table = shared, idTable{}
+	}
+}
+
 // lookUp returns the number of each spelling, in a slice that the next call reuses.
 func (s *speller) lookUp(spellings [][]byte) []int32 {
 	s.hashes, s.ids = s.hashes[:0], s.ids[:0]
