@@ -2,6 +2,7 @@ package method
 
 import (
 	"fmt"
+	"slices"
 	"time"
 
 	"github.com/throng/throng/internal/clock"
@@ -43,11 +44,14 @@ func (in Input) Slots(length time.Duration) []Slot {
 		if len(slots) > 0 { // clocks that go back over midnight show a date twice
 			date = max(date, slots[len(slots)-1].Date+1)
 		}
-		for start, dayEnd := local.Midnight(date), local.Midnight(date+1); start < dayEnd; {
+		dayEnd := local.Midnight(date + 1)
+		times := in.Posts.Time[:in.Posts.Search(dayEnd)]
+		for start := local.Midnight(date); start < dayEnd; {
 			second := max(local.Wall(start)-int64(date)*clock.SecondsPerDay, 0)
 			second -= second % step
 			end := min(nextReading(local, start, int64(date)*clock.SecondsPerDay+second+step, step), dayEnd)
-			to := in.Posts.Search(end)
+			count, _ := slices.BinarySearch(times[row:], end)
+			to := row + count
 			slots = append(slots, Slot{Date: date, Second: int(second), Start: start, End: end, From: row, To: to})
 			start, row = end, to
 		}
