@@ -69,7 +69,9 @@ func clustersSettings(analysis ClustersAnalysis, options ClustersOptions) map[st
 
 // explain notes what the data lacks, if the method has little to say of it.
 func (r *ClustersResult) explain(region Region, analysis ClustersAnalysis, options ClustersOptions) {
-	r.noteVague(region, options.Slot)
+	if r.noteVague(region, options.Slot) {
+		return
+	}
 	switch scored := slices.ContainsFunc(analysis.Days, func(day RankedDay) bool { return day.Score != nil }); {
 	case !scored && !options.TestFrom.IsZero():
 		r.notef(region, "No day has a score: that needs %d weeks of posts before %s and some after, and they run from %s to %s.",

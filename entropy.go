@@ -106,7 +106,9 @@ func entropySettings(options EntropyOptions) map[string]any {
 
 // explain notes what the data lacks, if the method has little to say of it.
 func (r *EntropyResult) explain(region Region, analysis EntropyAnalysis, options EntropyOptions) {
-	r.noteVague(region, options.Slot)
+	if r.noteVague(region, options.Slot) {
+		return
+	}
 	switch {
 	case len(analysis.Slots) == 0:
 		r.notef(region, "No day has a score: the posts fill no slot.")

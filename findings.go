@@ -60,8 +60,9 @@ func (r *Result) notef(region Region, format string, args ...any) {
 	r.Notes = append(r.Notes, note)
 }
 
-// noteVague says how many posts a spatial method with slots of this length leaves out.
-func (r *Result) noteVague(region Region, slot time.Duration) {
+// noteVague says how many posts a spatial method with slots of this length leaves out,
+// and reports whether that is all of them.
+func (r *Result) noteVague(region Region, slot time.Duration) (all bool) {
 	coarse, untimed := 0, 0
 	for i := range region.Posts.Flags {
 		if region.Posts.Is(i, post.Coarse) {
@@ -76,4 +77,5 @@ func (r *Result) noteVague(region Region, slot time.Duration) {
 	if untimed > 0 {
 		r.notef(region, "%d posts are left out, since they have no time of day. Slots of 24h would take them.", untimed)
 	}
+	return coarse+untimed == region.Posts.Len()
 }
