@@ -18,22 +18,18 @@ func addPictures(cmd *cobra.Command, page *report.Page, methods []string) error 
 	ctx := cmd.Context()
 	progress, stop := newProgress(cmd)
 	defer stop()
-	for _, picture := range []struct {
-		tab, method string
-		add         func(context.Context, *report.Page, throng.Progress) error
-	}{
-		{"entropy", "entropy", addEntropy},
-		{"clusters", "clusters", addClusters},
-		{"topics", "moran", addTopics},
-		{"moran", "moran", addMoran},
-	} {
-		if len(methods) > 0 && !slices.Contains(methods, picture.method) {
+	pictures := map[string]func(context.Context, *report.Page, throng.Progress) error{
+		"entropy": addEntropy, "clusters": addClusters, "topics": addTopics, "moran": addMoran,
+	}
+	for _, method := range throng.Methods() {
+		add := pictures[method]
+		if add == nil || len(methods) > 0 && !slices.Contains(methods, method) {
 			continue
 		}
-		if err := picture.add(ctx, page, progress); ctx.Err() != nil {
+		if err := add(ctx, page, progress); ctx.Err() != nil {
 			return ctx.Err()
 		} else if err != nil {
-			page.Detection.Notes = append(page.Detection.Notes, fmt.Sprintf("The report has no %s tab: %v.", picture.tab, err))
+			page.Detection.Notes = append(page.Detection.Notes, fmt.Sprintf("The report has no %s tab: %v.", method, err))
 		}
 	}
 	return nil

@@ -180,7 +180,7 @@ func EventFeatures(events []throng.Event) []Feature {
 	for i, e := range events {
 		features[i] = Feature{Geometry: PointAt(geo.Point{Lat: e.Lat, Lon: e.Lon}), Properties: map[string]any{}}
 		if e.Footprint != nil {
-			features[i].Geometry = polygon(e.Footprint.Coordinates[0])
+			features[i].Geometry = footprintOf(e.Footprint)
 		}
 		for c, cell := range eventCells(i+1, e) {
 			features[i].Properties[columns[c]] = cell

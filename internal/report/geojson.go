@@ -3,9 +3,13 @@ package report
 import (
 	"bufio"
 	"encoding/json"
-	"math"
 
+	"github.com/paulmach/orb"
+	"github.com/paulmach/orb/clip"
+
+	"github.com/throng/throng/internal/event"
 	"github.com/throng/throng/internal/geo"
+	"github.com/throng/throng/internal/method"
 )
 
 // Feature is a GeoJSON feature. Keep its properties flat (numbers, strings and
@@ -24,22 +28,67 @@ type Geometry struct {
 // PointAt returns a point.
 func PointAt(p geo.Point) Geometry { return Geometry{"Point", position(p)} }
 
-// LineThrough returns a line through two points or more.
-func LineThrough(points []geo.Point) Geometry { return Geometry{"LineString", positions(points)} }
+// LineThrough returns a line through two points or more, cut where it crosses the antimeridian.
+func LineThrough(points []geo.Point) Geometry {
+	line := positions(points)
+	var parts orb.MultiLineString
+	for _, side := range sides(line) {
+		parts = append(parts, clip.LineString(world(), side)...)
+	}
+	if len(parts) > 1 {
+		return Geometry{"MultiLineString", parts}
+	}
+	return Geometry{"LineString", line}
+}
 
-// PolygonOf returns the polygon with the given corners, which go anticlockwise.
+// PolygonOf returns the polygon with the given corners, which go anticlockwise,
+// cut where it crosses the antimeridian.
 func PolygonOf(corners []geo.Point) Geometry {
-	ring := positions(corners)
+	ring := orb.Ring(positions(corners))
 	if ring[0] != ring[len(ring)-1] {
 		ring = append(ring, ring[0])
 	}
-	return polygon(ring)
+	var parts orb.MultiPolygon
+	for _, side := range sides(orb.LineString(ring)) {
+		if part := clip.Ring(world(), orb.Ring(side)); part.Closed() {
+			parts = append(parts, orb.Polygon{part})
+		}
+	}
+	if len(parts) > 1 {
+		return Geometry{"MultiPolygon", parts}
+	}
+	return Geometry{"Polygon", orb.Polygon{ring}}
 }
 
-func polygon(ring [][2]float64) Geometry { return Geometry{"Polygon", [][][2]float64{ring}} }
+func footprintOf(footprint *event.Polygon) Geometry {
+	var corners []geo.Point
+	for _, corner := range footprint.Coordinates[0] {
+		corners = append(corners, geo.Point{Lon: corner[0], Lat: corner[1]})
+	}
+	return PolygonOf(corners)
+}
 
-func positions(points []geo.Point) [][2]float64 {
-	all := make([][2]float64, len(points))
+func world() orb.Bound { return orb.Bound{Min: orb.Point{-180, -90}, Max: orb.Point{180, 90}} }
+
+// sides returns two unbroken copies of a line that crosses the antimeridian, one
+// running past 180° and one past -180°. For any other line it returns nothing.
+func sides(line orb.LineString) []orb.LineString {
+	if bound := line.Bound(); bound.Right()-bound.Left() <= 180 {
+		return nil
+	}
+	east, west := line.Clone(), line.Clone()
+	for i, p := range line {
+		if p.Lon() < 0 {
+			east[i][0] += 360
+		} else {
+			west[i][0] -= 360
+		}
+	}
+	return []orb.LineString{east, west}
+}
+
+func positions(points []geo.Point) orb.LineString {
+	all := make(orb.LineString, len(points))
 	for i, p := range points {
 		all[i] = position(p)
 	}
@@ -47,8 +96,8 @@ func positions(points []geo.Point) [][2]float64 {
 }
 
 // position keeps six decimals, about 10 cm.
-func position(p geo.Point) [2]float64 {
-	return [2]float64{math.Round(p.Lon*1e6) / 1e6, math.Round(p.Lat*1e6) / 1e6}
+func position(p geo.Point) orb.Point {
+	return orb.Point{method.Round(geo.WrapLon(p.Lon), 6), method.Round(p.Lat, 6)}
 }
 
 // writeGeoJSON writes a feature collection with one feature on each line.

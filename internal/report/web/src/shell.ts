@@ -61,7 +61,7 @@ export function openShell(first: Report, signal: AbortSignal, extras: Extras = {
   );
   const nextLife = lives(signal);
   let report = first;
-  let open: { key: string; view: View } | undefined;
+  let open: { key: string; report: Report; view: View } | undefined;
   let barKey = "";
 
   function render(): void {
@@ -85,11 +85,13 @@ export function openShell(first: Report, signal: AbortSignal, extras: Extras = {
 
     if (scene.region.loading) return;
     const key = `${tab.id} ${scene.region.name}`;
+    if (open?.key === key && open.report === report) return;
     if (open?.key === key && open.view.update) {
+      open.report = report;
       open.view.update(scene);
-    } else if (open?.key !== key || report !== first) {
+    } else {
       const scrolled = open?.key === key ? open.view.element.scrollTop : 0;
-      open = { key, view: tab.open(scene, nextLife()) };
+      open = { key, report, view: tab.open(scene, nextLife()) };
       fill(main, open.view.element);
       open.view.element.scrollTop = scrolled;
     }

@@ -1,5 +1,6 @@
 // Numbers and events in plain words.
 import type { Happening, Kind } from "./model";
+import { durationText } from "./time";
 
 const grouped = new Intl.NumberFormat("en", { maximumFractionDigits: 0 });
 const compact = new Intl.NumberFormat("en", { notation: "compact", maximumSignificantDigits: 3 });
@@ -8,17 +9,27 @@ const significant = new Intl.NumberFormat("en", { maximumSignificantDigits: 3 })
 export const count = (n: number) => grouped.format(n);
 export const short = (n: number) => compact.format(n);
 export const figure = (n: number | null | undefined) => (n == null ? "–" : significant.format(n));
+export const about = (n: number) => (n < 0.05 ? "<0.1" : n < 9.95 ? n.toFixed(1) : count(n));
 export const percent = (share: number) => `${Math.round(100 * share)}%`;
 export const plural = (n: number, noun: string) => `${count(n)} ${noun}${n === 1 ? "" : "s"}`;
 export const capital = (text: string) => text.charAt(0).toUpperCase() + text.slice(1);
-export const regionTitle = (name: string) => name.split(/[-_]/).map(capital).join(" ");
+export const regionTitle = (name: string) =>
+  /^[a-z_-]+$/.test(name) ? name.split(/[-_]/).map(capital).join(" ") : capital(name);
 export const distance = (metres: number) => (metres < 1000 ? `${count(metres)} m` : `${figure(metres / 1000)} km`);
+
+export const per = (seconds: number) => `per ${{ 3600: "hour", 86400: "day" }[seconds] ?? durationText(seconds)}`;
 
 export const kindMarks: Record<Kind, string> = { surge: "▲", lull: "▼", topic: "#", oddity: "◆" };
 
 export function where(event: Happening): string {
   if (event.scope === "citywide") return "Citywide";
   return capital(event.place) || `${event.lat.toFixed(4)}, ${event.lon.toFixed(4)}`;
+}
+
+/** A burst of talk goes by its leading tag, and any other event by its place. */
+export function title(event: Happening): string {
+  const tag = event.kind === "topic" && event.tags?.[0];
+  return tag ? `#${tag}, ${event.scope === "citywide" ? "citywide" : event.place}` : where(event);
 }
 
 /** "171 posts where 4 are usual". */
@@ -32,7 +43,7 @@ export function howMany(event: Happening): string {
 export function change({ observed, expected }: Happening): string {
   if (expected < 0.5) return "new";
   const ratio = observed / expected;
-  if (ratio >= 2) return `×${ratio < 9.95 ? ratio.toFixed(1) : count(ratio)}`;
+  if (ratio >= 2) return `×${about(ratio)}`;
   return `${ratio < 1 ? "−" : "+"}${percent(Math.abs(ratio - 1))}`;
 }
 

@@ -31,7 +31,10 @@ export function cloud(words: Word[], width: number, height: number, largest: num
     const boldness = word.weight > 0.2 ? 650 : 480;
     if (ruler) ruler.font = `${boldness} 100px Inter, system-ui, sans-serif`;
     const ems = (ruler?.measureText(text).width ?? 60 * letters.length) / 100;
-    const size = Math.min(11 + (largest - 11) * Math.sqrt(word.weight), ((word.sector ? 0.36 : 0.9) * width) / ems);
+    const size = Math.min(
+      11 + (largest - 11) * word.weight ** (word.sector ? 0.9 : 0.65),
+      ((word.sector ? 0.36 : 0.9) * width) / ems,
+    );
     const box = findRoom({ width: ems * size + 8, height: size * 1.12 }, word.sector, placed, { width, height });
     if (!box) continue;
     placed.push(box);

@@ -22,8 +22,8 @@ export interface Chart {
   yLabel?: (y: number) => string;
   /** The top of the y axis, as a multiple of the highest value. */
   headroom?: number;
-  /** Whether y may start above zero. */
-  floating?: boolean;
+  /** By default y runs from zero. */
+  yRange?: [number, number];
   tooltip?: (index: number, plot: uPlot) => Child[];
   click?: (index: number, plot: uPlot) => void;
 }
@@ -63,14 +63,12 @@ function optionsOf(chart: Chart): Omit<uPlot.Options, "width" | "height"> {
   const axis = { stroke: colour("muted"), font: chartFont, ticks: { show: false }, gap: 4 };
   return {
     legend: { show: false },
-    padding: [8, 14, 0, 0],
+    padding: [8, 20, 0, 0],
     cursor: { y: false, drag: { x: false, y: false }, points: { show: false } },
     ...(zone && { tzDate: (seconds: number) => uPlot.tzDate(new Date(seconds * 1000), zone) }),
     scales: {
       x: { time: Boolean(zone), ...(xRange && { range: xRange }) },
-      y: chart.floating
-        ? {}
-        : { range: (_, min, max) => [Math.min(min ?? 0, 0), (max || 1) * (chart.headroom ?? 1.08)] },
+      y: { range: chart.yRange ?? ((_, _min, max) => [0, (max || 1) * (chart.headroom ?? 1.08)]) },
     },
     axes: [
       { ...axis, size: 22, space: 58, grid: { show: false }, values, ...(!zone && { incrs: wholeSteps }) },
@@ -123,7 +121,8 @@ export function shade(plot: uPlot, from: number, to: number, paint: string | Can
   if (end < start) return;
   plot.ctx.save();
   plot.ctx.fillStyle = paint;
-  plot.ctx.fillRect(start, top, Math.max(end - start, 2 * devicePixelRatio), height);
+  const painted = Math.max(end - start, 2 * devicePixelRatio);
+  plot.ctx.fillRect((start + end - painted) / 2, top, painted, height);
   plot.ctx.restore();
 }
 

@@ -4,7 +4,7 @@ import type { Curve, Happening } from "../model";
 import { choose } from "../state";
 import { colour } from "../theme";
 import { dayName, durationText, hourOf, spanText, stepTimes, unix, wall } from "../time";
-import { capital, change, count, distance, figure, kindMarks, rarity, subjects, where } from "../words";
+import { about, capital, change, count, distance, figure, kindMarks, per, rarity, subjects, title } from "../words";
 
 const meanings = {
   surge: "More than usual",
@@ -26,13 +26,13 @@ export function detail(event: Happening, zone: string, signal: AbortSignal): HTM
     { "aria-label": "The chosen event" },
     h("button.tool.close", close, icon("close")),
     h("p.kind", {}, `${kindMarks[event.kind]} ${meanings[event.kind]}${event.open ? ", still going on" : ""}`),
-    h("h2", {}, where(event)),
+    h("h2", {}, title(event)),
     h("p.muted", {}, spanText(event, true)),
     h(
       "dl.facts",
       {},
       fact(count(event.observed), event.unit),
-      fact(event.expected < 10 ? event.expected.toFixed(1) : count(event.expected), "usual"),
+      fact(about(event.expected), "usual"),
       fact(change(event), "change"),
     ),
     ...(event.curve ? curveChart(event, event.curve, zone, signal) : []),
@@ -51,8 +51,8 @@ export function detail(event: Happening, zone: string, signal: AbortSignal): HTM
   );
 }
 
-function part(title: string, items: HTMLElement[], style: string): Child[] {
-  return items.length > 0 ? [h("h3", {}, title), h(`ul.${style}`, {}, ...items)] : [];
+function part(heading: string, items: HTMLElement[], style: string): Child[] {
+  return items.length > 0 ? [h("h3", {}, heading), h(`ul.${style}`, {}, ...items)] : [];
 }
 
 function smallPrint(event: Happening): string {
@@ -93,7 +93,7 @@ function curveChart(event: Happening, curve: Curve, zone: string, signal: AbortS
       ];
     },
   });
-  const each = `${capital(event.unit)} per ${durationText(curve.step_minutes * 60)}`;
+  const each = `${capital(event.unit)} ${per(curve.step_minutes * 60)}`;
   return [
     host,
     legend(["line", event.kind, each], ["dash", "muted", "Usual"], !!curve.low && ["area", "muted", "Usual range"]),

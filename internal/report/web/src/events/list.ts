@@ -2,7 +2,7 @@ import { type Child, fill, h, narrowScreen, reveal, svg } from "../dom";
 import type { Curve, Happening, Scene } from "../model";
 import { choose, state, watch } from "../state";
 import { datesText, isDate, spanText, unix, yearOf } from "../time";
-import { change, count, howMany, kindMarks, plural, subjects, where } from "../words";
+import { change, count, howMany, kindMarks, plural, subjects, title } from "../words";
 import { isFiltered, noFilters } from "./filter";
 
 const pageSize = () => (narrowScreen.matches ? 12 : 60);
@@ -93,14 +93,16 @@ function filterStatus(shown: number, all: number): Child[] {
 }
 
 function eventRow(event: Happening, rank: number, withYear: boolean) {
-  const about = subjects(event).slice(0, 3);
+  const about = subjects(event)
+    .filter((subject) => !title(event).startsWith(`${subject},`))
+    .slice(0, 3);
   const text = h(
     "span.text",
     {},
     h(
       "strong",
       {},
-      where(event),
+      title(event),
       event.open && h("span.badge.now", {}, "now"),
       event.planned && h("span.badge", {}, "planned"),
     ),

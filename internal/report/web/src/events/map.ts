@@ -2,15 +2,15 @@ import type * as MapLibre from "maplibre-gl";
 import { h, narrowScreen } from "../dom";
 import { cityOf } from "../map/backdrop";
 import { CityMap } from "../map/citymap";
-import { around, circle, feature, pointAt, position } from "../map/shapes";
+import { around, beside, circle, feature, pointAt, position } from "../map/shapes";
 import type { Bounds, Happening, Scene } from "../model";
 import { choose, state, watch } from "../state";
 import { colour } from "../theme";
 import { spanText } from "../time";
-import { howMany, subjects, where } from "../words";
+import { howMany, subjects, title } from "../words";
 
 /** So many of the strongest events on show carry their rank. */
-const numbered = 12;
+const numbered = () => (narrowScreen.matches ? 6 : 12);
 const cardWidth = 380;
 
 export function eventMap(first: Scene, signal: AbortSignal) {
@@ -52,9 +52,10 @@ export function eventMap(first: Scene, signal: AbortSignal) {
       if (taken.some((other) => other.dist(at) < 24)) continue;
       const element = h(`span.pin.${event.kind}`, { "aria-hidden": true }, String(scene.events.indexOf(event) + 1));
       element.classList.toggle("chosen", event.id === state.event);
+      element.classList.toggle("faded", Boolean(find(state.event)) && event.id !== state.event);
       element.classList.toggle("now", Boolean(event.open));
       pins.push(new maplibregl.Marker({ element }).setLngLat(position(event)).addTo(within));
-      if (taken.push(at) === numbered) break;
+      if (taken.push(at) === numbered()) break;
     }
   }
 
@@ -68,8 +69,11 @@ export function eventMap(first: Scene, signal: AbortSignal) {
   function frameChosen(): void {
     const event = find(state.event);
     if (!event) return;
-    const bounds = event.scope === "local" ? around([event], Math.max(3 * event.radius_m, 1500)) : undefined;
-    map.frame(bounds, [narrowScreen.matches ? 0 : -cardWidth / 2, 0]);
+    const corners = footprint(event)
+      .coordinates.flat()
+      .map(([lon = 0, lat = 0]) => ({ lon, lat }));
+    const bounds = event.scope === "local" ? around([event, ...corners], Math.max(event.radius_m, 1200)) : undefined;
+    map.frame(bounds, narrowScreen.matches ? 0 : cardWidth);
   }
 
   watch(["event"], signal, () => {
@@ -109,7 +113,7 @@ function keepCameraInAddress(map: MapLibre.Map): void {
 
 function describe(event: Happening | undefined) {
   const lines = event && [spanText(event), howMany(event), subjects(event).slice(0, 3).join(" ")];
-  return event && [h("b", {}, where(event)), ...(lines ?? []).map((line) => h("span", {}, line))];
+  return event && [h("b", {}, title(event)), ...(lines ?? []).map((line) => h("span", {}, line))];
 }
 
 /** Events come strongest first. Their weight falls with their rank, so that hundreds do not drown the few. */
@@ -118,9 +122,15 @@ function features(events: Happening[], chosen: Happening | undefined): GeoJSON.F
     const weight = 1 / Math.sqrt(1 + rank / 6);
     const properties = { id: event.id, kind: event.kind, weight, chosen: event === chosen, faded: Boolean(chosen) };
     const dot = pointAt(event, properties);
-    return event === chosen ? [dot, feature(event.footprint ?? circle(event, event.radius_m), properties)] : [dot];
+    return event === chosen ? [dot, feature(footprint(event), properties)] : [dot];
   });
   return all.reverse();
+}
+
+/** The event's outline, unbroken even across the antimeridian. */
+function footprint(event: Happening): GeoJSON.Polygon {
+  const [ring = []] = (event.footprint ?? circle(event, event.radius_m)).coordinates;
+  return { type: "Polygon", coordinates: [ring.map(([lon = 0, lat = 0]) => [beside(event.lon, lon), lat])] };
 }
 
 function layers(): MapLibre.LayerSpecification[] {

@@ -5,7 +5,7 @@ import { type Curve, type Happening, kinds, type Scene } from "../model";
 import { choose, state, watch } from "../state";
 import { colour } from "../theme";
 import * as time from "../time";
-import { change, count, where } from "../words";
+import { change, count, per, title } from "../words";
 
 /** Beyond so many days, hours are too narrow to read, and the chart shows whole days. */
 const mostDaysByHour = 24;
@@ -33,10 +33,10 @@ export function timeline(signal: AbortSignal) {
     const xRange = shownRange(curve, zone);
     const byDay = xRange[1] - xRange[0] > mostDaysByHour * time.secondsPerDay && curve.step_minutes < 24 * 60;
     const steps = byDay ? days(measured(curve, scene), zone) : measured(curve, scene);
-    const title = `Posts per ${steps.seconds === 3600 ? "hour" : steps.seconds === time.secondsPerDay ? "day" : time.durationText(steps.seconds)}`;
+    const heading = `Posts ${per(steps.seconds)}`;
     fill(
       head,
-      h("h2", {}, title),
+      h("h2", {}, heading),
       legend(
         ["line", "text", "Observed"],
         ["dash", "muted", "Usual"],
@@ -44,7 +44,7 @@ export function timeline(signal: AbortSignal) {
       ),
     );
     const chart = draw(host, life, {
-      label: `${title}, observed against usual`,
+      label: `${heading}, observed against usual`,
       zone,
       xRange,
       headroom: 1.2,
@@ -181,6 +181,6 @@ function tooltip(steps: Steps, i: number, zone: string, event: Happening | undef
     steps.observed[i] === null
       ? "No data"
       : `${count(steps.observed[i] ?? 0)} posts, usually ${count(steps.expected[i] ?? 0)}`,
-    event && h(`span.mention.${event.kind}`, {}, `${where(event)} ${change(event)}`),
+    event && h(`span.mention.${event.kind}`, {}, `${title(event)} ${change(event)}`),
   ];
 }

@@ -1,5 +1,5 @@
 import { type Child, fill, h, lives, narrowScreen } from "../dom";
-import type { Scene } from "../model";
+import type { Happening, Scene } from "../model";
 import { choose, state, watch } from "../state";
 import { datesText } from "../time";
 import type { View } from "../view";
@@ -26,11 +26,22 @@ export function eventsView(first: Scene, signal: AbortSignal): View {
     chart.show(scene, events);
     map.show(scene, events);
   };
+  // On a phone the card covers the list, so the page goes to the map, and back when the card closes.
+  let readingAt: number | undefined;
+  const scrollFor = (event: Happening | undefined) => {
+    if (event) {
+      readingAt ??= scrollY;
+      map.element.scrollIntoView({ block: "start" });
+    } else if (readingAt !== undefined) {
+      scrollTo(0, readingAt);
+      readingAt = undefined;
+    }
+  };
   const showChosen = () => {
     const life = nextCard();
     const event = scene.events.find(({ id }) => id === state.event);
     fill(card, event && detail(event, scene.region.zone, life));
-    if (event && narrowScreen.matches) map.element.scrollIntoView({ block: "start" });
+    if (narrowScreen.matches) scrollFor(event);
   };
   const showScene = () => {
     fill(summary, ...headline(scene));

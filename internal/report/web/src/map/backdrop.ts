@@ -2,7 +2,7 @@
 import type { ExpressionSpecification, LayerSpecification } from "maplibre-gl";
 import type { Backdrop, Bounds, Point } from "../model";
 import { colour } from "../theme";
-import { around, collection, feature, pointAt } from "./shapes";
+import { around, beside, collection, feature, pointAt } from "./shapes";
 
 export interface City {
   cells: GeoJSON.FeatureCollection;
@@ -25,7 +25,8 @@ export function cityOf(backdrop: Backdrop): City {
 
 function decode({ shades, labels, bounds }: Backdrop): City {
   const total = shades.reduce((sum, shade) => sum + shade.steps.length / 2, 0);
-  const groups = shades.map(({ zoom, steps }) => centres(zoom, steps));
+  const finest = Math.max(...shades.map((shade) => shade.zoom));
+  const groups = shades.map(({ zoom, steps }) => centres(zoom, steps, zoom < finest ? 0.9 : 0.4));
   // Shades come sparsest first. Brightness follows a cell's rank, which suits any size of data.
   let before = 0;
   const cells = groups.map((coordinates, i) => {
@@ -42,22 +43,22 @@ function decode({ shades, labels, bounds }: Backdrop): City {
   };
 }
 
-function centres(zoom: number, steps: number[]): [number, number][] {
+/** Scatter moves each point within its cell, always the same way, so that large cells show no lattice. */
+function centres(zoom: number, steps: number[], scatter: number): [number, number][] {
   const side = 2 ** zoom;
   const points: [number, number][] = [];
-  for (let i = 0, column = 0.5, row = 0.5; i < steps.length; i += 2) {
+  const shift = (seed: number) => 0.5 + 0.5 * scatter * ((Math.sin(seed) * 9973) % 1);
+  for (let i = 0, column = 0, row = 0; i < steps.length; i += 2) {
     column += steps[i] ?? 0;
     row += steps[i + 1] ?? 0;
-    points.push([
-      (column / side) * 360 - 180,
-      (Math.atan(Math.sinh(Math.PI * (1 - (2 * row) / side))) * 180) / Math.PI,
-    ]);
+    const [x, y] = [(column + shift(column + 7 * row)) / side, (row + shift(5 * column - row)) / side];
+    points.push([x * 360 - 180, (Math.atan(Math.sinh(Math.PI * (1 - 2 * y))) * 180) / Math.PI]);
   }
   return points;
 }
 
 function heartOf(points: [number, number][], [west, south, east, north]: Bounds): Bounds | undefined {
-  const lons = Float64Array.from(points, ([lon]) => lon + 360 * Math.round((west - lon) / 360)).sort();
+  const lons = Float64Array.from(points, ([lon]) => beside(west, lon)).sort();
   const lats = Float64Array.from(points, ([, lat]) => lat).sort();
   const corner = (share: number, lon: number, lat: number): Point => {
     const at = Math.floor(share * points.length);
@@ -86,6 +87,8 @@ function dotLayer(city: City, strength: number): LayerSpecification {
     ["*", city.leastRadius, ["+", 0.7, ["*", 0.6, ["get", "rank"]]]],
     ["min", ["*", ["get", "side"], 0.5 * 2 ** zoom], 1.2 * 1.5 ** Math.max(zoom - 11, 0), 7],
   ];
+  // Close up, a dense city fades so that it does not outshine what is drawn on it.
+  const opacity = (full: number): ExpressionSpecification => ["*", full, ["+", 0.55, ["*", 0.35, ["get", "rank"]]]];
   const zooms = [8, 10, 11, 12, 13, 14, 15, 16, 18];
   return {
     id: "cells",
@@ -104,7 +107,15 @@ function dotLayer(city: City, strength: number): LayerSpecification {
         1,
         colour("city-2"),
       ],
-      "circle-opacity": ["interpolate", ["linear"], ["get", "rank"], 0, 0.55 * strength, 1, 0.9 * strength],
+      "circle-opacity": [
+        "interpolate",
+        ["linear"],
+        ["zoom"],
+        12,
+        opacity(strength),
+        14,
+        opacity(city.sparse ? strength : 0.5 * strength),
+      ],
     },
   };
 }
@@ -119,8 +130,9 @@ export function labelLayer(): LayerSpecification {
       "text-font": ["Inter"],
       "text-size": ["step", ["get", "rank"], 14, 3, 11.5],
       "text-padding": 22,
+      "text-offset": [0, 1.5],
       "symbol-sort-key": ["get", "rank"],
     },
-    paint: { "text-color": colour("label"), "text-halo-color": colour("map", 0.9), "text-halo-width": 1.5 },
+    paint: { "text-color": colour("label"), "text-halo-color": colour("map"), "text-halo-width": 2 },
   };
 }

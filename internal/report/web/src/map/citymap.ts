@@ -27,6 +27,10 @@ export interface MapOptions {
   ready?: (map: MapLibre.Map) => void;
 }
 
+const margin = 28;
+/** The highest zoom that the map goes to by itself. */
+const closest = 15.5;
+
 let workerAddress: string | undefined;
 
 /** A map of a region with an overlay. Without WebGL it says so, and its methods do nothing. */
@@ -71,11 +75,13 @@ export class CityMap {
     if (!before) this.frame();
   }
 
-  /** Moves to the bounds, or home. The offset shifts the centre, in pixels. */
-  frame(bounds?: Bounds, offset: [number, number] = [0, 0]): void {
+  /** Moves to the bounds, or home, and keeps them clear of so many pixels on the right. */
+  frame(bounds?: Bounds, covered = 0): void {
     this.target = bounds;
     const to = bounds ?? this.home();
-    if (to) this.map?.fitBounds(to, { padding: 36, offset, maxZoom: 15.5, duration: 900 });
+    const right = margin + Math.min(covered, this.element.clientWidth / 2);
+    const padding = { top: margin, bottom: margin, left: margin, right };
+    if (to) this.map?.fitBounds(to, { padding, maxZoom: closest, duration: 900 });
   }
 
   private home(): Bounds | undefined {
@@ -99,7 +105,7 @@ export class CityMap {
     const map = new maplibregl.Map({
       container: this.element,
       bounds: this.target ?? this.home(),
-      fitBoundsOptions: { padding: 36, maxZoom: 15.5 },
+      fitBoundsOptions: { padding: margin, maxZoom: closest },
       attributionControl: { compact: false, customAttribution: config.credit },
       cooperativeGestures: this.options.inline ?? false,
       dragRotate: false,

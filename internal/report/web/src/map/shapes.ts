@@ -1,6 +1,9 @@
 import type { Bounds, Point } from "../model";
 
-export const metresPerDegree = 111195;
+const metresPerDegree = 111195;
+
+/** The longitude, turned by whole circles to lie nearest to another. */
+export const beside = (other: number, lon: number) => lon + 360 * Math.round((other - lon) / 360);
 
 export const position = ({ lon, lat }: Point): [number, number] => [lon, lat];
 
@@ -43,7 +46,7 @@ export function around(points: Point[], margin: number): Bounds | undefined {
   if (!first) return undefined;
   let [west, south, east, north] = [Infinity, Infinity, -Infinity, -Infinity];
   for (const { lat, lon } of points) {
-    const point = { lat, lon: lon + 360 * Math.round((first.lon - lon) / 360) };
+    const point = { lat, lon: beside(first.lon, lon) };
     const [low, high] = [offset(point, -margin, -margin), offset(point, margin, margin)];
     [west, south] = [Math.min(west, low[0]), Math.min(south, low[1])];
     [east, north] = [Math.max(east, high[0]), Math.max(north, high[1])];

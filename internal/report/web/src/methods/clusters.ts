@@ -3,7 +3,7 @@ import { card, sheet, wideCard } from "../card";
 import { bars, draw, legend, shade } from "../charts/plot";
 import { fill, h, lives } from "../dom";
 import { CityMap } from "../map/citymap";
-import { circle, feature, pointAt } from "../map/shapes";
+import { around, circle, feature, pointAt } from "../map/shapes";
 import type { Scene } from "../model";
 import { choose, state, watch } from "../state";
 import { colour } from "../theme";
@@ -22,6 +22,8 @@ const classes: Record<Difference["class"], { text: string; colour: string }> = {
   unexpected: { text: "A crowd where none is usual", colour: "topic" },
 };
 
+const wholeDay = -1;
+
 type Details = Clusters["details"][string];
 
 export function clustersView(clusters: Clusters, signal: AbortSignal, scene: Scene): HTMLElement {
@@ -34,10 +36,11 @@ export function clustersView(clusters: Clusters, signal: AbortSignal, scene: Sce
     if (!details) return;
     fill(slots, h("h3", {}, fullDate(date)), slotChart(details, life));
     fill(picker, ...slider(details, life));
+    map.frame(around(details.differences.slice(0, 40), 800));
     watch(["slot"], life, () => {
-      map.show(
-        details.differences.filter(({ minute }) => !state.slot || String(minute) === state.slot).flatMap(shapes),
-      );
+      const minute = chosenMinute(details);
+      const shown = details.differences.filter((difference) => minute === wholeDay || difference.minute === minute);
+      map.show(shown.flatMap(shapes));
     });
   });
   return sheet(
@@ -61,25 +64,31 @@ export function clustersView(clusters: Clusters, signal: AbortSignal, scene: Sce
   );
 }
 
-/** The first stop is the whole day. */
-function slider({ slots }: Details, signal: AbortSignal): HTMLElement[] {
-  const stops = ["", ...new Set(slots.map(([minute]) => String(minute)))];
-  const oninput = () => choose({ slot: stops[input.valueAsNumber] ?? "" });
+/** The slot that the reader chose, or else the day's most anomalous. */
+function chosenMinute({ slots }: Details): number {
+  const peak = slots.reduce((best, slot) => (slot[1] > best[1] ? slot : best));
+  return state.slot ? Number(state.slot) : peak[0];
+}
+
+function slider(details: Details, signal: AbortSignal): HTMLElement[] {
+  const stops = [wholeDay, ...new Set(details.slots.map(([minute]) => minute))];
+  const oninput = () => choose({ slot: String(stops[input.valueAsNumber]) });
   const input = h("input", { type: "range", min: 0, max: stops.length - 1, "aria-label": "Time of day", oninput });
   const label = h("span.slot");
   watch(["slot"], signal, () => {
-    const stop = Math.max(stops.indexOf(state.slot), 0);
+    const stop = Math.max(stops.indexOf(chosenMinute(details)), 0);
     input.value = String(stop);
-    label.textContent = stop > 0 ? minuteText(Number(state.slot)) : "All day";
+    label.textContent = stop > 0 ? minuteText(chosenMinute(details)) : "All day";
     input.ariaValueText = label.textContent;
   });
   return [label, input];
 }
 
-function slotChart({ slots }: Details, signal: AbortSignal): HTMLElement {
+function slotChart(details: Details, signal: AbortSignal): HTMLElement {
+  const { slots } = details;
   const host = h("div.chart");
   const minuteAt = (i: number) => slots[i]?.[0] ?? 0;
-  const chosen = () => slots.findIndex(([minute]) => String(minute) === state.slot);
+  const chosen = () => slots.findIndex(([minute]) => minute === chosenMinute(details));
   const chart = draw(host, signal, {
     label: "Degree of Anomaly in each slot of the day",
     xRange: [-0.5, slots.length - 0.5],
@@ -92,7 +101,7 @@ function slotChart({ slots }: Details, signal: AbortSignal): HTMLElement {
       },
     }),
     tooltip: (i) => [h("b", {}, minuteText(minuteAt(i))), `DoA ${figure(slots[i]?.[1])}`],
-    click: (i) => choose({ slot: i === chosen() ? "" : String(minuteAt(i)) }),
+    click: (i) => choose({ slot: String(i === chosen() ? wholeDay : minuteAt(i)) }),
   });
   watch(["slot"], signal, chart.redraw);
   return host;
@@ -102,7 +111,7 @@ function slotChart({ slots }: Details, signal: AbortSignal): HTMLElement {
 function shapes(difference: Difference): GeoJSON.Feature[] {
   const size = Math.min(2.5 + Math.sqrt(Math.abs(difference.posts - difference.usual)) / 2, 16);
   const properties = { ...difference, size, colour: classes[difference.class].colour };
-  const extent = state.slot ? [feature(circle(difference, difference.radius_m), properties)] : [];
+  const extent = state.slot !== String(wholeDay) ? [feature(circle(difference, difference.radius_m), properties)] : [];
   return [...extent, pointAt(difference, properties)];
 }
 

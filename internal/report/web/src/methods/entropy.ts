@@ -13,7 +13,8 @@ import type { Entropy, RankedDay } from "./model";
 import { dayMenu, rankingCard } from "./ranking";
 
 export function entropyView(entropy: Entropy, signal: AbortSignal, scene: Scene): HTMLElement {
-  const charts = [1, 2, 3, 4, 5, 6, 0].map((weekday) => weekdayChart(entropy, weekday, signal));
+  const yRange = rangeOf(entropy);
+  const charts = [1, 2, 3, 4, 5, 6, 0].map((weekday) => weekdayChart(entropy, weekday, yRange, signal));
   return sheet(
     "Entropy of the crowd's centre",
     "The mean place of the posts moves through a grid as the day goes on. A day on which it visits unusual cells shifts the entropy of that weekday's sequence.",
@@ -28,8 +29,22 @@ export function entropyView(entropy: Entropy, signal: AbortSignal, scene: Scene)
   );
 }
 
+/** One scale for all weekdays. It leaves out the climb from zero with which each sequence starts. */
+function rangeOf({ curves }: Entropy): [number, number] {
+  const settled = Object.values(curves).flatMap((curve) => [curve.windowed.at(-1) ?? 0, curve.cumulative.at(-1) ?? 0]);
+  const all = Object.values(curves).map((curve) => Math.max(...curve.windowed));
+  const [low, high] = [Math.min(...settled), Math.max(...settled, ...all.slice(7))];
+  const margin = 0.08 * (high - low || 1);
+  return [Math.max(low - margin, 0), high + margin];
+}
+
 /** On the x axis, the weekday's nth date runs from n to n + 1. */
-function weekdayChart({ days, curves }: Entropy, weekday: number, signal: AbortSignal): HTMLElement | false {
+function weekdayChart(
+  { days, curves }: Entropy,
+  weekday: number,
+  yRange: [number, number],
+  signal: AbortSignal,
+): HTMLElement | false {
   const dates = days.filter((day) => weekdayOf(day.date) === weekday && day.date in curves);
   const of = (day: RankedDay) => curves[day.date] ?? { windowed: [], cumulative: [] };
   const x = dates.flatMap((day, n) => of(day).windowed.map((_, i, all) => n + (i + 1) / all.length));
@@ -39,7 +54,7 @@ function weekdayChart({ days, curves }: Entropy, weekday: number, signal: AbortS
   const host = h("div.chart");
   const chart = draw(host, signal, {
     label: `Entropy on ${weekdays[weekday]}s`,
-    floating: true,
+    yRange,
     xRange: [0, dates.length],
     xLabel: (n) => (dates[n] ? dayMonth(dates[n].date) : ""),
     data: [x, dates.flatMap((day) => of(day).cumulative), windowed],
@@ -71,6 +86,7 @@ function trackCard({ days, tracks, grid }: Entropy, scene: Scene, signal: AbortS
   const map = new CityMap(
     {
       backdrop: scene.backdrop,
+      home: around(grid.corners, 0),
       inline: true,
       quiet: true,
       layers: trackLayers,

@@ -144,8 +144,8 @@ function daysCard(title: string, scores: (DayScore & { name: string })[], signal
     });
   if (lines.length === 0) return [];
   const chance = { name: "Chance", shares: x.map((share) => share / 100) };
-  const caption = "Their share among the days that rank highest.";
-  return [card(title, caption, ...sharesChart(title, (n) => `Top ${n}%`, lines, chance, signal))];
+  const caption = "The share of special days found, against the share of all days taken from the top.";
+  return [card(title, caption, ...sharesChart(title, (n) => `${n}%`, lines, chance, signal))];
 }
 
 function sensitivityCard({ minutes, trials, half, sizes, sites }: Sensitivity, signal: AbortSignal): HTMLElement {

@@ -41,8 +41,9 @@ export function rankingCard({ days, threshold }: Ranking, score: string, signal:
   const host = h("div.chart.tall");
   const scores = (anomalous: boolean) => order.map((day) => (day.anomalous === anomalous ? day.score : null));
   const top = order[0]?.score ?? 0;
+  const chosen = () => state.day || order[0]?.date;
   const marks = (plot: uPlot) => {
-    const rank = order.find((day) => day.date === state.day)?.rank;
+    const rank = order.find((day) => day.date === chosen())?.rank;
     if (rank) shade(plot, rank - 0.5, rank + 0.5, colour("text", 0.15));
     if (threshold) shade(plot, threshold.days + 0.5, threshold.days + 0.5, colour("text", 0.7));
   };
@@ -74,10 +75,10 @@ export function rankingCard({ days, threshold }: Ranking, score: string, signal:
   });
   watch(["day"], signal, () => {
     chart.redraw();
-    for (const chip of chips) chip.ariaPressed = String(chip.value === state.day);
+    for (const chip of chips) chip.ariaPressed = String(chip.value === chosen());
   });
   const caption = threshold
-    ? `By ${score}. ${plural(anomalous.length, "day")} of ${order.length} come before the threshold, where the trend's slope is −1.`
+    ? `By ${score}. ${plural(anomalous.length, "day")} of ${order.length} rank before the trend's slope is −1.`
     : `By ${score}. The scores are too few or too even to set a threshold.`;
   return card(
     "Ranked days",

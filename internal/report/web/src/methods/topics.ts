@@ -33,11 +33,17 @@ function wordsOf({ tags }: Topic, index: number): Word[] {
 
 function comparison(topics: Topic[]): HTMLElement {
   const words = topics.flatMap((topic, i) =>
-    wordsOf(topic, i).map((word): Word => ({ ...word, sector: [i / topics.length, (i + 1) / topics.length] })),
+    wordsOf(topic, i).map(
+      (word, rank): Word => ({
+        ...word,
+        weight: word.weight / (1 + rank / 6),
+        sector: [i / topics.length, (i + 1) / topics.length],
+      }),
+    ),
   );
   return wideCard(
     "The largest topics side by side",
-    "Each has its own slice, clockwise from the top. A tag's size shows its use within its topic.",
+    "Each has its own slice, clockwise from the top. Its most used tags are the largest.",
     narrowScreen.matches ? cloud(words, 400, 480, 26) : cloud(words, 1160, 400, 42),
     legend(...topics.map((topic, i): ["dot", string, string] => ["dot", seriesColour(i), topic.label])),
   );
