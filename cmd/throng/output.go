@@ -5,6 +5,7 @@ import (
 	"io"
 	"net/url"
 	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -68,14 +69,27 @@ func (o *outputFlags) check(inputs ...string) error {
 	if err := o.checkOptions(); err != nil || o.path == "" {
 		return err
 	}
-	if target, err := os.Stat(o.path); err == nil {
+	if isInput(o.path, inputs) {
+		return usagef("-o %s would replace an input file", o.path)
+	}
+	return checkWritable(o.path)
+}
+
+// isInput reports whether path is one of the inputs, or a file in a folder among them. No page is.
+func isInput(path string, inputs []string) bool {
+	path, _ = filepath.Abs(path)
+	if _, err := os.Stat(path); err != nil || report.FormatOf(path) == report.FormatHTML {
+		return false
+	}
+	for ; path != filepath.Dir(path); path = filepath.Dir(path) {
+		within, _ := os.Stat(path)
 		for _, input := range inputs {
-			if source, err := os.Stat(input); err == nil && os.SameFile(source, target) {
-				return usagef("-o %s would replace an input file", o.path)
+			if source, err := os.Stat(input); err == nil && os.SameFile(source, within) {
+				return true
 			}
 		}
 	}
-	return checkWritable(o.path)
+	return false
 }
 
 func (o *outputFlags) settleFormat() error {

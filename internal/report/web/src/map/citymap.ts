@@ -135,9 +135,9 @@ export class CityMap {
     }
     this.say(`Streets could not be loaded from ${streetsHost()}.`);
     // A tile or two may be missing from a good map; a missing style leaves nothing to draw on.
-    if (!this.map?.getSource("overlay") || error.message.includes(String(streetStyle()))) {
+    if (!this.map?.getSource("overlay")) {
       streets.wanted = false;
-      this.restyle();
+      setTimeout(() => this.restyle());
     }
   }
 
@@ -175,6 +175,8 @@ export class CityMap {
     const base: MapLibre.StyleSpecification | string = streets.wanted
       ? streetStyle()
       : { version: 8, sources: {}, layers: [] };
+    // MapLibre would wait for the last style to load, which a missing one never does.
+    this.map?.setStyle(null);
     this.map?.setStyle(base, { diff: false, transformStyle: (_, next) => this.drawnOver(next) });
   }
 
