@@ -71,7 +71,13 @@ export class CityMap {
     const before = this.options.backdrop;
     if (backdrop === before) return;
     this.options.backdrop = backdrop;
-    this.restyle();
+    const source = (id: string) => this.map?.getSource<MapLibre.GeoJSONSource>(id);
+    if (backdrop && source("cells")) {
+      void source("cells")?.setData(cityOf(backdrop).cells);
+      void source("labels")?.setData(cityOf(backdrop).labels);
+    } else {
+      this.restyle();
+    }
     if (!before) this.frame();
   }
 
@@ -176,7 +182,7 @@ export class CityMap {
       ? streetStyle()
       : { version: 8, sources: {}, layers: [] };
     // MapLibre would wait for the last style to load, which a missing one never does.
-    this.map?.setStyle(null);
+    if (!this.map?.getSource("overlay")) this.map?.setStyle(null);
     this.map?.setStyle(base, { diff: false, transformStyle: (_, next) => this.drawnOver(next) });
   }
 
