@@ -4,6 +4,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/throng/throng/internal/clock"
 	"github.com/throng/throng/internal/event"
 )
 
@@ -12,6 +13,8 @@ import (
 type likeness struct{ shape, weight float64 }
 
 var (
+	// A place's share of the city differs a good deal between parts of the day.
+	likeAlways = [4]likeness{{8, 0.4}, {2, 0.4}, {0.7, 0.17}, {0, 0.03}}
 	// A place at some hours mostly resembles the hours around them, unless it has a sharp habit.
 	likeFlanks = [4]likeness{{30, 0.35}, {6, 0.45}, {1.5, 0.17}, {0, 0.03}}
 	// One weekday mostly resembles the others of its kind, unless the place has a weekly habit.
@@ -22,10 +25,10 @@ var (
 const vagueShape = 0.5
 
 // estimate returns the belief about the subject's rate, as a blend of gamma
-// distributions, from the days in m.days. It narrows in three steps: the hours
-// around the span on all days, the span on days of the same kind, and the span on
+// distributions, from the days in m.days. It narrows in four steps: all hours,
+// the hours around the span on all days, the span on days of the same kind, and the span on
 // the same weekday. Each step counts for more the more posts it has.
-func (m *Model) estimate(noise Noise, kind event.Kind) event.Forecast {
+func (m *Model) estimate(noise Noise, kind event.Kind, slots int, always reading) event.Forecast {
 	if !slices.ContainsFunc(m.days, func(d comparison) bool { return d.exact.exposure > 0 }) {
 		return event.Forecast{}
 	}
@@ -41,8 +44,11 @@ func (m *Model) estimate(noise Noise, kind event.Kind) event.Forecast {
 		wide = m.pool(noise, 0, func(d *comparison) (reading, bool) { return d.exact, true })
 	}
 
-	prior := event.Count{Mean: (wide.count + vagueShape) / wide.exposure, Shape: wide.count + vagueShape}
-	rate := update(prior, m.pool(noise, prior.Mean, alike), &likeFlanks)
+	// Long spans on neighbouring days overlap, and so tell less than their sum.
+	wide = wide.over(max(1, float64(slots+2*flank)/clock.SlotsPerDay))
+	prior := event.Count{Mean: (always.count + vagueShape) / always.exposure, Shape: always.count + vagueShape}
+	prior = collapse(update(prior, wide, &likeAlways))
+	rate := update(prior, m.pool(noise, prior.Mean, alike).over(max(1, float64(slots)/clock.SlotsPerDay)), &likeFlanks)
 	prior = collapse(rate)
 	rate = update(prior, m.pool(noise, prior.Mean, weekly), &likeOtherDays)
 	return m.followChange(rate, noise, kind)
@@ -62,8 +68,7 @@ func (m *Model) pool(noise Noise, priorRate float64, choose func(*comparison) (r
 		return reading{}
 	}
 	total := tame(readings, noise, priorRate)
-	inflation := noise.Inflation(total.count / float64(len(readings)))
-	return reading{total.count / inflation, total.exposure / inflation}
+	return total.over(noise.Inflation(total.count / float64(len(readings))))
 }
 
 // tame pulls in each reading that lies far from what the others suggest, so that

@@ -100,6 +100,8 @@ func (m *Model) exposure(s Subject, span clock.Span) float64 {
 // reading is a count and the exposure behind it.
 type reading struct{ count, exposure float64 }
 
+func (r reading) over(factor float64) reading { return reading{r.count / factor, r.exposure / factor} }
+
 // comparison is the same time of day on another day.
 type comparison struct {
 	offset       int // in days
@@ -194,7 +196,15 @@ func (m *Model) rate(s Subject, span clock.Span, kind event.Kind, coverage float
 	for i := range m.days {
 		m.read(s, &m.days[i])
 	}
-	return m.estimate(m.Spread.At(s.Scale, span), kind)
+	var always reading
+	around := span.Widen(7 * Weeks * clock.SlotsPerDay).Within(m.Known)
+	for _, side := range [2]clock.Span{{From: around.From, To: span.From}, {From: span.To, To: around.To}} {
+		if side.Len() > 0 {
+			always = reading{always.count + m.Observed(s, side), always.exposure + m.exposure(s, side)}
+		}
+	}
+	noise := m.Spread.At(s.Scale, span)
+	return m.estimate(noise, kind, span.Len(), always.over(1+noise.Clump))
 }
 
 // exposureNow returns the citywide count that a share applies to. It goes by the

@@ -37,7 +37,7 @@ func (f *Finding) family() family {
 func (f family) budget() (share, peaksPerDay float64) {
 	switch f {
 	case localSurges:
-		return 0.6, 15
+		return 0.6, 10
 	case localLulls:
 		return 0.1, 1
 	case tagBursts:
@@ -49,7 +49,7 @@ func (f family) budget() (share, peaksPerDay float64) {
 // decay is how fast chance peaks thin out with strength: by e^-decay for each
 // unit. A single test would have 1; a stronger peak is shared by fewer overlapping
 // windows, which makes it a little less.
-const decay = 0.9
+const decay = 0.8
 
 // Calibration turns strength into recurrence. How many chances the search has of
 // a false alarm depends on the city, so it counts the notable peaks that the search
@@ -102,6 +102,10 @@ func (c *Calibration) fit(notable float64) scale {
 	var s scale
 	for f := range families {
 		share, prior := f.budget()
+		if f == localSurges && !slices.ContainsFunc(c.Days, func(day DayPeaks) bool { return day.Peaks[tagBursts] > 0 }) {
+			unused, _ := tagBursts.budget()
+			share += unused
+		}
 		peaks, days := prior*priorDays*math.Exp(decay*notable), float64(priorDays)
 		for _, day := range c.Days {
 			peaks, days = peaks+day.Peaks[f], days+day.Watched

@@ -24,7 +24,7 @@ const (
 	// minDayCoverage is how much of a day's usual posts must have had the chance to come in.
 	minDayCoverage = 0.6
 	// mixSize is how many of the busiest places, or tags, make up a day's mix.
-	mixSize = 40
+	mixSize = 100
 )
 
 // DayMeasure is how far a day departed from its forecast in each part. A part that cannot be measured is 0.
@@ -45,7 +45,7 @@ func (r *region) measureDay(date clock.Date, places []baseline.Square) DayMeasur
 				seen, due = seen+r.All.Sum(slot.Span()), due+coverage*r.Usual.Sum(slot.Span())
 			}
 		}
-		hours.add(seen, due, due*r.Spread.At(baseline.CityScale, span).Inflation(due))
+		hours.add(seen, due)
 	}
 	if measure.Judged = hours.due > minDayCoverage*r.Usual.Sum(day); !measure.Judged {
 		return measure
@@ -71,8 +71,7 @@ func (r *region) mixOf(subjects []baseline.Subject, day clock.Span) float64 {
 	var m mix
 	for _, subject := range subjects {
 		if count, forecast := r.Forecast(subject, day.Within(r.Known), ""); forecast.Known() {
-			mean, variance := forecast.Moments()
-			m.add(count, mean, variance)
+			m.add(count, forecast.Mean())
 		}
 	}
 	return m.departure()
@@ -81,13 +80,13 @@ func (r *region) mixOf(subjects []baseline.Subject, day clock.Span) float64 {
 // mix is a day's counts by hour, place or tag, each with its forecast.
 type mix struct {
 	seen, due float64
-	counts    []struct{ seen, due, variance float64 }
+	counts    []struct{ seen, due float64 }
 }
 
-func (m *mix) add(seen, due, variance float64) {
+func (m *mix) add(seen, due float64) {
 	if due > 0 {
 		m.seen, m.due = m.seen+seen, m.due+due
-		m.counts = append(m.counts, struct{ seen, due, variance float64 }{seen, due, variance})
+		m.counts = append(m.counts, struct{ seen, due float64 }{seen, due})
 	}
 }
 
@@ -101,7 +100,7 @@ func (m *mix) departure() float64 {
 	for _, c := range m.counts {
 		// On the square-root scale, a small count's deviations are as even as a large one's.
 		off := math.Sqrt(c.seen+3.0/8) - math.Sqrt(c.due*m.seen/m.due+3.0/8)
-		squares += 4 * off * off * c.due / c.variance
+		squares += 4 * off * off
 	}
 	return math.Sqrt(squares / float64(len(m.counts)))
 }
@@ -187,6 +186,9 @@ func (r *region) scoreDay(measure DayMeasure, norms *[dayParts]norm) event.Day {
 		z := (measure.Parts[part] - norms[part].centre) / norms[part].spread
 		if part != volumePart {
 			z = max(z, 0)
+		}
+		if part == shapePart { // one shower bends a day's shape, so it counts for less
+			z /= 2
 		}
 		day.Parts[name], squares = method.Round(z, 2), squares+z*z
 	}

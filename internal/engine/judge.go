@@ -12,6 +12,10 @@ import (
 // MinCrowd is how many people a surge needs, and how many a lull must have lost.
 const MinCrowd = 5
 
+// minCounted is the smallest surge that is tested. Those below MinCrowd are never
+// events, but the calibration needs them: they are the foot of the same tail.
+const minCounted = 3
+
 // habit is the strength below which a candidate is plainly ordinary.
 const habit = 2
 
@@ -19,8 +23,8 @@ const habit = 2
 // with the number of posts, so that chance gives some ten of them a day: enough
 // to calibrate on, and few enough to judge quickly.
 func (r *region) notable(day clock.Span) float64 {
-	const least, most = 7, 12
-	return min(max(math.Log(r.Usual.Sum(day)+1)+1.5, least), most)
+	const least, most = 8, 13
+	return min(max(math.Log(r.Usual.Sum(day)+1)+2, least), most)
 }
 
 // Finding is a stretch of time at a place, in some tags or in the whole city, with the judge's test of it.
@@ -71,7 +75,7 @@ func (r *region) tagIDs(names []string) []int32 {
 // test is the one judge of every method. It reports false if there are too few people to say anything.
 func (r *region) test(f *Finding) bool {
 	subject := r.subject(f)
-	if f.Kind != event.Lull && r.Observed(subject, f.Span) < MinCrowd {
+	if f.Kind != event.Lull && r.Observed(subject, f.Span) < minCounted {
 		return false
 	}
 	f.Observed, f.Forecast = r.Forecast(subject, f.Span, f.Kind)

@@ -52,7 +52,7 @@ func (t *Tracker) step(r *region, now clock.Slot, findings []Finding, s *scale) 
 	var strong []*Finding
 	for i := range findings {
 		f := &findings[i]
-		if f.Score = s.score(f.family(), f.Strength); f.Score >= cut && r.options.uses(f.Method) {
+		if f.Score = s.score(f.family(), f.Strength); f.Score >= cut && (f.Kind == event.Lull || f.Observed >= MinCrowd) && r.options.uses(f.Method) {
 			strong = append(strong, f)
 		}
 	}

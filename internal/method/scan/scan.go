@@ -80,8 +80,8 @@ func (s *Scan) Learn(m *baseline.Model, days clock.Span) {
 
 // BeginDay chooses the blocks to watch for lulls, and sets how strong a candidate must be.
 func (s *Scan) BeginDay(m *baseline.Model, day clock.Span, strength float64) {
-	// A strength is about this much above the log likelihood ratio of the same count.
-	const tailBonus = 2.5
+	// A strength is some 2.5 above the log likelihood ratio of the same count, and the rough baseline errs.
+	const tailBonus = 3.5
 	s.Floor = float32(strength - tailBonus)
 	runs := make(map[int32]Run, len(s.Busy))
 	for _, busy := range s.Busy {
