@@ -83,9 +83,7 @@ func (t *Text) findings(result *throng.MoranResult, top int) {
 		{Title: "TOPIC", Right: true},
 		{Title: "ABOUT", Max: 40},
 	}, rows)
-	if rest := len(result.Events) - len(shown); rest > 0 {
-		t.Linef("... and %s more; JSON and CSV hold them all.", Count(rest))
-	}
+	t.andMore(len(result.Events) - len(shown))
 }
 
 // leiPeaks writes the highest cells of each map: a few if there is one map, else one.

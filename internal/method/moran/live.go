@@ -1,11 +1,8 @@
 package moran
 
 import (
-	"bytes"
 	"context"
-	"encoding/gob"
 	"errors"
-	"fmt"
 	"slices"
 
 	"github.com/throng/throng/internal/clock"
@@ -114,17 +111,6 @@ func lastClaim(kind claim, values []float64, lastPosts int) []claim {
 	return claimsOf(kind, series, posts)
 }
 
-func (p *proposer) MarshalBinary() ([]byte, error) {
-	var out bytes.Buffer
-	err := gob.NewEncoder(&out).Encode(p.memory)
-	return out.Bytes(), err
-}
+func (p *proposer) MarshalBinary() ([]byte, error) { return method.Save(p.memory) }
 
-func (p *proposer) UnmarshalBinary(data []byte) error {
-	var restored memory
-	if err := gob.NewDecoder(bytes.NewReader(data)).Decode(&restored); err != nil {
-		return fmt.Errorf("restoring the moran method: %w", err)
-	}
-	p.memory = restored
-	return nil
-}
+func (p *proposer) UnmarshalBinary(data []byte) error { return method.Restore(data, &p.memory) }
