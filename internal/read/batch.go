@@ -66,7 +66,7 @@ func extended[T any](s []T, n int) []T {
 	if len(s)+n <= cap(s) {
 		return s[:len(s)+n]
 	}
-	return append(s, make([]T, n)...)
+	return append(make([]T, 0, 2*len(s)+n), s...)[:len(s)+n]
 }
 
 // describe returns the cells that a row's fault is about.

@@ -240,11 +240,13 @@ func (c *converter) readIdentities() {
 		}
 	}
 	if column := c.plan.column[fieldUser]; column != absent {
-		for _, i := range c.kept {
+		p.Author = extended(p.Author, len(c.kept))
+		authors := p.Author[len(p.Author)-len(c.kept):]
+		for to, i := range c.kept {
 			if c.authors == nil {
-				p.Author = append(p.Author, hashAuthor(c.cell(i, column)))
+				authors[to] = hashAuthor(c.cell(i, column))
 			} else {
-				p.Author = append(p.Author, c.authors[i])
+				authors[to] = c.authors[i]
 			}
 		}
 	}

@@ -11,6 +11,8 @@ import (
 	"time"
 	"unicode/utf8"
 
+	"github.com/valyala/fastjson"
+
 	"github.com/throng/throng/internal/geo"
 	"github.com/throng/throng/internal/post"
 )
@@ -138,6 +140,33 @@ func FuzzHashtags(f *testing.F) {
 		}
 		if before := Hashtags(text); len(before) < 100 && len(text) < 200 && !slices.Contains(Hashtags(text+" #last"), "last") {
 			t.Fatal("the text hides a tag that follows it")
+		}
+	})
+}
+
+func FuzzFlatJSON(f *testing.F) {
+	f.Add(`{"a":1,"b":"x","c":[1,"]"]}`, `{ "b" : null, "c":"\"", "a":-1.5 }`)
+	f.Add(`{"a":1e3,"b":true}`, `{"a":"1","a":2,"b":"\u00e9"}`)
+	f.Fuzz(func(t *testing.T, first, second string) {
+		scanner := flatScanner{keys: []string{"a", "b"}}
+		for _, text := range []string{first, second} {
+			cells := make([]span, 2)
+			if !scanner.scan([]byte(text), 0, cells) {
+				continue
+			}
+			record, err := fastjson.Parse(text)
+			if nested := strings.ContainsAny(text[strings.IndexByte(text, '{')+1:], "[{"); err != nil {
+				if !nested { // what is inside brackets is not checked
+					t.Fatalf("took %q, which is not JSON: %v", text, err)
+				}
+				continue
+			}
+			for i, key := range scanner.keys {
+				got, want := text[cells[i].from:cells[i].to], string(dotted(key)(nil, record, nil))
+				if got != want && !strings.ContainsAny(want, "[{") {
+					t.Fatalf("%s of %q is %q, want %q", key, text, got, want)
+				}
+			}
 		}
 	})
 }

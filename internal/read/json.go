@@ -53,6 +53,7 @@ type jsonTable struct {
 	paged   bool // each record is a page with a list of rows
 	framer  framer
 	columns []jsonColumn
+	keys    []string // of the columns, if all are at the top level
 }
 
 // openJSON plans the table from its first records, and from more if those lack a column.
@@ -116,6 +117,7 @@ func (j *jsonTable) decode(w *worker, piece []byte, records []span) error {
 	line, counted := 0, uint32(0)
 	var items []span
 	var shared page
+	w.flat = flatScanner{keys: j.keys}
 	for _, record := range records {
 		if items = append(items[:0], record); j.paged {
 			items, shared = rowsOf(items[:0], piece, record), pageOf(&w.json, piece[record.from:record.to])
@@ -149,6 +151,10 @@ func rowsOf(rows []span, data []byte, record span) []span {
 }
 
 func (j *jsonTable) addRow(w *worker, r row, shared *page) error {
+	cells := w.addRow(r)
+	if j.keys != nil && w.flat.scan(w.data[:r.raw.to], int(r.raw.from), cells) {
+		return nil
+	}
 	record, broken, err := parseRecord(&w.json, w.text(r.raw))
 	switch {
 	case err != nil:
@@ -156,11 +162,11 @@ func (j *jsonTable) addRow(w *worker, r row, shared *page) error {
 	case broken != nil && !j.lines:
 		return fmt.Errorf("the record that starts here is not valid JSON: %s", quote(string(w.text(r.raw))))
 	case broken != nil || record.Type() != fastjson.TypeObject:
-		r.fault = post.Malformed
-		clear(w.addRow(r))
+		w.rows[len(w.rows)-1].fault = post.Malformed
+		clear(cells)
 		return nil
 	}
-	cells, data := w.addRow(r), w.data
+	data := w.data
 	for i, column := range j.columns {
 		from := len(data)
 		data = column(data, record, shared)
@@ -223,9 +229,12 @@ func (j *jsonTable) planRows(head []byte, rows []span, options *Options) (*table
 	t.columns = t.plan.chosen()
 	s.addLatecomers(t.plan, options.Columns)
 	t.plan.only(options.Load)
-	j.columns = nil
+	j.columns, j.keys = nil, nil
 	for _, column := range t.plan.narrow() {
-		j.columns = append(j.columns, s.columns[column])
+		j.columns, j.keys = append(j.columns, s.columns[column]), append(j.keys, s.keys[column])
+	}
+	if slices.Contains(j.keys, "") {
+		j.keys = nil
 	}
 	return t, nil
 }

@@ -15,12 +15,13 @@ var errNoRows = errors.New("there are no rows")
 type jsonSample struct {
 	sample
 	columns []jsonColumn
+	keys    map[int]string // of the columns at the top level
 	records []*fastjson.Value
 	known   map[string]bool
 }
 
 func sampleJSON(head []byte, rows []span) (*jsonSample, error) {
-	s := &jsonSample{known: map[string]bool{}}
+	s := &jsonSample{known: map[string]bool{}, keys: map[int]string{}}
 	for _, row := range rows {
 		record, broken, err := parseRecord(new(fastjson.Parser), head[row.from:row.to])
 		if err != nil {
@@ -61,9 +62,17 @@ func (s *jsonSample) addPaths(object *fastjson.Value, path []string, name []byte
 		if value.Type() == fastjson.TypeObject && len(path) < deepest {
 			s.addPaths(value, append(path, string(key)), append(name, '.'))
 		} else if !s.known[string(name)] && value.Type() != fastjson.TypeNull && len(s.names) < MaxColumns {
-			s.add(string(name), at(append(slices.Clone(path), string(key))))
+			s.addPath(append(slices.Clone(path), string(key))...)
 		}
 	})
+}
+
+func (s *jsonSample) addPath(path ...string) int {
+	column := s.add(strings.Join(path, "."), at(path))
+	if len(path) == 1 {
+		s.keys[column] = path[0]
+	}
+	return column
 }
 
 func (s *jsonSample) add(name string, column jsonColumn) int {
@@ -95,7 +104,7 @@ func (s *jsonSample) addLatecomers(p *plan, chosen Columns) {
 		name := to.String()
 		seen := slices.ContainsFunc(s.names, func(known string) bool { return known == name || strings.HasPrefix(known, name+".") })
 		if !p.has(to) && choices[to] == "" && !seen && (to != fieldCount || allUsed) {
-			p.column[to] = s.add(name, dotted(name))
+			p.column[to] = s.addPath(name)
 		}
 	}
 	p.names = s.names

@@ -2,6 +2,7 @@ package read
 
 import (
 	"bytes"
+	"encoding/binary"
 	"math"
 	"strconv"
 	"strings"
@@ -104,13 +105,11 @@ func plainDegrees(cell []byte) (geo.E7, bool) {
 	}
 	decimals := cell[i+1:]
 	kept := min(len(decimals), 7)
-	for _, c := range decimals[:kept] {
-		if !isDigit(c) {
-			return 0, false
-		}
-		value = value*10 + int(c-'0')
+	fraction, ok := paddedDigits(decimals, kept)
+	if !ok {
+		return 0, false
 	}
-	value *= powersOfTen[7-kept]
+	value = value*1e7 + fraction/10
 	if rest := decimals[kept:]; len(rest) > 0 {
 		_, digits := wholeNumber(rest)
 		nearHalf := rest[0] == '5' && (len(rest) == 1 || rest[1] == '0') || rest[0] == '4' && len(rest) > 1 && rest[1] == '9'
@@ -124,7 +123,23 @@ func plainDegrees(cell []byte) (geo.E7, bool) {
 	return geo.E7(sign * value), true
 }
 
-var powersOfTen = [8]int{1, 10, 100, 1e3, 1e4, 1e5, 1e6, 1e7}
+// eachByte repeats a byte across a word when multiplied by it.
+const eachByte = 0x0101010101010101
+
+// paddedDigits reads the first n bytes, fewer than eight, as the leading digits of
+// a number of eight. It works on all of them at once.
+func paddedDigits(text []byte, n int) (int, bool) {
+	if cap(text) < 8 {
+		text = append(make([]byte, 0, 8), text...)
+	}
+	word := (binary.LittleEndian.Uint64(text[:8]) ^ '0'*eachByte) & (1<<(8*n&63) - 1)
+	if (word|(word+6*eachByte))&(0xf0*eachByte) != 0 {
+		return 0, false
+	}
+	word = (word*10 + word>>8) & 0x00ff00ff00ff00ff
+	word = (word*100 + word>>16) & 0x0000ffff0000ffff
+	return int(uint32(word*10000 + word>>32)), true
+}
 
 // spelledDegrees reads such as "73.98 W", "40°42'46"N" and a typographic minus.
 func spelledDegrees(text string) (float64, bool) {

@@ -147,7 +147,7 @@ func (t *parquetTable) decode(ctx context.Context, w *worker, group parquet.RowG
 		cursors[i] = newCursor(group, leaf)
 		defer cursors[i].close()
 	}
-	readers := t.readers(&w.batch, cursors)
+	readers := t.readers(w, cursors)
 	b, rows := &w.batch, int(group.NumRows())
 	for done := 0; done < rows; done += batchRows {
 		n := min(batchRows, rows-done)
@@ -172,7 +172,8 @@ func (t *parquetTable) decode(ctx context.Context, w *worker, group parquet.RowG
 }
 
 // readers empties the batch, and returns for each column the way to put its next n values there.
-func (t *parquetTable) readers(b *batch, cursors []*cursor) []func(n int) error {
+func (t *parquetTable) readers(w *worker, cursors []*cursor) []func(n int) error {
+	b := &w.batch
 	b.reset(nil, len(cursors))
 	readers := make([]func(n int) error, len(cursors))
 	for column, c := range cursors {
@@ -193,7 +194,7 @@ func (t *parquetTable) readers(b *batch, cursors []*cursor) []func(n int) error 
 	}
 	if t.stored(fieldUser, parquet.ByteArray) {
 		b.authors = make([]uint64, batchRows)
-		readers[t.column[fieldUser]] = func(n int) error { return cursors[t.column[fieldUser]].authors(b.authors[:n]) }
+		readers[t.column[fieldUser]] = func(n int) error { return cursors[t.column[fieldUser]].authors(b.authors[:n], &w.hashes) }
 	}
 	return readers
 }

@@ -8,6 +8,7 @@ import (
 	"io"
 	"math"
 	"math/big"
+	"slices"
 	"strconv"
 	"time"
 
@@ -35,7 +36,6 @@ type cursor struct {
 	typed            any // the values of the page, or of its dictionary
 	dictionary       parquet.Dictionary
 	indexes          []int32
-	hashes           []uint64
 
 	// For reading as text.
 	values  parquet.ValueReader
@@ -79,14 +79,15 @@ func (c *cursor) floats(dst []float64) error {
 }
 
 // authors hashes a column of strings. Those of a dictionary are hashed once.
-func (c *cursor) authors(dst []uint64) error {
+func (c *cursor) authors(dst []uint64, scratch *[]uint64) error {
 	return fill(c, dst, 0, func(values *encoding.Values) []uint64 {
 		data, offsets := values.ByteArray()
-		c.hashes = c.hashes[:0]
+		hashes := slices.Grow((*scratch)[:0], len(offsets))
 		for i := 1; i < len(offsets); i++ {
-			c.hashes = append(c.hashes, hashAuthor(data[offsets[i-1]:offsets[i]]))
+			hashes = append(hashes, hashAuthor(data[offsets[i-1]:offsets[i]]))
 		}
-		return c.hashes
+		*scratch = hashes
+		return hashes
 	})
 }
 

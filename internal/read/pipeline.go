@@ -35,6 +35,8 @@ type worker struct {
 	converter
 	buffer []byte
 	spans  []span
+	hashes []uint64
+	flat   flatScanner
 	json   fastjson.Parser
 }
 

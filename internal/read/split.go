@@ -67,6 +67,9 @@ type record struct {
 func (d dialect) split(b *batch, at, size int, cells []span) (r record) {
 	data := b.data[:size]
 	r.end, r.next = d.lineAt(data, at)
+	if len(cells) > 1 && data[at] != '"' {
+		r.cells, at = d.splitPlain(data[:r.end], at, cells[:len(cells)-1])
+	}
 	for {
 		cell, end := span{from: uint32(at)}, notQuoted
 		if at < r.end && data[at] == '"' {
@@ -83,7 +86,9 @@ func (d dialect) split(b *batch, at, size int, cells []span) (r record) {
 			}
 		}
 		if end < 0 {
-			end = indexFrom(data[:r.end], at, d.separator)
+			if end = at + bytes.IndexByte(data[at:r.end], d.separator); end < at {
+				end = r.end
+			}
 			cell.to = uint32(end)
 		}
 		if r.cells < len(cells) {
@@ -98,20 +103,25 @@ func (d dialect) split(b *batch, at, size int, cells []span) (r record) {
 	}
 }
 
-// indexFrom returns the index of the first c from at on, or the length of the data.
-// Most cells are short, and for those eight bytes at a time beats a call of IndexByte.
-func indexFrom(data []byte, at int, c byte) int {
-	const ones, highs, short = 0x0101010101010101, 0x8080808080808080, 24
-	for limit := min(at+short, len(data)-7); at < limit; at += 8 {
-		word := binary.LittleEndian.Uint64(data[at:]) ^ ones*uint64(c)
-		if zeros := (word - ones) &^ word & highs; zeros != 0 {
-			return at + bits.TrailingZeros64(zeros)/8
+// splitPlain takes cells from the line for as long as they are unquoted, and returns how many
+// and where the next starts. For short cells, eight bytes at a time beats a search for each.
+func (d dialect) splitPlain(line []byte, at int, cells []span) (n, next int) {
+	const low7 = 0x7f * eachByte
+	separators := uint64(d.separator) * eachByte
+	for from := at; from <= len(line)-8; from += 8 {
+		word := binary.LittleEndian.Uint64(line[from:from+8:from+8]) ^ separators
+		for zeros := ^(word&low7 + low7 | word | low7); zeros != 0; zeros &= zeros - 1 {
+			if line[at] == '"' {
+				return n, at
+			}
+			end := from + bits.TrailingZeros64(zeros)>>3
+			cells[n] = span{uint32(at), uint32(end)}
+			if n, at = n+1, end+1; n == len(cells) {
+				return n, at
+			}
 		}
 	}
-	if skip := bytes.IndexByte(data[at:], c); skip >= 0 {
-		return at + skip
-	}
-	return len(data)
+	return n, at
 }
 
 // lineAt returns where the line through at ends, and where the next starts.
