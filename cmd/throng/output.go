@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/spf13/cobra"
+	"golang.org/x/term"
 
 	"github.com/throng/throng/internal/report"
 )
@@ -137,6 +138,7 @@ func checkBasemap(address string) error {
 // write writes the document. It must follow check.
 func (o *outputFlags) write(cmd *cobra.Command, document report.Document) error {
 	if o.path == "" {
+		o.options.Indent = term.IsTerminal(int(os.Stdout.Fd()))
 		return document.Write(cmd.OutOrStdout(), o.options)
 	}
 	err := writeWhole(cmd.Context(), o.path, 0o666, func(w io.Writer) error { return document.Write(w, o.options) })

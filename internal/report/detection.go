@@ -55,9 +55,16 @@ func (t *Text) Events(result *throng.Result, top int) {
 	}
 	t.Linef("")
 	t.Table([]Column{
-		{Title: "#", Right: true}, {Title: "WHEN"}, {Title: "WHERE", Max: 36}, {Title: "KIND"},
-		{Title: strings.ToUpper(unit(shown)), Right: true}, {Title: "USUAL", Right: true}, {Title: "", Right: true},
-		{Title: "ONCE IN", Right: true}, {Title: "SEEN AFTER", Right: true}, {Title: "ABOUT", Max: 36},
+		{Title: "#", Right: true},
+		{Title: "WHEN"},
+		{Title: "WHERE", Max: 36},
+		{Title: "KIND"},
+		{Title: strings.ToUpper(unit(shown)), Right: true},
+		{Title: "USUAL", Right: true},
+		{Title: "", Right: true},
+		{Title: "ONCE IN", Right: true},
+		{Title: "SEEN AFTER", Right: true},
+		{Title: "ABOUT", Max: 36},
 	}, rows)
 	if rest := len(result.Events) - len(shown); rest > 0 {
 		t.Linef("... and %s more; the other formats hold them all.", Count(rest))

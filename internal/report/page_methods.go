@@ -54,6 +54,7 @@ type (
 	clusterDetails struct {
 		Slots       [][2]float64     `json:"slots"` // minute, DoA
 		Differences []pageDifference `json:"differences"`
+		Omitted     int              `json:"omitted"`
 	}
 	pageDifference struct {
 		clusters.Disc
@@ -157,6 +158,7 @@ func clustersForPage(analysis throng.ClustersAnalysis, thrift int) *pageClusters
 			break
 		}
 		details := clusterDetails{Differences: strongest(differences[date], analysis.References, maxDifferences/10)}
+		details.Omitted = len(differences[date]) - len(details.Differences)
 		for _, slot := range slots[date] {
 			details.Slots = append(details.Slots, [2]float64{minuteOf(slot.Start), slot.DoA})
 		}
@@ -187,7 +189,8 @@ func moranForPage(analysis throng.MoranAnalysis, thrift int) *pageMoran {
 	page := &pageMoran{CellM: analysis.Fishnet.CellM, Segments: analysis.Segments, Series: []pageGEI{}, Maps: []throng.LEIMap{}}
 	mapped := map[int]bool{}
 	for _, m := range analysis.Maps {
-		m.Cells = m.Cells[:min(len(m.Cells), maxLEICells/thrift/len(analysis.Maps)+1)]
+		kept := min(len(m.Cells), maxLEICells/thrift/len(analysis.Maps)+1)
+		m.Cells, m.Hidden = m.Cells[:kept], m.Hidden+len(m.Cells)-kept
 		page.Maps, mapped[m.Topic] = append(page.Maps, m), true
 	}
 	for i, series := range analysis.Series {

@@ -59,6 +59,7 @@ type Document struct {
 type Options struct {
 	Format Format
 	Series string // the name of the series for CSV; empty means the first
+	Indent bool   // lay JSON out for a person to read
 	// Basemap is a style or tile URL that the page loads as it opens. Without
 	// one the page makes no request until its reader asks for streets.
 	Basemap string
@@ -81,7 +82,9 @@ func (d Document) write(w *bufio.Writer, options Options) error {
 		return nil
 	case format == FormatJSON && d.JSON != nil:
 		encoder := json.NewEncoder(w)
-		encoder.SetIndent("", " ")
+		if options.Indent {
+			encoder.SetIndent("", " ")
+		}
 		return encoder.Encode(d.JSON)
 	case format == FormatCSV && len(d.Series) > 0:
 		return writeCSV(w, d.Series, options.Series)

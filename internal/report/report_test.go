@@ -73,9 +73,19 @@ func TestCSVCells(t *testing.T) {
 		cell any
 		want string
 	}{
-		{nil, ""}, {(*float64)(nil), ""}, {math.NaN(), ""}, {math.Inf(1), ""}, {time.Time{}, ""},
-		{-3, "-3"}, {new(-0.00001), "-0.00001"}, {float32(0.1), "0.1"}, {true, "true"}, {time.Monday, "Monday"},
-		{"-3", "'-3"}, {[]string{"=a", "b"}, "'=a b"}, {"a=b", "a=b"},
+		{nil, ""},
+		{(*float64)(nil), ""},
+		{math.NaN(), ""},
+		{math.Inf(1), ""},
+		{time.Time{}, ""},
+		{-3, "-3"},
+		{new(-0.00001), "-0.00001"},
+		{float32(0.1), "0.1"},
+		{true, "true"},
+		{time.Monday, "Monday"},
+		{"-3", "'-3"},
+		{[]string{"=a", "b"}, "'=a b"},
+		{"a=b", "a=b"},
 		{time.Date(2017, 9, 10, 10, 0, 0, 0, time.FixedZone("", -5*3600)), "2017-09-10T10:00:00-05:00"},
 	} {
 		if got := csvCell(c.cell); got != c.want {

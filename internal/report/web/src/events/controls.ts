@@ -1,13 +1,13 @@
 import { fill, h, select } from "../dom";
-import { type Happening, kinds } from "../model";
+import { type Happening, kinds, type Scene } from "../model";
 import { choose, state, watch } from "../state";
 import { count, kindMarks } from "../words";
-import { filterKeys } from "./filter";
+import { filterKeys, orderOf } from "./filter";
 
 const names = { surge: "Surges", lull: "Lulls", topic: "Topics", oddity: "Odd days" };
 
 /** The filters and the order of the list. */
-export function controls(signal: AbortSignal) {
+export function controls(scene: Scene, signal: AbortSignal) {
   const field = (key: "find" | "from" | "to", attributes: Record<string, string>) => {
     const input = h("input", { name: key, ...attributes, oninput: () => choose({ [key]: input.value }) });
     return input;
@@ -29,7 +29,7 @@ export function controls(signal: AbortSignal) {
     order: select(
       "Order",
       [
-        ["", "Strongest first"],
+        ["strongest", "Strongest first"],
         ["newest", "Newest first"],
         ["oldest", "Oldest first"],
       ],
@@ -56,7 +56,8 @@ export function controls(signal: AbortSignal) {
 
   watch([...filterKeys, "order"], signal, () => {
     for (const key of Object.keys(fields) as (keyof typeof fields)[]) {
-      if (fields[key].value !== state[key]) fields[key].value = state[key];
+      const value = key === "order" ? orderOf(scene) : state[key];
+      if (fields[key].value !== value) fields[key].value = value;
     }
     for (const { kind, button } of chips) button.ariaPressed = String(state.kind === kind);
   });

@@ -1,10 +1,14 @@
-import type { Happening } from "../model";
+import type { Happening, Scene } from "../model";
 import { state } from "../state";
 import { dateOf, lastDate } from "../time";
 import { subjects, where } from "../words";
 
 export const filterKeys = ["from", "to", "kind", "find", "rarity"] as const;
 export const noFilters = { from: "", to: "", kind: "", find: "", rarity: "" };
+
+export function orderOf({ report }: Scene): string {
+  return state.order || (report.live ? "newest" : "strongest");
+}
 
 export function isFiltered(): boolean {
   return filterKeys.some((key) => state[key]);

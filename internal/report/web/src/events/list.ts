@@ -3,7 +3,7 @@ import type { Curve, Happening, Scene } from "../model";
 import { choose, state, watch } from "../state";
 import { datesText, isDate, spanText, unix, yearOf } from "../time";
 import { change, count, howMany, kindMarks, plural, subjects, title } from "../words";
-import { isFiltered, noFilters } from "./filter";
+import { isFiltered, noFilters, orderOf } from "./filter";
 
 const pageSize = () => (narrowScreen.matches ? 12 : 60);
 
@@ -69,7 +69,7 @@ export function list(signal: AbortSignal) {
     const ranks = new Map(scene.events.map((event, i) => [event, i + 1]));
     const withYear = new Set(scene.events.map((event) => yearOf(event.start))).size > 1;
     row = (event) => eventRow(event, ranks.get(event) ?? 0, withYear);
-    shown = ordered(events);
+    shown = ordered(events, orderOf(scene));
     status.hidden = !isFiltered();
     fill(status, ...filterStatus(events.length, scene.events.length));
     fill(foot, ...(scene.events.length === 0 ? nothingFound() : ["No event passes these filters."]));
@@ -79,8 +79,8 @@ export function list(signal: AbortSignal) {
 }
 
 /** Events that are still going on come first, whatever the order. */
-function ordered(events: Happening[]): Happening[] {
-  const sign = state.order === "newest" ? -1 : Number(state.order === "oldest");
+function ordered(events: Happening[], order: string): Happening[] {
+  const sign = order === "newest" ? -1 : Number(order === "oldest");
   return events.toSorted((a, b) => Number(b.open ?? 0) - Number(a.open ?? 0) || sign * (unix(a.start) - unix(b.start)));
 }
 

@@ -5,10 +5,11 @@ import { type Curve, type Happening, kinds, type Scene } from "../model";
 import { choose, state, watch } from "../state";
 import { colour } from "../theme";
 import * as time from "../time";
-import { change, count, per, title } from "../words";
+import { change, count, per, plural, title } from "../words";
 
 /** Beyond so many days, hours are too narrow to read, and the chart shows whole days. */
 const mostDaysByHour = 24;
+const liveDays = 7;
 
 interface Steps {
   starts: number[];
@@ -30,7 +31,7 @@ export function timeline(signal: AbortSignal) {
     const { timeline: curve, zone } = scene.region;
     element.hidden = !curve?.observed.length;
     if (!curve || element.hidden) return;
-    const xRange = shownRange(curve, zone);
+    const xRange = shownRange(curve, scene);
     const byDay = xRange[1] - xRange[0] > mostDaysByHour * time.secondsPerDay && curve.step_minutes < 24 * 60;
     const steps = byDay ? days(measured(curve, scene), zone) : measured(curve, scene);
     const heading = `Posts ${per(steps.seconds)}`;
@@ -58,9 +59,10 @@ export function timeline(signal: AbortSignal) {
   return { element, show };
 }
 
-function shownRange(curve: Curve, zone: string): [number, number] {
+function shownRange(curve: Curve, { region: { zone }, report }: Scene): [number, number] {
   const first = time.unix(curve.start);
   const last = first + curve.observed.length * curve.step_minutes * 60;
+  if (report.live && !state.from && !state.to) return [Math.max(first, last - liveDays * time.secondsPerDay), last];
   const from = time.isDate(state.from) ? Math.max(time.midnight(state.from, zone), first) : first;
   const to = time.isDate(state.to) ? Math.min(time.midnight(time.addDays(state.to, 1), zone), last) : last;
   return from < to ? [from, to] : [first, last];
@@ -76,7 +78,10 @@ function measured(curve: Curve, { region, gaps }: Scene): Steps {
     missing.fill(true, step(gap.start), step(gap.end));
   }
   const known = (values: number[]) => values.map((value, i) => (missing[i] ? null : value));
-  return { starts, seconds, observed: known(curve.observed), expected: known(curve.expected) };
+  // A stream has no usual level at first.
+  const learnt = curve.expected.findIndex((expected) => expected > 0);
+  const expected = known(curve.expected).fill(null, 0, learnt < 0 ? undefined : learnt);
+  return { starts, seconds, observed: known(curve.observed), expected };
 }
 
 function days({ starts, observed, expected }: Steps, zone: string): Steps {
@@ -170,6 +175,11 @@ function markAt(plot: uPlot, events: Happening[]): Happening | undefined {
   return events.find((event) => away(event) < 4) ?? events.find((event) => away(event) < 12);
 }
 
+function counts(observed: number | null = null, expected: number | null = null): string {
+  if (observed === null) return "No data";
+  return plural(observed, "post") + (expected === null ? "" : `, usually ${count(expected)}`);
+}
+
 function tooltip(steps: Steps, i: number, zone: string, event: Happening | undefined) {
   const start = time.wall(steps.starts[i] ?? 0, zone);
   return [
@@ -178,9 +188,7 @@ function tooltip(steps: Steps, i: number, zone: string, event: Happening | undef
       {},
       steps.seconds < time.secondsPerDay ? `${time.dayName(start)}, ${time.hourOf(start)}` : time.fullDate(start),
     ),
-    steps.observed[i] === null
-      ? "No data"
-      : `${count(steps.observed[i] ?? 0)} posts, usually ${count(steps.expected[i] ?? 0)}`,
+    counts(steps.observed[i], steps.expected[i]),
     event && h(`span.mention.${event.kind}`, {}, `${title(event)} ${change(event)}`),
   ];
 }

@@ -24,7 +24,7 @@ export function localTime(time: string, zone: string): string {
 export function health(regions: RegionStatus[]): HTMLElement {
   return sheet(
     "Regions and feeds",
-    "A feed is silent when it sends nothing where many posts were due. That time counts as a gap, not as a lull.",
+    "A feed is silent when it sends nothing where many posts were due. That is a gap, not a lull.",
     regions.length === 0 &&
       wideCard(
         "No regions yet",

@@ -11,8 +11,8 @@ export interface City {
   heart: Bounds | undefined;
   /** The radius in pixels below which a cell is not drawn: a few cells must be larger to be seen. */
   leastRadius: number;
-  /** Whether the cells are so few that they need a haze around them to look like a city. */
-  sparse: boolean;
+  /** The opacity of the haze that makes a few cells look like a city; 0 if they are many. */
+  haze: number;
 }
 
 const cities = new WeakMap<Backdrop, City>();
@@ -39,7 +39,7 @@ function decode({ shades, labels, bounds }: Backdrop): City {
     labels: collection(labels.map((label, rank) => pointAt(label, { name: label.name, rank }))),
     heart: heartOf(groups.flat(), bounds),
     leastRadius: Math.min(Math.max(90 / Math.sqrt(total), 0.95), 1.8),
-    sparse: total < 6000,
+    haze: total < 10_000 ? Math.min(90 / total, 0.11) : 0,
   };
 }
 
@@ -75,10 +75,10 @@ export function cellLayers(city: City, strength: number): LayerSpecification[] {
     paint: {
       "circle-radius": ["interpolate", ["exponential", 1.3], ["zoom"], 6, 7, 11, 20, 14, 30],
       "circle-blur": 1,
-      "circle-color": colour("city-1", 0.11 * strength),
+      "circle-color": colour("city-1", city.haze * strength),
     },
   };
-  return [...(city.sparse ? [haze] : []), dotLayer(city, strength)];
+  return [...(city.haze ? [haze] : []), dotLayer(city, strength)];
 }
 
 function dotLayer(city: City, strength: number): LayerSpecification {
@@ -114,7 +114,7 @@ function dotLayer(city: City, strength: number): LayerSpecification {
         12,
         opacity(strength),
         14,
-        opacity(city.sparse ? strength : 0.5 * strength),
+        opacity(city.haze ? strength : 0.5 * strength),
       ],
     },
   };

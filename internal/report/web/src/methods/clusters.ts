@@ -8,7 +8,7 @@ import type { Scene } from "../model";
 import { choose, state, watch } from "../state";
 import { colour } from "../theme";
 import { fullDate, minuteText } from "../time";
-import { count, distance, figure } from "../words";
+import { count, distance, figure, plural } from "../words";
 import type { Clusters, Difference } from "./model";
 import { dayMenu, rankingCard } from "./ranking";
 
@@ -28,13 +28,18 @@ type Details = Clusters["details"][string];
 
 export function clustersView(clusters: Clusters, signal: AbortSignal, scene: Scene): HTMLElement {
   const map = new CityMap({ backdrop: scene.backdrop, inline: true, quiet: true, layers, describe }, signal);
-  const [slots, picker] = [h("div"), h("div.row")];
+  const [slots, picker, omitted] = [h("div"), h("div.row"), h("p.small")];
   const nextLife = lives(signal);
   const menu = dayMenu(clusters.days, clusters.details, signal, (date) => {
     const life = nextLife();
     const details = clusters.details[date];
     if (!details) return;
     fill(slots, h("h3", {}, fullDate(date)), slotChart(details, life));
+    fill(
+      omitted,
+      details.omitted > 0 &&
+        `Left out of this day: ${plural(details.omitted, "cluster")} with too few people or a low DoA.`,
+    );
     fill(picker, ...slider(details, life));
     map.frame(around(details.differences.slice(0, 40), 800));
     watch(["slot"], life, () => {
@@ -59,6 +64,7 @@ export function clustersView(clusters: Clusters, signal: AbortSignal, scene: Sce
         ["dot", "lull", "Smaller"],
         ["ring", "lull", "Missing"],
       ),
+      omitted,
     ),
     wideCard("DoA through the day", "Choose a bar to see its clusters on the map.", slots),
   );

@@ -36,7 +36,7 @@ export interface Clusters extends Ranking {
   eps_m: number;
   min_points: number;
   /** By date, for the days that rank highest. */
-  details: Record<string, { slots: [minute: number, doa: number][]; differences: Difference[] }>;
+  details: Record<string, { slots: [minute: number, doa: number][]; differences: Difference[]; omitted: number }>;
 }
 
 export interface Topic {

@@ -68,7 +68,8 @@ function segmentText({ segments }: Moran, index: number): string {
 
 function captionOf(moran: Moran, map: LeiMap | undefined): string {
   if (!map) return "The page has no map of this. `throng moran` draws that of any topic and date.";
-  const withheld = map.withheld > 0 ? ` Left out: ${plural(map.withheld, "cell")} with too few people.` : "";
+  const withheld =
+    map.withheld > 0 ? ` Left out: ${plural(map.withheld, "cell")} with too few people or a low index.` : "";
   return `${segmentText(moran, map.segment)}.${withheld}`;
 }
 
