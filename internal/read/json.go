@@ -152,7 +152,7 @@ func rowsOf(rows []span, data []byte, record span) []span {
 
 func (j *jsonTable) addRow(w *worker, r row, shared *page) error {
 	cells := w.addRow(r)
-	if j.keys != nil && w.flat.scan(w.data[:r.raw.to], int(r.raw.from), cells) {
+	if j.keys != nil && r.raw.to-r.raw.from < maxJSONValues && w.flat.scan(w.data[:r.raw.to], int(r.raw.from), cells) {
 		return nil
 	}
 	record, broken, err := parseRecord(&w.json, w.text(r.raw))
