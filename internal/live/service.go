@@ -102,20 +102,18 @@ func Open(ctx context.Context, options Options) (_ *Service, err error) {
 			s.Close()
 		}
 	}()
-	replicas := options.Cluster.Replicas
 	if options.Cluster.URL == "" {
 		if s.embedded, err = startEmbedded(options); err != nil {
 			return nil, err
 		}
-		replicas = 1
 	}
 	conn, err := nats.Connect(options.Cluster.URL, s.connectOptions()...)
 	if err != nil {
 		return nil, fmt.Errorf("connecting to NATS: %w", err)
 	}
-	s.store = newStore(conn, replicas)
+	s.store = newStore(conn, options.Cluster)
 
-	ctx, cancel := context.WithTimeout(ctx, 30*time.Second) // a cluster may still be electing
+	ctx, cancel := context.WithTimeout(ctx, time.Minute) // a cluster may still be electing
 	defer cancel()
 	if err := s.store.createShared(ctx); err != nil {
 		return nil, err

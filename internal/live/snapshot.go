@@ -64,6 +64,9 @@ func (o *owner) snapshot(ctx context.Context) error {
 	if err != nil {
 		return fmt.Errorf("making a snapshot: %w", err)
 	}
+	if err := o.claim.confirm(ctx); err != nil { // so as to leave no posts of a deleted region behind
+		return err
+	}
 	store, ref := o.service.store, snapshotRef{Checksum: xxh3.Hash(encoded.Bytes())}
 	for part := range slices.Chunk(encoded.Bytes(), pack.MaxBytes) {
 		sequence, err := store.put(ctx, newMessage(snapshotPrefix+o.name, part))

@@ -37,12 +37,17 @@ type store struct {
 	conn     *nats.Conn
 	js       jetstream.JetStream
 	replicas int
-	streams  sync.Map // by name
+	// direct spares reads their JSON. A cluster does without, since any replica may answer them.
+	direct  bool
+	streams sync.Map // by name
 }
 
-func newStore(conn *nats.Conn, replicas int) *store {
+func newStore(conn *nats.Conn, cluster Cluster) *store {
 	js, _ := jetstream.New(conn) // only an option can fail
-	return &store{conn: conn, js: js, replicas: replicas}
+	if cluster.URL == "" {
+		return &store{conn: conn, js: js, replicas: 1, direct: true}
+	}
+	return &store{conn: conn, js: js, replicas: cluster.Replicas}
 }
 
 func retry(ctx context.Context, try func(context.Context) error) error {
@@ -61,17 +66,23 @@ func retry(ctx context.Context, try func(context.Context) error) error {
 
 // lasting reports whether trying again is of no use.
 func lasting(err error) bool {
-	const storeFailed, noRoomForReplicas = 10077, 10074
+	const tooFewPeers, notACluster, storeFailed = 10005, 10074, 10077
 	if refused, ok := errors.AsType[*jetstream.APIError](err); ok {
-		electing := refused.Code == 503 || refused.ErrorCode == jetstream.JSErrCodeStreamWrongLastSequenceConstant
-		return refused.ErrorCode == storeFailed || refused.ErrorCode == noRoomForReplicas || (!electing && refused.Code < 500)
+		switch refused.ErrorCode {
+		case notACluster, storeFailed:
+			return true
+		case tooFewPeers, jetstream.JSErrCodeStreamWrongLastSequenceConstant: // the latter: another write is in flight
+			return false
+		}
+		return refused.Code < 500
 	}
 	return errors.Is(err, pack.ErrNewer) || errors.Is(err, nats.ErrMaxPayload) || errors.Is(err, nats.ErrConnectionClosed)
 }
 
 // create makes a stream unless it exists, and returns its configuration.
 func (s *store) create(ctx context.Context, config jetstream.StreamConfig) (found jetstream.StreamConfig, err error) {
-	config.Replicas, config.Metadata = s.replicas, map[string]string{formatKey: strconv.Itoa(format)}
+	config.Replicas, config.AllowDirect = s.replicas, s.direct
+	config.Metadata = map[string]string{formatKey: strconv.Itoa(format)}
 	err = retry(ctx, func(ctx context.Context) error {
 		stream, err := s.js.Stream(ctx, config.Name)
 		if errors.Is(err, jetstream.ErrStreamNotFound) {
