@@ -65,8 +65,10 @@ func newBackdrop(region throng.Region, regions int) Backdrop {
 	plane, rect := region.Extent.Plane, region.Extent.Rect
 	low, high := plane.Unproject(rect.Min), plane.Unproject(rect.Max)
 	unwrap := func(lon float64) float64 { return plane.Origin.Lon + geo.WrapLon(lon-plane.Origin.Lon) }
+	// An exact edge could be the place of one post.
+	down := func(degrees float64) float64 { return math.Floor(degrees*100) / 100 }
 	backdrop := Backdrop{
-		Bounds: [4]float64{unwrap(low.Lon), low.Lat, unwrap(high.Lon), high.Lat},
+		Bounds: [4]float64{down(unwrap(low.Lon)), down(low.Lat), -down(-unwrap(high.Lon)), -down(-high.Lat)},
 		Shades: density(region.Posts, maxCells/regions),
 		Labels: []Label{},
 	}

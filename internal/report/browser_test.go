@@ -56,6 +56,10 @@ func TestFiltersKeysAndTheAddress(t *testing.T) {
 	b.click(`[data-date="2017-09-13"]`) // the fair ends as this day begins
 	b.sees(".list", "No event passes")
 	b.click(".status button")
+	chart := b.pointIn(".timeline .u-over", 0.6, 0.5)
+	b.do(chromedp.DragAndDropXY(chart[0], chart[1], b.pointIn(".timeline .u-over", 0.75, 0.5)[0], chart[1]))
+	b.sees(".status", "1 of 3 events, 9 Sep to 11 Sep 2017")
+	b.click(".status button")
 	b.click(".controls .button")
 	b.do(chromedp.SetValue(chromedp.CSS(`[aria-label=Strength]`), "365"))
 	b.lists("game storm")
@@ -91,13 +95,15 @@ func TestMarkupInPostsRunsNothing(t *testing.T) {
 func TestRegionsAndAReportWithNoEvents(t *testing.T) {
 	result := houston(t)
 	quiet := result.Regions[0]
-	quiet.Name = "el-paso"
+	quiet.Name, quiet.Zone = "el-paso", "Local" // a zone that no browser knows
 	result.Regions = append(result.Regions, quiet)
+	result.Days = append(result.Days, throng.Day{Region: quiet.Name, Date: result.Days[0].Date, Score: new(0.5)})
 	b := newBrowser(t, withoutWebGL())
 	b.open(Detection(result, nil, 0), "")
 	b.lists("game storm fair")
 	b.do(chromedp.SetValue(chromedp.CSS(`[aria-label=Region]`), "el-paso"))
-	b.sees("h1", "No events in El Paso")
+	b.sees(".summary", "No events in El Paso", "3 more in 1 other region")
+	b.await(`document.querySelector(".timeline canvas")`)
 	b.sees(".list", "--false-alarms", "throng inspect")
 }
 

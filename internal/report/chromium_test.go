@@ -117,13 +117,19 @@ func (b *browser) click(selector string) {
 	b.do(chromedp.Click(chromedp.CSS(selector)))
 }
 
-// clickAt clicks where an element is, at shares of its width and height, whatever lies on top there.
-func (b *browser) clickAt(selector string, across, down float64) {
+// pointIn returns the point at shares of an element's width and height.
+func (b *browser) pointIn(selector string, across, down float64) [2]float64 {
 	b.t.Helper()
 	b.await(fmt.Sprintf(`document.querySelector(%q)`, selector))
-	at := must(chromedp.Run(b.ctx, chromedp.Evaluate[[2]float64](fmt.Sprintf(
+	return must(chromedp.Run(b.ctx, chromedp.Evaluate[[2]float64](fmt.Sprintf(
 		`{ const box = document.querySelector(%q).getBoundingClientRect(); [box.x + %g * box.width, box.y + %g * box.height] }`,
 		selector, across, down))))
+}
+
+// clickAt clicks a point of an element, whatever lies on top there.
+func (b *browser) clickAt(selector string, across, down float64) {
+	b.t.Helper()
+	at := b.pointIn(selector, across, down)
 	b.do(chromedp.MouseEvent("mouseMoved", at[0], at[1]), chromedp.MouseClickXY(at[0], at[1]))
 }
 

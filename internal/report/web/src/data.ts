@@ -24,10 +24,10 @@ export function dataView({ report, region, gaps }: Scene): View {
   return {
     element: sheet(
       "About the data",
-      `Times are in ${region.zone}. The page shows crowds and never individuals: it holds no author, and three people or more are behind each tag and each dot of the map.`,
+      `Times are in ${region.zone}. The page shows crowds and never individuals: it holds no author, and three people or more are behind each tag and each dot of the map (three posts, if the data names no authors).`,
       notes.length > 0 && wideCard("Notes", "", h("ul.notes", {}, ...notes.map((note) => h("li", {}, capital(note))))),
       rows && card("Rows", "", table(["", "Rows"], rows, ["Rows"])),
-      gapsCard(gaps),
+      region.timeline && gapsCard(gaps),
       settings.length > 0 && card("Settings", "", table(["Name", "Value"], settings)),
       card("Credits", config.credit, licences),
     ),

@@ -1,6 +1,7 @@
 // What the page shows. These types follow the JSON that Throng writes.
 import type { Evaluation } from "./methods/evaluation";
 import type { Methods } from "./methods/model";
+import { knownZone } from "./time";
 
 /** An oddity comes from a method that cannot tell more from fewer. */
 export const kinds = ["surge", "lull", "topic", "oddity"] as const;
@@ -116,7 +117,7 @@ export function sceneOf(report: Report, name: string): Scene {
   return {
     ...report.methods?.[region.name],
     report,
-    region,
+    region: { ...region, zone: knownZone(region.zone, region.first) },
     events: report.events.filter(here),
     days: report.days.filter(here),
     gaps: report.gaps.filter(here),

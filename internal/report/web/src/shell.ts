@@ -77,7 +77,9 @@ export function openShell(first: Report, signal: AbortSignal, extras: Extras = {
         nav,
         ...offered.map(({ id, title }) => h("button", { name: id, onclick: () => choose({ tab: id }) }, title)),
       );
-      const names = report.regions.map(({ name }): [string, string] => [name, regionTitle(name)]);
+      const found = Map.groupBy(report.events, (event) => event.region);
+      const tally = (name: string) => (found.has(name) && !report.live ? ` (${found.get(name)?.length})` : "");
+      const names = report.regions.map(({ name }): [string, string] => [name, regionTitle(name) + tally(name)]);
       fill(regions, names.length > 1 && select("Region", names, chooseRegion));
     }
     for (const button of nav.querySelectorAll("button")) button.ariaCurrent = button.name === tab.id ? "page" : null;

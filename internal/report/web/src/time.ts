@@ -25,6 +25,16 @@ export function wall(seconds: number, zone: string): string {
   return clock.format(seconds * 1000).replace(" ", "T");
 }
 
+/** The zone if this browser knows it, or else the fixed offset of a time in it. */
+export function knownZone(zone: string, time = ""): string {
+  try {
+    wall(0, zone);
+    return zone;
+  } catch {
+    return time.match(/[+-]\d\d:\d\d$/)?.[0] ?? "UTC";
+  }
+}
+
 /** The Unix time at which a date begins in the zone. */
 export function midnight(date: string, zone: string): number {
   const target = unix(`${date}T00:00Z`);

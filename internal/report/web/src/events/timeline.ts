@@ -29,7 +29,7 @@ export function timeline(signal: AbortSignal) {
   const show = (scene: Scene, events: Happening[]) => {
     const life = nextLife();
     const { timeline: curve, zone } = scene.region;
-    element.hidden = !curve?.observed.length;
+    element.hidden = !curve?.observed?.some(Boolean);
     if (!curve || element.hidden) return;
     const xRange = shownRange(curve, scene);
     const byDay = xRange[1] - xRange[0] > mostDaysByHour * time.secondsPerDay && curve.step_minutes < 24 * 60;
@@ -133,6 +133,8 @@ function hatching(context: CanvasRenderingContext2D): CanvasPattern | string {
   const tile = new OffscreenCanvas(8, 8);
   const pen = tile.getContext("2d");
   if (pen) {
+    pen.fillStyle = colour("muted", 0.18);
+    pen.fillRect(0, 0, 8, 8);
     pen.strokeStyle = colour("muted", 0.6);
     pen.stroke(new Path2D("M0 8L8 0M-1 1L1 -1M7 9L9 7"));
   }

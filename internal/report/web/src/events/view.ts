@@ -77,11 +77,18 @@ function headline({ region, events, report }: Scene): Child[] {
   const open = events.filter((event) => event.open).length;
   const found = events.length === 0 ? "No events" : plural(events.length, "event");
   const dates = region.posts > 0 && region.first && region.last ? `, ${datesText(region.first, region.last)}` : "";
+  const elsewhere = report.events.length - events.length;
   const notes = report.notes ?? [];
   const more = { onclick: () => choose({ tab: "data" }) };
   return [
     h("h1", {}, open > 0 ? `${count(open)} going on` : found, " in ", h("bdi", {}, regionTitle(region.name))),
     h("p.muted", {}, `${open > 0 ? `${found} in all, from ` : ""}${plural(region.posts, "post")}${dates}`),
+    elsewhere > 0 &&
+      h(
+        "p.muted",
+        {},
+        `${count(elsewhere)} more in ${plural(report.regions.length - 1, "other region")}, in the menu above`,
+      ),
     notes.length > 0 &&
       h("button.note", more, h("span", {}, notes[0]), notes.length > 1 && h("b", {}, `+${notes.length - 1}`)),
   ];
@@ -91,12 +98,16 @@ function nothingFound({ days, report }: Scene): Child[] {
   const judged = days.filter((day) => day.score !== null).length;
   const advice = !report.live
     ? [
-        h("li", {}, h("code", {}, "--false-alarms 1/1d"), " shows weaker events, at the price of some false ones."),
+        judged > 0 &&
+          report.opens === "events" &&
+          h("li", {}, h("code", {}, "--false-alarms 1/1d"), " shows weaker events, at the price of some false ones."),
         h("li", {}, h("code", {}, "throng inspect"), " tells what this data can support."),
         judged < 21 && h("li", {}, "A few weeks of posts give a much sharper idea of what is usual."),
       ]
     : [h("li", {}, "New events appear here as they are found.")];
   const verdict =
-    judged > 0 ? `Nothing stood out from the usual in ${plural(judged, "judged day")}.` : "No day could be judged yet.";
+    judged > 0
+      ? `Nothing stood out from the usual in ${plural(judged, "judged day")}.`
+      : "There are too few posts to tell what is usual.";
   return [h("div.nothing", {}, h("p", {}, h("strong", {}, verdict)), h("ul", {}, ...advice))];
 }

@@ -1,7 +1,7 @@
 import { sheet, wideCard } from "../card";
 import { h, table } from "../dom";
 import { choose, chooseRegion } from "../state";
-import { dayName, durationText, hourOf, unix, wall } from "../time";
+import { dayName, durationText, hourOf, knownZone, unix, wall } from "../time";
 import { count, regionTitle } from "../words";
 import type { Feed, RegionStatus } from "./api";
 
@@ -16,7 +16,7 @@ export function trouble(region: RegionStatus): string | undefined {
 }
 
 export function localTime(time: string, zone: string): string {
-  const local = wall(unix(time), zone);
+  const local = wall(unix(time), knownZone(zone, time));
   return `${dayName(local)}, ${hourOf(local)}`;
 }
 

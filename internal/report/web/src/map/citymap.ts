@@ -200,7 +200,7 @@ export class CityMap {
       layers: [
         { id: "paper", type: "background", paint: { "background-color": colour("map") } },
         ...base.layers,
-        ...(city ? cellLayers(city, quiet || streets.wanted ? 0.4 : 1) : []),
+        ...(city ? cellLayers(city, quiet || streets.wanted ? 0.28 : 1) : []),
         ...layers(),
         ...(city && !streets.wanted ? [labelLayer()] : []),
       ],

@@ -142,7 +142,7 @@ function layers(): LayerSpecification[] {
     colour("muted"),
   ];
   return [
-    { id: "extents", type: "line", source: "overlay", paint: { "line-color": paint, "line-opacity": 0.7 } },
+    { id: "extents", type: "line", source: "overlay", paint: { "line-color": paint, "line-width": 1.5 } },
     {
       id: "dots",
       type: "circle",

@@ -149,14 +149,14 @@ function daysCard(title: string, scores: (DayScore & { name: string })[], signal
 }
 
 function sensitivityCard({ minutes, trials, half, sizes, sites }: Sensitivity, signal: AbortSignal): HTMLElement {
-  const title = "Planted crowds caught";
+  const title = "Planted crowds caught, by their number of people";
   const lines = sites.map((site) => ({ name: capital(site.name), shares: site.caught.map((n) => n / site.trials) }));
   const all = { name: "All sites", shares: sizes.map((size) => size.caught / trials) };
   const verdict = half > 0 ? `Half are caught from ${count(half)} people.` : "No size tried is caught half the time.";
   return wideCard(
     title,
     `${plural(trials, "crowd")} of each size, each lasting ${durationText(minutes * 60)}. ${verdict}`,
-    ...sharesChart(title, (i) => (sizes[i] ? `${count(sizes[i].people)} people` : ""), lines, all, signal),
+    ...sharesChart(title, (i) => (sizes[i] ? count(sizes[i].people) : ""), sites.length > 1 ? lines : [], all, signal),
   );
 }
 
