@@ -10,8 +10,8 @@ builds:
     env: [CGO_ENABLED=0]
     goos: [linux, darwin, windows]
     goarch: [amd64, arm64]
-    flags: [-trimpath]
-    ldflags: [-s -w] # the Go tool itself records the version, from the tag
+    flags: [-trimpath, -buildvcs=true] # the version is what Go records from Git, whatever GOFLAGS says
+    ldflags: [-s -w]
     mod_timestamp: "{{ .CommitTimestamp }}"
 
 archives:
