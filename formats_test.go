@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"io"
 	"math/rand/v2"
+	"os"
 	"reflect"
 	"slices"
 	"strings"
@@ -138,21 +139,23 @@ func everyFormat(posts []savedPost) map[string][]string {
 		return []any{p.ID, p.User, date, float64(p.Time.Hour()*3600+p.Time.Minute()*60+p.Time.Second()) / 86400, p.Lat, p.Lon, p.Text}
 	})...)
 	return map[string][]string{
-		"CSV":            {plain},
-		"German CSV":     {"\ufeff" + csvOf(posts, ';', "02.01.2006 15:04:05", ",")},
-		"Unicode text":   {must(unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(csvOf(posts, '\t', "1/2/06 3:04:05 PM", ".")))},
-		"gzip":           {gzipped(plain)},
-		"zstd":           {packed(lines, func(w io.Writer) io.WriteCloser { return must(zstd.NewWriter(w)) })},
-		"zip":            {zipped("a/1.csv", csvOf(posts[:500], ',', time.DateTime, "."), "__MACOSX/._1.csv", "\x00", "2.parquet", parquetOf(posts[500:]))},
-		"several":        {csvOf(posts[:900], ',', time.RFC3339, "."), gzipped(lines), parquetOf(posts[800:])},
-		"JSON Lines":     {lines},
-		"Windows lines":  {"\ufeff" + strings.ReplaceAll(strings.ReplaceAll(lines, `"lat"`, `"Latitude"`), "\n", "\r\n\r\n")},
-		"JSON array":     {string(must(json.MarshalIndent(posts, "", "  ")))},
-		"JSON page":      {string(must(json.Marshal(object{"count": len(posts), "results": posts})))},
-		"GeoJSON":        {string(must(json.MarshalIndent(object{"type": "FeatureCollection", "features": features}, "", " ")))},
-		"Parquet":        {parquetOf(posts)},
-		"xlsx":           {workbookOf(func(*excelize.File) {}, sheet...)},
-		"xlsx from 1904": {workbookOf(func(book *excelize.File) { must(0, book.SetWorkbookProps(&excelize.WorkbookPropsOptions{Date1904: new(true)})) }, sheet...)},
+		"CSV":           {plain},
+		"German CSV":    {"\ufeff" + csvOf(posts, ';', "02.01.2006 15:04:05", ",")},
+		"Unicode text":  {must(unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(csvOf(posts, '\t', "1/2/06 3:04:05 PM", ".")))},
+		"gzip":          {gzipped(plain)},
+		"zstd":          {packed(lines, func(w io.Writer) io.WriteCloser { return must(zstd.NewWriter(w)) })},
+		"zip":           {zipped("a/1.csv", csvOf(posts[:500], ',', time.DateTime, "."), "__MACOSX/._1.csv", "\x00", "2.parquet", parquetOf(posts[500:]))},
+		"several":       {csvOf(posts[:900], ',', time.RFC3339, "."), gzipped(lines), parquetOf(posts[800:])},
+		"JSON Lines":    {lines},
+		"Windows lines": {"\ufeff" + strings.ReplaceAll(strings.ReplaceAll(lines, `"lat"`, `"Latitude"`), "\n", "\r\n\r\n")},
+		"JSON array":    {string(must(json.MarshalIndent(posts, "", "  ")))},
+		"JSON page":     {string(must(json.Marshal(object{"count": len(posts), "results": posts})))},
+		"GeoJSON":       {string(must(json.MarshalIndent(object{"type": "FeatureCollection", "features": features}, "", " ")))},
+		"Parquet":       {parquetOf(posts)},
+		"xlsx":          {workbookOf(func(*excelize.File) {}, sheet...)},
+		"xlsx from 1904": {workbookOf(func(book *excelize.File) {
+			must(0, book.SetWorkbookProps(&excelize.WorkbookPropsOptions{Date1904: new(true)}))
+		}, sheet...)},
 		"GeoParquet": {parquetOf(mapped(posts, func(p savedPost) geoPost {
 			return geoPost{fmt.Sprint(p.ID), p.User, p.Time.Format(time.RFC1123Z), wkb.MustMarshal(orb.Point{p.Lon, p.Lat}), p.Text}
 		}), parquet.KeyValueMetadata("geo", `{"primary_column": "shape"}`))},
@@ -313,4 +316,17 @@ func TestReadRefusesClearly(t *testing.T) {
 		"bomb":          {files: one(gzipped(plainHeader) + strings.Repeat(gzipped(strings.Repeat(" ", 1<<20)+"\n"), 100)), err: "expands to more than 200 times"},
 		"wrapped":       {files: one(gzipped(gzipped(gzipped(gzipped(plainFile))))), err: "nested more than 3 deep"},
 	})
+}
+
+// BenchmarkRead reads the file that THRONG_BENCH_FILE names, with the columns that detect loads.
+func BenchmarkRead(b *testing.B) {
+	path := os.Getenv("THRONG_BENCH_FILE")
+	if path == "" {
+		path = saved(b, "posts.csv", strings.Replace(csvOf(slices.Repeat(fortnight(), 200), ',', time.RFC3339, "."), "ID", "Row", 1))
+	}
+	options := throng.ReadOptions{Load: throng.LoadAuthors | throng.LoadTags | throng.LoadUntaggedText}
+	b.SetBytes(must(os.Stat(path)).Size())
+	for b.Loop() {
+		must(throng.Read(b.Context(), one(path), options))
+	}
 }

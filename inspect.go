@@ -195,10 +195,13 @@ func topTags(posts *Posts) []TagCount {
 }
 
 func (p *RegionProfile) supports(timed bool) []Support {
-	days := len(p.ByDay)
+	daysWith := func(least int) int {
+		return len(slices.DeleteFunc(slices.Clone(p.ByDay), func(posts int) bool { return posts < least }))
+	}
+	days, pattern := daysWith(1), moran.DefaultOptions()
 	needs := func(method string, least int, lacks string) Support {
 		if lacks == "" && days < least {
-			lacks = fmt.Sprintf("needs %d days of posts, and there are %d", least, days)
+			lacks = fmt.Sprintf("needs %d days with posts, and has %d", least, days)
 		}
 		return Support{Method: method, Supported: lacks == "", Detail: lacks}
 	}
@@ -212,6 +215,10 @@ func (p *RegionProfile) supports(timed bool) []Support {
 	if len(p.TopTags) == 0 {
 		noTags = "needs tags that three people have used"
 	}
+	thin := noPlaces
+	if full := daysWith(pattern.MinPosts); thin == "" && full < pattern.FewestSegments() {
+		thin = fmt.Sprintf("needs %d days of %d posts or more, and has %d", pattern.FewestSegments(), pattern.MinPosts, full)
+	}
 	detect := needs("detect", daysToJudge, "")
 	switch {
 	case detect.Supported && days < daysToKnowWeek:
@@ -224,6 +231,6 @@ func (p *RegionProfile) supports(timed bool) []Support {
 		needs("entropy", 7*DefaultEntropyOptions().Weeks+1, cmp.Or(noPlaces, noTimes)),
 		needs("clusters", 7*DefaultClustersOptions().MinWeeks+1, cmp.Or(noPlaces, noTimes)),
 		needs("topics", 1, noTags),
-		needs("moran", moran.DefaultOptions().FewestSegments(), noPlaces),
+		needs("moran", 1, thin),
 	}
 }

@@ -11,12 +11,12 @@ func TestAreas(t *testing.T) {
 	const holed = `{"type":"Polygon","coordinates":[[[0,0],[4,0],[4,4],[0,4],[0,0]],[[1,1],[2,1],[2,2],[1,2],[1,1]]]}`
 	const astride = `{"type":"MultiPolygon","coordinates":[[[[179,0],[180,0],[180,1],[179,0]]],[[[-180,0],[-179,0],[-180,1],[-180,0]]]]}`
 	for text, c := range map[string]struct{ in, out Point }{
-		"40.7,-74,1km":       {Point{40.7089, -74}, Point{40.7091, -74}},
-		"70, 179.99, 2 mi":   {Point{70, -179.94}, Point{70, -179.9}},
-		"-74.1,40.6,-73,41":  {Point{40.6, -74.1}, Point{40.59, -74}},
-		"179,-17,-179,-16":   {Point{-16.5, -179.5}, Point{-16.5, 0}},
-		holed:                {Point{3, 3}, Point{1.5, 1.5}},
-		astride:              {Point{0.1, -179.5}, Point{0.1, 0}},
+		"40.7,-74,1km":      {Point{40.7089, -74}, Point{40.7091, -74}},
+		"70, 179.99, 2 mi":  {Point{70, -179.94}, Point{70, -179.9}},
+		"-74.1,40.6,-73,41": {Point{40.6, -74.1}, Point{40.59, -74}},
+		"179,-17,-179,-16":  {Point{-16.5, -179.5}, Point{-16.5, 0}},
+		holed:               {Point{3, 3}, Point{1.5, 1.5}},
+		astride:             {Point{0.1, -179.5}, Point{0.1, 0}},
 		`{"type":"FeatureCollection","features":[{"type":"Feature","geometry":` + holed + `}]}`: {Point{3, 3}, Point{5, 5}},
 	} {
 		area, err := ParseArea(text)

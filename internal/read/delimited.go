@@ -39,7 +39,7 @@ type opening struct {
 // openDelimited finds the separator and the header, and plans the table.
 func openDelimited(s *stream, options *Options, separators string) (*table, error) {
 	head := s.peek(pieceBytes)
-	for size := 2 * pieceBytes; bytes.IndexAny(head, "\r\n") < 0 && s.err == nil; size *= 2 {
+	for size := 2 * pieceBytes; !bytes.ContainsAny(head, "\r\n") && s.err == nil; size *= 2 {
 		if size > MaxRowBytes {
 			return nil, &lineError{0, errLongRow}
 		}

@@ -113,7 +113,7 @@ func (j *jsonTable) decode(w *worker, piece []byte, records []span) error {
 	if err := checkUTF8(piece, '\n'); err != nil {
 		return err
 	}
-	w.batch.reset(piece, len(j.columns))
+	w.reset(piece, len(j.columns))
 	line, counted := 0, uint32(0)
 	var items []span
 	var shared page
@@ -155,13 +155,13 @@ func (j *jsonTable) addRow(w *worker, r row, shared *page) error {
 	if j.keys != nil && r.raw.to-r.raw.from < maxJSONValues && w.flat.scan(w.data[:r.raw.to], int(r.raw.from), cells) {
 		return nil
 	}
-	record, broken, err := parseRecord(&w.json, w.text(r.raw))
+	record, err := parseRecord(&w.json, w.text(r.raw))
 	switch {
 	case err != nil:
 		return err
-	case broken != nil && !j.lines:
+	case record == nil && !j.lines:
 		return fmt.Errorf("the record that starts here is not valid JSON: %s", quote(string(w.text(r.raw))))
-	case broken != nil || record.Type() != fastjson.TypeObject:
+	case record == nil || record.Type() != fastjson.TypeObject:
 		w.rows[len(w.rows)-1].fault = post.Malformed
 		clear(cells)
 		return nil
@@ -176,15 +176,16 @@ func (j *jsonTable) addRow(w *worker, r row, shared *page) error {
 	return nil
 }
 
-// parseRecord tells a record that is broken from one that is past a limit.
-func parseRecord(parser *fastjson.Parser, text []byte) (record *fastjson.Value, broken, err error) {
+// parseRecord returns nil for a record that is broken, and an error for one that is past a limit.
+func parseRecord(parser *fastjson.Parser, text []byte) (*fastjson.Value, error) {
 	if len(text) > 2*maxJSONValues && bytes.Count(text, []byte(",")) > maxJSONValues {
-		return nil, nil, fmt.Errorf("a record has more than %d values, the limit", maxJSONValues)
+		return nil, fmt.Errorf("a record has more than %d values, the limit", maxJSONValues)
 	}
-	if record, broken = parser.ParseBytes(text); broken != nil && valueEnd(text, 0, 0) == tooDeep {
-		return nil, nil, errTooDeep
+	record, _ := parser.ParseBytes(text)
+	if record == nil && valueEnd(text, 0, 0) == tooDeep {
+		return nil, errTooDeep
 	}
-	return record, broken, nil
+	return record, nil
 }
 
 // plan takes the records as pages if their lists hold posts, and otherwise as posts.

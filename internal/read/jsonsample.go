@@ -23,11 +23,11 @@ type jsonSample struct {
 func sampleJSON(head []byte, rows []span) (*jsonSample, error) {
 	s := &jsonSample{known: map[string]bool{}, keys: map[int]string{}}
 	for _, row := range rows {
-		record, broken, err := parseRecord(new(fastjson.Parser), head[row.from:row.to])
+		record, err := parseRecord(new(fastjson.Parser), head[row.from:row.to])
 		if err != nil {
 			return nil, &lineError{bytes.Count(head[:row.from], []byte("\n")), err}
 		}
-		if broken == nil && record.Type() == fastjson.TypeObject {
+		if record != nil && record.Type() == fastjson.TypeObject {
 			s.records = append(s.records, record)
 			s.addPaths(record, nil, make([]byte, 0, 64))
 		}

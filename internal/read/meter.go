@@ -9,6 +9,8 @@ import (
 
 var errBomb = fmt.Errorf("it expands to more than %d times its size, the limit; if it is real data, unpack it first", MaxExpansion)
 
+func isBomb(expanded, packed float64) bool { return expanded > max(freeExpansion, MaxExpansion*packed) }
+
 // meter counts the bytes that have been taken from the files, and those that they grew to.
 type meter struct {
 	total          int64 // 0 if not known
@@ -45,7 +47,7 @@ func (m *meter) growth(done int64) float64 {
 
 // expand counts bytes that came out of compression, and refuses too many.
 func (m *meter) expand(n int64) error {
-	if total := m.expanded.Add(n); n < 0 || total > freeExpansion && total/MaxExpansion > m.done()-m.before {
+	if isBomb(float64(m.expanded.Add(n)), float64(m.done()-m.before)) {
 		return errBomb
 	}
 	return nil

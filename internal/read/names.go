@@ -45,9 +45,9 @@ var namings = [fields]naming{
 			"date created ts dt zeit zeitpunkt zeitstempel datum fecha hora heure tijd uhrzeit day hour hr",
 		"time timestamp datetime date at dt ts utc epoch datum fecha starttime stoptime endtime",
 	},
-	fieldLat: {"lat latitude breitengrad breite latitud latitudine breedtegraad y", "lat latitude"},
+	fieldLat: {"lat latitude breitengrad breite latitud breedtegraad y", "lat latitude"},
 	fieldLon: {
-		"lon longitude lng long längengrad länge laengengrad longitud longitudine lengtegraad x",
+		"lon longitude lng long längengrad länge laengengrad longitud lengtegraad x",
 		"lon longitude lng long",
 	},
 	fieldPoint: {

@@ -50,7 +50,7 @@ func (r *reader) openParquet(ctx context.Context, s source) (*table, error) {
 	if err != nil {
 		return nil, damaged(err)
 	}
-	if expanded := parquetSize(file); expanded > freeExpansion && expanded/MaxExpansion > float64(s.whole.Size()) {
+	if isBomb(parquetSize(file), float64(s.whole.Size())) {
 		return nil, errBomb
 	}
 	groups := slices.DeleteFunc(slices.Clone(file.RowGroups()), func(g parquet.RowGroup) bool { return g.NumRows() == 0 })

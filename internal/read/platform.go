@@ -56,9 +56,7 @@ func (s *jsonSample) platform() *platform {
 // geoJSON gives a feature's properties their own names, so that they are found like any columns.
 func (s *jsonSample) geoJSON() *platform {
 	for i, name := range s.names {
-		if name == "id" {
-			s.names[i] = "feature id"
-		} else if name == "type" || name == "bbox" {
+		if name == "id" || name == "type" || name == "bbox" {
 			s.names[i] = "feature " + name
 		}
 		s.names[i] = strings.TrimPrefix(s.names[i], "properties.")
@@ -90,7 +88,7 @@ func pageOf(parser *fastjson.Parser, text []byte) (p page) {
 	places, _ := appendItems(nil, text, start)
 	p.boxes = make(map[string][]byte, len(places))
 	for _, at := range places {
-		if place, _, _ := parseRecord(parser, text[at.from:at.to]); place.Exists("geo", "bbox") {
+		if place, _ := parseRecord(parser, text[at.from:at.to]); place.Exists("geo", "bbox") {
 			p.boxes[string(place.GetStringBytes("id"))] = place.Get("geo", "bbox").MarshalTo(nil)
 		}
 	}

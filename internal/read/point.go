@@ -99,12 +99,13 @@ func parseBox(cell []byte) (centre geo.Point, coarse bool, fault post.Reason) {
 
 // appendNumbers reads a list of numbers, in any brackets. Commas part them, unless a semicolon does.
 func appendNumbers(numbers []float64, text []byte) ([]float64, bool) {
+	const most = 100
 	commas := bytes.IndexByte(text, ';') < 0
 	for part := range bytes.FieldsFuncSeq(text, func(r rune) bool {
 		return r <= ' ' || r == ';' || r == '[' || r == ']' || r == '"' || r == ',' && commas
 	}) {
 		number, ok := parseNumber(part)
-		if !ok {
+		if !ok || len(numbers) == most {
 			return nil, false
 		}
 		numbers = append(numbers, number)

@@ -5,6 +5,7 @@ import (
 	"encoding/binary"
 	"errors"
 	"math/bits"
+	"slices"
 )
 
 // dialect is how delimited text parts its cells and its rows.
@@ -212,7 +213,7 @@ func (d dialect) checkEnd(data []byte) error {
 		return nil
 	}
 	// With a row end added, only an open quote keeps the last row from being whole.
-	if closed := append(data[:len(data):len(data)], d.lineEnd); d.lastRowEnd(closed, 0) < len(closed) {
+	if closed := slices.Concat(data, []byte{d.lineEnd}); d.lastRowEnd(closed, 0) < len(closed) {
 		return &lineError{bytes.Count(data, []byte{d.lineEnd}), errOpenQuote}
 	}
 	return nil

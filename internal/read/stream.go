@@ -81,7 +81,8 @@ type cutter func(data []byte, last bool) (int, error)
 
 // take puts the next piece in buffer. It is empty at the end.
 func (s *stream) take(buffer []byte, cut cutter) ([]byte, error) {
-	data := append(buffer[:0], s.ahead...)
+	data := buffer[:0]
+	data = append(data, s.ahead...)
 	for size := s.size; ; size = min(2*size, MaxRowBytes) {
 		data = s.fill(data, size)
 		if err := s.failure(); err != nil {

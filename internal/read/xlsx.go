@@ -17,9 +17,12 @@ import (
 func (r *reader) readWorkbook(ctx context.Context, s source, archive *zip.Reader) error {
 	size := uint64(0)
 	for _, member := range archive.File {
+		if isBomb(float64(member.UncompressedSize64), float64(member.CompressedSize64)) {
+			return inFile(s.name, errBomb)
+		}
 		size += min(member.UncompressedSize64, MaxHeldBytes+1)
 	}
-	if size > freeExpansion && size/MaxExpansion > uint64(s.whole.Size()) {
+	if isBomb(float64(size), float64(s.whole.Size())) {
 		return inFile(s.name, errBomb)
 	}
 	if size > MaxHeldBytes {
@@ -74,7 +77,7 @@ func (r *reader) readSheet(ctx context.Context, name string, book *excelize.File
 		return inFile(name, err)
 	}
 	defer rows.Close()
-	text := newStream(&sheetText{rows: rows})
+	text := newStream(expandingReader{&sheetText{rows: rows}, &r.meter})
 	t, err := openDelimited(text, r.options, ",")
 	if failure := text.failure(); failure != nil {
 		return inFile(name, failure)

@@ -22,6 +22,8 @@ const (
 	// between them has this share of the posts of the lower top.
 	sameGroupM = 200_000
 	highPass   = 0.05
+	// Tops this far apart are never one group, or a region could span a continent.
+	apartM = 800_000
 	// A group with fewer posts is too small to judge, unless the whole input is small.
 	minPosts = 500
 	// A group too small to judge joins a region that is this near, and is otherwise skipped.
@@ -123,7 +125,8 @@ func (w *world) climb() {
 			if fuller(higher, lower) > 0 {
 				higher, lower = lower, higher
 			}
-			if float64(c.posts) >= highPass*float64(lower.posts) || geo.Distance(higher.centre(), lower.centre()) <= sameGroupM {
+			distance := geo.Distance(higher.centre(), lower.centre())
+			if distance <= sameGroupM || distance < apartM && float64(c.posts) >= highPass*float64(lower.posts) {
 				lower.parent = higher
 			}
 		}

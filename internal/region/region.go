@@ -49,9 +49,8 @@ type Division struct {
 // draft is a region in the making.
 type draft struct {
 	Region
-	sieve   *post.Sieve
-	isUTC   bool
-	swapped error
+	sieve *post.Sieve
+	isUTC bool
 }
 
 // Divide takes the posts over.
@@ -67,14 +66,9 @@ func Divide(ctx context.Context, all *post.Sieve, options Options) (*Division, e
 	drafts = slices.DeleteFunc(drafts, func(d *draft) bool { return d.Posts.Len() == 0 })
 	slices.SortStableFunc(drafts, func(a, b *draft) int { return cmp.Compare(b.Posts.Len(), a.Posts.Len()) })
 	taken := map[string]int{}
-	for i, d := range drafts {
+	for _, d := range drafts {
 		if taken[d.Name]++; taken[d.Name] > 1 {
 			d.Name = fmt.Sprintf("%s-%d", d.Name, taken[d.Name])
-		}
-		if d.swapped != nil && i == 0 && !options.TrustPlaces {
-			return nil, fmt.Errorf("%w; name the columns with --lat and --lon, or give --tz if they are right", d.swapped)
-		} else if d.swapped != nil {
-			division.Notes = append(division.Notes, d.swapped.Error())
 		}
 		if d.isUTC {
 			division.Notes = append(division.Notes, fmt.Sprintf("the times of %s have no offset and were taken as %s, which makes its nights busy; "+
@@ -82,7 +76,29 @@ func Divide(ctx context.Context, all *post.Sieve, options Options) (*Division, e
 		}
 		division.Regions = append(division.Regions, d.Region)
 	}
-	return division, nil
+	return division, division.checkPlaces(all.Dropped, options.TrustPlaces)
+}
+
+// checkPlaces speaks up if the coordinates are not those of cities.
+func (d *Division) checkPlaces(dropped []post.Drop, trusted bool) error {
+	if len(d.Regions) == 0 {
+		return nil
+	}
+	kept := 0
+	for _, region := range d.Regions {
+		kept += region.Posts.Len()
+	}
+	if slices.ContainsFunc(dropped, func(drop post.Drop) bool { return drop.Reason == post.FarAway && len(drop.Rows) > kept/2 }) {
+		d.Notes = append(d.Notes, "many posts are scattered, in groups too small to judge; --area keeps all those inside it as one region")
+		return nil
+	}
+	err := swapError(d.Regions[0].Extent.Plane.Origin)
+	if err != nil && !trusted {
+		return fmt.Errorf("%w; name the columns with --lat and --lon, or give --tz if they are right", err)
+	} else if err != nil {
+		d.Notes = append(d.Notes, err.Error())
+	}
+	return nil
 }
 
 // split gives each group of posts a sieve of its own.
@@ -121,7 +137,7 @@ func (d *draft) finish(options Options) (err error) {
 	// The place is settled before --from and --to are applied, so that they change neither name nor zone.
 	d.Extent = geo.DefaultExtent(p.Lat, p.Lon)
 	centre, before := d.Extent.Plane.Origin, p.Len()
-	d.Name, d.swapped = slug(place.City(centre)), swapError(centre)
+	d.Name = slug(place.City(centre))
 	if d.Zone == nil {
 		if d.Zone, err = zoneOf(p, centre); err != nil {
 			return err
