@@ -41,7 +41,7 @@ export function eventsView(first: Scene, signal: AbortSignal): View {
     const life = nextCard();
     const event = scene.events.find(({ id }) => id === state.event);
     fill(card, event && detail(event, scene.region.zone, life));
-    if (narrowScreen.matches) scrollFor(event);
+    if (narrowScreen.matches) queueMicrotask(() => scrollFor(event)); // a new view is not on the page yet
   };
   const showScene = () => {
     fill(summary, ...headline(scene));

@@ -27,6 +27,7 @@ export interface MapOptions {
   ready?: (map: MapLibre.Map) => void;
 }
 
+const drawing = "Drawing the map…";
 const margin = 28;
 /** The highest zoom that the map goes to by itself. */
 const closest = 15.5;
@@ -128,6 +129,8 @@ export class CityMap {
     map.on("style.load", () => this.show(this.overlay.features));
     map.on("dataloading", () => this.element.setAttribute("aria-busy", "true"));
     map.on("idle", () => this.element.setAttribute("aria-busy", "false"));
+    this.say(drawing);
+    void map.once("idle", () => this.message.textContent === drawing && this.say(""));
     this.addTools();
     this.followPointer(map);
     this.restyle();
