@@ -26,10 +26,10 @@ const (
 )
 
 type serveFlags struct {
-	options             server.Options
-	webhooks, logFormat string
-	maxBodyMiB          uint16
-	reserveMiB          uint32
+	options               server.Options
+	webhooks, logFormat   string
+	maxBodyMiB            uint16
+	reserveMiB, memoryMiB uint32
 }
 
 func newServeCommand() *cobra.Command {
@@ -60,6 +60,7 @@ With --nats, any number of servers share the regions of one NATS cluster.
 	flags.IntVar(&o.Live.MaxRegions, "max-regions", o.Live.MaxRegions, "refuse to make more than `N` regions")
 	flags.Uint16Var(&f.maxBodyMiB, "max-body", uint16(o.MaxBodyBytes>>20), "refuse a body of more than `MIB`, also once decompressed")
 	flags.Uint32Var(&f.reserveMiB, "reserve", uint32(o.Live.Reserve>>20), "refuse posts when less than `MIB` of the disk is free")
+	flags.Uint32Var(&f.memoryMiB, "memory", uint32(o.Live.Memory>>20), "aim to stay within `MIB`, by keeping some regions on disk between slots")
 	flags.StringVar(&f.logFormat, "log-format", "text", "the `FORMAT` of the log: text or json")
 	cluster := &o.Live.Cluster
 	flags.StringVar(&cluster.URL, "nats", "", "join the NATS cluster at these comma-separated `URLS`")
@@ -76,6 +77,7 @@ With --nats, any number of servers share the regions of one NATS cluster.
 func (f *serveFlags) run(cmd *cobra.Command, _ []string) (err error) {
 	options := f.options
 	options.MaxBodyBytes, options.Live.Reserve = int64(f.maxBodyMiB)<<20, uint64(f.reserveMiB)<<20
+	options.Live.Memory = uint64(f.memoryMiB) << 20
 	options.Live.AuthorKey = os.Getenv(authorKeyVariable)
 	options.Live.Cluster.URL = cmp.Or(options.Live.Cluster.URL, os.Getenv(natsVariable))
 	if replicas := options.Live.Cluster.Replicas; replicas < 1 || replicas > 5 {

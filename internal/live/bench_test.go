@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"math/rand/v2"
+	"runtime"
 	"sync"
 	"syscall"
 	"testing"
@@ -15,8 +16,11 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/throng/throng"
+	"github.com/throng/throng/internal/clock"
 	"github.com/throng/throng/internal/simulate"
 )
+
+const pastDays = 63
 
 func usage() (cpu time.Duration, peakMB float64) {
 	var used syscall.Rusage
@@ -24,92 +28,126 @@ func usage() (cpu time.Duration, peakMB float64) {
 	return time.Duration(used.Utime.Nano() + used.Stime.Nano()), float64(used.Maxrss) * 1024 / 1e6
 }
 
-// BenchmarkManyRegions runs 200 regions of 20,000 posts a day through one day,
-// slot by slot and all in step. Each starts from its own copy of the snapshot
-// that nine weeks of such a city leave, which spares loading 250 million posts.
-func BenchmarkManyRegions(b *testing.B) {
-	const regions, pastDays = 200, 63
+// BenchmarkRegions runs regions of 20,000 posts a day slot by slot, all in step
+// and across their midnight. Each starts from its own copy of the snapshot that
+// nine weeks of such a city leave, which spares loading 250 million posts.
+func BenchmarkRegions(b *testing.B) {
 	options := simulate.DefaultOptions()
 	options.Days, options.PostsPerDay = pastDays+2, 20_000
 	posts := must(simulate.City(b.Context(), options)).Posts
 	random := rand.New(rand.NewPCG(1, 1))
-	posts.ID = nil
 	for range posts.Len() {
 		posts.ID = append(posts.ID, random.Uint64())
 	}
-	first := time.Unix(posts.Time[0], 0).Truncate(throng.Slot).Add(12 * time.Hour)
-	now := first.AddDate(0, 0, pastDays)
-	day := posts.Between(now.Unix(), now.AddDate(0, 0, 1).Unix())
+	now := time.Unix(clock.New(options.Zone).Midnight(options.Start+pastDays), 0).Add(-3 * throng.Slot)
 
-	for b.Loop() {
-		s := must(Open(b.Context(), optionsIn(b.TempDir())))
-		snapshotBytes := seed(b, s, regions, posts, first, now)
-		ctx, stop := context.WithCancel(b.Context())
-		var work sync.WaitGroup
-		began := time.Now()
-		work.Go(func() { s.Work(ctx) })
-		runSlot(b, s, regions, day, now)
-		b.ReportMetric(time.Since(began).Seconds(), "start-s")
-
-		cpuBefore, _ := usage()
-		var slowest time.Duration
-		for slot := now.Add(throng.Slot); slot.Before(now.AddDate(0, 0, 1)); slot = slot.Add(throng.Slot) {
-			began := time.Now()
-			runSlot(b, s, regions, day, slot)
-			slowest = max(slowest, time.Since(began))
+	b.Run("10-for-a-day", func(b *testing.B) {
+		for b.Loop() {
+			f := fleet{b: b, regions: 10, posts: posts, now: now}
+			before := heapMB()
+			f.run(96, func() { b.ReportMetric((heapMB()-before)/10, "heap-MB/region") })
+			b.ReportMetric(f.cpu.Seconds()/10, "cpu-s/region-day")
+			b.ReportMetric(f.snapshotMB, "snapshot-MB")
 		}
-		cpuBusy, _ := usage()
-		const settling, idling = 10 * time.Second, 20 * time.Second
-		time.Sleep(settling)
-		cpuSettled, _ := usage()
-		time.Sleep(idling)
-		cpuIdle, _ := usage()
-		stop()
-		work.Wait()
-		s.Close()
+	})
+	b.Run("200-for-two-hours", func(b *testing.B) {
+		for b.Loop() {
+			f := fleet{b: b, regions: 200, posts: posts, now: now}
+			f.run(8, func() {
+				const settling, idling = 10 * time.Second, 20 * time.Second
+				time.Sleep(settling)
+				before, _ := usage()
+				time.Sleep(idling)
+				after, _ := usage()
+				b.ReportMetric((after-before).Seconds()/idling.Seconds(), "idle-cores")
+				b.ReportMetric(float64(f.Parked()), "parked")
+			})
+			_, peak := usage()
+			b.ReportMetric(peak, "peak-MB")
+			b.ReportMetric(f.slowest.Seconds(), "slowest-slot-s")
+			b.ReportMetric(f.cpu.Seconds()/8, "cpu-s/slot")
+		}
+	})
+}
 
-		_, peak := usage()
-		b.ReportMetric(peak, "peak-MB")
-		b.ReportMetric(slowest.Seconds(), "slowest-slot-s")
-		b.ReportMetric((cpuBusy-cpuBefore).Seconds()/regions, "cpu-s/region-day")
-		b.ReportMetric((cpuIdle-cpuSettled).Seconds()/idling.Seconds(), "idle-cores")
-		b.ReportMetric(float64(snapshotBytes)/regions/1e6, "snapshot-MB")
+func heapMB() float64 {
+	var stats runtime.MemStats
+	runtime.GC()
+	runtime.GC() // the second empties the pools
+	runtime.ReadMemStats(&stats)
+	return float64(stats.HeapAlloc) / 1e6
+}
+
+// fleet is one service whose regions are all sent the same posts.
+type fleet struct {
+	*Service
+	b       *testing.B
+	regions int
+	posts   *throng.Posts
+	now     time.Time
+
+	cpu, slowest time.Duration
+	snapshotMB   float64
+}
+
+// run measures so many slots after the one that starts the regions, and then calls atEnd.
+func (f *fleet) run(slots int, atEnd func()) {
+	f.Service = must(Open(f.b.Context(), optionsIn(f.b.TempDir())))
+	defer f.Close()
+	f.seed()
+	var work sync.WaitGroup
+	defer work.Wait()
+	ctx, stop := context.WithCancel(f.b.Context())
+	defer stop()
+	work.Go(func() { f.Work(ctx) })
+	f.runSlot()
+	before, _ := usage()
+	for range slots {
+		began := time.Now()
+		f.runSlot()
+		f.slowest = max(f.slowest, time.Since(began))
 	}
+	after, _ := usage()
+	f.cpu = after - before
+	atEnd()
 }
 
 // seed judges one region's past, and stores its state as that of every region.
-func seed(b *testing.B, s *Service, regions int, posts *throng.Posts, first, now time.Time) (bytes uint64) {
-	ctx := b.Context()
-	must(0, s.PutRegion(ctx, "model", []byte(manualRegion)))
-	for day := first; day.Before(now); day = day.AddDate(0, 0, 1) {
-		must(0, sendSpan(b, s, "model", posts, day, day.AddDate(0, 0, 1)))
+func (f *fleet) seed() {
+	ctx := f.b.Context()
+	must(0, f.PutRegion(ctx, "model", []byte(manualRegion)))
+	for day := f.now.AddDate(0, 0, -pastDays); day.Before(f.now); day = day.AddDate(0, 0, 1) {
+		must(0, sendSpan(f.b, f.Service, "model", f.posts, day, day.AddDate(0, 0, 1)))
 	}
-	model := must(s.newOwner(ctx, "model"))
-	must(0, errors.Join(model.restore(ctx), model.catchUp(ctx), s.DeleteRegion(ctx, "model")))
-	for i := range regions {
+	model := must(f.newOwner(ctx, "model"))
+	must(0, errors.Join(model.restore(ctx), model.catchUp(ctx), f.DeleteRegion(ctx, "model")))
+	for i := range f.regions {
 		name := fmt.Sprint("city-", i)
-		must(0, s.PutRegion(ctx, name, []byte(manualRegion)))
-		o := must(s.newOwner(ctx, name))
+		must(0, f.PutRegion(ctx, name, []byte(manualRegion)))
+		o := must(f.newOwner(ctx, name))
 		o.detector, o.repeats = model.detector, model.repeats
 		must(0, o.snapshot(ctx))
+		f.snapshotMB = float64(o.claim.Snapshot.Bytes) / 1e6
 	}
-	return must(s.store.state(ctx, snapshotStream, "")).Bytes
 }
 
-// runSlot returns when every region has judged the slot.
-func runSlot(b *testing.B, s *Service, regions int, posts *throng.Posts, slot time.Time) {
+// runSlot returns when every region has judged the next slot.
+func (f *fleet) runSlot() {
 	var senders errgroup.Group
 	senders.SetLimit(16)
-	for i := range regions {
-		senders.Go(func() error { return sendSpan(b, s, fmt.Sprint("city-", i), posts, slot, slot.Add(throng.Slot)) })
+	for i := range f.regions {
+		senders.Go(func() error {
+			return sendSpan(f.b, f.Service, fmt.Sprint("city-", i), f.posts, f.now, f.now.Add(throng.Slot))
+		})
 	}
 	must(0, senders.Wait())
-	for i := 0; i < regions; {
-		region := must(s.Region(b.Context(), fmt.Sprint("city-", i)))
+	for i := 0; i < f.regions; {
+		region := must(f.Region(f.b.Context(), fmt.Sprint("city-", i)))
 		if region.Problem != "" {
-			b.Fatal(region.Problem)
+			f.b.Fatal(region.Problem)
 		} else if region.Backlog == 0 {
 			i++
 		}
 	}
+	f.now = f.now.Add(throng.Slot)
 }

@@ -24,7 +24,7 @@ type overview struct {
 }
 
 func (o *owner) writeOverview(ctx context.Context) error {
-	until := o.detector.JudgedUntil()
+	until := o.judgedUntil
 	if until.Equal(o.overviewUntil) || time.Since(o.overviewed) < overviewEvery {
 		return nil
 	}

@@ -33,12 +33,15 @@ type owner struct {
 	news    *newsWriter
 	clock   wallClock
 
-	// These three are a function of the log up to ledger.Applied, unless midRecord.
-	detector  *throng.Detector
-	ledger    ledger
-	repeats   repeats
-	midRecord bool
+	// These are a function of the log up to ledger.Applied, unless midRecord.
+	detector    *throng.Detector // nil while parked
+	judgedUntil time.Time
+	ledger      ledger
+	repeats     repeats
+	midRecord   bool
 
+	parked                bool
+	awake                 func() // gives up the turn that wake took
 	snapshots             snapshotPace
 	committed, overviewed time.Time
 	overviewUntil         time.Time
@@ -51,6 +54,8 @@ func (s *Service) own(ctx context.Context, name string) error {
 		return err
 	}
 	err = o.run(ctx)
+	o.awake()
+	o.setParked(false)
 	stopped := ctx.Err() != nil
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), partingTime)
 	defer cancel()
@@ -71,8 +76,7 @@ func (s *Service) newOwner(ctx context.Context, name string) (*owner, error) {
 	if err != nil {
 		return nil, err
 	}
-	o := &owner{service: s, log: s.options.Log.With("region", name), name: name, ledger: newLedger(region)}
-	o.ledger.Region.Revision = 0 // today's settings stand in only until the log gives its own
+	o := &owner{service: s, log: s.options.Log.With("region", name), name: name, ledger: newLedger(region), awake: func() {}}
 	if o.zone, err = region.Settings.Zone(); err != nil {
 		return nil, err
 	}
@@ -93,7 +97,7 @@ func (o *owner) run(ctx context.Context) (err error) {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
 	bell := o.service.store.bell(ctx, logSubject(o.name))
-	if err := o.restore(ctx); err != nil {
+	if err := o.wake(ctx); err != nil {
 		return err
 	}
 	o.log.Info("judging", "from_record", o.ledger.Applied+1)
@@ -119,16 +123,11 @@ func (o *owner) catchUp(ctx context.Context) error {
 		if entry == nil || err != nil {
 			return err
 		}
-		o.midRecord = true
-		if err := o.apply(ctx, entry); err != nil {
-			return fmt.Errorf("record %d of the log: %w", entry.Sequence, err)
-		}
-		o.ledger.Applied, o.midRecord = entry.Sequence, false
-		o.snapshots.worked(time.Since(began))
-		if o.snapshots.dueWhileBusy() {
-			err = o.snapshot(ctx)
-		} else if time.Since(o.committed) > commitBusy {
-			err = o.commit(ctx)
+		o.snapshots.worked(began)
+		if o.parked && entry.Header.Get(kindKey) == kindWatermark { // the ledger alone will do for the other kinds
+			err = o.wake(ctx)
+		} else {
+			err = o.take(ctx, entry)
 		}
 		if err != nil {
 			return err
@@ -136,28 +135,48 @@ func (o *owner) catchUp(ctx context.Context) error {
 	}
 }
 
+func (o *owner) take(ctx context.Context, entry *record) error {
+	o.midRecord = true
+	if err := o.apply(ctx, entry); err != nil {
+		return fmt.Errorf("record %d of the log: %w", entry.Sequence, err)
+	}
+	o.ledger.Applied, o.midRecord = entry.Sequence, false
+	if o.snapshots.took(entry); o.snapshots.dueWhileBusy() {
+		if err := o.snapshot(ctx); err != nil {
+			return err
+		}
+	}
+	if o.ledger.Applied > o.claim.Applied && time.Since(o.committed) > commitBusy {
+		return o.commit(ctx)
+	}
+	return nil
+}
+
 // rest does what falls due between records, and says when to look again.
-func (o *owner) rest(ctx context.Context) (time.Duration, error) {
-	if o.ledger.Applied > o.claim.Applied || o.claim.Problem != "" {
-		if wait := commitIdle - time.Since(o.committed); wait > 0 {
-			return wait, nil
-		}
-		o.claim.Problem = ""
-		if err := errors.Join(o.writeOverview(ctx), o.commit(ctx)); err != nil {
-			return 0, err
-		}
-	} else if time.Since(o.committed) > pollEvery {
-		if err := o.claim.confirm(ctx); err != nil {
-			return 0, err
-		}
+func (o *owner) rest(ctx context.Context) (pause time.Duration, err error) {
+	changed := o.ledger.Applied > o.claim.Applied || o.claim.Problem != ""
+	if wait := commitIdle - time.Since(o.committed); changed && wait > 0 {
+		return wait, nil
+	}
+	if o.parked && o.snapshots.overdue() && o.service.writable() == nil {
+		return 0, o.wake(ctx)
 	}
 	if err := o.writeOverview(ctx); err != nil {
 		return 0, err
 	}
-	if o.snapshots.dueAtRest() {
-		if err := o.snapshot(ctx); err != nil {
-			return 0, err
-		}
+	if o.claim.Problem = ""; changed {
+		err = o.commit(ctx)
+	} else if time.Since(o.committed) > pollEvery {
+		err = o.claim.confirm(ctx)
+	}
+	if err == nil && (o.snapshots.dueAtRest() || o.snapshots.overdue()) {
+		err = o.snapshot(ctx)
+	}
+	if err == nil {
+		err = o.parkIfCrowded(ctx)
+	}
+	if o.awake(); err != nil {
+		return 0, err
 	}
 	return o.tick(ctx)
 }
@@ -176,6 +195,7 @@ func (o *owner) apply(ctx context.Context, entry *record) error {
 }
 
 func (o *owner) applyPosts(entry *record) error {
+	defer o.snapshots.worked(time.Now())
 	posts, dropped, err := o.repeats.fresh(entry)
 	if err != nil {
 		return err
@@ -183,7 +203,9 @@ func (o *owner) applyPosts(entry *record) error {
 	o.ledger.Repeats += dropped
 	if posts.Len() > 0 {
 		o.clock.hear(time.Now(), o.ledger.Region.Settings.Delay(), time.Unix(slices.Max(posts.Time), 0))
-		o.ledger.count(posts, entry.Time, o.detector.JudgedUntil())
+		o.ledger.count(posts, entry.Time, o.judgedUntil)
+	}
+	if !o.parked {
 		o.detector.Add(posts)
 	}
 	return nil
@@ -194,17 +216,24 @@ func (o *owner) applyWatermark(ctx context.Context, entry *record) error {
 	if err := json.Unmarshal(entry.Data, &mark); err != nil {
 		return err
 	}
-	var changes []throng.Change
-	err := o.service.compute(ctx, func() (err error) {
-		changes, err = o.detector.Advance(ctx, mark.Time)
-		return err
-	})
+	changes, err := o.advance(ctx, mark.Time)
 	if err != nil {
 		return err
 	}
 	o.repeats.pass(mark.Time)
-	o.ledger.judged(o.detector.JudgedUntil(), changes)
+	o.judgedUntil = o.detector.JudgedUntil()
+	o.ledger.judged(o.judgedUntil, changes)
 	return o.news.write(ctx, entry.Sequence, alertsOf(o.ledger.Region, mark, changes))
+}
+
+func (o *owner) advance(ctx context.Context, watermark time.Time) ([]throng.Change, error) {
+	leave, err := o.service.judging.enter(ctx)
+	if err != nil {
+		return nil, err
+	}
+	defer leave()
+	defer o.snapshots.worked(time.Now())
+	return o.detector.Advance(ctx, watermark)
 }
 
 func (o *owner) applySettings(entry *record) error {
@@ -215,7 +244,9 @@ func (o *owner) applySettings(entry *record) error {
 	if region.Revision <= o.ledger.Region.Revision { // two changes crossed on their way to the log
 		return nil
 	}
-	o.ledger.Region = region
+	if o.ledger.Region = region; o.parked {
+		return nil
+	}
 	return o.detector.SetOptions(region.Settings.DetectOptions)
 }
 
@@ -227,8 +258,8 @@ func (o *owner) commit(ctx context.Context) error {
 			c.Problem = ""
 		}
 		c.Applied, c.Tally = o.ledger.Applied, o.ledger.tally(o.zone)
-		if until := o.detector.JudgedUntil(); !until.Equal(c.JudgedUntil) {
-			c.JudgedUntil, c.OpenEvents = until, len(o.detector.Open())
+		if !o.parked && !o.judgedUntil.Equal(c.JudgedUntil) {
+			c.JudgedUntil, c.OpenEvents = o.judgedUntil, len(o.detector.Open())
 		}
 	}
 	o.committed = time.Now()

@@ -123,8 +123,8 @@ func TestReplacedOwnerIsHarmless(t *testing.T) {
 	if after := must(w.store.last(ctx, stateStream, progressPrefix+"town")); after.Sequence != before.Sequence {
 		t.Error("the progress was overwritten")
 	}
-	if _, err := successor.fetchSnapshot(ctx); err != nil {
-		t.Errorf("the successor's snapshot: %v", err)
+	if must(0, successor.restore(ctx)); successor.ledger.Applied != successor.claim.Applied {
+		t.Error("the successor's snapshot is gone")
 	}
 	w.check()
 }
@@ -152,6 +152,33 @@ func TestLostSnapshotIsRebuiltFromTheLog(t *testing.T) {
 	must(0, w.store.purge(t.Context(), snapshotStream, snapshotPrefix+"town", 0))
 	w.send(9, townDays)
 	w.owner()
+	w.check()
+}
+
+func TestParkedRegionMissesNothing(t *testing.T) {
+	w, ctx := newTown(t), t.Context()
+	w.budget.limit = -1 << 40
+	w.send(0, 6)
+	o := w.owner()
+	must(0, o.snapshot(ctx))
+	settle := func() {
+		must(0, o.catchUp(ctx))
+		o.committed, o.overviewed = time.Time{}, time.Time{}
+		if must(o.rest(ctx)); o.detector != nil || w.Parked() != 1 {
+			t.Fatal("the detector was not parked")
+		}
+	}
+	for day := 6; day < townDays; day++ {
+		settle()
+		posts := w.city.Posts.Between(w.day(day).Unix(), w.day(day+1).Unix())
+		must(must(w.Inlet(ctx, "town")).Append(ctx, w.day(day).String(), posts))
+		must(0, w.PutRegion(ctx, "town", []byte(manualRegion)))
+		if settle(); must(w.RegionNow(ctx, "town")).Waiting != posts.Len() {
+			t.Error("a parked region does not count its posts")
+		}
+		w.send(day, day+1)
+	}
+	settle()
 	w.check()
 }
 

@@ -51,6 +51,8 @@ type Options struct {
 	Reserve uint64
 	Cluster Cluster
 
+	// Memory is the bytes that the process tries to stay within, by parking detectors.
+	Memory     uint64
 	MaxRegions int
 	// MaxWaiting bounds the posts that a region holds in memory until a watermark passes them.
 	MaxWaiting int
@@ -70,7 +72,7 @@ type Cluster struct {
 // DefaultOptions returns the limits that a Service has unless told otherwise.
 func DefaultOptions() Options {
 	return Options{
-		Reserve: 256 << 20, Cluster: Cluster{Replicas: 3},
+		Reserve: 256 << 20, Memory: 3500 << 20, Cluster: Cluster{Replicas: 3},
 		MaxRegions: 1000, MaxWaiting: 20_000_000, Log: slog.New(slog.DiscardHandler),
 	}
 }
@@ -85,18 +87,22 @@ type Service struct {
 	share    share
 	archives archives
 	creating sync.Mutex
-	// cores bounds how many detectors compute at once, and so their scratch memory.
-	// It leaves room for live regions beside a few that are loading history.
-	cores chan struct{}
+	budget   budget
+	// These bound how many detectors judge, are restored and are saved at once, and so
+	// their scratch memory. There is room for live regions beside a few that load history.
+	judging, waking, saving turns
 }
 
 // Open starts or joins the store. No region is judged until Work is called.
 func Open(ctx context.Context, options Options) (_ *Service, err error) {
 	host, _ := os.Hostname()
+	cores := runtime.GOMAXPROCS(0)
 	s := &Service{
 		options: options, name: fmt.Sprintf("%s/%d", cmp.Or(host, "throng"), os.Getpid()),
-		cores: make(chan struct{}, runtime.GOMAXPROCS(0)+2),
+		budget:  budget{limit: int64(heapShare * float64(options.Memory))},
+		judging: make(turns, cores+2), waking: make(turns, cores+1), saving: make(turns, (cores+1)/2),
 	}
+	tuneCollector()
 	defer func() {
 		if err != nil {
 			s.Close()
@@ -176,17 +182,6 @@ func (s *Service) writable() error {
 		return nil
 	}
 	return s.embedded.writable()
-}
-
-// compute runs work once a core is free.
-func (s *Service) compute(ctx context.Context, work func() error) error {
-	select {
-	case s.cores <- struct{}{}:
-		defer func() { <-s.cores }()
-		return work()
-	case <-ctx.Done():
-		return ctx.Err()
-	}
 }
 
 // sleep waits for the duration or the bell, which may be nil. It reports whether ctx goes on.

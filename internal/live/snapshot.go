@@ -2,111 +2,112 @@ package live
 
 import (
 	"bufio"
-	"bytes"
 	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
-	"slices"
+	"io"
 	"time"
 
 	"github.com/klauspost/compress/s2"
-	"github.com/zeebo/xxh3"
 
 	"github.com/throng/throng"
 	"github.com/throng/throng/internal/pack"
 )
 
-var errSnapshotLost = errors.New("the snapshot is missing or damaged")
-
 // snapshotRef says where a snapshot is. A snapshot is an S2 stream of the ledger as
 // a line of JSON, the repeats and the detector, cut into messages. It exists only
 // once a claim has committed its reference, so a former owner's writes are mere litter.
 type snapshotRef struct {
-	Parts    []uint64 `json:"parts"`
-	Checksum uint64   `json:"checksum"`
+	Parts []uint64 `json:"parts"`
+	Bytes int64    `json:"bytes"`
 }
+
+// heapSize guesses what the snapshot takes once restored.
+func (r snapshotRef) heapSize() int64 { return 2 * r.Bytes }
 
 // snapshotPace decides when a snapshot is worth its cost, by how long a replay would take.
 type snapshotPace struct {
 	replay, cost time.Duration
-	first, last  time.Time // of the work since the last snapshot
+	oldest       time.Time // when the first record since the snapshot was stored
+	last         time.Time // when the latest was taken in
 }
 
-func (p *snapshotPace) worked(duration time.Duration) {
-	if p.last = time.Now(); p.replay == 0 {
-		p.first = p.last
+func (p *snapshotPace) took(entry *record) {
+	if p.last = time.Now(); p.oldest.IsZero() {
+		p.oldest = entry.Time
 	}
-	p.replay += max(duration, 1)
 }
 
+func (p *snapshotPace) worked(since time.Time) { p.replay += time.Since(since) }
+
+func (p *snapshotPace) worthwhile() bool   { return p.replay > max(200*time.Millisecond, p.cost) }
+func (p *snapshotPace) dueAtRest() bool    { return p.worthwhile() && time.Since(p.last) > time.Second }
 func (p *snapshotPace) dueWhileBusy() bool { return p.replay > max(time.Second, 5*p.cost) }
+func (p *snapshotPace) dueAtParting() bool { return p.replay > max(50*time.Millisecond, p.cost/2) }
 
-func (p *snapshotPace) dueAtParting() bool { return p.replay > 50*time.Millisecond }
-
-// dueAtRest also goes by age, so that no record expires before a snapshot holds it.
-func (p *snapshotPace) dueAtRest() bool {
-	return (p.replay > max(200*time.Millisecond, p.cost) && time.Since(p.last) > time.Second) ||
-		(p.replay > 0 && time.Since(p.first) > 6*time.Hour)
+// overdue makes sure that no record expires before a snapshot holds it.
+func (p *snapshotPace) overdue() bool {
+	return !p.oldest.IsZero() && time.Since(p.oldest) > 24*time.Hour
 }
 
 func (o *owner) snapshot(ctx context.Context) error {
-	if o.service.writable() != nil { // the reserve is for news and progress
-		return o.commit(ctx)
+	if o.detector == nil || o.service.writable() != nil { // the reserve is for news and progress
+		return nil
 	}
-	var encoded bytes.Buffer
-	var began time.Time
-	err := o.service.compute(ctx, func() error {
-		began = time.Now()
-		w := s2.NewWriter(&encoded, s2.WriterConcurrency(1))
-		return errors.Join(json.NewEncoder(w).Encode(o.ledger), o.repeats.write(w), o.detector.Snapshot(w), w.Close())
-	})
+	leave, err := o.service.saving.enter(ctx)
 	if err != nil {
-		return fmt.Errorf("making a snapshot: %w", err)
+		return err
 	}
+	defer leave()
 	if err := o.claim.confirm(ctx); err != nil { // so as to leave no posts of a deleted region behind
 		return err
 	}
-	store, ref := o.service.store, snapshotRef{Checksum: xxh3.Hash(encoded.Bytes())}
-	for part := range slices.Chunk(encoded.Bytes(), pack.MaxBytes) {
-		sequence, err := store.put(ctx, newMessage(snapshotPrefix+o.name, part))
-		if err != nil {
-			return err
-		}
-		ref.Parts = append(ref.Parts, sequence)
+	began, parts := time.Now(), &partWriter{ctx: ctx, store: o.service.store, subject: snapshotPrefix + o.name}
+	buffer := bufio.NewWriterSize(parts, pack.MaxBytes)
+	w := s2.NewWriter(buffer, s2.WriterConcurrency(1))
+	if err := errors.Join(json.NewEncoder(w).Encode(o.ledger), o.repeats.write(w), o.detector.Snapshot(w), w.Close(), buffer.Flush()); err != nil {
+		return fmt.Errorf("making a snapshot: %w", err)
 	}
-	o.claim.Snapshot = ref
+	o.claim.Snapshot = parts.ref
 	if err := o.commit(ctx); err != nil {
 		return err
 	}
 	o.snapshots = snapshotPace{cost: time.Since(began)}
-	o.log.Debug("took a snapshot", "record", o.ledger.Applied, "bytes", encoded.Len())
-	return store.purge(ctx, snapshotStream, snapshotPrefix+o.name, ref.Parts[0])
+	o.log.Debug("took a snapshot", "record", o.ledger.Applied, "bytes", parts.ref.Bytes)
+	return parts.store.purge(ctx, snapshotStream, parts.subject, parts.ref.Parts[0])
 }
 
 // restore starts from the snapshot or, without one that it can use, from the head of the log.
-func (o *owner) restore(ctx context.Context) error {
-	encoded, err := o.fetchSnapshot(ctx)
-	if encoded != nil {
-		err = o.service.compute(ctx, func() error { return o.decodeSnapshot(encoded) })
+func (o *owner) restore(ctx context.Context) (err error) {
+	began, ref := time.Now(), o.claim.Snapshot
+	if len(ref.Parts) > 0 {
+		parts := &partReader{ctx: ctx, store: o.service.store, subject: snapshotPrefix + o.name, parts: ref.Parts}
+		err := o.decodeSnapshot(bufio.NewReader(s2.NewReader(parts)))
+		if err == nil {
+			o.service.budget.restored(ref.heapSize())
+			o.judgedUntil, o.snapshots = o.detector.JudgedUntil(), snapshotPace{cost: 2 * time.Since(began)}
+			return nil
+		}
+		if parts.failure != nil {
+			return fmt.Errorf("reading the snapshot: %w", parts.failure)
+		}
+		o.log.Warn("the snapshot is of no use; replaying the whole log", "cause", err)
 	}
-	switch {
-	case errors.Is(err, errSnapshotLost) || errors.Is(err, throng.ErrSnapshotVersion):
-		o.log.Warn("replaying the whole log", "cause", err)
-	case err != nil:
-		return fmt.Errorf("reading the snapshot: %w", err)
-	case encoded != nil:
-		return nil
-	}
-	o.detector, err = throng.NewDetector(o.name, o.zone, o.ledger.Region.Settings.DetectOptions)
+	region := o.ledger.Region
+	region.Revision = 0 // today's settings stand in only until the log gives its own
+	o.ledger, o.repeats, o.judgedUntil, o.snapshots = newLedger(region), repeats{}, time.Time{}, snapshotPace{}
+	o.detector, err = throng.NewDetector(o.name, o.zone, region.Settings.DetectOptions)
 	return err
 }
 
-func (o *owner) decodeSnapshot(encoded []byte) error {
-	in := bufio.NewReader(s2.NewReader(bytes.NewReader(encoded)))
+func (o *owner) decodeSnapshot(in *bufio.Reader) error {
 	ledger, repeats := newLedger(definition{}), repeats{}
 	line, err := in.ReadBytes('\n')
-	if err = errors.Join(err, json.Unmarshal(line, &ledger), repeats.read(in)); err != nil {
+	if err != nil {
+		return err
+	}
+	if err := errors.Join(json.Unmarshal(line, &ledger), repeats.read(in)); err != nil {
 		return err
 	}
 	if o.detector, err = throng.RestoreDetector(in); err == nil {
@@ -115,20 +116,53 @@ func (o *owner) decodeSnapshot(encoded []byte) error {
 	return err
 }
 
-func (o *owner) fetchSnapshot(ctx context.Context) ([]byte, error) {
-	var encoded []byte
-	ref := o.claim.Snapshot
-	for _, sequence := range ref.Parts {
-		part, err := o.service.store.next(ctx, snapshotStream, snapshotPrefix+o.name, sequence-1)
+// partWriter stores what it is given as messages.
+type partWriter struct {
+	ctx     context.Context
+	store   *store
+	subject string
+	ref     snapshotRef
+}
+
+func (w *partWriter) Write(data []byte) (written int, err error) {
+	for written < len(data) {
+		part := data[written:min(len(data), written+pack.MaxBytes)]
+		sequence, err := w.store.put(w.ctx, newMessage(w.subject, part))
 		if err != nil {
-			return nil, err
+			return written, err
 		}
-		if part != nil {
-			encoded = append(encoded, part.Data...)
+		written += len(part)
+		w.ref.Parts, w.ref.Bytes = append(w.ref.Parts, sequence), w.ref.Bytes+int64(len(part))
+	}
+	return written, nil
+}
+
+// partReader reads those messages back.
+type partReader struct {
+	ctx     context.Context
+	store   *store
+	subject string
+	parts   []uint64
+	rest    []byte
+	failure error // of the store, as opposed to a fault in the snapshot
+}
+
+func (r *partReader) Read(into []byte) (int, error) {
+	if len(r.rest) == 0 {
+		if len(r.parts) == 0 {
+			return 0, io.EOF
 		}
+		part, err := r.store.next(r.ctx, snapshotStream, r.subject, r.parts[0]-1)
+		if err != nil {
+			r.failure = err
+			return 0, err
+		}
+		if part == nil || part.Sequence != r.parts[0] {
+			return 0, errors.New("a part is missing")
+		}
+		r.rest, r.parts = part.Data, r.parts[1:]
 	}
-	if len(ref.Parts) > 0 && xxh3.Hash(encoded) != ref.Checksum {
-		return nil, errSnapshotLost
-	}
-	return encoded, nil
+	n := copy(into, r.rest)
+	r.rest = r.rest[n:]
+	return n, nil
 }

@@ -58,7 +58,7 @@ func (o *owner) tick(ctx context.Context) (time.Duration, error) {
 		o.clock = wallClock{}
 		return pollEvery, nil
 	}
-	if target := o.clock.due(now, settings.Delay(), o.detector.JudgedUntil()); !target.IsZero() {
+	if target := o.clock.due(now, settings.Delay(), o.judgedUntil); !target.IsZero() {
 		return pollEvery, o.service.appendJSON(ctx, o.name, kindWatermark, api.Watermark{Time: target})
 	}
 	behind := now.Add(-settings.Delay())

@@ -67,6 +67,7 @@ func (c storeCollector) Collect(out chan<- prometheus.Metric) {
 	all := gauges{out: out}
 	held, workers := c.live.Share()
 	all.set("regions_held", "Regions that this process judges.", held)
+	all.set("regions_parked", "Those of them that are out of memory between slots.", c.live.Parked())
 	all.set("workers", "Processes at work.", workers)
 	regions, err := c.live.Regions(ctx)
 	all.set("store_up", "1 if the store answers and has space.", oneIf(err == nil && c.live.Check(ctx) == nil))

@@ -1,0 +1,124 @@
+package live
+
+import (
+	"context"
+	"os"
+	"runtime/debug"
+	"runtime/metrics"
+	"sync"
+	"sync/atomic"
+	"time"
+)
+
+const (
+	// heapShare is the part of Options.Memory that may be in use. The rest is
+	// for garbage, and for the detectors that are being restored or saved.
+	heapShare = 0.55
+	// gcPercent is low because detectors are large and hold few pointers, so collecting is cheap.
+	gcPercent = 30
+	// longestWaking keeps a region with a long backlog from holding up the waking of others.
+	longestWaking = 30 * time.Second
+)
+
+// budget decides when a detector is parked: dropped between two watermarks, to
+// be restored from its snapshot and the log. That costs time, and bounds memory.
+type budget struct {
+	limit   int64
+	parked  atomic.Int64
+	warning sync.Once
+
+	mu    sync.Mutex
+	cycle uint64
+	since int64 // bytes restored, less those parked, since the collector last measured the heap
+}
+
+func tuneCollector() {
+	if os.Getenv("GOGC") == "" {
+		debug.SetGCPercent(gcPercent)
+	}
+}
+
+// heap estimates the bytes in use. The caller holds mu.
+func (b *budget) heap() int64 {
+	samples := []metrics.Sample{{Name: "/gc/heap/live:bytes"}, {Name: "/gc/cycles/total:gc-cycles"}}
+	metrics.Read(samples)
+	if cycle := samples[1].Value.Uint64(); cycle != b.cycle {
+		b.cycle, b.since = cycle, 0
+	}
+	return int64(samples[0].Value.Uint64()) + b.since
+}
+
+func (b *budget) restored(size int64) {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	b.heap()
+	b.since += size
+}
+
+// evicts reports whether a detector of that size must go, and if so counts it as gone.
+func (b *budget) evicts(size int64) bool {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	over := b.heap() > b.limit
+	if over {
+		b.since -= size
+	}
+	return over
+}
+
+// Parked returns how many of this process's regions are out of memory just now.
+func (s *Service) Parked() int { return int(s.budget.parked.Load()) }
+
+// parkIfCrowded may be called only when everything that the detector knows has been committed.
+func (o *owner) parkIfCrowded(ctx context.Context) error {
+	size := o.claim.Snapshot.heapSize()
+	if o.parked || size == 0 || !o.overviewUntil.Equal(o.judgedUntil) || !o.service.budget.evicts(size) {
+		return nil
+	}
+	if o.snapshots.worthwhile() {
+		if err := o.snapshot(ctx); err != nil {
+			return err
+		}
+	}
+	o.detector = nil
+	o.setParked(true)
+	o.service.budget.warning.Do(func() { o.log.Warn("memory is short, so regions are parked between slots; their alerts come later") })
+	return nil
+}
+
+func (o *owner) setParked(parked bool) {
+	if parked && !o.parked {
+		o.service.budget.parked.Add(1)
+	} else if !parked && o.parked {
+		o.service.budget.parked.Add(-1)
+	}
+	o.parked = parked
+}
+
+// wake goes back to the snapshot, from which the log is then replayed. Only a
+// few owners are between this and their next rest, where they can be parked.
+func (o *owner) wake(ctx context.Context) error {
+	o.awake()
+	if len(o.claim.Snapshot.Parts) > 0 {
+		leave, err := o.service.waking.enter(ctx)
+		if err != nil {
+			return err
+		}
+		o.awake = sync.OnceFunc(leave)
+		time.AfterFunc(longestWaking, o.awake)
+	}
+	o.setParked(false)
+	return o.restore(ctx)
+}
+
+// turns lets a few goroutines at a time do one kind of work.
+type turns chan struct{}
+
+func (t turns) enter(ctx context.Context) (leave func(), err error) {
+	select {
+	case t <- struct{}{}:
+		return func() { <-t }, nil
+	case <-ctx.Done():
+		return nil, ctx.Err()
+	}
+}
