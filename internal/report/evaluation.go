@@ -55,6 +55,9 @@ func (t *Text) scores(r *evaluate.Report) {
 }
 
 func (t *Text) outcomes(r *evaluate.Report) {
+	if len(r.Known) == 0 {
+		return
+	}
 	var rows [][]string
 	for i, k := range r.Known {
 		row := []string{k.Name, Span(k.Start, k.End)}
