@@ -36,22 +36,23 @@ func (m *Model) estimate(noise Noise, kind event.Kind, slots int, always reading
 		if d.sameKind {
 			return d.flank, true
 		}
-		return reading{d.flank.count + d.exact.count, d.flank.exposure + d.exact.exposure}, true
+		return d.flank.plus(d.exact), true
 	})
-	alike := func(d *comparison) (reading, bool) { return d.exact, d.sameKind && !d.sameWeekday() }
-	weekly := func(d *comparison) (reading, bool) { return d.exact, d.sameWeekday() }
-	if wide.exposure == 0 { // whole days have no hours around them
-		wide = m.pool(noise, 0, func(d *comparison) (reading, bool) { return d.exact, true })
-	}
-
 	// Long spans on neighbouring days overlap, and so tell less than their sum.
 	wide = wide.over(max(1, float64(slots+2*flank)/clock.SlotsPerDay))
 	prior := event.Count{Mean: (always.count + vagueShape) / always.exposure, Shape: always.count + vagueShape}
 	prior = collapse(update(prior, wide, &likeAlways))
-	rate := update(prior, m.pool(noise, prior.Mean, alike).over(max(1, float64(slots)/clock.SlotsPerDay)), &likeFlanks)
-	prior = collapse(rate)
-	rate = update(prior, m.pool(noise, prior.Mean, weekly), &likeOtherDays)
-	return m.followChange(rate, noise, kind)
+
+	alike := m.pool(noise, prior.Mean, func(d *comparison) (reading, bool) { return d.exact, d.sameKind && !d.sameWeekday() })
+	if alike.exposure == 0 { // the first weekend has only working days to go by, and loosely
+		const worth = 4
+		alike = m.pool(noise, prior.Mean, func(d *comparison) (reading, bool) { return d.exact, !d.sameKind })
+		alike = alike.over(max(1, alike.count/worth))
+	}
+	prior = collapse(update(prior, alike.over(max(1, float64(slots)/clock.SlotsPerDay)), &likeFlanks))
+
+	weekly := m.pool(noise, prior.Mean, func(d *comparison) (reading, bool) { return d.exact, d.sameWeekday() })
+	return m.followChange(update(prior, weekly, &likeOtherDays), noise, kind)
 }
 
 // pool adds up the chosen readings, less the effect of past events, and returns
@@ -78,7 +79,7 @@ func tame(readings []reading, noise Noise, priorRate float64) reading {
 	const rounds, deviations, margin = 4, 3, 1.5
 	var total reading
 	for _, r := range readings {
-		total.count, total.exposure = total.count+r.count, total.exposure+r.exposure
+		total = total.plus(r)
 	}
 	pull := func(side float64) (moved bool) {
 		for i := range readings {
@@ -159,19 +160,11 @@ func (m *Model) followChange(rate event.Forecast, noise Noise, kind event.Kind) 
 		latest, need int
 	}{{false, 9, 6}, {true, 3, 3}} {
 		var sum reading
-		latest, departed := 0, 0
-		for i := range m.days {
-			day := &m.days[i]
-			if day.offset > 0 || !day.sameKind || rule.weekly && !day.sameWeekday() {
-				continue
-			}
-			if latest++; latest > rule.latest {
-				break
-			}
-			usual := mean * day.exact.exposure
-			if kind.Sign()*(day.exact.count-usual) > deviations*math.Sqrt(usual*noise.Inflation(usual))+1 {
-				departed++
-				sum.count, sum.exposure = sum.count+day.exact.count, sum.exposure+day.exact.exposure
+		departed := 0
+		for _, day := range m.latest(rule.latest, rule.weekly) {
+			usual := mean * day.exposure
+			if kind.Sign()*(day.count-usual) > deviations*math.Sqrt(usual*noise.Inflation(usual))+1 {
+				departed, sum = departed+1, sum.plus(day)
 			}
 		}
 		if departed >= rule.need && sum.exposure > 0 {
@@ -180,4 +173,18 @@ func (m *Model) followChange(rate event.Forecast, noise Noise, kind event.Kind) 
 		}
 	}
 	return rate
+}
+
+// latest returns the last n days of the same kind, or weekday, before the span.
+// At the start of an archive, the days after it make up the number.
+func (m *Model) latest(n int, weekly bool) []reading {
+	readings := m.scratch[:0]
+	for _, earlier := range [2]bool{true, false} {
+		for i := 0; i < len(m.days) && len(readings) < n; i++ {
+			if day := &m.days[i]; day.offset < 0 == earlier && day.sameKind && (!weekly || day.sameWeekday()) {
+				readings = append(readings, day.exact)
+			}
+		}
+	}
+	return readings
 }

@@ -49,7 +49,10 @@ func NewModel(h *History, zone *time.Location, exclusions []Exclusion) *Model {
 type Subject struct {
 	Scale  Scale
 	Counts []*Series // empty for the city
-	Where  geo.Rect  // for a place
+	// A place has its bounds, the counts of a larger square around it, and the ratio of its area to the rest of that square's.
+	Where     geo.Rect
+	Around    []*Series
+	AreaShare float64
 }
 
 // City is everyone in the region.
@@ -61,7 +64,13 @@ func (m *Model) Place(scale Scale, squares ...Square) Subject {
 	for _, square := range squares[1:] {
 		where = where.Union(square.Rect())
 	}
-	return Subject{Scale: scale, Counts: m.Grid.Counts(make([]*Series, 0, 9), squares...), Where: where}
+	place := Subject{Scale: scale, Counts: m.Grid.Counts(make([]*Series, 0, 9), squares...), Where: where}
+	if s := squares[0]; len(squares) == 1 && s.Level+1 < Levels {
+		margin := (3 - s.Side) / 2
+		around := Square{Level: s.Level + 1, X: (s.X - margin) >> 1, Y: (s.Y - margin) >> 1, Side: 2}
+		place.Around, place.AreaShare = m.Grid.Counts(nil, around), float64(s.Side*s.Side)/float64(16-s.Side*s.Side)
+	}
+	return place
 }
 
 // Tagged is the uses of some tags.
@@ -99,6 +108,8 @@ func (m *Model) exposure(s Subject, span clock.Span) float64 {
 
 // reading is a count and the exposure behind it.
 type reading struct{ count, exposure float64 }
+
+func (r reading) plus(s reading) reading { return reading{r.count + s.count, r.exposure + s.exposure} }
 
 func (r reading) over(factor float64) reading { return reading{r.count / factor, r.exposure / factor} }
 
@@ -196,21 +207,29 @@ func (m *Model) rate(s Subject, span clock.Span, kind event.Kind, coverage float
 	for i := range m.days {
 		m.read(s, &m.days[i])
 	}
-	var always reading
-	around := span.Widen(7 * Weeks * clock.SlotsPerDay).Within(m.Known)
-	for _, side := range [2]clock.Span{{From: around.From, To: span.From}, {From: span.To, To: around.To}} {
+	noise := m.Spread.At(s.Scale, span)
+	return m.estimate(noise, kind, span.Len(), m.always(s, span).over(1+noise.Clump))
+}
+
+// always returns the subject's count at all hours of the weeks around a span. A
+// place gains up to a few posts from its surroundings: that its own cells have
+// been empty so far is partly luck.
+func (m *Model) always(s Subject, span clock.Span) (always reading) {
+	const mostBorrowed = 2
+	weeks, nearby := span.Widen(7*Weeks*clock.SlotsPerDay).Within(m.Known), 0.0
+	for _, side := range [2]clock.Span{{From: weeks.From, To: span.From}, {From: span.To, To: weeks.To}} {
 		if side.Len() > 0 {
-			always = reading{always.count + m.Observed(s, side), always.exposure + m.exposure(s, side)}
+			always = always.plus(reading{m.Observed(s, side), m.exposure(s, side)})
+			nearby += m.Observed(Subject{Counts: s.Around}, side)
 		}
 	}
-	noise := m.Spread.At(s.Scale, span)
-	return m.estimate(noise, kind, span.Len(), always.over(1+noise.Clump))
+	always.count += min(mostBorrowed, max(0, nearby-always.count)*s.AreaShare)
+	return always
 }
 
 // exposureNow returns the citywide count that a share applies to. It goes by the
 // rest of the city, so that an event does not raise its own bar and rain is not a
-// thousand local events. It follows the city only halfway in the direction that
-// would make the event look larger, as no citywide change reaches every place.
+// thousand local events.
 func (m *Model) exposureNow(s Subject, span clock.Span, observed, share float64, kind event.Kind) float64 {
 	usual := m.Usual.Sum(span) * m.Coverage(span)
 	if s.Scale != TagScale {
@@ -218,8 +237,18 @@ func (m *Model) exposureNow(s Subject, span clock.Span, observed, share float64,
 	}
 	rest := max(0, m.exposure(s, span)-observed)
 	level := (rest + levelPrior) / (usual*max(0, 1-share) + levelPrior)
-	if kind.Sign()*(level-1) < 0 {
-		level = math.Sqrt(level)
+	return usual * Follow(level, kind)
+}
+
+// Follow returns how far a place is expected to follow a city that is at so many
+// times its usual level. No citywide change reaches every place: so a surge is set
+// against only half of a citywide fall, and a lull against none of a citywide rise.
+func Follow(level float64, kind event.Kind) float64 {
+	switch {
+	case kind == event.Lull:
+		return min(level, 1)
+	case kind != "" && level < 1:
+		return math.Sqrt(level)
 	}
-	return usual * level
+	return level
 }

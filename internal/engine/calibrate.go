@@ -94,12 +94,18 @@ func peaksOf(findings []Finding) []*Finding {
 	return peaks
 }
 
-// scale is a fitted calibration: for each family, the score of a finding of strength 0.
-type scale [families]float64
+// scale is a fitted calibration.
+type scale struct {
+	Notable float64
+	// Base is the score of a finding of each family that is just notable, and
+	// Slope what each further unit of strength adds.
+	Base  [families]float64
+	Slope float64
+}
 
 func (c *Calibration) fit(notable float64) scale {
 	const priorDays = 2
-	var s scale
+	s := scale{Notable: notable, Slope: decay}
 	for f := range families {
 		share, prior := f.budget()
 		if f == localSurges && !slices.ContainsFunc(c.Days, func(day DayPeaks) bool { return day.Peaks[tagBursts] > 0 }) {
@@ -110,11 +116,25 @@ func (c *Calibration) fit(notable float64) scale {
 		for _, day := range c.Days {
 			peaks, days = peaks+day.Peaks[f], days+day.Watched
 		}
-		s[f] = math.Log(share * days / peaks)
+		s.Base[f] = math.Log(share*days/peaks) + decay*notable
 	}
+	return s
+}
+
+// young returns the scale of a stream with so many days of history. It has yet
+// to meet some weekly habits, which gives its chance peaks a longer tail, so at
+// first only large crowds are events.
+func (s scale) young(days float64) scale {
+	const grownDays, headStart = 28, 3
+	s.Slope *= min(1, (days+headStart)/grownDays)
 	return s
 }
 
 // score returns the logarithm of the days in which chance gives one event, of any
 // family, as strong as a finding of this family and strength.
-func (s *scale) score(f family, strength float64) float64 { return s[f] + decay*strength }
+func (s *scale) score(f family, strength float64) float64 {
+	if strength < s.Notable {
+		return s.Base[f] + decay*(strength-s.Notable)
+	}
+	return s.Base[f] + s.Slope*(strength-s.Notable)
+}

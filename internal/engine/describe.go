@@ -87,9 +87,10 @@ func (r *region) describe(t *Track, proposals []event.Proposal) event.Event {
 		e.Unit = "people"
 	}
 	if len(h.squares) > 0 {
-		centre, radius := r.heart(h)
+		masses := r.masses(h)
+		centre, radius := heart(h, masses)
 		point := r.plane.Unproject(centre)
-		e.Scope, e.Place, e.Footprint = event.Local, place.Near(point), r.footprint(h.squares)
+		e.Scope, e.Place, e.Footprint = event.Local, place.Near(point), r.footprint(h, masses)
 		e.Lat, e.Lon, e.RadiusM = method.Round(point.Lat, 5), method.Round(point.Lon, 5), math.Round(radius/10)*10
 	}
 	r.explain(h, &e)
@@ -105,19 +106,6 @@ func (r *region) describe(t *Track, proposals []event.Proposal) event.Event {
 
 func hasAuthors(posts *post.Posts) bool {
 	return slices.ContainsFunc(posts.Author, func(author uint64) bool { return author != 0 })
-}
-
-func (r *region) footprint(squares []baseline.Square) *event.Polygon {
-	rects := make([]geo.Rect, len(squares))
-	for i, square := range squares {
-		rects[i] = square.Rect()
-	}
-	var ring [][2]float64
-	for _, corner := range geo.Outline(rects) {
-		point := r.plane.Unproject(corner)
-		ring = append(ring, [2]float64{method.Round(point.Lon, 5), method.Round(point.Lat, 5)})
-	}
-	return &event.Polygon{Type: "Polygon", Coordinates: [][][2]float64{ring}}
 }
 
 // curve returns the count beside its usual range, from well before the event to well after.

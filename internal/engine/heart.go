@@ -8,11 +8,13 @@ import (
 	"github.com/throng/throng/internal/baseline"
 	"github.com/throng/throng/internal/event"
 	"github.com/throng/throng/internal/geo"
+	"github.com/throng/throng/internal/method"
 	"github.com/throng/throng/internal/post"
 )
 
 // mass is some of an event's excess, at a place.
 type mass struct {
+	cell   baseline.Square
 	at     geo.XY
 	amount float64
 }
@@ -20,9 +22,8 @@ type mass struct {
 // heart returns the centre of a local event's excess, and the radius that holds
 // most of it. Where the excess has two humps, the centre is on the larger one,
 // not in the empty streets between.
-func (r *region) heart(h happening) (centre geo.XY, radius float64) {
+func heart(h happening, masses []mass) (centre geo.XY, radius float64) {
 	const most, minRadius = 0.8, baseline.CellMetres / 2
-	masses := r.masses(h)
 	if len(masses) == 0 {
 		return h.lead.Square.Centre(), h.lead.Square.Metres() / 2
 	}
@@ -34,6 +35,31 @@ func (r *region) heart(h happening) (centre geo.XY, radius float64) {
 		held, radius = held+masses[i].amount, centre.To(masses[i].at)
 	}
 	return centre, radius + minRadius
+}
+
+// footprint outlines the cells that hold a crowd of their own, if they hold most
+// of the excess, which lets a parade be long and thin. Else it outlines the squares.
+func (r *region) footprint(h happening, masses []mass) *event.Polygon {
+	const most, slight = 0.8, 0.02
+	var rects []geo.Rect
+	held, total := 0.0, gather(masses, geo.XY{}, math.Inf(1)).amount
+	for _, m := range masses {
+		if m.amount >= max(MinCrowd, slight*total) && !h.lead.tagged() {
+			rects, held = append(rects, m.cell.Rect()), held+m.amount
+		}
+	}
+	if held <= most*total {
+		rects = rects[:0]
+		for _, square := range h.squares {
+			rects = append(rects, square.Rect())
+		}
+	}
+	var ring [][2]float64
+	for _, corner := range geo.Outline(rects) {
+		point := r.plane.Unproject(corner)
+		ring = append(ring, [2]float64{method.Round(point.Lon, 5), method.Round(point.Lat, 5)})
+	}
+	return &event.Polygon{Type: "Polygon", Coordinates: [][][2]float64{ring}}
 }
 
 // twoHumps reports whether a wide finding is only two narrow crowds, well apart,
@@ -68,7 +94,7 @@ func gather(masses []mass, near geo.XY, reach float64) mass {
 	if amount == 0 {
 		return mass{at: near}
 	}
-	return mass{geo.XY{X: x / amount, Y: y / amount}, amount}
+	return mass{at: geo.XY{X: x / amount, Y: y / amount}, amount: amount}
 }
 
 // masses returns the excess cell by cell, placed where the cell's posts are. Noise
@@ -90,7 +116,7 @@ func (r *region) masses(h happening) []mass {
 	var masses []mass
 	for _, cell := range cells {
 		s := sums[cell]
-		m := mass{at: cell.Centre(), amount: float64(s.posts)}
+		m := mass{cell: cell, at: cell.Centre(), amount: float64(s.posts)}
 		if s.posts >= MinCrowd {
 			m.at = geo.XY{X: float64(s.x) / float64(10*s.posts), Y: float64(s.y) / float64(10*s.posts)}
 		}

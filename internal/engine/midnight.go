@@ -23,8 +23,8 @@ const (
 	// rareTagDays is how long a tag that was hardly used is kept.
 	rareTagDays = 7
 	// A stream's noise is learned from the latest liveProbes windows of each
-	// class, of which every day brings dailyProbes, or more while there are few.
-	liveProbes, dailyProbes = 600, 30
+	// class, of which each turn brings newProbes.
+	liveProbes, newProbes = 600, 75
 	// scoredDays is how many day scores a stream keeps, and sets new days against.
 	scoredDays = 366
 )
@@ -64,8 +64,11 @@ func (l *Live) endDay(date clock.Date) {
 	l.Review(l.state.Outlook)
 	for scale := range baseline.Scales {
 		for length := range baseline.ProbeLengths {
-			n := max(dailyProbes, (liveProbes-len(l.Spread.Probes[scale][length]))/6)
-			l.Spread.Learn(scale, length, l.probe(scale, length, clock.Span{From: day.From - clock.SlotsPerDay/2, To: day.To}, n), liveProbes)
+			// Each class has its turn every few days, or every day while the history is short.
+			if (int(date)+int(scale)+length)%recentDays == 0 || l.Known.Len() < 7*clock.SlotsPerDay {
+				probes := l.probe(scale, length, clock.Span{From: day.To - scan.MaxSpan, To: day.To}, newProbes)
+				l.Spread.Learn(scale, length, probes, liveProbes)
+			}
 		}
 	}
 
@@ -87,7 +90,7 @@ func (l *Live) beginDay() {
 	l.state.Outlook = l.Model.Outlook(date)
 	l.Adopt(l.state.Outlook)
 	l.Notable = l.notable(l.Calendar.Day(date))
-	l.Scale = l.Calibration.fit(l.Notable)
+	l.Scale = l.Calibration.fit(l.Notable).young(float64(l.Known.Len()) / clock.SlotsPerDay)
 	l.Scan.Learn(l.Model, l.Calendar.Day(date))
 	l.Scan.BeginDay(l.Model, l.Calendar.Day(date), l.Notable)
 }

@@ -122,7 +122,7 @@ func (t *Tracker) admit(r *region, now clock.Slot, f *Finding, v verdict) {
 }
 
 // bearingOn returns the parts that account for some of f's count and are to
-// stay, and the tracks in which such a part is about the same thing as f.
+// stay, and the tracks that they belong to if those are about the same thing as f.
 func (t *Tracker) bearingOn(f *Finding, replaces func(*Track, *Finding) bool) (given []*Finding, alike []*Track) {
 	for _, track := range t.Tracks {
 		for i := range track.Parts {
@@ -131,7 +131,7 @@ func (t *Tracker) bearingOn(f *Finding, replaces func(*Track, *Finding) bool) (g
 				continue
 			}
 			given = append(given, part)
-			if f.tagged() || f.Scale == part.Scale || f.local() && !f.surrounds(part) && !part.surrounds(f) {
+			if track.Closed && f.local() == part.local() || f.tagged() || f.Scale == part.Scale || f.local() && !f.surrounds(part) && !part.surrounds(f) {
 				alike = append(alike, track)
 			}
 		}

@@ -5,7 +5,6 @@ package scan
 
 import (
 	"cmp"
-	"math"
 	"slices"
 
 	"github.com/throng/throng/internal/baseline"
@@ -134,10 +133,8 @@ func (s *Scan) Step(m *baseline.Model, arrivals *baseline.Arrivals) []Candidate 
 	everyone := m.All.Sum(slot.Span())
 	s.note(Candidate{Kind: event.Surge, Scale: baseline.CityScale}, &s.CitySurge, s.cityRises, slot.Span(), everyone, usual)
 
-	// Like the judge, follow the city when it is busier than usual, and halfway when it is quieter.
-	const prior = 10
-	level := (everyone + prior) / (usual + prior)
-	volume := usual * max(level, math.Sqrt(level))
+	const prior = 10 // keeps a quiet slot's count from swinging the level
+	volume := usual * baseline.Follow((everyone+prior)/(usual+prior), event.Surge)
 	s.findSurges(m, arrivals, volume)
 	s.findBursts(m, arrivals, volume)
 	s.Volume += volume
@@ -230,7 +227,7 @@ func (s *Scan) findLulls(m *baseline.Model, slot clock.Slot) {
 	everyone := m.All.Sum(hour)
 	s.note(Candidate{Kind: event.Lull, Scale: baseline.CityScale}, &s.CityLull, s.cityFalls, hour, everyone, usual)
 
-	volume, band := m.Located.Sum(hour)*min(1, math.Sqrt(usual/max(everyone, 1))), bandOf(m.Calendar, hour.From)
+	volume, band := m.Located.Sum(hour)*min(1, usual/max(everyone, 1)), bandOf(m.Calendar, hour.From)
 	for i := range s.Busy {
 		busy := &s.Busy[i]
 		corner := &m.Grid.Cells[busy.Block]

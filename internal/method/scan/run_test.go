@@ -1,0 +1,52 @@
+package scan
+
+import (
+	"math"
+	"math/rand/v2"
+	"testing"
+
+	"github.com/throng/throng/internal/clock"
+)
+
+// The obvious twin of a Run tries every start for every ratio.
+func TestRunFindsTheBestStart(t *testing.T) {
+	sizes, random := newRatios(1.6, 3.5, 15), rand.New(rand.NewPCG(1, 1))
+	reported := 0
+	for range 200 {
+		var run Run
+		var counts []float32
+		for slot := range clock.Slot(pause) {
+			counts = append(counts, float32(random.IntN(3+int(slot))))
+			height, start := run.add(sizes, slot.Span(), counts[slot], 2)
+			if height == 0 {
+				continue
+			}
+			reported++
+			var best float32
+			var from clock.Slot
+			for _, size := range sizes {
+				var sum float32
+				for at := slot; at >= 0; at-- {
+					if sum += size.log*counts[at] - size.step*2; sum > best {
+						best, from = sum, at
+					}
+				}
+			}
+			if math.Abs(float64(height-best)) > 1e-3 || start != from {
+				t.Fatalf("%v: got %v from %d, want %v from %d", counts, height, start, best, from)
+			}
+		}
+	}
+	if reported == 0 {
+		t.Fatal("no run ever rose")
+	}
+}
+
+func TestRunStartsAfreshAfterAPause(t *testing.T) {
+	sizes := newRatios(1.6, 3.5, 15)
+	var run Run
+	run.add(sizes, clock.Slot(0).Span(), 100, 0.1)
+	if _, start := run.add(sizes, clock.Slot(clock.SlotsPerDay).Span(), 20, 0.1); start != clock.SlotsPerDay {
+		t.Errorf("the next day's crowd starts at %d", start)
+	}
+}
