@@ -54,7 +54,7 @@ func (o *owner) tick(ctx context.Context) (time.Duration, error) {
 	if settings.Clock != api.WallClock || o.ledger.Posts == 0 {
 		return pollEvery, nil
 	}
-	if o.service.writable() != nil { // posts are being refused, which is an outage too
+	if refusing := o.service.writable() != nil; refusing { // to the feeds, that is an outage too
 		o.clock = wallClock{}
 		return pollEvery, nil
 	}

@@ -78,7 +78,7 @@ func TestAlertsOutliveARestart(t *testing.T) {
 	want := changesOf(t, city)
 
 	s, stop := serve(t, options)
-	s.makeRegion("town")
+	s.makeTown()
 	news := s.stream(town + "/events")
 	s.push(city, push.Options{})
 	got := news.take(2)

@@ -31,7 +31,7 @@ func serveTown(t *testing.T, change func(*Options)) site {
 		change(&options)
 	}
 	s, _ := serve(t, options)
-	s.makeRegion("town")
+	s.makeTown()
 	return s
 }
 
@@ -151,12 +151,12 @@ func TestOverload(t *testing.T) {
 	}
 
 	slow, rest := io.Pipe()
-	answered := make(chan *http.Response)
-	go func() { answered <- s.open("POST", town+"/posts", slow) }()
+	answered := make(chan error)
+	go func() { answered <- s.open("POST", town+"/posts", slow).Body.Close() }()
 	eventually(t, "a slow upload keeps others out", func() bool { return refused("POST", town+"/posts") })
 	must(io.WriteString(rest, twoPosts))
 	rest.Close()
-	(<-answered).Body.Close()
+	<-answered
 
 	s.settled("town")
 	s.expect(429, "waiting for a watermark", "POST", town+"/posts", twoPosts)

@@ -62,7 +62,7 @@ func BenchmarkIngest(b *testing.B) {
 			for b.Loop() {
 				server, s := alone(b)
 				running := server.start(b)
-				s.makeRegion("town")
+				s.makeTown()
 				took += sendAll(b, s, batches)
 				if got := s.settled("town").Posts; got != len(batches)*batchSize {
 					b.Fatalf("the server has %d posts, not %d", got, len(batches)*batchSize)

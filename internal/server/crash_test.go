@@ -41,7 +41,7 @@ func TestTwentyKillsLoseNothing(t *testing.T) {
 	server, s := alone(t)
 	server.Webhooks = desk.config
 	running := server.start(t)
-	s.makeRegion("town")
+	s.makeTown()
 
 	// The sender may be one round ahead of the kills, so each finds it at work.
 	steps, hasty := make(chan struct{}, stepsBetween), s.hasty()
@@ -64,7 +64,7 @@ func TestTwentyKillsLoseNothing(t *testing.T) {
 		running.end(syscall.SIGKILL)
 		running = server.start(t)
 	}
-	for range steps { //nolint:revive // lets the sender finish
+	for range steps { // lets the sender finish
 	}
 	sender.Wait()
 

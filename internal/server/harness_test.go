@@ -101,8 +101,8 @@ func (s site) expect(status int, text, method, path, body string, header ...stri
 	}
 }
 
-func (s site) makeRegion(name string) {
-	must(s.PutRegion(s.t.Context(), name, map[string]any{"tz": "Europe/Berlin", "clock": "manual"}))
+func (s site) makeTown() {
+	must(s.PutRegion(s.t.Context(), "town", map[string]any{"tz": "Europe/Berlin", "clock": "manual"}))
 }
 
 // settled returns the region once nothing is left for its owner to do.

@@ -81,7 +81,7 @@ func TestTLSAndCredentials(t *testing.T) {
 	}
 
 	s.Client = must(client.New(client.Options{Server: s.url, Token: operatorToken, CAFile: cert}))
-	s.makeRegion("town")
+	s.makeTown()
 	must(s.Send(t.Context(), "town", client.Batch{Body: []byte(twoPosts)}))
 	if got := s.settled("town").Posts; got != 2 {
 		t.Errorf("got %d posts, want 2", got)
