@@ -6,6 +6,7 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"runtime/debug"
 	"slices"
 	"strconv"
 	"strings"
@@ -53,6 +54,7 @@ func (f *inputFlags) register(cmd *cobra.Command) {
 // read reads the files, and tells the user on stderr what was left out.
 func (f *inputFlags) read(cmd *cobra.Command, paths []string, load throng.Load) (*throng.Data, error) {
 	var data *throng.Data
+	relax := collectEagerly()
 	err := f.withOptions(cmd, paths, func(options throng.ReadOptions) (err error) {
 		options.Load = load
 		data, err = throng.Read(cmd.Context(), paths, options)
@@ -61,6 +63,9 @@ func (f *inputFlags) read(cmd *cobra.Command, paths []string, load throng.Load) 
 	if err != nil {
 		return nil, err
 	}
+	if data.Input.Posts < manyPosts {
+		relax()
+	}
 	if input := data.Input; input.Posts < input.Rows {
 		cmd.PrintErrf("Skipped %d of %d rows: %s.\n", input.Rows-input.Posts, input.Rows, listSkipped(input.Skipped))
 	}
@@ -68,6 +73,19 @@ func (f *inputFlags) read(cmd *cobra.Command, paths []string, load throng.Load) 
 		cmd.PrintErrln("Note:", report.Harmless(note))
 	}
 	return data, nil
+}
+
+// manyPosts is where the posts are most of a command's memory.
+const manyPosts = 1_000_000
+
+// collectEagerly keeps garbage to a quarter of the memory in use, unless the user has set
+// GOGC. Columns hold no pointers, so beside large ones a collection costs next to nothing.
+func collectEagerly() (relax func()) {
+	if os.Getenv("GOGC") != "" {
+		return func() {}
+	}
+	usual := debug.SetGCPercent(25)
+	return func() { debug.SetGCPercent(usual) }
 }
 
 // withOptions calls use with the options that the flags stand for, a progress

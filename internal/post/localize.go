@@ -84,6 +84,14 @@ func (p *Posts) shareRepeatedHour(rows []int32, local *clock.Clock) {
 	}
 }
 
+// Mark gives every post the flags.
+func (p *Posts) Mark(flags Flag) {
+	p.Flags = append(p.Flags, make([]Flag, p.Len()-len(p.Flags))...)
+	for i := range p.Flags {
+		p.Flags[i] |= flags
+	}
+}
+
 // Fingerprint returns a hash of the time and place of post i.
 func (p *Posts) Fingerprint(i int) uint64 {
 	var content [16]byte

@@ -218,7 +218,7 @@ func (f *finder) guessPlace(partlyChosen bool) error {
 			}
 		}
 	}
-	if !f.has(fieldLat) || !f.has(fieldLon) {
+	if !f.has(fieldLat) || !f.has(fieldLon) || f.column[fieldLat] == f.column[fieldLon] {
 		return f.missing("coordinates", "--lat and --lon")
 	}
 	return nil

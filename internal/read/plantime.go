@@ -74,7 +74,7 @@ func (f *finder) guessTime() error {
 			return err
 		}
 		return f.take(fieldClock, clock, flag+" DATE+TIME")
-	case wholeScore > scoreBeside && dateScore < scoreWhole: // a column named "time" may begin with many midnights
+	case wholeScore > scoreBeside:
 		return f.take(fieldTime, whole, flag)
 	case dateScore > scoreBeside:
 		return f.take(fieldTime, date, flag)
@@ -98,13 +98,7 @@ func (f *finder) kindOf(column int) timeKind {
 		_, fault := parser.parse(value)
 		return fault == 0 || fault == post.StrayYear && !looksNumeric(value)
 	}) {
-		if slices.ContainsFunc(f.values(column), func(value []byte) bool {
-			s, fault := parser.parse(value)
-			return fault == 0 && s.unix%clock.SecondsPerDay != 0
-		}) {
-			return wholeTimes
-		}
-		return dates
+		return f.datesOrTimes(column)
 	}
 	unit := f.clockUnitOf(column)
 	if f.mostly(column, func(value []byte) bool {
@@ -114,6 +108,40 @@ func (f *finder) kindOf(column int) timeKind {
 		return clocks
 	}
 	return notTimes
+}
+
+// datesOrTimes tells dates that are written as midnights from times that happen to begin with some.
+func (f *finder) datesOrTimes(column int) timeKind {
+	parser := timeParser{format: f.format, epochDays: f.epochDays}
+	timesOfDay, common := map[int64]bool{}, post.WallClock|post.DateOnly
+	for _, value := range f.values(column) {
+		if s, fault := parser.parse(value); fault == 0 {
+			timesOfDay[s.unix%clock.SecondsPerDay], common = true, common&s.flags
+		}
+	}
+	name := f.split[column]
+	switch {
+	case common&post.DateOnly != 0:
+		return dates
+	case !name.hasAny("date day datum fecha") || name.hasAny("time"):
+	case common&post.WallClock != 0 && len(timesOfDay) == 1 && timesOfDay[0]:
+		return dates
+	case common&post.WallClock == 0 && len(timesOfDay) <= 2 && f.hasSpelledClock(): // midnights of a zone, in summer and winter
+		return dates
+	}
+	return wholeTimes
+}
+
+func (f *finder) hasSpelledClock() bool {
+	for column, name := range f.split {
+		if name.score(fieldTime) > scoreBeside && f.mostly(column, func(value []byte) bool {
+			_, ok := parseClock(bare(value), clockPlain)
+			return ok && slices.Contains(value, ':')
+		}) {
+			return true
+		}
+	}
+	return false
 }
 
 // clockUnitOf tells from a column's name and values what its bare numbers mean.

@@ -157,10 +157,7 @@ func (r *reader) settleMidnights() {
 	}
 	notMidnight := func(unix int64) bool { return unix%clock.SecondsPerDay != 0 }
 	if !slices.ContainsFunc(p.Time, notMidnight) && slices.Min(p.Time) < slices.Max(p.Time) {
-		p.Flags = append(p.Flags, make([]post.Flag, p.Len()-len(p.Flags))...)
-		for i := range p.Flags {
-			p.Flags[i] |= post.WallClock | post.DateOnly
-		}
+		p.Mark(post.WallClock | post.DateOnly)
 	}
 	dates := 0
 	for _, flags := range p.Flags {

@@ -2,6 +2,7 @@ package region
 
 import (
 	"fmt"
+	"slices"
 	"time"
 
 	"github.com/throng/throng/internal/clock"
@@ -32,6 +33,15 @@ func looksLikeUTC(p *post.Posts, zone *time.Location) bool {
 	evenNight := total * 5 / 24
 	peaksAtNight := 2*night(0) > 3*evenNight
 	return total >= enough && offset != 0 && night(offset) < evenNight && (peaksAtNight || night(0) > 2*night(offset)+enough/4)
+}
+
+// markDates flags posts as having no time of day if all are at the start of a local day, and not of just one.
+func markDates(p *post.Posts, zone *time.Location) {
+	local := clock.New(zone)
+	if slices.ContainsFunc(p.Time, func(unix int64) bool { return local.Wall(unix)%clock.SecondsPerDay != 0 }) || slices.Min(p.Time) == slices.Max(p.Time) {
+		return
+	}
+	p.Mark(post.DateOnly)
 }
 
 // swapError says that posts are far from any town, and would be in one if their

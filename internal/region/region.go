@@ -146,6 +146,8 @@ func (d *draft) finish(options Options) (err error) {
 	d.isUTC = options.InputZone == nil && looksLikeUTC(p, d.Zone)
 	p.LocalizeFrom(cmp.Or(options.InputZone, d.Zone), d.Zone)
 
+	markDates(p, d.Zone)
+
 	sorted := slices.IsSorted(p.Time)
 	first, last := p.Time[0], p.Time[p.Len()-1]
 	if !sorted {
