@@ -132,7 +132,7 @@ func (r *Report) scoreMethods(ctx context.Context, data *throng.Data, o Options)
 		}
 		r.describe(name, result.Regions, result.Notes[len(data.Notes):])
 		if scores {
-			r.Methods = append(r.Methods, Method{name, ScoreResult(result, o.Known, o.PerDay)})
+			r.Methods = append(r.Methods, Method{name, ScoreResult(result, knownFor(name, o.Known), o.PerDay)})
 		}
 		if findsGaps {
 			r.GapShare = new(GapShare(result, o.Gaps))
@@ -140,6 +140,22 @@ func (r *Report) scoreMethods(ctx context.Context, data *throng.Data, o Options)
 	}
 	r.rankDays()
 	return nil
+}
+
+// knownFor returns the list as a method is held to it. An event of moran is
+// always a whole day, so no limit on a match's length may be shorter than that.
+func knownFor(method string, list []throng.Known) []throng.Known {
+	const longestDayHours = 25
+	if method != "moran" {
+		return list
+	}
+	list = slices.Clone(list)
+	for i, k := range list {
+		if k.LongestHours > 0 {
+			list[i].LongestHours = max(k.LongestHours, longestDayHours)
+		}
+	}
+	return list
 }
 
 // describe keeps the regions and settings of the first run, and the notes of each.

@@ -37,6 +37,9 @@ func TestEveryMethodAndASweep(t *testing.T) {
 	if len(r.Methods) != 4 || len(r.Days) != 42 || len(r.Sweep) != 4 || r.Methods[0].PlacesFound != 3 {
 		t.Fatalf("%d methods, %d days, %d settings; detect: %+v", len(r.Methods), len(r.Days), len(r.Sweep), r.Methods[0])
 	}
+	if moran := r.Methods[3]; !moran.Outcomes[slices.IndexFunc(list, func(k throng.Known) bool { return k.Name == "concert 1" })].Named {
+		t.Errorf("moran's whole day must match the concert: %+v", moran)
+	}
 	papers := slices.IndexFunc(r.Sweep, func(s Setting) bool { return s.SlotMinutes == 15 && !s.Cumulative })
 	if !reflect.DeepEqual(r.Sweep[papers].DayScore, r.Methods[1].DayScore) {
 		t.Error("the sweep's default setting and the entropy method disagree")
