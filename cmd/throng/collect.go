@@ -97,7 +97,8 @@ type collectFlags struct {
 	remote                     remoteFlags
 	zone, area, from, to       string
 	output, region, cursorPath string
-	overlap, every, lateness   time.Duration
+	overlap, every             time.Duration
+	lateness, patience         time.Duration
 }
 
 func (f *collectFlags) register(cmd *cobra.Command, overlap, lateness time.Duration) {
@@ -112,6 +113,7 @@ func (f *collectFlags) register(cmd *cobra.Command, overlap, lateness time.Durat
 	f.remote.register(cmd)
 	flags.StringVar(&f.region, "region", "", "the `NAME` of the server's region, which is made if need be")
 	flags.DurationVar(&f.lateness, "lateness", lateness, "keep the server's watermark this `DURATION` behind the feed")
+	flags.DurationVar(&f.patience, "patience", 36*time.Hour, "take the feed for dead after this `DURATION` with nothing newer; 0 is never")
 	flags.StringVar(&f.cursorPath, "cursor", "", "keep the place in this `FILE` (default: FILE.cursor, or REGION.FEED.cursor)")
 	cmd.MarkFlagsOneRequired("output", "server")
 	cmd.MarkFlagsMutuallyExclusive("output", "server")
@@ -119,10 +121,10 @@ func (f *collectFlags) register(cmd *cobra.Command, overlap, lateness time.Durat
 }
 
 func (f *collectFlags) options() (o collect.Options, zone *time.Location, err error) {
-	o.Overlap, o.Every = f.overlap, f.every
+	o.Overlap, o.Every, o.Patience = f.overlap, f.every, f.patience
 	switch {
-	case f.overlap < 0 || f.lateness < 0:
-		return o, nil, usagef("--overlap and --lateness cannot be negative")
+	case f.overlap < 0 || f.lateness < 0 || f.patience < 0:
+		return o, nil, usagef("--overlap, --lateness and --patience cannot be negative")
 	case f.every != 0 && f.every < time.Second:
 		return o, nil, usagef("--every must be at least 1s")
 	case f.output == "-" || f.output == "" && f.remote.server == "":
@@ -218,6 +220,9 @@ func printPoll(cmd *cobra.Command, poll collect.Poll, zone *time.Location) {
 	line := "Collected " + report.Plural(poll.Stored, "new post") + ", up to " + local(poll.Through)
 	if len(poll.Skipped) > 0 {
 		line += "; skipped: " + listSkipped(poll.Skipped)
+	}
+	if poll.Silence > 0 {
+		line += "; the feed has brought nothing newer for " + poll.Silence.Round(time.Second).String()
 	}
 	if poll.Outage != nil {
 		line += "; the rest waits for the next poll, as " + poll.Outage.Error()

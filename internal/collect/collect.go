@@ -5,6 +5,7 @@
 package collect
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -89,7 +90,9 @@ type Options struct {
 	Overlap time.Duration
 	// Every is the pause between polls. If it is zero there is one poll.
 	Every time.Duration
-	Area  geo.Area // may be nil
+	// Patience is how long the feed may bring nothing newer before it is taken for dead. Zero is for ever.
+	Patience time.Duration
+	Area     geo.Area // may be nil
 	// Report is told of each poll, also of one that failed.
 	Report   func(Poll)
 	Progress progress.Func
@@ -101,6 +104,8 @@ type Poll struct {
 	Skipped map[string]int
 	Gaps    []Gap
 	Through time.Time
+	// Silence is how long the feed has brought nothing newer, if that is beyond patience.
+	Silence time.Duration
 	// Outage is set if the feed could not be reached, and the next poll will try again.
 	Outage error
 }
@@ -136,6 +141,9 @@ func (c *collector) run(ctx context.Context) error {
 			to, last = c.To, true
 		}
 		err := c.pollUpTo(ctx, to)
+		if !to.Equal(c.To) && ctx.Err() == nil {
+			err = cmp.Or(c.passSilence(ctx), err)
+		}
 		if c.Every > 0 && errors.Is(err, errUnavailable) {
 			c.poll.Outage, err, last = err, nil, false
 		}
@@ -160,11 +168,16 @@ func (c *collector) pollUpTo(ctx context.Context, to time.Time) error {
 		c.Progress.Report("collecting", page.Through.Unix()-from.Unix(), to.Unix()-from.Unix())
 		return c.take(ctx, page)
 	})
-	if err != nil || c.cursor.CaughtUp || to.Equal(c.To) {
+	if err != nil {
 		return err
 	}
-	c.cursor.CaughtUp = true
-	return c.cursor.save()
+	if !c.cursor.CaughtUp && !to.Equal(c.To) {
+		c.cursor.CaughtUp, c.cursor.Moved = true, c.now()
+		if err := c.cursor.save(); err != nil {
+			return err
+		}
+	}
+	return c.audit(ctx)
 }
 
 func (c *collector) take(ctx context.Context, page Page) error {
@@ -194,6 +207,9 @@ func (c *collector) take(ctx context.Context, page Page) error {
 	}
 	if page.Gap != nil && c.cursor.addGap(*page.Gap) {
 		c.poll.Gaps = append(c.poll.Gaps, *page.Gap)
+	}
+	if page.Through.After(c.cursor.Through) {
+		c.cursor.Moved = c.now()
 	}
 	return c.cursor.advance(page.Through, c.Overlap)
 }

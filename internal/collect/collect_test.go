@@ -151,6 +151,21 @@ func TestLateAndMendedRowsComeOnce(t *testing.T) {
 	tr.want(99)
 }
 
+func TestRowsTooLateForTheOverlapAreReportedOnce(t *testing.T) {
+	tr, p := socrataTrial(t, nil)
+	tr.Overlap = 2 * time.Minute
+	for _, i := range []int{3, 4, 95} {
+		p.calls[i].published = noon.Add(time.Hour)
+	}
+	tr.want(97)
+	p.time = noon.Add(2 * time.Hour)
+	tr.want(98)
+	tr.want(98)
+	if gaps := tr.polls[1].Gaps; len(gaps) != 1 || !strings.HasSuffix(gaps[0].Reason, "not collected: 2") || len(tr.polls[0].Gaps)+len(tr.polls[2].Gaps) > 0 {
+		t.Errorf("polls: %+v", tr.polls)
+	}
+}
+
 func TestPassingFaultsAreRetried(t *testing.T) {
 	tr, p := socrataTrial(t, nil)
 	p.faults = map[int]http.HandlerFunc{

@@ -29,6 +29,8 @@ type Cursor struct {
 	Floor time.Time `json:"floor"`
 	// CaughtUp is set once a poll has reached the present.
 	CaughtUp bool             `json:"caught_up"`
+	Moved    time.Time        `json:"moved"` // when Through last did
+	Settled  Tally            `json:"settled"`
 	Gaps     []Gap            `json:"gaps"`
 	Seen     map[string]int64 `json:"seen"` // the Unix time of each recent id
 

@@ -75,6 +75,20 @@ func TestHistoryIsSilentAndTheWatermarkTrailsTheFeed(t *testing.T) {
 	}
 }
 
+func TestTheWatermarkGoesOnWithoutADeadFeed(t *testing.T) {
+	tr, p := socrataTrial(t, nil)
+	tr.Patience = time.Hour
+	var region regionStandIn
+	stopped := noon.Add(-16 * time.Minute) // the last row, less the lateness
+	for _, step := range []struct{ silence, passed time.Duration }{{0, 0}, {time.Hour, 0}, {3 * time.Hour, 2 * time.Hour}} {
+		p.time = noon.Add(step.silence)
+		region.collect(t, tr)
+		if last := region.marks[len(region.marks)-1]; last.Time.Sub(stopped) != step.passed || last.History != (step.silence == 0) {
+			t.Errorf("after %v of silence the watermark is %+v", step.silence, last)
+		}
+	}
+}
+
 func TestAnExistingRegionKeepsItsClockAndZone(t *testing.T) {
 	tr, _ := socrataTrial(t, nil)
 	region := regionStandIn{settings: &api.Settings{TZ: "America/Los_Angeles", Clock: api.WallClock}}

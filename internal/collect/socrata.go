@@ -100,16 +100,36 @@ func (r socrataRow) text(column string) scalar {
 	return value
 }
 
-// Fetch pages by time and row id, which unlike an offset holds while rows are added.
-func (s *Socrata) Fetch(ctx context.Context, from, to time.Time, take func(Page) error) error {
+// within returns the condition that the rows of a span meet.
+func (s *Socrata) within(from, to time.Time) string {
 	span := fmt.Sprintf("%[1]s >= '%[2]s' AND %[1]s < '%[3]s'",
 		s.Time, from.In(s.Zone).Format(floatingTime), to.In(s.Zone).Format(floatingTime))
 	if s.Filter != "" {
 		span += " AND (" + s.Filter + ")"
 	}
+	return span
+}
+
+// Count asks the portal how many rows a span holds.
+func (s *Socrata) Count(ctx context.Context, from, to time.Time) (int, error) {
+	rows, err := s.query(ctx, "count(*) AS total", s.within(from, to), "")
+	if err != nil {
+		return 0, err
+	}
+	if len(rows) == 1 {
+		if total, err := strconv.Atoi(string(rows[0].text("total"))); err == nil {
+			return total, nil
+		}
+	}
+	return 0, errors.New("the portal's answer is not a count of rows")
+}
+
+// Fetch pages by time and row id, which unlike an offset holds while rows are added.
+func (s *Socrata) Fetch(ctx context.Context, from, to time.Time, take func(Page) error) error {
+	span := s.within(from, to)
 	for where := span; ; {
 		// Only an empty page is the end: a portal may give fewer rows than were asked for.
-		rows, err := s.query(ctx, where)
+		rows, err := s.query(ctx, strings.Join(s.columns, ", "), where, s.Time+", "+socrataRowID)
 		if err != nil || len(rows) == 0 {
 			return err
 		}
@@ -132,8 +152,13 @@ func (s *Socrata) Fetch(ctx context.Context, from, to time.Time, take func(Page)
 
 func soqlText(text scalar) string { return "'" + strings.ReplaceAll(string(text), "'", "''") + "'" }
 
-func (s *Socrata) query(ctx context.Context, where string) (rows []socrataRow, err error) {
-	columns, order := strings.Join(s.columns, ", "), s.Time+", "+socrataRowID
+func (s *Socrata) query(ctx context.Context, columns, where, order string) (rows []socrataRow, err error) {
+	parameters := url.Values{"$select": {columns}, "$where": {where}, "$limit": {strconv.Itoa(s.pageSize)}}
+	statement := "SELECT " + columns + " WHERE " + where
+	if order != "" {
+		parameters.Set("$order", order)
+		statement += " ORDER BY " + order
+	}
 	r := request{header: http.Header{}, decode: func(body []byte) error {
 		if rows = nil; json.Unmarshal(body, &rows) != nil {
 			return errors.New("the portal's answer is not a list of rows")
@@ -144,14 +169,12 @@ func (s *Socrata) query(ctx context.Context, where string) (rows []socrataRow, e
 		r.header.Set("X-App-Token", s.Token)
 	}
 	if s.API == 2 {
-		r.url = s.portal + "/resource/" + s.dataset + ".json?" + url.Values{
-			"$select": {columns}, "$where": {where}, "$order": {order}, "$limit": {strconv.Itoa(s.pageSize)},
-		}.Encode()
+		r.url = s.portal + "/resource/" + s.dataset + ".json?" + parameters.Encode()
 	} else {
 		r.url = s.portal + "/api/v3/views/" + s.dataset + "/query.json"
 		r.header.Set("Content-Type", "application/json")
 		if r.body, err = json.Marshal(map[string]any{
-			"query": "SELECT " + columns + " WHERE " + where + " ORDER BY " + order,
+			"query": statement,
 			"page":  map[string]int{"pageNumber": 1, "pageSize": s.pageSize},
 		}); err != nil {
 			return nil, err

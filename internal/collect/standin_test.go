@@ -92,7 +92,7 @@ func newPortal(t *testing.T, now time.Time) *portal {
 }
 
 var soql = regexp.MustCompile(`^SELECT (.+) WHERE at >= '(.+?)' AND at < '(.+?)'` +
-	`(?: AND \(at > '(.+?)' OR \(at = '.+?' AND :id > 'row-(\d+)'\)\))? ORDER BY at, :id$`)
+	`(?: AND \(at > '(.+?)' OR \(at = '.+?' AND :id > 'row-(\d+)'\)\))?( ORDER BY at, :id)?$`)
 
 func (p *portal) serve(w http.ResponseWriter, r *http.Request) {
 	var asked struct {
@@ -101,7 +101,10 @@ func (p *portal) serve(w http.ResponseWriter, r *http.Request) {
 	}
 	switch q := r.URL.Query(); r.Method + " " + r.URL.Path {
 	case "GET /resource/abcd-1234.json":
-		asked.Query = "SELECT " + q.Get("$select") + " WHERE " + q.Get("$where") + " ORDER BY " + q.Get("$order")
+		asked.Query = "SELECT " + q.Get("$select") + " WHERE " + q.Get("$where")
+		if q.Has("$order") {
+			asked.Query += " ORDER BY " + q.Get("$order")
+		}
 		asked.Page.PageSize, _ = strconv.Atoi(q.Get("$limit"))
 	case "POST /api/v3/views/abcd-1234/query.json":
 		if r.Header.Get("X-App-Token") != testKey || json.NewDecoder(r.Body).Decode(&asked) != nil || asked.Page.PageNumber != 1 {
@@ -109,7 +112,8 @@ func (p *portal) serve(w http.ResponseWriter, r *http.Request) {
 		}
 	}
 	parts := soql.FindStringSubmatch(asked.Query)
-	if parts == nil {
+	counting := strings.HasPrefix(asked.Query, "SELECT count(*) AS total ")
+	if parts == nil || counting != (parts[6] == "") {
 		answer(http.StatusBadRequest, `{"code": "query.compiler.malformed", "error": true, "message": "Could not parse SoQL query"}`)(w, r)
 		return
 	}
@@ -118,9 +122,12 @@ func (p *portal) serve(w http.ResponseWriter, r *http.Request) {
 	rows := []map[string]any{}
 	for _, c := range slices.SortedFunc(slices.Values(p.calls), order) {
 		if c.time >= parts[2] && c.time < parts[3] && order(c, call{time: parts[4], number: after}) > 0 &&
-			!c.published.After(p.time) && len(rows) < asked.Page.PageSize {
+			!c.published.After(p.time) && (counting || len(rows) < asked.Page.PageSize) {
 			rows = append(rows, c.row(strings.Split(parts[1], ", ")))
 		}
+	}
+	if counting {
+		rows = []map[string]any{{"total": strconv.Itoa(len(rows))}}
 	}
 	_ = json.NewEncoder(w).Encode(rows)
 }
