@@ -4,12 +4,11 @@ import (
 	"bytes"
 	"encoding/json"
 	"math"
-	"os"
-	"path/filepath"
 	"slices"
 	"testing"
 
 	"github.com/throng/throng"
+	"github.com/throng/throng/internal/datasets"
 	"github.com/throng/throng/internal/geo"
 	"github.com/throng/throng/internal/method/methodtest"
 )
@@ -62,11 +61,7 @@ func TestMoranIgnoresTheOrderOfRows(t *testing.T) {
 
 func readHouston(t *testing.T) *throng.Data {
 	t.Helper()
-	folder := os.Getenv("THRONG_DATASETS")
-	if folder == "" && os.Getenv("CI") == "" {
-		t.Skip("THRONG_DATASETS is not set")
-	}
-	data, err := throng.Read(t.Context(), []string{filepath.Join(folder, "tweets-houston-2017", "posts.csv.gz")}, throng.DefaultReadOptions())
+	data, err := throng.Read(t.Context(), datasets.Posts(t, "tweets-houston-2017"), throng.DefaultReadOptions())
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -142,8 +142,6 @@ func (f *detectFlags) run(cmd *cobra.Command, data *throng.Data) (*throng.Result
 	if err != nil {
 		return nil, err
 	}
-	for _, note := range result.Notes[len(data.Notes):] {
-		cmd.PrintErrln("Note:", report.Harmless(note))
-	}
+	printNotes(cmd, result.Notes[len(data.Notes):])
 	return result, nil
 }

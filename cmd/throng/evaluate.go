@@ -137,9 +137,7 @@ func (f *evaluateFlags) run(cmd *cobra.Command, paths []string) error {
 	if err != nil {
 		return err
 	}
-	for _, note := range result.Notes[len(data.Notes):] {
-		cmd.PrintErrln("Note:", report.Harmless(note))
-	}
+	printNotes(cmd, result.Notes[len(data.Notes):])
 	return f.out.write(cmd, report.Evaluation(result, data, int(f.top)))
 }
 

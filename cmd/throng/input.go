@@ -69,9 +69,7 @@ func (f *inputFlags) read(cmd *cobra.Command, paths []string, load throng.Load) 
 	if input := data.Input; input.Posts < input.Rows {
 		cmd.PrintErrf("Skipped %d of %d rows: %s.\n", input.Rows-input.Posts, input.Rows, listSkipped(input.Skipped))
 	}
-	for _, note := range data.Notes {
-		cmd.PrintErrln("Note:", report.Harmless(note))
-	}
+	printNotes(cmd, data.Notes)
 	return data, nil
 }
 

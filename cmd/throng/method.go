@@ -38,8 +38,6 @@ func (f *methodFlags) run(cmd *cobra.Command, paths []string, load throng.Load, 
 	if err != nil {
 		return err
 	}
-	for _, note := range result.Notes[len(data.Notes):] { // reading has told the others
-		cmd.PrintErrln("Note:", report.Harmless(note))
-	}
+	printNotes(cmd, result.Notes[len(data.Notes):]) // reading has told the others
 	return f.out.write(cmd, document)
 }

@@ -147,3 +147,9 @@ func (o *outputFlags) write(cmd *cobra.Command, document report.Document) error 
 	}
 	return err
 }
+
+func printNotes(cmd *cobra.Command, notes []string) {
+	for _, note := range notes {
+		cmd.PrintErrln("Note:", report.Harmless(note))
+	}
+}

@@ -30,9 +30,6 @@ var (
 	pageLicences string
 )
 
-// PageLicences returns the licences of the libraries and the typeface in the page.
-func PageLicences() string { return pageLicences }
-
 // pageConfig is all that the page's script is told.
 type pageConfig struct {
 	Basemap string `json:"basemap,omitempty"`
