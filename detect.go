@@ -95,7 +95,7 @@ func Detect(ctx context.Context, data *Data, options DetectOptions) (*Result, er
 	}
 	result := newResult(data)
 	for i, report := range reports {
-		result.addReport(&result.Regions[i], report, options)
+		result.addReport(data.Regions[i], &result.Regions[i], report, options)
 	}
 	Rank(result.Events)
 	return &result, nil
@@ -104,14 +104,14 @@ func Detect(ctx context.Context, data *Data, options DetectOptions) (*Result, er
 // Telling what is usual takes a few days of posts, and telling weekly habits from events takes weeks.
 const daysToJudge, daysToKnowWeek = 2, 14
 
-func (r *Result) addReport(info *RegionInfo, report *engine.Report, options DetectOptions) {
+func (r *Result) addReport(region Region, info *RegionInfo, report *engine.Report, options DetectOptions) {
 	info.Timeline, info.PileUps = report.Timeline, report.PileUps
 	info.Settings = engine.Settings(options.engine(), report.Origin)
 	info.Settings["as_live"], info.Settings["whole_days"] = options.AsLive, report.WholeDays
 	slices.SortFunc(report.Gaps, func(a, b Gap) int { return cmp.Or(a.Start.Compare(b.Start), cmp.Compare(a.Source, b.Source)) })
 	r.Events, r.Days, r.Gaps = append(r.Events, report.Events...), append(r.Days, report.Days...), append(r.Gaps, report.Gaps...)
 
-	note := func(format string, args ...any) { r.Notes = append(r.Notes, info.Name+": "+fmt.Sprintf(format, args...)) }
+	note := func(format string, args ...any) { r.notef(region, format, args...) }
 	if report.WholeDays {
 		note("the posts have dates but no times, so events are whole days")
 	}
@@ -120,7 +120,7 @@ func (r *Result) addReport(info *RegionInfo, report *engine.Report, options Dete
 	}
 	switch hours := info.Last.Sub(info.First).Hours(); {
 	case hours < 24*daysToJudge:
-		note("telling what is usual takes at least %d days of posts, and there are %.0f hours", daysToJudge, hours)
+		note("telling what is usual takes at least %d days of posts, and these span %.1f", daysToJudge, hours/24)
 	case hours < 24*daysToKnowWeek:
 		note("with %.0f days of posts, weekly habits can look like events; %d days or more tell them apart", hours/24, daysToKnowWeek)
 	}

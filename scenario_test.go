@@ -134,6 +134,23 @@ func TestClocksGoingBackAreNothing(t *testing.T) {
 	newScenario("2025-09-22", 42).bothWays(t, strictOptions(), noEventsOrGaps)
 }
 
+func TestARepeatedHourThatHoldsDoubleIsNothing(t *testing.T) {
+	t.Parallel()
+	options := simulate.DefaultOptions()
+	options.Days, options.PostsPerDay, options.Events, options.Start = 16, 40_000, 0, 20376 // from 15 October 2025
+	city, err := simulate.City(t.Context(), options)
+	if err != nil {
+		t.Fatal(err)
+	}
+	back := time.Date(2025, time.October, 26, 1, 0, 0, 0, time.UTC).Unix()
+	for i, unix := range city.Posts.Time {
+		if unix >= back && unix < back+3600 {
+			city.Posts.Time[i] -= 3600
+		}
+	}
+	noEventsOrGaps(t, scenario{posts: city.Posts, zone: city.Zone}.detect(t, strictOptions()))
+}
+
 func noEventsOrGaps(t *testing.T, result *throng.Result) {
 	t.Helper()
 	if noEvents(t, result); len(result.Gaps) > 0 {

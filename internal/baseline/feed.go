@@ -169,7 +169,7 @@ func (m *Model) watch(feed *Feed, slot clock.Slot, paused bool) (changed *Outage
 		open.Span.To = slot + 1
 		return nil
 	}
-	if paused {
+	if paused || m.Calendar.Repeated(slot) {
 		return nil
 	}
 	due := m.due(feed, slot)

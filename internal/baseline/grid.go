@@ -2,6 +2,7 @@ package baseline
 
 import (
 	"math"
+	"slices"
 
 	"github.com/throng/throng/internal/clock"
 	"github.com/throng/throng/internal/geo"
@@ -80,23 +81,23 @@ type Cell struct {
 type Link struct {
 	// Parent is the cell of the next level that holds this one.
 	Parent int32
-	// Blocks names, by their south-west cells, the four 2 by 2 blocks that hold this cell.
+	// Blocks are the four blocks that hold this cell, by the corner that it is of each.
 	Blocks [4]int32
-	// Members are the cells of the block that this cell names.
-	Members [4]int32
-	// Linked is set once the cell has had a post; until then it only names a block.
-	Linked bool
 	// PileUp says that the cell's posts count only citywide.
 	PileUp bool
 }
 
-// Grid holds the cells of every level that have had posts. It has no bounds, so
-// strays cost only their own cells. Cells are numbered as they come, and no result
-// may depend on those numbers.
+// Block is 2 by 2 cells of one level, row by row from the south-west. Some may be NoCell.
+type Block [4]int32
+
+// Grid holds the cells of every level that have had posts, and the blocks that
+// they make. It has no bounds, so strays cost only their own cells. Cells and
+// blocks are numbered as they come, and no result may depend on those numbers.
 type Grid struct {
-	Cells []Cell
-	Links []Link
-	IDs   map[int64]int32
+	Cells  []Cell
+	Links  []Link
+	Blocks []Block
+	ids    map[int64]int32
 }
 
 func (s Square) key() int64 {
@@ -106,42 +107,58 @@ func (s Square) key() int64 {
 
 // Find returns the number of a cell, or NoCell.
 func (g *Grid) Find(cell Square) int32 {
-	if id, ok := g.IDs[cell.key()]; ok {
+	if id, ok := g.ids[cell.key()]; ok {
 		return id
 	}
 	return NoCell
 }
 
-// Enter returns the number of a cell, which it makes ready for counts.
+// Enter returns the number of a cell, adding it and the cells above it if they are new.
 func (g *Grid) Enter(cell Square) int32 {
-	id := g.ensure(cell)
-	if g.Links[id].Linked {
+	id := g.Find(cell)
+	if id != NoCell {
 		return id
 	}
-	g.Links[id].Linked = true
-	for corner := range int32(4) {
-		block := g.ensure(Square{Level: cell.Level, X: cell.X - corner&1, Y: cell.Y - corner>>1, Side: 1})
-		g.Links[id].Blocks[corner], g.Links[block].Members[corner] = block, id
-	}
+	link := Link{Parent: NoCell}
 	if cell.Level+1 < Levels {
-		parent := g.Enter(Square{Level: cell.Level + 1, X: cell.X >> 1, Y: cell.Y >> 1, Side: 1})
-		g.Links[id].Parent = parent
+		link.Parent = g.Enter(Square{Level: cell.Level + 1, X: cell.X >> 1, Y: cell.Y >> 1, Side: 1})
 	}
+	id = int32(len(g.Cells))
+	for corner := range int32(4) {
+		link.Blocks[corner] = g.block(Square{Level: cell.Level, X: cell.X - corner&1, Y: cell.Y - corner>>1, Side: 2})
+		g.Blocks[link.Blocks[corner]][corner] = id
+	}
+	g.Cells, g.Links = append(g.Cells, Cell{Square: cell}), append(g.Links, link)
+	g.reindex()
 	return id
 }
 
-func (g *Grid) ensure(cell Square) int32 {
-	id := g.Find(cell)
-	if id == NoCell {
-		if g.IDs == nil {
-			g.IDs = map[int64]int32{}
+// block returns the number of a block, from any cell of it that exists, or adds it.
+func (g *Grid) block(s Square) int32 {
+	for corner := range int32(4) {
+		if id := g.Find(Square{Level: s.Level, X: s.X + corner&1, Y: s.Y + corner>>1}); id != NoCell {
+			return g.Links[id].Blocks[corner]
 		}
-		id = int32(len(g.Cells))
-		g.IDs[cell.key()] = id
-		g.Cells = append(g.Cells, Cell{Square: cell})
-		g.Links = append(g.Links, Link{Parent: NoCell, Members: [4]int32{NoCell, NoCell, NoCell, NoCell}})
 	}
-	return id
+	g.Blocks = append(g.Blocks, Block{NoCell, NoCell, NoCell, NoCell})
+	return int32(len(g.Blocks) - 1)
+}
+
+// BlockSquare returns where a block is.
+func (g *Grid) BlockSquare(block int32) Square {
+	corner := int32(slices.IndexFunc(g.Blocks[block][:], func(id int32) bool { return id != NoCell }))
+	cell := g.Cells[g.Blocks[block][corner]].Square
+	return Square{Level: cell.Level, X: cell.X - corner&1, Y: cell.Y - corner>>1, Side: 2}
+}
+
+// reindex lets Find know the cells that it does not yet.
+func (g *Grid) reindex() {
+	if g.ids == nil {
+		g.ids = make(map[int64]int32, len(g.Cells))
+	}
+	for id := len(g.ids); id < len(g.Cells); id++ {
+		g.ids[g.Cells[id].Square.key()] = int32(id)
+	}
 }
 
 // Counts appends the series of each cell in the squares that has any.

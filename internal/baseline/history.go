@@ -48,19 +48,6 @@ func (h *History) edge() clock.Slot {
 // EndAt says in which slot an archive ends.
 func (h *History) EndAt(last clock.Slot) { h.Known.To = max(h.Known.From, last+1-h.edge()) }
 
-// Tally is a count of one cell, tag or feed.
-type Tally struct{ ID, Count int32 }
-
-// Arrivals is who was counted in one slot.
-type Arrivals struct {
-	Slot  clock.Slot
-	Cells []Tally // the finest cells; NoCell for people known only to be in the city
-	Tags  []Tally
-	Feeds []Tally // the named sources
-	// Posts counts everything that came in, repeats of one person too.
-	Posts int
-}
-
 // Add records a slot's arrivals. Slots may come in any order, and more than once.
 func (h *History) Add(a *Arrivals) {
 	if a.Slot < h.All.First || a.Posts == 0 {
@@ -98,8 +85,9 @@ func (h *History) MarkPileUp(id int32) {
 	cell.Counts, h.Grid.Links[id].PileUp = Series{}, true
 }
 
-// Reindex makes sums over what has been added so far quicker. It changes no result.
+// Reindex builds what a snapshot leaves out, and makes sums over what has been added so far quicker.
 func (h *History) Reindex() {
+	h.Grid.reindex()
 	for i := range h.Grid.Cells {
 		h.Grid.Cells[i].Counts.reindex()
 	}

@@ -123,9 +123,7 @@ type comparison struct {
 
 func (c *comparison) sameWeekday() bool { return c.offset%7 == 0 }
 
-// choose lists, nearest first, the days that the span may be compared with. A
-// day when a source was out would make today look busy, and one when it was not
-// would make today, if it is out now, look quiet.
+// choose lists, nearest first, the days that the span may be compared with.
 func (m *Model) choose(s Subject, span clock.Span, kind event.Kind, coverage float64) {
 	m.days = m.days[:0]
 	weekend, others := m.Calendar.Weekend((span.From+span.To)/2), 0
@@ -135,12 +133,7 @@ func (m *Model) choose(s Subject, span clock.Span, kind event.Kind, coverage flo
 		}
 		for _, offset := range [2]int{-distance, distance} {
 			other := m.Calendar.Shift(span, offset)
-			if other.From < m.Known.From || other.To > m.Known.To || m.excluded(s, other) {
-				continue
-			}
-			theirs := m.Coverage(other)
-			if theirs == 0 || theirs < coverage-coverageSlack ||
-				kind == event.Lull && s.Scale != CityScale && theirs > coverage+coverageSlack/4 {
+			if !m.comparable(s, other, kind, coverage) {
 				continue
 			}
 			day := comparison{offset: offset, span: other, sameKind: m.Calendar.Weekend((other.From+other.To)/2) == weekend}
@@ -149,6 +142,23 @@ func (m *Model) choose(s Subject, span clock.Span, kind event.Kind, coverage flo
 			}
 		}
 	}
+}
+
+// comparable reports whether another day's span can stand for one of the given
+// coverage. A day when a source was out would make today look busy, and one when
+// it was not would make a place, if the source is out now, look quiet.
+func (m *Model) comparable(s Subject, other clock.Span, kind event.Kind, coverage float64) bool {
+	if other.From < m.Known.From || other.To > m.Known.To || m.excluded(s, other) {
+		return false
+	}
+	theirs := m.Coverage(other)
+	switch {
+	case theirs == 0 || theirs < coverage-coverageSlack:
+		return false
+	case s.Scale == CityScale:
+		return !m.Calendar.Repeated(other.From) && !m.Calendar.Repeated(other.To-1)
+	}
+	return kind != event.Lull || theirs <= coverage+coverageSlack/4
 }
 
 func (m *Model) excluded(s Subject, span clock.Span) bool {

@@ -41,7 +41,9 @@ type Person struct {
 type Counter struct {
 	People []Person
 	Index  map[uint64]int32 // into People, by author
-	rows   []int
+
+	rows        []int
+	cells, tags baseline.Tallier
 }
 
 // Tally counts the posts of one slot. Their tags must be numbered as the history's are.
@@ -62,11 +64,11 @@ func (c *Counter) Tally(posts *post.Posts, plane geo.Plane, h *baseline.History,
 			if !posts.Is(i, post.Coarse) {
 				id = h.Grid.Enter(cell)
 			}
-			into.Cells = append(into.Cells, baseline.Tally{ID: id, Count: int32(weight)})
+			into.Cells = c.cells.Add(into.Cells, id, weight)
 		}
 		for _, tag := range posts.Tags.At(i) {
 			if weight > 0 && (person == nil || person.use(into.Slot, h.Tags.Hashes[tag])) {
-				into.Tags = append(into.Tags, baseline.Tally{ID: tag, Count: int32(weight)})
+				into.Tags = c.tags.Add(into.Tags, tag, weight)
 			}
 		}
 	}

@@ -89,3 +89,9 @@ func (c *Calendar) Weekend(s Slot) bool {
 	weekday := Date(FloorDiv(int64(c.wall(s)+6*SlotsPerHour), SlotsPerDay)).Weekday()
 	return weekday == time.Saturday || weekday == time.Sunday
 }
+
+// Repeated reports whether the slot is within an hour of the clocks going back.
+// Exports often put all the posts of the hour that repeats into one of its two turns.
+func (c *Calendar) Repeated(s Slot) bool {
+	return c.wall(s+SlotsPerHour)-c.wall(s-SlotsPerHour) < 2*SlotsPerHour
+}

@@ -214,7 +214,7 @@ func (a *archive) scanDay(r *region, s *scan.Scan, day clock.Span) (findings []F
 		s.Shares.Add(r.Model, &own[i], -1)
 	}
 	notable := r.notable(day)
-	s.BeginDay(r.Model, day, notable)
+	s.Require(notable)
 	for slot, next := day.From, 0; slot < day.To; slot++ {
 		arrivals := baseline.Arrivals{Slot: slot}
 		if next < len(own) && own[next].Slot == slot {

@@ -132,15 +132,20 @@ func (r *region) busiestPlaces() []baseline.Square {
 }
 
 // busiestTags returns the tags most used on a day.
-func (r *region) busiestTags(day clock.Span) []int32 {
-	var used []int32
+func (r *region) busiestTags(day clock.Span) (tags []int32) {
+	var used []baseline.Tally
 	for _, posts := range r.posts(day) {
-		used = append(used, posts.Tags.All()...)
+		for i := range posts.Len() {
+			for _, tag := range posts.Tags.At(i) {
+				used = r.tallier.Add(used, tag, posts.WeightOf(i))
+			}
+		}
 	}
-	slices.Sort(used)
-	used = slices.Compact(used)
-	return top(used, mixSize, func(tag int32) float64 { return r.Tags.Counts[tag].Sum(day) },
-		func(a, b int32) int { return cmp.Compare(r.Tags.Names[a], r.Tags.Names[b]) })
+	uses := func(t baseline.Tally) float64 { return float64(t.Count) }
+	for _, t := range top(used, mixSize, uses, func(a, b baseline.Tally) int { return cmp.Compare(r.Tags.Names[a.ID], r.Tags.Names[b.ID]) }) {
+		tags = append(tags, t.ID)
+	}
+	return tags
 }
 
 // top returns the n largest items, largest first.

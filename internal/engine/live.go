@@ -36,7 +36,7 @@ type state struct {
 	Recent []*post.Posts
 
 	Scan        scan.Scan
-	Outlook     baseline.Outlook
+	Today       baseline.Outlook
 	Notable     float64
 	Findings    []Finding // today's
 	Calibration Calibration
@@ -64,7 +64,7 @@ func NewLive(name string, zone *time.Location, options Options) *Live {
 // connect sets up what is derived from the state.
 func (l *Live) connect(zone *time.Location) {
 	l.region = region{name: l.Name, zone: zone, plane: geo.NewPlane(l.Origin), options: l.Options, posts: l.recent}
-	l.attach(l.state.History)
+	l.attach(l.History)
 }
 
 // SetOptions changes the settings from the next slot on.
@@ -110,7 +110,7 @@ func (l *Live) Advance(ctx context.Context, watermark time.Time) ([]event.Change
 // skipTo reports whether there is a slot to judge before end. With no history
 // there is nothing to judge in silence, so it moves on to the first waiting post.
 func (l *Live) skipTo(end clock.Slot) bool {
-	if l.state.History == nil && len(l.Early) == 0 && (!l.Started || l.Now < end) {
+	if l.History == nil && len(l.Early) == 0 && (!l.Started || l.Now < end) {
 		l.Now, l.Started = end, true
 		for _, batch := range l.Waiting {
 			l.Now = min(l.Now, clock.SlotOf(batch.Time[0]))
@@ -128,7 +128,7 @@ func (l *Live) step(ctx context.Context) (changes []event.Change) {
 	}
 	l.Now++
 	midnight := l.Calendar.Date(l.Now) != l.Calendar.Date(slot)
-	if l.state.History == nil {
+	if l.History == nil {
 		if midnight {
 			l.begin(ctx)
 		}
@@ -184,7 +184,7 @@ func (l *Live) record(posts *post.Posts) {
 	if posts.ID = nil; l.Options.Samples == 0 {
 		posts.Text = untaggedText(posts)
 	}
-	if l.state.History == nil {
+	if l.History == nil {
 		l.Early = append(l.Early, posts)
 		return
 	}
@@ -196,8 +196,8 @@ func (l *Live) record(posts *post.Posts) {
 		posts.Tags.Items[i] = ids[tag]
 	}
 	posts.TagNames = nil
-	l.Counter.Tally(posts, l.plane, l.state.History, &l.arrivals)
-	l.state.History.Add(&l.arrivals)
+	l.Counter.Tally(posts, l.plane, l.History, &l.arrivals)
+	l.History.Add(&l.arrivals)
 	if last := len(l.Recent) - 1; last < 0 || clock.SlotOf(l.Recent[last].Time[0]) < slot {
 		l.Recent = append(l.Recent, posts)
 	}

@@ -38,7 +38,7 @@ func (l *Live) begin(ctx context.Context) {
 	}
 	early.Sort()
 	l.Early, l.Origin = nil, geo.Median(early.Lat, early.Lon)
-	l.state.History = baseline.NewHistory(clock.SlotOf(early.Time[0]), wholeDays(early))
+	l.History = baseline.NewHistory(clock.SlotOf(early.Time[0]), wholeDays(early))
 	l.connect(l.zone)
 	slotsOf(early, func(slot *post.Posts) bool {
 		l.record(post.Concat(slot))
@@ -61,7 +61,7 @@ func (l *Live) endDay(date clock.Date) {
 	measure := l.measureDay(date, l.busiestPlaces())
 	l.Days = latest(append(l.Days, l.scoreDay(measure, normsOf(l.Measures))), scoredDays)
 	l.Measures = latest(append(l.Measures, measure), scoredDays)
-	l.Review(l.state.Outlook)
+	l.Review(l.Today)
 	for scale := range baseline.Scales {
 		for length := range baseline.ProbeLengths {
 			// Each class has its turn every few days, or every day while the history is short.
@@ -87,12 +87,12 @@ func (l *Live) beginDay() {
 	l.PileUps = l.findPileUps(l.PileUps, l.Recent)
 	l.markPileUps(l.PileUps)
 	l.Reindex()
-	l.state.Outlook = l.Model.Outlook(date)
-	l.Adopt(l.state.Outlook)
+	l.Today = l.Outlook(date)
+	l.Adopt(l.Today)
 	l.Notable = l.notable(l.Calendar.Day(date))
 	l.Scale = l.Calibration.fit(l.Notable).young(float64(l.Known.Len()) / clock.SlotsPerDay)
 	l.Scan.Learn(l.Model, l.Calendar.Day(date))
-	l.Scan.BeginDay(l.Model, l.Calendar.Day(date), l.Notable)
+	l.Scan.Require(l.Notable)
 }
 
 // propose hands a day that has ended to the published methods, and judges what they claim.

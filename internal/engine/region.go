@@ -23,6 +23,8 @@ type region struct {
 	// posts returns the raw posts of a span, as far as they are still held, in
 	// time order and with tags numbered as in the history.
 	posts func(clock.Span) []*post.Posts
+
+	tallier baseline.Tallier
 }
 
 // attach gives the region a model of the history.
@@ -41,7 +43,7 @@ func (r *region) attach(h *baseline.History) {
 // fork returns the same region for another goroutine.
 func (r *region) fork() *region {
 	forked := *r
-	forked.Model = baseline.NewModel(r.History, r.zone, r.Exclusions)
+	forked.Model, forked.tallier = baseline.NewModel(r.History, r.zone, r.Exclusions), baseline.Tallier{}
 	return &forked
 }
 

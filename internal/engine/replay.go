@@ -37,7 +37,7 @@ func Replay(ctx context.Context, name string, in method.Input, options Options, 
 		if at := slices.IndexFunc(live.Days, func(d event.Day) bool { return d.Date == date }); at >= 0 {
 			whole.Days[date-first] = live.Days[at]
 		}
-		if live.state.History != nil {
+		if live.History != nil {
 			whole.Timeline = live.extendTimeline(whole.Timeline)
 		}
 		onDay()

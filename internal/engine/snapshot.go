@@ -68,6 +68,8 @@ func Restore(r io.Reader) (*Live, error) {
 			l.proposers[p.names[0]] = p.Proposer
 		}
 	}
-	l.connect(zone)
+	if l.connect(zone); l.History != nil {
+		l.Reindex()
+	}
 	return l, nil
 }

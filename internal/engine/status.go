@@ -23,7 +23,7 @@ func (l *Live) JudgedUntil() time.Time {
 // Report returns the open events and gaps, and the recent days.
 func (l *Live) Report() *Report {
 	report := &Report{Days: slices.Clone(l.Days), PileUps: slices.Clone(l.PileUps), Origin: l.Origin}
-	if l.state.History == nil {
+	if l.History == nil {
 		return report
 	}
 	report.Timeline, report.WholeDays = l.extendTimeline(nil), l.WholeDays

@@ -28,20 +28,16 @@ type crowd struct {
 	size    int
 }
 
-// add returns how many people the post adds.
-func (c *crowd) add(posts *post.Posts, i int) int {
-	added := posts.WeightOf(i)
-	if author := posts.AuthorOf(i); author != 0 {
-		if _, seen := c.authors[author]; seen {
-			return 0
-		}
+func (c *crowd) add(posts *post.Posts, i int) {
+	author := posts.AuthorOf(i)
+	if author == 0 {
+		c.size += posts.WeightOf(i)
+	} else if _, seen := c.authors[author]; !seen {
 		if c.authors == nil {
 			c.authors = map[uint64]struct{}{}
 		}
-		c.authors[author], added = struct{}{}, 1
+		c.authors[author], c.size = struct{}{}, c.size+1
 	}
-	c.size += added
-	return added
 }
 
 func (f *Finding) squares() []baseline.Square {

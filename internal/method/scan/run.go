@@ -50,14 +50,18 @@ func (r *Run) add(sizes *ratios, span clock.Span, count, expected float32) (heig
 	if r.Peak >= clearRun && span.From-r.PeakAt > pause {
 		*r = Run{}
 	}
-	before := max(r.Sums[0], r.Sums[1], r.Sums[2], 0)
-	for i := range r.Sums {
-		if r.Sums[i] <= 0 || span.To-r.Starts[i] > MaxSpan {
-			r.Sums[i], r.Starts[i] = 0, span.From
+	var before float32
+	for i, sum := range r.Sums {
+		if sum > before { // not max, whose care for NaN doubles the time of this loop
+			before = sum
 		}
-		if r.Sums[i] += sizes[i].log*count - sizes[i].step*expected; r.Sums[i] > height {
-			height, start = r.Sums[i], r.Starts[i]
+		if sum <= 0 || span.To-r.Starts[i] > MaxSpan {
+			sum, r.Starts[i] = 0, span.From
 		}
+		if sum += sizes[i].log*count - sizes[i].step*expected; sum > height {
+			height, start = sum, r.Starts[i]
+		}
+		r.Sums[i] = sum
 	}
 	// An old, faded peak must not hide a new rise.
 	if before < r.Peak/2 {

@@ -19,79 +19,87 @@ func bandOf(calendar *clock.Calendar, slot clock.Slot) int {
 	return band
 }
 
-// Profile is a count in each band, and then in all.
-type Profile [bands + 1]float32
-
-func (p *Profile) add(band int, n float32) { p[band], p[bands] = p[band]+n, p[bands]+n }
+// always stands, after the bands, for all of them together.
+const always = bands
 
 // Shares is a rough, quick baseline: each cell's share of the city in each band,
 // and each tag's share at any time. It only decides what the judge gets to see.
 type Shares struct {
-	Cells   []Profile
-	Located Profile
-	Tags    []float32
-	All     float32
+	Cells   [bands + 1][]uint32 // by band first, since a slot reads only its own
+	Located [bands + 1]float64
+	Tags    []float64
+	All     float64
 }
 
 // learn starts afresh from a span of the history.
 func (s *Shares) learn(m *baseline.Model, span clock.Span) {
-	clear(s.Cells)
-	*s = Shares{Cells: grown(s.Cells, len(m.Grid.Cells)), Tags: grown(s.Tags, len(m.Tags.Counts))}
-	band := make([]uint8, span.Len())
-	for slot := span.From; slot < span.To; slot++ {
-		band[slot-span.From] = uint8(bandOf(m.Calendar, slot))
-		s.Located.add(int(band[slot-span.From]), float32(m.Located.Sum(slot.Span())))
+	*s = Shares{Cells: s.Cells, Tags: grown(s.Tags, len(m.Tags.Counts)), All: m.All.Sum(span)}
+	for band := range s.Cells {
+		s.Cells[band] = grown(s.Cells[band], len(m.Grid.Cells))
 	}
-	s.All = float32(m.All.Sum(span))
-	for id := range s.Cells {
-		profile := &s.Cells[id]
+	bandAt := make([]uint8, span.Len())
+	for slot := span.From; slot < span.To; slot++ {
+		band, n := bandOf(m.Calendar, slot), m.Located.Sum(slot.Span())
+		bandAt[slot-span.From], s.Located[band], s.Located[always] = uint8(band), s.Located[band]+n, s.Located[always]+n
+	}
+	for id := range m.Grid.Cells {
+		var counts [bands + 1]int
 		for slot, n := range m.Grid.Cells[id].Counts.All(span) {
-			profile.add(int(band[slot-span.From]), float32(n))
+			counts[bandAt[slot-span.From]] += n
+			counts[always] += n
+		}
+		for band, n := range counts {
+			s.Cells[band][id] = uint32(n)
 		}
 	}
 	for id := range s.Tags {
-		s.Tags[id] = float32(m.Tags.Counts[id].Sum(span))
+		s.Tags[id] = m.Tags.Counts[id].Sum(span)
 	}
 }
 
 // Add counts arrivals in, or with a weight of -1 takes them out. An archive takes
 // each day out while it is scanned, so that an event cannot hide itself.
-func (s *Shares) Add(m *baseline.Model, arrivals *baseline.Arrivals, weight float32) {
+func (s *Shares) Add(m *baseline.Model, arrivals *baseline.Arrivals, weight float64) {
 	if arrivals.Slot.Span().Overlap(m.Known) == 0 {
 		return
 	}
 	band := bandOf(m.Calendar, arrivals.Slot)
 	for _, arrival := range arrivals.Cells {
-		n := weight * float32(arrival.Count)
+		n := weight * float64(arrival.Count)
 		if s.All += n; !m.Placed(arrival.ID) {
 			continue
 		}
-		s.Located.add(band, n)
+		s.Located[band], s.Located[always] = s.Located[band]+n, s.Located[always]+n
 		for id := arrival.ID; id != baseline.NoCell; id = m.Grid.Links[id].Parent {
-			s.Cells[id].add(band, n)
+			s.Cells[band][id], s.Cells[always][id] = s.Cells[band][id]+uint32(int32(n)), s.Cells[always][id]+uint32(int32(n))
 		}
 	}
 	for _, use := range arrivals.Tags {
-		s.Tags[use.ID] += weight * float32(use.Count)
+		s.Tags[use.ID] += weight * float64(use.Count)
 	}
 }
 
 // ofCells returns the share of some cells together in a band, leaning on their share at any time.
-func (s *Shares) ofCells(cells []int32, band int) float32 {
+func (s *Shares) ofCells(cells []int32, band int) float64 {
 	const unseen, lean = 0.5, 2
-	var inBand, always float32
-	for _, id := range cells {
-		if id != baseline.NoCell && int(id) < len(s.Cells) {
-			inBand, always = inBand+s.Cells[id][band], always+s.Cells[id][bands]
-		}
-	}
-	return (max(inBand, 0) + lean) / (max(s.Located[band], 0) + lean*(s.Located[bands]+1)/(max(always, 0)+unseen))
+	inBand, ever := s.sum(cells, band), s.sum(cells, always)
+	return (inBand + lean) / (s.Located[band] + lean*(s.Located[always]+1)/(ever+unseen))
 }
 
-func (s *Shares) ofTag(id int32) float32 {
-	var uses float32
+func (s *Shares) sum(cells []int32, band int) (sum float64) {
+	counts := s.Cells[band]
+	for _, id := range cells {
+		if uint(id) < uint(len(counts)) { // neither NoCell nor newer than the shares
+			sum += float64(counts[id])
+		}
+	}
+	return sum
+}
+
+func (s *Shares) ofTag(id int32) float64 {
+	var uses float64
 	if int(id) < len(s.Tags) {
-		uses = max(s.Tags[id], 0)
+		uses = s.Tags[id]
 	}
 	return (uses + 1) / (s.All + 1)
 }

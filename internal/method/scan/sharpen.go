@@ -10,7 +10,9 @@ import (
 // best by the rough baseline. Crowds keep to no grid and to none of a run's ratios.
 func (s *Scan) Sharpen(m *baseline.Model, c Candidate) Candidate {
 	c.Square = s.bestSquare(m, c)
-	c.Span.From = bestStart(m, c, s.Shares.ofSquare(m, c.Square, c.Span))
+	if start := bestStart(m, c, s.Shares.ofSquare(m, c.Square, c.Span)); start > c.Span.From || !m.Broken(clock.Span{From: start, To: c.Span.From}) {
+		c.Span.From = start
+	}
 	return c
 }
 
@@ -20,7 +22,7 @@ func (s *Shares) ofSquare(m *baseline.Model, square baseline.Square, span clock.
 	for _, cell := range square.Cells(square.Level) {
 		ids = append(ids, m.Grid.Find(cell))
 	}
-	return float64(s.ofCells(ids, bandOf(m.Calendar, (span.From+span.To)/2)))
+	return s.ofCells(ids, bandOf(m.Calendar, (span.From+span.To)/2))
 }
 
 // bestSquare tries every square of up to three cells a side among the block and the cells around it.
@@ -45,7 +47,7 @@ func (s *Scan) bestSquare(m *baseline.Model, c Candidate) baseline.Square {
 				cell := (y+i/side)*reach + x + i%side
 				members, count = append(members, ids[cell]), count+counts[cell]
 			}
-			if height := event.Surprise(count, volume*float64(s.Shares.ofCells(members, band))); height > highest {
+			if height := event.Surprise(count, volume*s.Shares.ofCells(members, band)); height > highest {
 				best, highest = baseline.Square{Level: around.Level, X: around.X + x, Y: around.Y + y, Side: side}, height
 			}
 		}
