@@ -166,7 +166,7 @@ func (g *Grid) Counts(into []*Series, squares ...Square) []*Series {
 	for _, s := range squares {
 		for i := range s.Side * s.Side {
 			id := g.Find(Square{Level: s.Level, X: s.X + i%s.Side, Y: s.Y + i/s.Side})
-			if id != NoCell && len(g.Cells[id].Counts.Entries) > 0 {
+			if id != NoCell && !g.Cells[id].Counts.Empty() {
 				into = append(into, &g.Cells[id].Counts)
 			}
 		}

@@ -11,11 +11,11 @@ import (
 // Series counts something by slot. It stores only the slots that have a count,
 // and sums any span in two searches.
 type Series struct {
-	// Entries holds, in time order, a slot in the high half and the running
+	// entries holds, in time order, a slot in the high half and the running
 	// total before that slot in the low half. Totals may wrap: only their
 	// differences are used.
-	Entries []int64
-	Total   uint32
+	entries []int64
+	total   uint32
 
 	// index[i] is the first entry at or after slot first + i<<shift. It spares a
 	// long series the cache misses of a binary search, and may cover only its start.
@@ -27,15 +27,15 @@ type Series struct {
 // reindex makes searches quick for the entries that the series has now.
 func (s *Series) reindex() {
 	const entriesPerBucket = 6
-	if s.index = s.index[:0]; len(s.Entries) < 4*entriesPerBucket {
+	if s.index = s.index[:0]; len(s.entries) < 4*entriesPerBucket {
 		s.index = nil
 		return
 	}
-	s.first = slotOf(s.Entries[0])
-	slots := int(slotOf(s.Entries[len(s.Entries)-1]) - s.first)
-	s.shift = uint8(bits.Len(uint(slots * entriesPerBucket / len(s.Entries))))
+	s.first = slotOf(s.entries[0])
+	slots := int(slotOf(s.entries[len(s.entries)-1]) - s.first)
+	s.shift = uint8(bits.Len(uint(slots * entriesPerBucket / len(s.entries))))
 	s.index = slices.Grow(s.index, slots>>s.shift+1)
-	for i, e := range s.Entries {
+	for i, e := range s.entries {
 		for len(s.index) <= int(slotOf(e)-s.first)>>s.shift {
 			s.index = append(s.index, int32(i))
 		}
@@ -46,26 +46,29 @@ func entry(slot clock.Slot, before uint32) int64 { return int64(slot)<<32 | int6
 
 func slotOf(entry int64) clock.Slot { return clock.Slot(entry >> 32) }
 
+// Empty reports whether the series has no count.
+func (s *Series) Empty() bool { return len(s.entries) == 0 }
+
 // Add counts n more in a slot. It is quickest for the latest slot.
 func (s *Series) Add(slot clock.Slot, n int) {
-	at := len(s.Entries)
-	if at > 0 && slotOf(s.Entries[at-1]) >= slot {
-		if at--; slotOf(s.Entries[at]) > slot {
+	at := len(s.entries)
+	if at > 0 && slotOf(s.entries[at-1]) >= slot {
+		if at--; slotOf(s.entries[at]) > slot {
 			at = s.search(slot)
 		}
 	}
-	if at == len(s.Entries) {
-		if at == cap(s.Entries) { // a quarter, not append's doubling: series are most of a region's memory
-			s.Entries = append(make([]int64, 0, at+at/4+2), s.Entries...)
+	if at == len(s.entries) {
+		if at == cap(s.entries) { // a quarter, not append's doubling: series are most of a region's memory
+			s.entries = append(make([]int64, 0, at+at/4+2), s.entries...)
 		}
-		s.Entries = append(s.Entries, entry(slot, s.Total))
-	} else if slotOf(s.Entries[at]) != slot {
-		s.Entries, s.index = slices.Insert(s.Entries, at, entry(slot, s.before(at))), nil
+		s.entries = append(s.entries, entry(slot, s.total))
+	} else if slotOf(s.entries[at]) != slot {
+		s.entries, s.index = slices.Insert(s.entries, at, entry(slot, s.before(at))), nil
 	}
-	for i := at + 1; i < len(s.Entries); i++ {
-		s.Entries[i] = entry(slotOf(s.Entries[i]), s.before(i)+uint32(n))
+	for i := at + 1; i < len(s.entries); i++ {
+		s.entries[i] = entry(slotOf(s.entries[i]), s.before(i)+uint32(n))
 	}
-	s.Total += uint32(n)
+	s.total += uint32(n)
 }
 
 // Sum returns the count in a span.
@@ -86,8 +89,8 @@ func (s *Series) sums(span, wider clock.Span) (inner, outer float64) {
 // All yields each slot of the span that has a count, with the count.
 func (s *Series) All(span clock.Span) iter.Seq2[clock.Slot, int] {
 	return func(yield func(clock.Slot, int) bool) {
-		for i := s.search(span.From); i < len(s.Entries) && slotOf(s.Entries[i]) < span.To; i++ {
-			if !yield(slotOf(s.Entries[i]), int(s.before(i+1)-s.before(i))) {
+		for i := s.search(span.From); i < len(s.entries) && slotOf(s.entries[i]) < span.To; i++ {
+			if !yield(slotOf(s.entries[i]), int(s.before(i+1)-s.before(i))) {
 				return
 			}
 		}
@@ -97,7 +100,7 @@ func (s *Series) All(span clock.Span) iter.Seq2[clock.Slot, int] {
 // subtract takes away the counts of a series that is part of this one.
 func (s *Series) subtract(part *Series) {
 	var rest Series
-	for i, e := range s.Entries {
+	for i, e := range s.entries {
 		if n := int(s.before(i+1)-s.before(i)) - int(part.Sum(slotOf(e).Span())); n > 0 {
 			rest.Add(slotOf(e), n)
 		}
@@ -107,22 +110,22 @@ func (s *Series) subtract(part *Series) {
 
 // forget drops the slots before the given one.
 func (s *Series) forget(before clock.Slot) {
-	if s.Entries = s.Entries[s.searchNear(before, 0):]; len(s.Entries) == 0 {
-		s.Entries = nil
+	if s.entries = s.entries[s.searchNear(before, 0):]; len(s.entries) == 0 {
+		s.entries = nil
 	}
 	s.index = s.index[:0]
 }
 
 func (s *Series) before(i int) uint32 {
-	if i == len(s.Entries) {
-		return s.Total
+	if i == len(s.entries) {
+		return s.total
 	}
-	return uint32(s.Entries[i])
+	return uint32(s.entries[i])
 }
 
 // search returns the position of the first entry at or after the slot.
 func (s *Series) search(slot clock.Slot) int {
-	from, to := 0, len(s.Entries)
+	from, to := 0, len(s.entries)
 	if len(s.index) > 0 {
 		bucket := min(int(max(slot, s.first)-s.first)>>s.shift, len(s.index)-1)
 		if from = int(s.index[bucket]); bucket+1 < len(s.index) {
@@ -133,7 +136,7 @@ func (s *Series) search(slot clock.Slot) int {
 	key := entry(slot, 0)
 	for n := to - from; n > 0; {
 		half := n / 2
-		from += (n - half) & int((s.Entries[from+half]-key)>>63)
+		from += (n - half) & int((s.entries[from+half]-key)>>63)
 		n = half
 	}
 	return from
@@ -143,10 +146,10 @@ func (s *Series) search(slot clock.Slot) int {
 func (s *Series) searchNear(slot clock.Slot, from int) int {
 	const stride = 12
 	key := entry(slot, 0)
-	if from+stride < len(s.Entries) && s.Entries[from+stride] < key {
+	if from+stride < len(s.entries) && s.entries[from+stride] < key {
 		return s.search(slot)
 	}
-	for from < len(s.Entries) && s.Entries[from] < key {
+	for from < len(s.entries) && s.entries[from] < key {
 		from++
 	}
 	return from

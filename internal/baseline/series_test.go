@@ -3,6 +3,7 @@ package baseline
 import (
 	"math"
 	"math/rand/v2"
+	"slices"
 	"testing"
 
 	"pgregory.net/rapid"
@@ -13,7 +14,7 @@ import (
 // The obvious twin of a Series is a map from slots to counts.
 func TestSeriesAgreesWithAMap(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
-		series, twin := Series{Total: math.MaxUint32 - 500}, map[clock.Slot]int{}
+		series, twin := Series{total: math.MaxUint32 - 500}, map[clock.Slot]int{}
 		random := rand.New(rand.NewPCG(rapid.Uint64().Draw(t, "seed"), 0))
 		slot := func() clock.Slot { return clock.Slot(random.IntN(1200) - 200) }
 		sum := func(span clock.Span) (total float64) {
@@ -83,4 +84,18 @@ func BenchmarkSeriesSums(b *testing.B) {
 		span := clock.Slot(random.IntN(90 * clock.SlotsPerDay)).Span().Widen(4)
 		series.sums(span, span.Widen(flank))
 	}
+}
+
+func FuzzSeriesDecode(f *testing.F) {
+	f.Add([]byte{2, 0xfb, 0xff, 0xff, 0xff, 0x0f, 3, 9, 1})
+	f.Fuzz(func(t *testing.T, data []byte) {
+		var series, again Series
+		if series.GobDecode(data) != nil {
+			return
+		}
+		encoded, _ := series.GobEncode()
+		if err := again.GobDecode(encoded); err != nil || !slices.Equal(again.entries, series.entries) || again.total != series.total {
+			t.Errorf("%v came back as %v, %v", series, again, err)
+		}
+	})
 }

@@ -68,7 +68,7 @@ func (t *Tags) Forget(before, rareBefore clock.Slot) {
 	for id, name := range t.Names {
 		counts := &t.Counts[id]
 		counts.forget(before)
-		if name != "" && t.Seen[id] < rareBefore && counts.Total-counts.before(0) < rareUses {
+		if name != "" && t.Seen[id] < rareBefore && counts.total-counts.before(0) < rareUses {
 			delete(t.ids, name)
 			t.Names[id], *counts = "", Series{}
 			t.Free = append(t.Free, int32(id))

@@ -63,7 +63,7 @@ type spot struct {
 func busiest(m *baseline.Model) []spot {
 	var spots []spot
 	for i := range m.Grid.Cells {
-		if cell := &m.Grid.Cells[i]; cell.Square.Level == 0 && len(cell.Counts.Entries) > 0 {
+		if cell := &m.Grid.Cells[i]; cell.Square.Level == 0 && !cell.Counts.Empty() {
 			spots = append(spots, spot{cell.Square, cell.Counts.Sum(m.Known)})
 		}
 	}

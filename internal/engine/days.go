@@ -111,7 +111,7 @@ func (r *region) busiestPlaces() []baseline.Square {
 	var levels [baseline.Levels][]*baseline.Cell
 	people := func(c *baseline.Cell) float64 { return c.Counts.Sum(r.Known) }
 	for i := range r.Grid.Cells {
-		if cell := &r.Grid.Cells[i]; len(cell.Counts.Entries) > 0 {
+		if cell := &r.Grid.Cells[i]; !cell.Counts.Empty() {
 			levels[cell.Square.Level] = append(levels[cell.Square.Level], cell)
 		}
 	}
