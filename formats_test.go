@@ -283,6 +283,19 @@ func TestReadParquetTypes(t *testing.T) {
 	})
 }
 
+// withSheetCut returns a sound archive around half a sheet.
+func withSheetCut(workbook string) string {
+	var members []string
+	for _, member := range must(zip.NewReader(strings.NewReader(workbook), int64(len(workbook)))).File {
+		content := must(io.ReadAll(must(member.Open())))
+		if strings.HasSuffix(member.Name, "sheet1.xml") {
+			content = content[:len(content)/2]
+		}
+		members = append(members, member.Name, string(content))
+	}
+	return zipped(members...)
+}
+
 func TestReadRefusesClearly(t *testing.T) {
 	long := plainHeader
 	for i := range 3000 {
@@ -303,6 +316,7 @@ func TestReadRefusesClearly(t *testing.T) {
 		"cut gzip":      {files: cut(gzipped(long)), err: "truncated"},
 		"cut zip":       {files: cut(zipped("a.csv", long)), err: "truncated"},
 		"cut Parquet":   {files: cut(parquetOf(fortnight())), err: "truncated"},
+		"cut sheet":     {files: one(withSheetCut(everyFormat(fortnight())["xlsx"][0])), err: "the workbook is truncated or damaged"},
 		"cut array":     {files: one("[" + row + ",\n" + row + ",\n"), err: "line 2: the JSON ends too soon"},
 		"cut quote":     {files: one("time,lat,lon,text\n" + rowA + ",\"it was"), err: "line 2: the last row ends inside quotes"},
 		"bad in array":  {files: one("[" + row + ",\n{\"time\":?}]"), err: "line 2: the record that starts here is not valid JSON"},

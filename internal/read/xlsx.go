@@ -4,35 +4,29 @@ import (
 	"bytes"
 	"context"
 	"encoding/csv"
+	"encoding/xml"
 	"errors"
 	"fmt"
 	"io"
+	"path"
 	"strings"
 
 	"github.com/klauspost/compress/zip"
 	"github.com/xuri/excelize/v2"
+
+	"github.com/throng/throng/internal/parallel"
 )
 
 // readWorkbook reads each sheet that has the columns of posts.
 func (r *reader) readWorkbook(ctx context.Context, s source, archive *zip.Reader) error {
-	size := uint64(0)
-	for _, member := range archive.File {
-		if isBomb(float64(member.UncompressedSize64), float64(member.CompressedSize64)) {
-			return inFile(s.name, errBomb)
-		}
-		size += min(member.UncompressedSize64, MaxHeldBytes+1)
-	}
-	if isBomb(float64(size), float64(s.whole.Size())) {
-		return inFile(s.name, errBomb)
-	}
-	if size > MaxHeldBytes {
-		return inFile(s.name, fmt.Errorf("the workbook unpacks to more than %d GiB, the limit; save it as CSV", MaxHeldBytes>>30))
+	if err := checkWorkbook(ctx, archive, s.whole.Size()); err != nil {
+		return inFile(s.name, err)
 	}
 	// Raw values, since a cell's format may hide its seconds or its decimals. Nothing is unpacked to disk.
 	book, err := excelize.OpenReader(io.NewSectionReader(s.whole, 0, s.whole.Size()),
 		excelize.Options{RawCellValue: true, UnzipSizeLimit: MaxHeldBytes, UnzipXMLSizeLimit: MaxHeldBytes})
 	if err != nil {
-		return inFile(s.name, fmt.Errorf("the workbook is damaged (%w)", err))
+		return inFile(s.name, damagedWorkbook(err))
 	}
 	defer book.Close()
 
@@ -67,6 +61,53 @@ func (r *reader) readWorkbook(ctx context.Context, s source, archive *zip.Reader
 		r.note("%s: sheets with no columns of times and places were not read: %s", s.name, quoteAll(passedOver))
 	}
 	return nil
+}
+
+func damagedWorkbook(cause error) error {
+	return fmt.Errorf("the workbook is truncated or damaged (%w)", cause)
+}
+
+// checkWorkbook applies the limits, and reads the cells' XML through once, since
+// the library takes damage in it for the end of the sheet.
+func checkWorkbook(ctx context.Context, archive *zip.Reader, packed int64) error {
+	size := 0.0
+	for _, member := range archive.File {
+		size += float64(member.UncompressedSize64)
+		if isBomb(float64(member.UncompressedSize64), float64(member.CompressedSize64)) || isBomb(size, float64(packed)) {
+			return errBomb
+		}
+	}
+	if size > MaxHeldBytes {
+		return fmt.Errorf("the workbook unpacks to more than %d GiB, the limit; save it as CSV", MaxHeldBytes>>30)
+	}
+	return parallel.For(ctx, len(archive.File), func(_, i int) error {
+		name := strings.ToLower(archive.File[i].Name)
+		if path.Ext(name) != ".xml" || !strings.Contains(name, "worksheets") && !strings.Contains(name, "sharedstrings") {
+			return nil
+		}
+		return checkXML(ctx, archive.File[i])
+	})
+}
+
+func checkXML(ctx context.Context, member *zip.File) error {
+	content, err := member.Open()
+	if err != nil {
+		return damagedWorkbook(err)
+	}
+	defer content.Close()
+	limited := &io.LimitedReader{R: content}
+	for decoder := xml.NewDecoder(limited); ctx.Err() == nil; {
+		limited.N = MaxRowBytes // for each token
+		switch _, err := decoder.Token(); {
+		case limited.N == 0:
+			return errLongRow
+		case errors.Is(err, io.EOF):
+			return nil
+		case err != nil:
+			return damagedWorkbook(err)
+		}
+	}
+	return ctx.Err()
 }
 
 // readSheet reads a sheet as the CSV that it would be saved as, so that titles,
