@@ -241,7 +241,7 @@ func (a *archive) track(ctx context.Context, tracker *Tracker) ([]event.Event, e
 	scale, findings := calibration.fit(a.notable(a.day(len(a.findings)/2))), slices.Concat(slices.Concat(a.findings, judged)...)
 	slices.SortStableFunc(findings, func(a, b Finding) int { return cmp.Compare(a.Span.To, b.Span.To) })
 	var closed []*Track
-	for now := a.Known.From; now <= a.Known.To+a.quiet()+1 && ctx.Err() == nil; now++ {
+	for now := a.Known.From; now <= a.Known.To+longestQuiet+1 && ctx.Err() == nil; now++ {
 		due := 0
 		for due < len(findings) && findings[due].Span.To <= now {
 			due++

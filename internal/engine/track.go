@@ -8,13 +8,18 @@ import (
 
 	"github.com/zeebo/xxh3"
 
+	"github.com/throng/throng/internal/baseline"
 	"github.com/throng/throng/internal/clock"
 	"github.com/throng/throng/internal/event"
 	"github.com/throng/throng/internal/method/scan"
 )
 
-// maxParts bounds the work on an event that sprawls. Its weakest parts are dropped.
-const maxParts = 48
+const (
+	// maxParts bounds the work on an event that sprawls. Its weakest parts are dropped.
+	maxParts = 48
+	// longestQuiet is the longest that an event stays open with no finding: a day, even one of 25 hours.
+	longestQuiet = clock.SlotsPerDay + clock.SlotsPerHour
+)
 
 // Track is one happening, as the findings that it takes to account for it.
 type Track struct {
@@ -38,10 +43,14 @@ type Tracker struct {
 	Proposals []event.Proposal
 }
 
-// quiet returns how long an event stays open with no finding.
-func (r *region) quiet() clock.Slot {
-	if r.WholeDays {
-		return clock.SlotsPerDay + clock.SlotsPerHour
+// quiet returns how long an event stays open with no finding. The whole city's
+// waits longer, since a holiday shows at the two rush hours and not between them.
+func (r *region) quiet(parts ...Finding) clock.Slot {
+	switch {
+	case r.WholeDays:
+		return longestQuiet
+	case slices.ContainsFunc(parts, func(f Finding) bool { return f.Scale == baseline.CityScale }):
+		return 10 * clock.SlotsPerHour
 	}
 	return 3 * clock.SlotsPerHour
 }
@@ -61,7 +70,7 @@ func (t *Tracker) step(r *region, now clock.Slot, findings []Finding, s *scale) 
 		t.admit(r, now, f, verdict{s, cut})
 	}
 	t.Tracks = slices.DeleteFunc(t.Tracks, func(track *Track) bool {
-		if !track.Closed && (track.mergedInto != "" || now-track.Touched > r.quiet()) {
+		if !track.Closed && (track.mergedInto != "" || now-track.Touched > r.quiet(track.Parts...)) {
 			track.Closed, track.changed = true, true
 		}
 		if track.changed {
@@ -153,7 +162,7 @@ func (t *Tracker) join(r *region, f *Finding, replaces func(*Track, *Finding) bo
 		if track.Closed || track.mergedInto != "" {
 			continue
 		}
-		belongs := func(part Finding) bool { return replaces(track, &part) || f.continues(&part, r.quiet()) }
+		belongs := func(part Finding) bool { return replaces(track, &part) || f.continues(&part, r.quiet(*f, part)) }
 		if !slices.ContainsFunc(track.Parts, belongs) {
 			continue
 		}
