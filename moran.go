@@ -35,8 +35,10 @@ type MoranOptions struct {
 	Topic string
 	// Date, such as "2017-09-10", asks for the LEI maps of that date. If it is
 	// empty, the maps are those of a region's best-ranked events, at most Maps of them.
-	Date     string
-	Maps     int
+	Date string
+	Maps int
+	// Fitted, if set, is what [Topics] found in the same data with the same Model. It saves finding the topics again.
+	Fitted   *TopicsResult
 	Progress Progress
 }
 
@@ -100,9 +102,16 @@ func Moran(ctx context.Context, data *Data, options MoranOptions) (*MoranResult,
 	if err := options.Validate(); err != nil {
 		return nil, err
 	}
+	if !options.fits(data) {
+		return nil, errors.New("the fitted topics are those of other posts or settings")
+	}
 	result := &MoranResult{Result: newResult(data), Moran: make([]MoranAnalysis, len(data.Regions))}
 	err := parallel.For(ctx, len(data.Regions), func(_, i int) error {
-		return result.Moran[i].run(ctx, data.Regions[i], options)
+		model, err := options.topicsOf(ctx, data, i)
+		if err != nil {
+			return err
+		}
+		return result.Moran[i].run(ctx, data.Regions[i], model, options)
 	})
 	if err != nil {
 		return nil, err
@@ -124,11 +133,22 @@ func Moran(ctx context.Context, data *Data, options MoranOptions) (*MoranResult,
 	return result, nil
 }
 
-func (m *MoranAnalysis) run(ctx context.Context, region Region, options MoranOptions) (err error) {
-	if m.model, err = topics.Fit(ctx, region.Posts, options.Model, options.Progress); err != nil {
-		return err
+func (o MoranOptions) fits(data *Data) bool {
+	return o.Fitted == nil || slices.EqualFunc(o.Fitted.Networks, data.Regions, func(n TagNetwork, region Region) bool {
+		return n.region.Posts == region.Posts && n.options == o.Model
+	})
+}
+
+func (o MoranOptions) topicsOf(ctx context.Context, data *Data, region int) (*topics.Model, error) {
+	if o.Fitted != nil {
+		return o.Fitted.Networks[region].model, nil
 	}
-	m.model.ForgetLinks()
+	network, err := findTopics(ctx, data.Regions[region], TopicsOptions{Model: o.Model, Progress: o.Progress})
+	return network.model, err
+}
+
+func (m *MoranAnalysis) run(ctx context.Context, region Region, model *topics.Model, options MoranOptions) (err error) {
+	m.model = model
 	m.Region, m.Network, m.Findings = region.Name, m.model.Summary, []MoranFinding{}
 	m.Analysis, err = moran.Analyse(ctx, region.input(), m.model, options.choose(m.model), options.Pattern, options.Progress)
 	if err != nil {

@@ -39,6 +39,32 @@ func TestMoranFindsEverySimulatedTopicalGathering(t *testing.T) {
 	}
 }
 
+func TestMoranTakesOverFittedTopics(t *testing.T) {
+	in := methodtest.City(t, 20, 2000)
+	data := &throng.Data{Regions: []throng.Region{{Name: "city", Zone: in.Zone, Posts: in.Posts, Extent: in.Extent}}}
+	options := throng.DefaultMoranOptions()
+	fitted, err := throng.Topics(t.Context(), data, throng.TopicsOptions{Model: options.Model})
+	if err != nil {
+		t.Fatal(err)
+	}
+	var outputs [2][]byte
+	for i, topics := range []*throng.TopicsResult{nil, fitted} {
+		options.Fitted = topics
+		result, err := throng.Moran(t.Context(), data, options)
+		if err != nil {
+			t.Fatal(err)
+		}
+		outputs[i], _ = json.Marshal(result)
+	}
+	if len(outputs[0]) == 0 || !bytes.Equal(outputs[0], outputs[1]) {
+		t.Error("the results differ")
+	}
+	options.Model.Seed++
+	if _, err := throng.Moran(t.Context(), data, options); err == nil {
+		t.Error("topics of other settings were taken")
+	}
+}
+
 func TestMoranIgnoresTheOrderOfRows(t *testing.T) {
 	var outputs [2][]byte
 	for i := range outputs {

@@ -74,8 +74,9 @@ type TagNetwork struct {
 	Topics     []Topic     `json:"topics"`
 	Similarity *Similarity `json:"similarity,omitempty"`
 
-	region Region
-	model  *topics.Model
+	region  Region
+	options TopicModelOptions
+	model   *topics.Model
 }
 
 // Topics finds what the posts are about: the Louvain communities of the network in
@@ -108,7 +109,7 @@ func findTopics(ctx context.Context, region Region, options TopicsOptions) (TagN
 	if !options.KeepEdges {
 		model.ForgetLinks()
 	}
-	network := TagNetwork{Region: region.Name, NetworkSummary: model.Summary, Topics: model.Largest(), region: region, model: model}
+	network := TagNetwork{Region: region.Name, NetworkSummary: model.Summary, Topics: model.Largest(), region: region, options: options.Model, model: model}
 	if options.Similarity && model.Len() > 0 {
 		network.Similarity, err = model.Similarity(ctx, options.Word2Vec, options.Progress)
 	}

@@ -3,6 +3,7 @@ package main
 import (
 	"context"
 	"fmt"
+	"runtime/debug"
 	"slices"
 
 	"github.com/spf13/cobra"
@@ -26,6 +27,7 @@ func addPictures(cmd *cobra.Command, page *report.Page, methods []string) error 
 		if add == nil || len(methods) > 0 && !slices.Contains(methods, method) {
 			continue
 		}
+		debug.FreeOSMemory() // or this method's memory would come on top of the last one's
 		if err := add(ctx, page, progress); ctx.Err() != nil {
 			return ctx.Err()
 		} else if err != nil {
@@ -55,9 +57,13 @@ func addClusters(ctx context.Context, page *report.Page, progress throng.Progres
 
 func addTopics(ctx context.Context, page *report.Page, progress throng.Progress) error {
 	options := throng.DefaultTopicsOptions()
-	options.Progress = progress
+	shown := options.Model.Topics
+	options.Model, options.Progress = throng.DefaultMoranOptions().Model, progress // moran takes them over, and measures more
 	result, err := throng.Topics(ctx, page.Data, options)
 	if err == nil && slices.ContainsFunc(result.Networks, func(n throng.TagNetwork) bool { return len(n.Topics) > 0 }) {
+		for i, network := range result.Networks {
+			result.Networks[i].Topics = network.Topics[:min(len(network.Topics), shown)]
+		}
 		page.Topics = result
 	}
 	return err
@@ -65,7 +71,7 @@ func addTopics(ctx context.Context, page *report.Page, progress throng.Progress)
 
 func addMoran(ctx context.Context, page *report.Page, progress throng.Progress) error {
 	options := throng.DefaultMoranOptions()
-	options.Progress = progress
+	options.Fitted, options.Progress = page.Topics, progress
 	result, err := throng.Moran(ctx, page.Data, options)
 	if err == nil && anyScored(result.Days) {
 		page.Moran = result
