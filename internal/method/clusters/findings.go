@@ -12,9 +12,6 @@ import (
 	"github.com/throng/throng/internal/post"
 )
 
-// minPeople is how many people a surge needs, and how many posts must be usual for a lull.
-const minPeople = 5
-
 // run is outliers of one kind at one place, in neighbouring slots.
 type run struct {
 	kind       event.Kind
@@ -38,7 +35,7 @@ func (a *Analysis) Findings(in method.Input, options Options) []method.Finding {
 				break
 			}
 			finding := a.finding(r)
-			if r.kind == event.Lull && r.usual >= minPeople || r.kind == event.Surge && crowded(in.Posts, finding.Proposal, a.EpsM) {
+			if r.kind == event.Lull && r.usual >= method.MinCrowd || r.kind == event.Surge && crowded(in.Posts, finding.Proposal, a.EpsM) {
 				findings, room = append(findings, finding), room-1
 			}
 		}
@@ -129,18 +126,14 @@ func (a *Analysis) finding(r *run) method.Finding {
 
 // crowded reports whether enough people posted at a proposal's time, in or near its place.
 func crowded(posts *post.Posts, p event.Proposal, nearM float64) bool {
-	var authors []uint64
-	people, reach := 0, p.RadiusM+nearM
-	for i := posts.Search(p.Start); i < posts.Len() && posts.Time[i] < p.End && people < minPeople; i++ {
-		at := posts.Point(i)
-		if math.Abs(at.Lat-p.Centre.Lat)*geo.MetresPerDegree > reach || posts.Is(i, post.Coarse) || geo.Distance(at, p.Centre) > reach {
-			continue
+	reach := p.RadiusM + nearM
+	return method.IsCrowd(posts, func(yield func(int) bool) {
+		for i := posts.Search(p.Start); i < posts.Len() && posts.Time[i] < p.End; i++ {
+			at := posts.Point(i)
+			near := math.Abs(at.Lat-p.Centre.Lat)*geo.MetresPerDegree <= reach && geo.Distance(at, p.Centre) <= reach
+			if near && !posts.Is(i, post.Coarse) && !yield(i) {
+				return
+			}
 		}
-		if author := posts.AuthorOf(i); author == 0 {
-			people += posts.WeightOf(i)
-		} else if !slices.Contains(authors, author) {
-			authors, people = append(authors, author), people+1
-		}
-	}
-	return people >= minPeople
+	})
 }

@@ -8,11 +8,9 @@ import (
 
 	"github.com/throng/throng/internal/event"
 	"github.com/throng/throng/internal/geo"
+	"github.com/throng/throng/internal/method"
 	"github.com/throng/throng/internal/post"
 )
-
-// minCrowd is how many people must be at a spot for it to be an event.
-const minCrowd = 5
 
 // Spot is where a topic's posts gathered: adjoining high-high cells.
 type Spot struct {
@@ -57,7 +55,7 @@ func (f *field) spot(share float64) *Spot {
 			rows = append(rows, f.net.rowOf(p))
 		}
 	}
-	if people(f.posts, rows) < minCrowd {
+	if !method.IsCrowd(f.posts, slices.Values(rows)) {
 		return nil
 	}
 	spot := &Spot{Tags: f.leadingTags(f.series, rows)}
@@ -99,21 +97,6 @@ func (f *field) outline(spot *Spot, cells []int) {
 	spot.Centre, spot.RadiusM = f.net.at(row+0.5, col+0.5), math.Ceil(reach*f.net.CellM)
 	spot.Posts = int(total)
 	spot.Outline = f.net.Outline(int(low.Row), int(low.Col), int(high.Row), int(high.Col))
-}
-
-// people counts the authors of the rows. A post with no author is a person of its own.
-func people(posts *post.Posts, rows []int) int {
-	var authors []uint64
-	anonymous := 0
-	for _, row := range rows {
-		if author := posts.AuthorOf(row); author != 0 {
-			authors = append(authors, author)
-		} else {
-			anonymous += posts.WeightOf(row)
-		}
-	}
-	slices.Sort(authors)
-	return anonymous + len(slices.Compact(authors))
 }
 
 // leadingTags returns the tags of a topic that the rows use most, of those that enough people are behind.
