@@ -32,6 +32,7 @@ type History struct {
 func NewHistory(first clock.Slot, wholeDays bool) *History {
 	h := &History{Feeds: []Feed{{}}, Spread: cautiousSpread(), WholeDays: wholeDays}
 	h.Known = clock.Span{From: first + h.edge(), To: first + h.edge()}
+	h.Tags.reindex()
 	h.All.Add(first, 0)
 	h.Located.Add(first, 0)
 	return h
@@ -91,9 +92,7 @@ func (h *History) Reindex() {
 	for i := range h.Grid.Cells {
 		h.Grid.Cells[i].Counts.reindex()
 	}
-	for i := range h.Tags.Counts {
-		h.Tags.Counts[i].reindex()
-	}
+	h.Tags.reindex()
 	for i := range h.Feeds {
 		h.Feeds[i].Posts.reindex()
 	}

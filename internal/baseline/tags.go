@@ -30,6 +30,12 @@ func FixedTags(names []string) Tags {
 
 // Find returns the number of a tag.
 func (t *Tags) Find(name string) (id int32, ok bool) {
+	id, ok = t.ids[name]
+	return id, ok
+}
+
+// reindex lets Find know the tags, and makes sums of their counts quicker.
+func (t *Tags) reindex() {
 	if t.ids == nil {
 		t.ids = make(map[string]int32, len(t.Names))
 		for id, name := range t.Names {
@@ -38,8 +44,9 @@ func (t *Tags) Find(name string) (id int32, ok bool) {
 			}
 		}
 	}
-	id, ok = t.ids[name]
-	return id, ok
+	for i := range t.Counts {
+		t.Counts[i].reindex()
+	}
 }
 
 // Enter returns the number of a tag that came in now, adding it if it is new.

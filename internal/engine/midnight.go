@@ -37,7 +37,9 @@ func (l *Live) begin(ctx context.Context) {
 		return
 	}
 	early.Sort()
-	l.Early, l.Origin = nil, geo.Median(early.Lat, early.Lon)
+	// The origin is shown, and so few posts may all be one person's: round it to about a kilometre.
+	middle := geo.Median(early.Lat, early.Lon)
+	l.Early, l.Origin = nil, geo.Point{Lat: method.Round(middle.Lat, 2), Lon: method.Round(middle.Lon, 2)}
 	l.History = baseline.NewHistory(clock.SlotOf(early.Time[0]), wholeDays(early))
 	l.connect(l.zone)
 	slotsOf(early, func(slot *post.Posts) bool {
