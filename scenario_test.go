@@ -355,3 +355,21 @@ func TestDatesWithNoTimesGiveWholeDays(t *testing.T) {
 		}
 	})
 }
+
+func TestRowsThatStandForThousandsAreNotThousandsOfChances(t *testing.T) {
+	t.Parallel()
+	city, random := quietCity(), rand.New(rand.NewPCG(1, 1))
+	city = city.without(func(_ int, at time.Time) bool { return at.After(city.at(28, 0)) })
+	city.posts.Author, city.posts.Weight = nil, make([]uint32, city.posts.Len())
+	options := strictOptions()
+	for i := range city.posts.Weight {
+		city.posts.Weight[i] = 1
+	}
+	plain := len(city.detect(t, options).Events)
+	for i := range city.posts.Weight {
+		city.posts.Weight[i] = uint32(1000 + random.IntN(8000))
+	}
+	if weighted := len(city.detect(t, options).Events); weighted > plain+2 {
+		t.Errorf("%d events, against %d with the same rows unweighted", weighted, plain)
+	}
+}
