@@ -143,6 +143,9 @@ func (l *Live) step(ctx context.Context) (changes []event.Change) {
 		changes = append(changes, change)
 	}
 	findings := l.scanSlot(&l.Scan, &l.arrivals, l.Notable)
+	if len(l.Measures) == 0 {
+		findings = nil // on the second day, there is a baseline but no telling how far counts stray from it
+	}
 	l.Findings = append(l.Findings, findings...)
 	if midnight {
 		findings = append(findings, l.propose(ctx, l.Calendar.Date(slot))...)

@@ -57,7 +57,9 @@ func (l *Live) begin(ctx context.Context) {
 // endDay learns from a day that has ended, and forgets what is too old.
 func (l *Live) endDay(date clock.Date) {
 	day := l.Calendar.Day(date)
-	l.Calibration.add(l.watched(day), l.Notable, l.Findings)
+	if len(l.Measures) > 0 {
+		l.Calibration.add(l.watched(day), l.Notable, l.Findings)
+	}
 	l.Findings, l.Calibration.Days = nil, latest(l.Calibration.Days, historyDays)
 
 	measure := l.measureDay(date, l.busiestPlaces())
