@@ -28,19 +28,6 @@ type Geometry struct {
 // PointAt returns a point.
 func PointAt(p geo.Point) Geometry { return Geometry{"Point", position(p)} }
 
-// LineThrough returns a line through two points or more, cut where it crosses the antimeridian.
-func LineThrough(points []geo.Point) Geometry {
-	line := positions(points)
-	var parts orb.MultiLineString
-	for _, side := range sides(line) {
-		parts = append(parts, clip.LineString(world(), side)...)
-	}
-	if len(parts) > 1 {
-		return Geometry{"MultiLineString", parts}
-	}
-	return Geometry{"LineString", line}
-}
-
 // PolygonOf returns the polygon with the given corners, which go anticlockwise,
 // cut where it crosses the antimeridian.
 func PolygonOf(corners []geo.Point) Geometry {
