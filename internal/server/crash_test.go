@@ -5,8 +5,6 @@ package server
 import (
 	"fmt"
 	"math/rand/v2"
-	"os"
-	"path/filepath"
 	"sync"
 	"syscall"
 	"testing"
@@ -14,6 +12,7 @@ import (
 
 	"github.com/throng/throng"
 	"github.com/throng/throng/internal/api"
+	"github.com/throng/throng/internal/datasets"
 	"github.com/throng/throng/internal/push"
 	"github.com/throng/throng/internal/simulate"
 )
@@ -75,12 +74,8 @@ func TestTwentyKillsLoseNothing(t *testing.T) {
 }
 
 func TestUberAsLive(t *testing.T) {
-	root := os.Getenv("THRONG_DATASETS")
-	if root == "" && os.Getenv("CI") == "" {
-		t.Skip("set THRONG_DATASETS to the folder of the data sets")
-	}
+	files := datasets.Posts(t, "uber-nyc-2014")
 	t.Parallel()
-	files := must(filepath.Glob(filepath.Join(root, "uber-nyc-2014", "*.zip")))
 	data := must(throng.Read(t.Context(), files, throng.ReadOptions{Load: throng.LoadAll}))
 	data.Regions = data.Regions[:1]
 	data.Regions[0].Name = "uber"
