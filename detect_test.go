@@ -295,3 +295,11 @@ func BenchmarkDetect(b *testing.B) {
 		})
 	}
 }
+
+func TestOnePersonsPlaceIsNotTheOrigin(t *testing.T) {
+	home := throng.Post{Time: time.Unix(1_700_000_000, 0), Lat: 52.51234, Lon: 13.41234, Author: "ada"}
+	result := scenario{posts: throng.NewPosts([]throng.Post{home, home, home}), zone: time.UTC}.detect(t, throng.DefaultDetectOptions())
+	if text := asJSON(t, result); strings.Contains(text, "52.512") || strings.Contains(text, "13.412") {
+		t.Errorf("the result gives the place away: %s", text)
+	}
+}

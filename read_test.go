@@ -327,7 +327,7 @@ func TestReadPlaces(t *testing.T) {
 	})
 	for name, places := range map[string][]string{"Pacific/Fiji": {"-16.8,179.99", "-16.8,-179.99", "-16.81,179.98"}, "Arctic/Longyearbyen": {"78.22,15.6", "78.23,15.7"}} {
 		regions := mustRead(t, throng.ReadOptions{}, placed(places...)).Regions
-		if rect := regions[0].Extent.Rect; len(regions) != 1 || regions[0].Zone.String() != name || rect.Max.X-rect.Min.X > 4000 {
+		if rect := regions[0].Extent.Rect; len(regions) != 1 || regions[0].Zone.String() != name || rect.Max.X-rect.Min.X > 6000 {
 			t.Errorf("got %+v, want one small region in %s", regions, name)
 		}
 	}

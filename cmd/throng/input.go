@@ -74,7 +74,7 @@ func (f *inputFlags) read(cmd *cobra.Command, paths []string, load throng.Load) 
 }
 
 // manyPosts is where the posts are most of a command's memory.
-const manyPosts = 1_000_000
+const manyPosts = 200_000
 
 // collectEagerly keeps garbage to a quarter of the memory in use, unless the user has set
 // GOGC. Columns hold no pointers, so beside large ones a collection costs next to nothing.

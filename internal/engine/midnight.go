@@ -20,7 +20,8 @@ const (
 	// historyDays is how long a stream's counts are kept, and recentDays its raw posts.
 	historyDays = 7*baseline.Weeks + 1
 	recentDays  = scan.MaxSpan / clock.SlotsPerDay
-	// rareTagDays is how long a tag that was hardly used is kept.
+	// rareTagDays is how long a tag that was hardly used is kept. It outlasts the
+	// recent posts and the scan's watches, so none of those holds a number that is given out again.
 	rareTagDays = 7
 	// A stream's noise is learned from the latest liveProbes windows of each
 	// class, of which each turn brings newProbes.
@@ -79,7 +80,6 @@ func (l *Live) endDay(date clock.Date) {
 	oldest := l.Now - historyDays*clock.SlotsPerDay
 	l.Forget(date-historyDays, oldest)
 	l.Tags.Forget(oldest, l.Now-rareTagDays*clock.SlotsPerDay)
-	l.Scan.ForgetTags(l.Tags.Free)
 	l.Counter.Forget(l.Now)
 	l.Recent = slices.Clone(l.recent(clock.Span{From: l.Now - recentDays*clock.SlotsPerDay, To: l.Now}))
 	l.Tracker.Proposals = slices.DeleteFunc(l.Tracker.Proposals, func(p event.Proposal) bool { return p.End < (l.Now - scan.MaxSpan).Unix() })

@@ -165,8 +165,11 @@ func (d *draft) finish(options Options) (err error) {
 	}
 	if options.Area != nil {
 		d.Extent = geo.ExtentOf(options.Area)
-	} else if p.Len() < before {
-		d.Extent = geo.DefaultExtent(p.Lat, p.Lon)
+	} else {
+		if p.Len() < before {
+			d.Extent = geo.DefaultExtent(p.Lat, p.Lon)
+		}
+		d.Extent = discreet(d.Extent, p)
 	}
 	if !sorted {
 		p.Sort()

@@ -33,16 +33,6 @@ type Candidate struct {
 // Dismiss says that the candidate is just a habit of the place, so its run starts afresh.
 func (c Candidate) Dismiss() { *c.run = Run{} }
 
-// Watch follows a block of 2 by 2 cells, or a tag. It is brought up to date only
-// when it gets a count, so the work follows the posts and not the area.
-type Watch struct {
-	Run    Run
-	Volume float64 // the scan's volume when it was last brought up to date
-	Share  float32
-	Band   int8  // that Share is for, plus one; 0 if it is stale
-	Hour   int32 // since the hour began; kept up only for busy blocks
-}
-
 // Busy is a block that is busy enough to be watched for lulls.
 type Busy struct {
 	Block int32
@@ -52,7 +42,7 @@ type Busy struct {
 // Scan is the state of the search. Its fields are exported for snapshots.
 type Scan struct {
 	Shares       Shares
-	Blocks, Tags []Watch
+	Blocks, Tags Watches
 	Busy         []Busy
 	CitySurge    Run
 	CityLull     Run
@@ -81,7 +71,7 @@ func (s *Scan) Learn(m *baseline.Model, days clock.Span) {
 	s.Busy = s.Busy[:0]
 	least := minLullPeople * max(1, m.Coverage(around)*float64(around.Len())/clock.SlotsPerDay)
 	for block := range m.Grid.Blocks {
-		if s.Shares.sum(m.Grid.Blocks[block][:], always) >= least {
+		if s.Shares.total(m.Grid.Blocks[block][:]) >= least {
 			s.Busy = append(s.Busy, Busy{Block: int32(block), Run: runs[int32(block)]})
 		}
 	}
@@ -94,30 +84,21 @@ func (s *Scan) Require(strength float64) {
 	s.Floor = float32(strength - margin)
 }
 
-// ForgetTags clears what is held for tag numbers that are free to be given out again.
-func (s *Scan) ForgetTags(free []int32) {
-	for _, id := range free {
-		if int(id) < len(s.Tags) {
-			s.Tags[id] = Watch{}
-		}
-	}
-}
-
 // Step takes the next slot and returns its candidates, which are valid until the next call.
 func (s *Scan) Step(m *baseline.Model, arrivals *baseline.Arrivals) []Candidate {
 	if s.rises == nil {
 		s.rises, s.falls = newRatios(1.6, 3.5, 15), newRatios(0.6, 0.3, 0.05)
 		s.cityRises, s.cityFalls = newRatios(1.2, 1.7, 3.5), newRatios(0.8, 0.5, 0.2)
 	}
-	s.Blocks, s.Tags, s.found = grown(s.Blocks, len(m.Grid.Blocks)), grown(s.Tags, len(m.Tags.Counts)), s.found[:0]
 	slot := arrivals.Slot
+	if s.found = s.found[:0]; slot%clock.SlotsPerDay == 0 {
+		s.Blocks.expire(slot - MaxSpan)
+		s.Tags.expire(slot - MaxSpan)
+	}
 	coverage := m.Coverage(slot.Span())
 	usual := m.Usual.Sum(slot.Span()) * coverage
 	if m.Calendar.Hour(slot) != m.Calendar.Hour(slot-1) {
 		s.findLulls(m, slot)
-		for _, busy := range s.Busy {
-			s.Blocks[busy.Block].Hour = 0
-		}
 	}
 	if usual == 0 {
 		s.CitySurge = Run{}
@@ -134,7 +115,7 @@ func (s *Scan) Step(m *baseline.Model, arrivals *baseline.Arrivals) []Candidate 
 	const prior = 10 // keeps a quiet slot's count from swinging the level
 	volume := usual * baseline.Follow((everyone+prior)/(usual+prior), event.Surge)
 	s.findSurges(m, arrivals, volume)
-	s.findBursts(arrivals, volume)
+	s.findBursts(m, arrivals, volume)
 	s.Volume += volume
 	return s.best(m)
 }
@@ -155,7 +136,7 @@ func (s *Scan) followCity(kind event.Kind, run *Run, sizes *ratios, span clock.S
 func (s *Scan) advance(w *Watch, slot clock.Slot, count int32, share float32, volume float64) (height float32, start clock.Slot) {
 	w.Run.idle(s.rises, (w.Share+share)/2*float32(s.Volume-w.Volume))
 	height, start = w.Run.add(s.rises, slot.Span(), float32(count), share*float32(volume))
-	w.Volume, w.Share, w.Hour = s.Volume+volume, share, w.Hour+count
+	w.Volume, w.Last, w.Share, w.Hour = s.Volume+volume, slot, share, w.Hour+count
 	return height, start
 }
 
@@ -174,9 +155,9 @@ func (s *Scan) findSurges(m *baseline.Model, arrivals *baseline.Arrivals, volume
 	}
 	band := bandOf(m.Calendar, arrivals.Slot)
 	located := s.Shares.Located[always] / max(s.Shares.All, 1)
+	s.Blocks.reserve(len(s.touched), len(m.Grid.Blocks))
 	for _, touched := range s.touched {
-		block := touched.ID
-		w := &s.Blocks[block]
+		block, w := touched.ID, s.Blocks.of(touched.ID)
 		share := w.Share
 		if int(w.Band) != band+1 {
 			share, w.Band = float32(located*s.Shares.ofCells(m.Grid.Blocks[block][:], band)), int8(band+1)
@@ -192,9 +173,10 @@ func blockCandidate(m *baseline.Model, kind event.Kind, block int32) Candidate {
 	return Candidate{Kind: kind, Scale: baseline.Scale(square.Level), Square: square}
 }
 
-func (s *Scan) findBursts(arrivals *baseline.Arrivals, volume float64) {
+func (s *Scan) findBursts(m *baseline.Model, arrivals *baseline.Arrivals, volume float64) {
+	s.Tags.reserve(len(arrivals.Tags), len(m.Tags.Counts))
 	for _, use := range arrivals.Tags {
-		tag, w := use.ID, &s.Tags[use.ID]
+		tag, w := use.ID, s.Tags.of(use.ID)
 		if height, start := s.advance(w, arrivals.Slot, use.Count, float32(s.Shares.ofTag(tag)), volume); height >= s.Floor {
 			s.put(Candidate{Kind: event.Topic, Scale: baseline.TagScale, Tag: tag}, &w.Run, height, clock.Span{From: start, To: arrivals.Slot + 1})
 		}
@@ -210,6 +192,7 @@ func (s *Scan) findLulls(m *baseline.Model, slot clock.Slot) {
 		s.CityLull = Run{}
 		for i := range s.Busy {
 			s.Busy[i].Run = Run{}
+			s.Blocks.takeHour(s.Busy[i].Block)
 		}
 		return
 	}
@@ -220,7 +203,7 @@ func (s *Scan) findLulls(m *baseline.Model, slot clock.Slot) {
 	for i := range s.Busy {
 		busy := &s.Busy[i]
 		expected := volume * s.Shares.ofCells(m.Grid.Blocks[busy.Block][:], band)
-		if height, start := busy.Run.add(s.falls, hour, float32(s.Blocks[busy.Block].Hour), float32(expected)); height >= s.Floor {
+		if height, start := busy.Run.add(s.falls, hour, float32(s.Blocks.takeHour(busy.Block)), float32(expected)); height >= s.Floor {
 			s.put(blockCandidate(m, event.Lull, busy.Block), &busy.Run, height, clock.Span{From: start, To: slot})
 		}
 	}

@@ -25,7 +25,11 @@ const always = bands
 // Shares is a rough, quick baseline: each cell's share of the city in each band,
 // and each tag's share at any time. It only decides what the judge gets to see.
 type Shares struct {
-	Cells   [bands + 1][]uint32 // by band first, since a slot reads only its own
+	// Cells holds counts at all times. A cell that has enough for its
+	// bands to say anything has a place in each of Bands too, which Rows gives, plus one.
+	Cells   []uint32
+	Rows    []int32
+	Bands   [bands][]uint32 // by band first, since a slot reads only its own
 	Located [bands + 1]float64
 	Tags    []float64
 	All     float64
@@ -33,9 +37,11 @@ type Shares struct {
 
 // learn starts afresh from a span of the history.
 func (s *Shares) learn(m *baseline.Model, span clock.Span) {
-	*s = Shares{Cells: s.Cells, Tags: grown(s.Tags, len(m.Tags.Counts)), All: m.All.Sum(span)}
-	for band := range s.Cells {
-		s.Cells[band] = grown(s.Cells[band], len(m.Grid.Cells))
+	const enoughForBands = 6
+	cells := len(m.Grid.Cells)
+	*s = Shares{Cells: grown(s.Cells, cells), Rows: grown(s.Rows, cells), Bands: s.Bands, Tags: grown(s.Tags, len(m.Tags.Counts)), All: m.All.Sum(span)}
+	for band := range s.Bands {
+		s.Bands[band] = s.Bands[band][:0]
 	}
 	bandAt := make([]uint8, span.Len())
 	for slot := span.From; slot < span.To; slot++ {
@@ -43,14 +49,18 @@ func (s *Shares) learn(m *baseline.Model, span clock.Span) {
 		bandAt[slot-span.From], s.Located[band], s.Located[always] = uint8(band), s.Located[band]+n, s.Located[always]+n
 	}
 	for id := range m.Grid.Cells {
-		var counts [bands + 1]int
-		for slot, n := range m.Grid.Cells[id].Counts.All(span) {
-			counts[bandAt[slot-span.From]] += n
-			counts[always] += n
+		series := &m.Grid.Cells[id].Counts
+		if s.Cells[id], s.Rows[id] = uint32(series.Sum(span)), 0; s.Cells[id] < enoughForBands {
+			continue
+		}
+		var counts [bands]uint32
+		for slot, n := range series.All(span) {
+			counts[bandAt[slot-span.From]] += uint32(n)
 		}
 		for band, n := range counts {
-			s.Cells[band][id] = uint32(n)
+			s.Bands[band] = append(s.Bands[band], n)
 		}
+		s.Rows[id] = int32(len(s.Bands[0]))
 	}
 	for id := range s.Tags {
 		s.Tags[id] = m.Tags.Counts[id].Sum(span)
@@ -71,7 +81,10 @@ func (s *Shares) Add(m *baseline.Model, arrivals *baseline.Arrivals, weight floa
 		}
 		s.Located[band], s.Located[always] = s.Located[band]+n, s.Located[always]+n
 		for id := arrival.ID; id != baseline.NoCell; id = m.Grid.Links[id].Parent {
-			s.Cells[band][id], s.Cells[always][id] = s.Cells[band][id]+uint32(int32(n)), s.Cells[always][id]+uint32(int32(n))
+			s.Cells[id] += uint32(int32(n))
+			if row := s.Rows[id]; row > 0 {
+				s.Bands[band][row-1] += uint32(int32(n))
+			}
 		}
 	}
 	for _, use := range arrivals.Tags {
@@ -82,15 +95,26 @@ func (s *Shares) Add(m *baseline.Model, arrivals *baseline.Arrivals, weight floa
 // ofCells returns the share of some cells together in a band, leaning on their share at any time.
 func (s *Shares) ofCells(cells []int32, band int) float64 {
 	const unseen, lean = 0.5, 2
-	inBand, ever := s.sum(cells, band), s.sum(cells, always)
-	return (inBand + lean) / (s.Located[band] + lean*(s.Located[always]+1)/(ever+unseen))
+	var inBand, banded, rest float64
+	for _, id := range cells {
+		if uint(id) >= uint(len(s.Cells)) { // NoCell, or newer than the shares
+			continue
+		}
+		if row := s.Rows[id]; row > 0 {
+			inBand, banded = inBand+float64(s.Bands[band][row-1]), banded+float64(s.Cells[id])
+		} else {
+			rest += float64(s.Cells[id])
+		}
+	}
+	everyone := s.Located[always] + 1
+	return (inBand+lean)/(s.Located[band]+lean*everyone/(banded+unseen)) + rest/everyone
 }
 
-func (s *Shares) sum(cells []int32, band int) (sum float64) {
-	counts := s.Cells[band]
+// total returns the count of some cells at all times.
+func (s *Shares) total(cells []int32) (sum float64) {
 	for _, id := range cells {
-		if uint(id) < uint(len(counts)) { // neither NoCell nor newer than the shares
-			sum += float64(counts[id])
+		if id != baseline.NoCell {
+			sum += float64(s.Cells[id])
 		}
 	}
 	return sum
