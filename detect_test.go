@@ -303,3 +303,23 @@ func TestOnePersonsPlaceIsNotTheOrigin(t *testing.T) {
 		t.Errorf("the result gives the place away: %s", text)
 	}
 }
+
+func TestASilenceOfDecadesIsOneGap(t *testing.T) {
+	t.Parallel()
+	city := quietCity()
+	detector, err := throng.NewDetector("city", city.zone, strictOptions())
+	if err != nil {
+		t.Fatal(err)
+	}
+	const decades = 1500 * 7 * 24 * time.Hour
+	fortnight := city.posts.Between(0, city.at(14, 0).Unix())
+	later := post.Concat(fortnight)
+	for i := range later.Time {
+		later.Time[i] += int64(decades.Seconds())
+	}
+	detector.Add(post.Concat(fortnight, later))
+	news, err := detector.Advance(t.Context(), city.at(14, 0).Add(decades))
+	if err != nil || len(news) != 2 || news[1].Gap == nil || !news[1].Gap.Start.Equal(news[0].Gap.Start) || news[1].Gap.End.Sub(city.first.Add(decades)).Abs() > time.Hour {
+		t.Errorf("got %s, %v; want one gap, opened and closed", asJSON(t, news), err)
+	}
+}

@@ -32,9 +32,9 @@ func (s *Series) GobDecode(data []byte) (err error) {
 	}
 	length := int(next())
 	*s = Series{entries: make([]int64, 0, min(length, len(data)))}
-	for slot := clock.Slot(0); len(s.entries) < length && err == nil; s.total += next() {
-		slot += clock.Slot(next())
-		s.entries = append(s.entries, entry(slot, s.total))
+	for ; len(s.entries) < length && err == nil; s.total += next() {
+		s.last += clock.Slot(next())
+		s.entries = append(s.entries, entry(s.last, s.total))
 	}
 	return err
 }

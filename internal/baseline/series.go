@@ -16,6 +16,7 @@ type Series struct {
 	// differences are used.
 	entries []int64
 	total   uint32
+	last    clock.Slot // that of the last entry, which is seldom in the cache
 
 	// index[i] is the first entry at or after slot first + i<<shift. It spares a
 	// long series the cache misses of a binary search, and may cover only its start.
@@ -32,7 +33,7 @@ func (s *Series) reindex() {
 		return
 	}
 	s.first = slotOf(s.entries[0])
-	slots := int(slotOf(s.entries[len(s.entries)-1]) - s.first)
+	slots := int(s.last - s.first)
 	s.shift = uint8(bits.Len(uint(slots * entriesPerBucket / len(s.entries))))
 	s.index = slices.Grow(s.index, slots>>s.shift+1)
 	for i, e := range s.entries {
@@ -51,22 +52,20 @@ func (s *Series) Empty() bool { return len(s.entries) == 0 }
 
 // Add counts n more in a slot. It is quickest for the latest slot.
 func (s *Series) Add(slot clock.Slot, n int) {
-	at := len(s.entries)
-	if at > 0 && slotOf(s.entries[at-1]) >= slot {
-		if at--; slotOf(s.entries[at]) > slot {
-			at = s.search(slot)
+	switch length := len(s.entries); {
+	case length == 0 || slot > s.last:
+		if length == cap(s.entries) { // a quarter, not append's doubling: series are most of a region's memory
+			s.entries = append(slices.Grow([]int64(nil), length+length/4+2), s.entries...)
 		}
-	}
-	if at == len(s.entries) {
-		if at == cap(s.entries) { // a quarter, not append's doubling: series are most of a region's memory
-			s.entries = append(make([]int64, 0, at+at/4+2), s.entries...)
+		s.entries, s.last = append(s.entries, entry(slot, s.total)), slot
+	case slot < s.last:
+		at := s.search(slot)
+		if slotOf(s.entries[at]) != slot {
+			s.entries, s.index = slices.Insert(s.entries, at, entry(slot, s.before(at))), nil
 		}
-		s.entries = append(s.entries, entry(slot, s.total))
-	} else if slotOf(s.entries[at]) != slot {
-		s.entries, s.index = slices.Insert(s.entries, at, entry(slot, s.before(at))), nil
-	}
-	for i := at + 1; i < len(s.entries); i++ {
-		s.entries[i] = entry(slotOf(s.entries[i]), s.before(i)+uint32(n))
+		for i := at + 1; i < len(s.entries); i++ {
+			s.entries[i] = entry(slotOf(s.entries[i]), s.before(i)+uint32(n))
+		}
 	}
 	s.total += uint32(n)
 }

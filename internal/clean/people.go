@@ -30,6 +30,7 @@ type Visit struct {
 
 // Person is what is remembered of one author.
 type Person struct {
+	Author uint64
 	Visits [maxVisits]Visit
 	// Tags has a bit, chosen by a hash of the name, for each tag counted since
 	// Until was set. Two tags sharing a bit lose the odd use, and no account can add more than 64.
@@ -39,8 +40,7 @@ type Person struct {
 
 // Counter turns posts into counts of people. A post with no author is a person of its own.
 type Counter struct {
-	People []Person
-	Index  map[uint64]int32 // into People, by author
+	People People
 
 	rows        []int
 	cells, tags baseline.Tallier
@@ -50,7 +50,7 @@ type Counter struct {
 func (c *Counter) Tally(posts *post.Posts, plane geo.Plane, h *baseline.History, into *baseline.Arrivals) {
 	*into = baseline.Arrivals{Slot: clock.SlotOf(posts.Time[0]), Cells: into.Cells[:0], Tags: into.Tags[:0], Feeds: into.Feeds[:0]}
 	for _, i := range c.inOrder(posts, h.Tags.Names) {
-		weight, person := posts.WeightOf(i), c.person(posts.AuthorOf(i))
+		weight, person := posts.WeightOf(i), c.People.find(posts.AuthorOf(i), into.Slot)
 		into.Posts += weight
 		if len(posts.Source) > 0 {
 			into.Feeds = tallySource(into.Feeds, h, posts.SourceNames[posts.Source[i]], weight)
@@ -116,21 +116,6 @@ func (c *Counter) inOrder(posts *post.Posts, tagNames []string) []int {
 	return c.rows
 }
 
-func (c *Counter) person(author uint64) *Person {
-	if author == 0 {
-		return nil
-	}
-	at, ok := c.Index[author]
-	if !ok {
-		if c.Index == nil {
-			c.Index = map[uint64]int32{}
-		}
-		at, c.People = int32(len(c.People)), append(c.People, Person{})
-		c.Index[author] = at
-	}
-	return &c.People[at]
-}
-
 // visit reports whether being in the cell now counts, and if so remembers it.
 func (p *Person) visit(now clock.Slot, cell baseline.Square) bool {
 	var free *Visit
@@ -158,18 +143,4 @@ func (p *Person) use(now clock.Slot, hash uint8) bool {
 	fresh := p.Tags&bit == 0
 	p.Tags |= bit
 	return fresh
-}
-
-// Forget drops the people who would be counted afresh by now in any case.
-func (c *Counter) Forget(now clock.Slot) {
-	kept := make([]Person, 0, len(c.People)/2)
-	for author, at := range c.Index {
-		p := &c.People[at]
-		if p.Until <= now && !slices.ContainsFunc(p.Visits[:], func(v Visit) bool { return v.Until > now }) {
-			delete(c.Index, author)
-			continue
-		}
-		c.Index[author], kept = int32(len(kept)), append(kept, *p)
-	}
-	c.People = kept
 }

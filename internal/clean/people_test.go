@@ -29,12 +29,20 @@ func TestAPersonCountsOnceAtAPlaceAndAtFewPlaces(t *testing.T) {
 	}
 }
 
-func TestForgetKeepsOnlyThoseStillCounted(t *testing.T) {
-	var c Counter
-	c.person(1).visit(0, baseline.Square{})
-	c.person(2).visit(memory, baseline.Square{})
-	c.Forget(memory + 1)
-	if len(c.People) != 1 || c.person(2).visit(memory+1, baseline.Square{}) {
-		t.Errorf("kept %v", c.People)
+func TestPeopleKeepsOnlyThoseStillCounted(t *testing.T) {
+	const daily = 2000
+	var people People
+	for day := range uint64(30) {
+		now := clock.Slot(day * clock.SlotsPerDay)
+		for _, fresh := range []bool{true, false} {
+			for author := day*daily + 1; author <= (day+1)*daily; author++ {
+				if people.find(author, now).visit(now, baseline.Square{}) != fresh {
+					t.Fatalf("author %d counted: %v", author, !fresh)
+				}
+			}
+		}
+	}
+	if len(people.Table) > 6*daily {
+		t.Errorf("the table grew to %d", len(people.Table))
 	}
 }

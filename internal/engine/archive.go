@@ -115,13 +115,9 @@ func (a *archive) count(ctx context.Context, posts *post.Posts) {
 	var counter clean.Counter
 	var arrivals baseline.Arrivals
 	slotsOf(posts, func(slot *post.Posts) bool {
-		before := arrivals.Slot
 		counter.Tally(slot, a.plane, a.History, &arrivals)
 		a.Add(&arrivals)
 		a.arrivals = append(a.arrivals, baseline.Arrivals{Slot: arrivals.Slot, Cells: slices.Clone(arrivals.Cells), Tags: slices.Clone(arrivals.Tags)})
-		if arrivals.Slot/clock.SlotsPerDay != before/clock.SlotsPerDay {
-			counter.Forget(arrivals.Slot)
-		}
 		return ctx.Err() == nil
 	})
 }

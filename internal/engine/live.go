@@ -29,6 +29,8 @@ type state struct {
 	// Until then they gather in Early.
 	History *baseline.History
 	Early   []*post.Posts
+	// Stalled are the gaps that were open when a long silence emptied the history.
+	Stalled []event.Gap
 	Origin  geo.Point
 	PileUps []geo.Point
 	Counter clean.Counter
@@ -125,6 +127,11 @@ func (l *Live) step(ctx context.Context) (changes []event.Change) {
 	l.arrivals = baseline.Arrivals{Slot: slot, Cells: l.arrivals.Cells[:0], Tags: l.arrivals.Tags[:0]}
 	if posts := l.take(slot); posts != nil {
 		l.record(posts)
+		for _, gap := range l.Stalled {
+			gap.End = l.Calendar.Time(slot)
+			changes = append(changes, event.Change{Stage: event.Closed, At: l.Calendar.Time(slot + 1), Gap: &gap})
+		}
+		l.Stalled = nil
 	}
 	l.Now++
 	midnight := l.Calendar.Date(l.Now) != l.Calendar.Date(slot)
@@ -132,7 +139,7 @@ func (l *Live) step(ctx context.Context) (changes []event.Change) {
 		if midnight {
 			l.begin(ctx)
 		}
-		return nil
+		return changes
 	}
 	l.Known.To = l.Now
 	for _, news := range l.Watch(slot) {
@@ -156,8 +163,11 @@ func (l *Live) step(ctx context.Context) (changes []event.Change) {
 		}
 	}
 	if midnight {
-		l.endDay(l.Calendar.Date(slot))
-		l.beginDay()
+		if l.endDay(l.Calendar.Date(slot)); l.Feeds[0].Posts.Empty() {
+			l.startOver()
+		} else {
+			l.beginDay()
+		}
 	}
 	return changes
 }

@@ -55,6 +55,17 @@ func (l *Live) begin(ctx context.Context) {
 	l.beginDay()
 }
 
+// startOver follows a silence longer than the history. With nothing left to judge
+// by, the detector is as good as new, and can skip the rest of the silence.
+func (l *Live) startOver() {
+	l.state = state{
+		Name: l.Name, Zone: l.Zone, Options: l.Options, Now: l.Now, Started: true,
+		Waiting: l.Waiting, Days: l.Days, Stalled: l.Report().Gaps,
+	}
+	clear(l.proposers)
+	l.connect(l.zone)
+}
+
 // endDay learns from a day that has ended, and forgets what is too old.
 func (l *Live) endDay(date clock.Date) {
 	day := l.Calendar.Day(date)
@@ -80,7 +91,6 @@ func (l *Live) endDay(date clock.Date) {
 	oldest := l.Now - historyDays*clock.SlotsPerDay
 	l.Forget(date-historyDays, oldest)
 	l.Tags.Forget(oldest, l.Now-rareTagDays*clock.SlotsPerDay)
-	l.Counter.Forget(l.Now)
 	l.Recent = slices.Clone(l.recent(clock.Span{From: l.Now - recentDays*clock.SlotsPerDay, To: l.Now}))
 	l.Tracker.Proposals = slices.DeleteFunc(l.Tracker.Proposals, func(p event.Proposal) bool { return p.End < (l.Now - scan.MaxSpan).Unix() })
 }

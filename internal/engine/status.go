@@ -24,6 +24,7 @@ func (l *Live) JudgedUntil() time.Time {
 func (l *Live) Report() *Report {
 	report := &Report{Days: slices.Clone(l.Days), PileUps: slices.Clone(l.PileUps), Origin: l.Origin}
 	if l.History == nil {
+		report.Gaps = slices.Clone(l.Stalled)
 		return report
 	}
 	report.Timeline, report.WholeDays = l.extendTimeline(nil), l.WholeDays

@@ -2,13 +2,14 @@ package scan
 
 import (
 	"math"
+	"slices"
 
 	"github.com/throng/throng/internal/clock"
 )
 
 const (
-	// worthRejudging is by how much a run must grow to be put to the judge again.
-	worthRejudging = 1.05
+	// A run must grow by one part in rejudgeParts to be put to the judge again.
+	rejudgeParts = 20
 	// clearRun is where a run is surely something. One that then stops growing for
 	// longer than pause is over, so that the next day's repeat is a run of its own.
 	clearRun = 12
@@ -17,13 +18,17 @@ const (
 	MaxSpan = 3 * clock.SlotsPerDay
 )
 
+// unit is a log likelihood ratio of 1 in a run's sums. They are integers because
+// the compiler then needs no branches, which it would mispredict for every post.
+const unit = 1024
+
 // ratios are the sizes of change that a run looks for, as multiples of the expected count.
 type ratios [3]struct{ log, step float32 }
 
 func newRatios(multiples ...float64) *ratios {
 	var r ratios
 	for i, multiple := range multiples {
-		r[i].log, r[i].step = float32(math.Log(multiple)), float32(multiple-1)
+		r[i].log, r[i].step = float32(unit*math.Log(multiple)), float32(unit*(multiple-1))
 	}
 	return &r
 }
@@ -31,45 +36,52 @@ func newRatios(multiples ...float64) *ratios {
 // Run finds the stretch of time, ending now, that departs most from what was
 // expected. It is Page's cumulative sum, which tries every start in constant time.
 type Run struct {
-	Sums   [3]float32
+	Sums   [3]int32
 	Starts [3]clock.Slot
-	Peak   float32
+	Peak   int32
 	PeakAt clock.Slot
 }
 
-// idle accounts for slots with no count, in which so many were expected.
-func (r *Run) idle(sizes *ratios, expected float32) {
-	for i := range r.Sums {
-		r.Sums[i] -= sizes[i].step * expected
-	}
+// tick is a span's count, with what was expected in it and in the empty slots since the last.
+type tick struct {
+	span                  clock.Span
+	count, expected, idle float32
 }
 
-// add accounts for a span. If that brings the run to a new height,
-// it returns the height and where the run began.
-func (r *Run) add(sizes *ratios, span clock.Span, count, expected float32) (height float32, start clock.Slot) {
-	if r.Peak >= clearRun && span.From-r.PeakAt > pause {
+// add accounts for a span. If that brings the run to a new height, it returns that height.
+func (r *Run) add(sizes *ratios, t tick) (height float32) {
+	if r.Peak >= clearRun*unit && t.span.From-r.PeakAt > pause {
 		*r = Run{}
 	}
-	var before float32
-	for i, sum := range r.Sums {
-		if sum > before { // not max, whose care for NaN doubles the time of this loop
-			before = sum
+	var before, after int64
+	for i := range r.Sums {
+		sum, start := int64(r.Sums[i])-int64(sizes[i].step*t.idle), r.Starts[i]
+		if t.span.To-start > MaxSpan {
+			sum = 0
 		}
-		if sum <= 0 || span.To-r.Starts[i] > MaxSpan {
-			sum, r.Starts[i] = 0, span.From
+		if sum <= 0 {
+			start = t.span.From
 		}
-		if sum += sizes[i].log*count - sizes[i].step*expected; sum > height {
-			height, start = sum, r.Starts[i]
-		}
-		r.Sums[i] = sum
+		sum = max(sum, 0)
+		before = max(before, sum)
+		sum = min(max(sum+int64(sizes[i].log*t.count-sizes[i].step*t.expected), 0), math.MaxInt32)
+		after, r.Sums[i], r.Starts[i] = max(after, sum), int32(sum), start
 	}
-	// An old, faded peak must not hide a new rise.
-	if before < r.Peak/2 {
-		r.Peak = before
+	peak, peakAt := int64(r.Peak), r.PeakAt
+	if 2*before < peak { // an old, faded peak must not hide a new rise
+		peak = before
 	}
-	if height <= r.Peak*worthRejudging {
-		return 0, 0
+	if after <= peak+peak/rejudgeParts {
+		after = 0
 	}
-	r.Peak, r.PeakAt = height, span.To
-	return height, start
+	if after > 0 {
+		peakAt = t.span.To
+	}
+	r.Peak, r.PeakAt = int32(max(peak, after)), peakAt
+	return float32(after) / unit
+}
+
+// until returns the span of the run's highest sum.
+func (r *Run) until(end clock.Slot) clock.Span {
+	return clock.Span{From: r.Starts[slices.Index(r.Sums[:], slices.Max(r.Sums[:]))], To: end}
 }

@@ -17,22 +17,23 @@ func TestRunFindsTheBestStart(t *testing.T) {
 		var counts []float32
 		for slot := range clock.Slot(pause) {
 			counts = append(counts, float32(random.IntN(3+int(slot))))
-			height, start := run.add(sizes, slot.Span(), counts[slot], 2)
+			height := run.add(sizes, tick{span: slot.Span(), count: counts[slot], expected: 2})
 			if height == 0 {
 				continue
 			}
 			reported++
+			start := run.until(slot + 1).From
 			var best float32
 			var from clock.Slot
 			for _, size := range sizes {
 				var sum float32
 				for at := slot; at >= 0; at-- {
-					if sum += size.log*counts[at] - size.step*2; sum > best {
+					if sum += (size.log*counts[at] - size.step*2) / unit; sum > best {
 						best, from = sum, at
 					}
 				}
 			}
-			if math.Abs(float64(height-best)) > 1e-3 || start != from {
+			if math.Abs(float64(height-best)) > 0.02 || start != from {
 				t.Fatalf("%v: got %v from %d, want %v from %d", counts, height, start, best, from)
 			}
 		}
@@ -45,8 +46,9 @@ func TestRunFindsTheBestStart(t *testing.T) {
 func TestRunStartsAfreshAfterAPause(t *testing.T) {
 	sizes := newRatios(1.6, 3.5, 15)
 	var run Run
-	run.add(sizes, clock.Slot(0).Span(), 100, 0.1)
-	if _, start := run.add(sizes, clock.Slot(clock.SlotsPerDay).Span(), 20, 0.1); start != clock.SlotsPerDay {
+	run.add(sizes, tick{span: clock.Slot(0).Span(), count: 100, expected: 0.1})
+	run.add(sizes, tick{span: clock.Slot(clock.SlotsPerDay).Span(), count: 20, expected: 0.1})
+	if start := run.until(clock.SlotsPerDay + 1).From; start != clock.SlotsPerDay {
 		t.Errorf("the next day's crowd starts at %d", start)
 	}
 }

@@ -121,23 +121,23 @@ func (s *Scan) Step(m *baseline.Model, arrivals *baseline.Arrivals) []Candidate 
 }
 
 // put puts a candidate forward, with the run that found it.
-func (s *Scan) put(c Candidate, run *Run, height float32, span clock.Span) {
-	c.Span, c.height, c.run = span, height, run
+func (s *Scan) put(c Candidate, run *Run, height float32, end clock.Slot) {
+	c.Span, c.height, c.run = run.until(end), height, run
 	s.found = append(s.found, c)
 }
 
 func (s *Scan) followCity(kind event.Kind, run *Run, sizes *ratios, span clock.Span, count, expected float64) {
-	if height, start := run.add(sizes, span, float32(count), float32(expected)); height >= s.Floor {
-		s.put(Candidate{Kind: kind, Scale: baseline.CityScale}, run, height, clock.Span{From: start, To: span.To})
+	if height := run.add(sizes, tick{span: span, count: float32(count), expected: float32(expected)}); height >= s.Floor {
+		s.put(Candidate{Kind: kind, Scale: baseline.CityScale}, run, height, span.To)
 	}
 }
 
 // advance brings a watch that has a count up to date, at its present share of the volume.
-func (s *Scan) advance(w *Watch, slot clock.Slot, count int32, share float32, volume float64) (height float32, start clock.Slot) {
-	w.Run.idle(s.rises, (w.Share+share)/2*float32(s.Volume-w.Volume))
-	height, start = w.Run.add(s.rises, slot.Span(), float32(count), share*float32(volume))
+func (s *Scan) advance(w *Watch, slot clock.Slot, count int32, share float32, volume float64) (height float32) {
+	idle := (w.Share + share) / 2 * float32(s.Volume-w.Volume)
+	height = w.Run.add(s.rises, tick{slot.Span(), float32(count), share * float32(volume), idle})
 	w.Volume, w.Last, w.Share, w.Hour = s.Volume+volume, slot, share, w.Hour+count
-	return height, start
+	return height
 }
 
 func (s *Scan) findSurges(m *baseline.Model, arrivals *baseline.Arrivals, volume float64) {
@@ -162,8 +162,8 @@ func (s *Scan) findSurges(m *baseline.Model, arrivals *baseline.Arrivals, volume
 		if int(w.Band) != band+1 {
 			share, w.Band = float32(located*s.Shares.ofCells(m.Grid.Blocks[block][:], band)), int8(band+1)
 		}
-		if height, start := s.advance(w, arrivals.Slot, touched.Count, share, volume); height >= s.Floor {
-			s.put(blockCandidate(m, event.Surge, block), &w.Run, height, clock.Span{From: start, To: arrivals.Slot + 1})
+		if height := s.advance(w, arrivals.Slot, touched.Count, share, volume); height >= s.Floor {
+			s.put(blockCandidate(m, event.Surge, block), &w.Run, height, arrivals.Slot+1)
 		}
 	}
 }
@@ -177,8 +177,8 @@ func (s *Scan) findBursts(m *baseline.Model, arrivals *baseline.Arrivals, volume
 	s.Tags.reserve(len(arrivals.Tags), len(m.Tags.Counts))
 	for _, use := range arrivals.Tags {
 		tag, w := use.ID, s.Tags.of(use.ID)
-		if height, start := s.advance(w, arrivals.Slot, use.Count, float32(s.Shares.ofTag(tag)), volume); height >= s.Floor {
-			s.put(Candidate{Kind: event.Topic, Scale: baseline.TagScale, Tag: tag}, &w.Run, height, clock.Span{From: start, To: arrivals.Slot + 1})
+		if height := s.advance(w, arrivals.Slot, use.Count, float32(s.Shares.ofTag(tag)), volume); height >= s.Floor {
+			s.put(Candidate{Kind: event.Topic, Scale: baseline.TagScale, Tag: tag}, &w.Run, height, arrivals.Slot+1)
 		}
 	}
 }
@@ -203,8 +203,8 @@ func (s *Scan) findLulls(m *baseline.Model, slot clock.Slot) {
 	for i := range s.Busy {
 		busy := &s.Busy[i]
 		expected := volume * s.Shares.ofCells(m.Grid.Blocks[busy.Block][:], band)
-		if height, start := busy.Run.add(s.falls, hour, float32(s.Blocks.takeHour(busy.Block)), float32(expected)); height >= s.Floor {
-			s.put(blockCandidate(m, event.Lull, busy.Block), &busy.Run, height, clock.Span{From: start, To: slot})
+		if height := busy.Run.add(s.falls, tick{span: hour, count: float32(s.Blocks.takeHour(busy.Block)), expected: float32(expected)}); height >= s.Floor {
+			s.put(blockCandidate(m, event.Lull, busy.Block), &busy.Run, height, slot)
 		}
 	}
 }
