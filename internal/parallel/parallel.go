@@ -4,6 +4,7 @@ package parallel
 import (
 	"context"
 	"runtime"
+	"sync"
 	"sync/atomic"
 
 	"golang.org/x/sync/errgroup"
@@ -32,4 +33,17 @@ func For(ctx context.Context, n int, do func(worker, item int) error) error {
 		})
 	}
 	return group.Wait()
+}
+
+// Parts cuts n items into a run for each worker, calls do for all the runs at
+// once, and returns their results in order. It is for work too short to cancel.
+func Parts[T any](n int, do func(from, to int) T) []T {
+	const fewest = 1 << 14
+	results := make([]T, min(Workers(), n/fewest+1))
+	var group sync.WaitGroup
+	for i := range results {
+		group.Go(func() { results[i] = do(i*n/len(results), (i+1)*n/len(results)) })
+	}
+	group.Wait()
+	return results
 }

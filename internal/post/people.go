@@ -12,11 +12,14 @@ func (q *Quorum) Add(p *Posts, i int) {
 	if q.Met() {
 		return
 	}
-	author := p.AuthorOf(i)
-	if author == 0 {
+	if author := p.AuthorOf(i); author != 0 {
+		q.addAuthor(author)
+	} else {
 		q.count += p.WeightOf(i)
-		return
 	}
+}
+
+func (q *Quorum) addAuthor(author uint64) {
 	for _, seen := range q.seen {
 		if seen == author {
 			return
@@ -26,6 +29,17 @@ func (q *Quorum) Add(p *Posts, i int) {
 		q.seen[q.count] = author
 	}
 	q.count++
+}
+
+// Merge adds the people of another quorum.
+func (q *Quorum) Merge(other Quorum) {
+	for _, author := range other.seen {
+		if author != 0 {
+			q.addAuthor(author)
+			other.count--
+		}
+	}
+	q.count += other.count
 }
 
 // Met reports whether enough people have been counted.

@@ -12,6 +12,8 @@ import (
 	"context"
 	"math/rand/v2"
 	"slices"
+
+	"github.com/throng/throng/internal/parallel"
 )
 
 // Options steer the search.
@@ -99,7 +101,7 @@ func (s *search) partition(ctx context.Context, l level) []int32 {
 	if len(groups) == len(community) || ctx.Err() != nil {
 		return community
 	}
-	merged := s.partition(ctx, s.fold(l, community, groups))
+	merged := s.partition(ctx, fold(ctx, l, community, groups))
 	for node, group := range community {
 		community[node] = merged[group]
 	}
@@ -197,21 +199,33 @@ func groupsOf(community []int32) (groups [][]int32) {
 }
 
 // fold returns the level above, with a node for each group.
-func (s *search) fold(l level, community []int32, groups [][]int32) level {
+func fold(ctx context.Context, l level, community []int32, groups [][]int32) level {
+	const batches = 64
 	above := level{Graph: make(Graph, len(groups)), strength: make([]float64, len(groups))}
-	for group, nodes := range groups {
-		for _, node := range nodes {
-			above.strength[group] += l.strength[node]
-			s.tally.add(l.Graph[node], node, community)
+	tallies := make([]tally, parallel.Workers())
+	// If ctx ends, the level is left without links, and Find gives up.
+	_ = parallel.For(ctx, min(batches, len(groups)), func(worker, batch int) error {
+		t := tallies[worker]
+		if t.weight == nil {
+			t = newTally(len(groups))
 		}
-		touched := s.tally.drain()
-		links := make([]Link, 0, len(touched))
-		for _, other := range touched {
-			if weight := s.tally.take(other); int(other) != group {
-				links = append(links, Link{other, float32(weight)})
+		for group := batch; group < len(groups); group += batches {
+			strength := 0.0
+			for _, node := range groups[group] {
+				strength += l.strength[node]
+				t.add(l.Graph[node], node, community)
 			}
+			touched := t.drain()
+			links := make([]Link, 0, len(touched))
+			for _, other := range touched {
+				if weight := t.take(other); int(other) != group {
+					links = append(links, Link{other, float32(weight)})
+				}
+			}
+			above.Graph[group], above.strength[group] = links, strength
 		}
-		above.Graph[group] = links
-	}
+		tallies[worker] = t
+		return nil
+	})
 	return above
 }

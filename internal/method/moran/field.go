@@ -1,8 +1,6 @@
 package moran
 
 import (
-	"slices"
-
 	"github.com/throng/throng/internal/method/topics"
 	"github.com/throng/throng/internal/post"
 	spatial "github.com/throng/throng/stat/moran"
@@ -40,6 +38,7 @@ type sheet struct {
 	unplaced int        // those of a series that are vague or outside the fishnet
 	counts   []int      // by series, placed or not
 	placed   [][]placed // by series
+	spare    []placed
 	last     field
 }
 
@@ -92,7 +91,7 @@ type field struct {
 func (s *sheet) field(series int) *field {
 	f, list, cols := &s.last, s.placed[series], uint64(s.net.Cols)
 	*f = field{sheet: s, series: series, cells: f.cells[:0], starts: f.starts[:0]}
-	slices.Sort(list)
+	s.spare = s.net.sortByCell(list, s.spare)
 	for i, p := range list {
 		if cell := s.net.cellOf(p); i == 0 || cell != s.net.cellOf(list[i-1]) {
 			f.cells = append(f.cells, spatial.Cell{Row: int32(cell / cols), Col: int32(cell % cols)})

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"math"
 	"math/bits"
+	"slices"
 
 	"github.com/throng/throng/internal/geo"
 	"github.com/throng/throng/internal/method"
@@ -49,6 +50,31 @@ func (f *Fishnet) place(row int, p geo.Point) (placed, bool) {
 
 func (f *Fishnet) cellOf(p placed) uint64 { return uint64(p >> f.rowBits) }
 func (f *Fishnet) rowOf(p placed) int     { return int(p & (1<<f.rowBits - 1)) }
+
+// sortByCell sorts posts that are in the order of their rows, a byte of the cell
+// at a time. It returns its scratch space for the next call.
+func (f *Fishnet) sortByCell(list, spare []placed) []placed {
+	const few = 64
+	if len(list) <= few {
+		slices.Sort(list)
+		return spare
+	}
+	for shift := f.rowBits; shift < f.rowBits+bits.Len64(uint64(f.Rows)*uint64(f.Cols)); shift += 8 {
+		var next [256]int
+		for _, p := range list {
+			next[uint8(p>>shift)]++
+		}
+		for digit, start := 0, 0; digit < len(next); digit++ {
+			next[digit], start = start, start+next[digit]
+		}
+		spare = append(spare[:0], list...)
+		for _, p := range spare {
+			list[next[uint8(p>>shift)]] = p
+			next[uint8(p>>shift)]++
+		}
+	}
+	return spare
+}
 
 // at returns the point so many cells north and east of the fishnet's corner.
 func (f *Fishnet) at(row, col float64) geo.Point {

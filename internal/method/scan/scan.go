@@ -54,8 +54,8 @@ type Scan struct {
 	Volume float64
 
 	rises, falls, cityRises, cityFalls *ratios
-	touched                            []baseline.Tally
-	tallier                            baseline.Tallier
+	cells, touched                     []baseline.Tally
+	cellTallier, blockTallier          baseline.Tallier
 	found                              []Candidate
 }
 
@@ -140,19 +140,28 @@ func (s *Scan) advance(w *Watch, slot clock.Slot, count int32, share float32, vo
 	return height
 }
 
-func (s *Scan) findSurges(m *baseline.Model, arrivals *baseline.Arrivals, volume float64) {
-	links := m.Grid.Links
-	s.touched = s.touched[:0]
+// touch adds up the slot's counts by block. It goes up a level at a time, since each has fewer cells than the last.
+func (s *Scan) touch(m *baseline.Model, arrivals *baseline.Arrivals) {
+	s.touched, s.cells = s.touched[:0], s.cells[:0]
 	for _, arrival := range arrivals.Cells {
-		if !m.Placed(arrival.ID) {
-			continue
-		}
-		for id := arrival.ID; id != baseline.NoCell; id = links[id].Parent {
-			for _, block := range links[id].Blocks {
-				s.touched = s.tallier.Add(s.touched, block, int(arrival.Count))
-			}
+		if m.Placed(arrival.ID) {
+			s.cells = append(s.cells, arrival)
 		}
 	}
+	for i := 0; i < len(s.cells); i++ { // the cells above join the end of the list
+		cell := s.cells[i]
+		link := &m.Grid.Links[cell.ID]
+		for _, block := range link.Blocks {
+			s.touched = s.blockTallier.Add(s.touched, block, int(cell.Count))
+		}
+		if link.Parent != baseline.NoCell {
+			s.cells = s.cellTallier.Add(s.cells, link.Parent, int(cell.Count))
+		}
+	}
+}
+
+func (s *Scan) findSurges(m *baseline.Model, arrivals *baseline.Arrivals, volume float64) {
+	s.touch(m, arrivals)
 	band := bandOf(m.Calendar, arrivals.Slot)
 	located := s.Shares.Located[always] / max(s.Shares.All, 1)
 	s.Blocks.reserve(len(s.touched), len(m.Grid.Blocks))

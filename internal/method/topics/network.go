@@ -28,34 +28,47 @@ type node struct {
 	rows  int
 }
 
-// chooseNodes returns the tags that are used enough, and the node of each tag.
-func chooseNodes(posts *post.Posts, dropped Dropped, options Options) (nodes []node, nodeOf []int32) {
-	counts := make([]struct {
-		uses  int
-		rows  int32
-		shown bool
-	}, len(posts.TagNames))
-	people := make([]post.Quorum, len(counts))
-	for row := range posts.Len() {
-		if dropped.Has(row) {
-			continue
-		}
-		weight := posts.WeightOf(row)
-		for _, tag := range posts.Tags.At(row) {
-			count := &counts[tag]
-			count.uses += weight
-			count.rows++
-			if !count.shown {
-				people[tag].Add(posts, row)
-				count.shown = people[tag].Met()
+// usage is how much a tag is used.
+type usage struct {
+	uses, rows int
+	people     post.Quorum
+}
+
+func countUses(posts *post.Posts, dropped Dropped) []usage {
+	parts := parallel.Parts(posts.Len(), func(from, to int) []usage {
+		counts := make([]usage, len(posts.TagNames))
+		for row := from; row < to; row++ {
+			if dropped.Has(row) {
+				continue
+			}
+			weight := posts.WeightOf(row)
+			for _, tag := range posts.Tags.At(row) {
+				count := &counts[tag]
+				if count.uses, count.rows = count.uses+weight, count.rows+1; !count.people.Met() {
+					count.people.Add(posts, row)
+				}
 			}
 		}
+		return counts
+	})
+	for _, part := range parts[1:] {
+		for tag, more := range part {
+			count := &parts[0][tag]
+			count.uses, count.rows = count.uses+more.uses, count.rows+more.rows
+			count.people.Merge(more.people)
+		}
 	}
+	return parts[0]
+}
+
+// chooseNodes returns the tags that are used enough, and the node of each tag.
+func chooseNodes(posts *post.Posts, dropped Dropped, options Options) (nodes []node, nodeOf []int32) {
+	counts := countUses(posts, dropped)
 	nodeOf = make([]int32, len(counts))
 	for tag, count := range counts {
 		nodeOf[tag] = pruned
 		if count.uses >= options.MinTagUses {
-			nodes = append(nodes, node{tag: int32(tag), shown: count.shown, uses: count.uses, rows: int(count.rows)})
+			nodes = append(nodes, node{tag: int32(tag), shown: count.people.Met(), uses: count.uses, rows: count.rows})
 		}
 	}
 	slices.SortFunc(nodes, func(a, b node) int {

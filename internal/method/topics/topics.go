@@ -7,8 +7,10 @@ import (
 	"context"
 	"errors"
 	"slices"
+	"sync"
 
 	"github.com/throng/throng/internal/method"
+	"github.com/throng/throng/internal/parallel"
 	"github.com/throng/throng/internal/post"
 	"github.com/throng/throng/internal/progress"
 	"github.com/throng/throng/stat/louvain"
@@ -123,8 +125,10 @@ func Fit(ctx context.Context, posts *post.Posts, options Options, report progres
 	}
 	m.Tags, m.Communities, m.Runs = len(m.nodes), partition.Communities, partition.Runs
 	m.Modularity = method.Round(partition.Modularity, 9)
-	m.affinity = affinities(m.graph, partition.Community)
+	var group sync.WaitGroup
+	group.Go(func() { m.affinity = affinities(m.graph, partition.Community) })
 	m.numberTopics(partition)
+	group.Wait()
 	return m, nil
 }
 
@@ -175,18 +179,29 @@ func (m *Model) assign() {
 }
 
 func (m *Model) countPosts() {
-	var topics []int32
-	for row := range m.posts.Len() {
-		if m.Dropped.Has(row) {
-			continue
+	type tally struct {
+		posts, tagged int
+		byTopic       []int
+	}
+	for _, part := range parallel.Parts(m.posts.Len(), func(from, to int) tally {
+		part := tally{byTopic: make([]int, len(m.topics))}
+		var topics []int32
+		for row := from; row < to; row++ {
+			if m.Dropped.Has(row) {
+				continue
+			}
+			weight := m.posts.WeightOf(row)
+			topics = m.Assignment.Topics(topics[:0], m.posts.Tags.At(row))
+			part.posts, part.tagged = part.posts+weight, part.tagged+weight*min(len(topics), 1)
+			for _, topic := range topics {
+				part.byTopic[topic-1] += weight
+			}
 		}
-		weight := m.posts.WeightOf(row)
-		m.Posts += weight
-		if topics = m.Assignment.Topics(topics[:0], m.posts.Tags.At(row)); len(topics) > 0 {
-			m.TaggedPosts += weight
-		}
-		for _, topic := range topics {
-			m.topics[topic-1].posts += weight
+		return part
+	}) {
+		m.Posts, m.TaggedPosts = m.Posts+part.posts, m.TaggedPosts+part.tagged
+		for topic, posts := range part.byTopic {
+			m.topics[topic].posts += posts
 		}
 	}
 }
