@@ -54,9 +54,9 @@ func (o *owner) tick(ctx context.Context) (time.Duration, error) {
 	if settings.Clock != api.WallClock || o.ledger.Posts == 0 {
 		return pollEvery, nil
 	}
-	if refusing := o.service.writable() != nil; refusing { // to the feeds, that is an outage too
+	if o.service.writable() != nil { // to the feeds, that is an outage too
 		o.clock = wallClock{}
-		return pollEvery, nil
+		return pollEvery, nil //nolint:nilerr // a full disk holds the clock; it is no fault of this region
 	}
 	if target := o.clock.due(now, settings.Delay(), o.judgedUntil); !target.IsZero() {
 		return pollEvery, o.service.appendJSON(ctx, o.name, kindWatermark, api.Watermark{Time: target})
