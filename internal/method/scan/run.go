@@ -8,8 +8,9 @@ import (
 )
 
 const (
-	// A run must grow by one part in rejudgeParts to be put to the judge again.
-	rejudgeParts = 20
+	// Near the height that makes an event, every rise is put to the judge. A run
+	// beyond closeCall must grow by one part in rejudgeParts of what it has beyond.
+	closeCall, rejudgeParts = 20, 12
 	// clearRun is where a run is surely something. One that then stops growing for
 	// longer than pause is over, so that the next day's repeat is a run of its own.
 	clearRun = 12
@@ -71,7 +72,7 @@ func (r *Run) add(sizes *ratios, t tick) (height float32) {
 	if 2*before < peak { // an old, faded peak must not hide a new rise
 		peak = before
 	}
-	if after <= peak+peak/rejudgeParts {
+	if after <= peak+max(peak-closeCall*unit, 0)/rejudgeParts {
 		after = 0
 	}
 	if after > 0 {
