@@ -79,9 +79,10 @@ func (s *Scan) Learn(m *baseline.Model, days clock.Span) {
 
 // Require sets how strong a candidate should be to be worth the judge's time.
 func (s *Scan) Require(strength float64) {
-	// A strength is some 2.5 above the log likelihood ratio of the same count, and the rough baseline errs.
-	const margin = 3.5
-	s.Floor = float32(strength - margin)
+	// A strength is some 2.5 above the log likelihood ratio of the same count. A low
+	// bar is that of a quiet city, whose rough baseline is rougher and needs more slack.
+	const tail, busy, slack = 2.5, 12, 0.25
+	s.Floor = float32(strength - tail - slack*max(0, busy-strength))
 }
 
 // Step takes the next slot and returns its candidates, which are valid until the next call.

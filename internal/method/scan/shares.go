@@ -22,13 +22,17 @@ func bandOf(calendar *clock.Calendar, slot clock.Slot) int {
 // always stands, after the bands, for all of them together.
 const always = bands
 
+// CellShare is a cell's count at all times. If that is enough for its bands to say
+// anything, it has a place in each of them too: Row, less one.
+type CellShare struct {
+	Count uint32
+	Row   int32
+}
+
 // Shares is a rough, quick baseline: each cell's share of the city in each band,
 // and each tag's share at any time. It only decides what the judge gets to see.
 type Shares struct {
-	// Cells holds counts at all times. A cell that has enough for its
-	// bands to say anything has a place in each of Bands too, which Rows gives, plus one.
-	Cells   []uint32
-	Rows    []int32
+	Cells   []CellShare
 	Bands   [bands][]uint32 // by band first, since a slot reads only its own
 	Located [bands + 1]float64
 	Tags    []float64
@@ -39,7 +43,7 @@ type Shares struct {
 func (s *Shares) learn(m *baseline.Model, span clock.Span) {
 	const enoughForBands = 6
 	cells := len(m.Grid.Cells)
-	*s = Shares{Cells: grown(s.Cells, cells), Rows: grown(s.Rows, cells), Bands: s.Bands, Tags: grown(s.Tags, len(m.Tags.Counts)), All: m.All.Sum(span)}
+	*s = Shares{Cells: grown(s.Cells, cells), Bands: s.Bands, Tags: grown(s.Tags, len(m.Tags.Counts)), All: m.All.Sum(span)}
 	for band := range s.Bands {
 		s.Bands[band] = s.Bands[band][:0]
 	}
@@ -50,7 +54,7 @@ func (s *Shares) learn(m *baseline.Model, span clock.Span) {
 	}
 	for id := range m.Grid.Cells {
 		series := &m.Grid.Cells[id].Counts
-		if s.Cells[id], s.Rows[id] = uint32(series.Sum(span)), 0; s.Cells[id] < enoughForBands {
+		if s.Cells[id] = (CellShare{Count: uint32(series.Sum(span))}); s.Cells[id].Count < enoughForBands {
 			continue
 		}
 		var counts [bands]uint32
@@ -60,7 +64,7 @@ func (s *Shares) learn(m *baseline.Model, span clock.Span) {
 		for band, n := range counts {
 			s.Bands[band] = append(s.Bands[band], n)
 		}
-		s.Rows[id] = int32(len(s.Bands[0]))
+		s.Cells[id].Row = int32(len(s.Bands[0]))
 	}
 	for id := range s.Tags {
 		s.Tags[id] = m.Tags.Counts[id].Sum(span)
@@ -81,8 +85,8 @@ func (s *Shares) Add(m *baseline.Model, arrivals *baseline.Arrivals, weight floa
 		}
 		s.Located[band], s.Located[always] = s.Located[band]+n, s.Located[always]+n
 		for id := arrival.ID; id != baseline.NoCell; id = m.Grid.Links[id].Parent {
-			s.Cells[id] += uint32(int32(n))
-			if row := s.Rows[id]; row > 0 {
+			s.Cells[id].Count += uint32(int32(n))
+			if row := s.Cells[id].Row; row > 0 {
 				s.Bands[band][row-1] += uint32(int32(n))
 			}
 		}
@@ -100,10 +104,10 @@ func (s *Shares) ofCells(cells []int32, band int) float64 {
 		if uint(id) >= uint(len(s.Cells)) { // NoCell, or newer than the shares
 			continue
 		}
-		if row := s.Rows[id]; row > 0 {
-			inBand, banded = inBand+float64(s.Bands[band][row-1]), banded+float64(s.Cells[id])
+		if row := s.Cells[id].Row; row > 0 {
+			inBand, banded = inBand+float64(s.Bands[band][row-1]), banded+float64(s.Cells[id].Count)
 		} else {
-			rest += float64(s.Cells[id])
+			rest += float64(s.Cells[id].Count)
 		}
 	}
 	everyone := s.Located[always] + 1
@@ -114,7 +118,7 @@ func (s *Shares) ofCells(cells []int32, band int) float64 {
 func (s *Shares) total(cells []int32) (sum float64) {
 	for _, id := range cells {
 		if id != baseline.NoCell {
-			sum += float64(s.Cells[id])
+			sum += float64(s.Cells[id].Count)
 		}
 	}
 	return sum
