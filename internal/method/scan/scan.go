@@ -91,6 +91,7 @@ func (s *Scan) Step(m *baseline.Model, arrivals *baseline.Arrivals) []Candidate 
 		s.rises, s.falls = newRatios(1.6, 3.5, 15), newRatios(0.6, 0.3, 0.05)
 		s.cityRises, s.cityFalls = newRatios(1.2, 1.7, 3.5), newRatios(0.8, 0.5, 0.2)
 	}
+	s.Shares.cover(m)
 	slot := arrivals.Slot
 	if s.found = s.found[:0]; slot%clock.SlotsPerDay == 0 {
 		s.Blocks.expire(slot - MaxSpan)

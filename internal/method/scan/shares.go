@@ -23,7 +23,7 @@ func bandOf(calendar *clock.Calendar, slot clock.Slot) int {
 const always = bands
 
 // CellShare is a cell's count at all times. If that is enough for its bands to say
-// anything, it has a place in each of them too: Row, less one.
+// anything, it has a row in each of them too.
 type CellShare struct {
 	Count uint32
 	Row   int32
@@ -42,10 +42,10 @@ type Shares struct {
 // learn starts afresh from a span of the history.
 func (s *Shares) learn(m *baseline.Model, span clock.Span) {
 	const enoughForBands = 6
-	cells := len(m.Grid.Cells)
-	*s = Shares{Cells: grown(s.Cells, cells), Bands: s.Bands, Tags: grown(s.Tags, len(m.Tags.Counts)), All: m.All.Sum(span)}
+	*s = Shares{Cells: s.Cells, Bands: s.Bands, Tags: grown(s.Tags, len(m.Tags.Counts)), All: m.All.Sum(span)}
+	s.cover(m)
 	for band := range s.Bands {
-		s.Bands[band] = s.Bands[band][:0]
+		s.Bands[band] = append(s.Bands[band][:0], 0)
 	}
 	bandAt := make([]uint8, span.Len())
 	for slot := span.From; slot < span.To; slot++ {
@@ -53,8 +53,8 @@ func (s *Shares) learn(m *baseline.Model, span clock.Span) {
 		bandAt[slot-span.From], s.Located[band], s.Located[always] = uint8(band), s.Located[band]+n, s.Located[always]+n
 	}
 	for id := range m.Grid.Cells {
-		series := &m.Grid.Cells[id].Counts
-		if s.Cells[id] = (CellShare{Count: uint32(series.Sum(span))}); s.Cells[id].Count < enoughForBands {
+		series, cell := &m.Grid.Cells[id].Counts, s.cell(int32(id))
+		if *cell = (CellShare{Count: uint32(series.Sum(span))}); cell.Count < enoughForBands {
 			continue
 		}
 		var counts [bands]uint32
@@ -64,7 +64,7 @@ func (s *Shares) learn(m *baseline.Model, span clock.Span) {
 		for band, n := range counts {
 			s.Bands[band] = append(s.Bands[band], n)
 		}
-		s.Cells[id].Row = int32(len(s.Bands[0]))
+		cell.Row = int32(len(s.Bands[0]) - 1)
 	}
 	for id := range s.Tags {
 		s.Tags[id] = m.Tags.Counts[id].Sum(span)
@@ -85,9 +85,9 @@ func (s *Shares) Add(m *baseline.Model, arrivals *baseline.Arrivals, weight floa
 		}
 		s.Located[band], s.Located[always] = s.Located[band]+n, s.Located[always]+n
 		for id := arrival.ID; id != baseline.NoCell; id = m.Grid.Links[id].Parent {
-			s.Cells[id].Count += uint32(int32(n))
-			if row := s.Cells[id].Row; row > 0 {
-				s.Bands[band][row-1] += uint32(int32(n))
+			s.cell(id).Count += uint32(int32(n))
+			if row := s.cell(id).Row; row > 0 {
+				s.Bands[band][row] += uint32(int32(n))
 			}
 		}
 	}
@@ -99,27 +99,28 @@ func (s *Shares) Add(m *baseline.Model, arrivals *baseline.Arrivals, weight floa
 // ofCells returns the share of some cells together in a band, leaning on their share at any time.
 func (s *Shares) ofCells(cells []int32, band int) float64 {
 	const unseen, lean = 0.5, 2
-	var inBand, banded, rest float64
+	var inBand, ever, banded int64
 	for _, id := range cells {
-		if uint(id) >= uint(len(s.Cells)) { // NoCell, or newer than the shares
-			continue
-		}
-		if row := s.Cells[id].Row; row > 0 {
-			inBand, banded = inBand+float64(s.Bands[band][row-1]), banded+float64(s.Cells[id].Count)
-		} else {
-			rest += float64(s.Cells[id].Count)
-		}
+		cell := s.cell(id)
+		inBand += int64(s.Bands[band][cell.Row])
+		ever += int64(cell.Count)
+		banded += int64(cell.Count) * int64(min(cell.Row, 1))
 	}
 	everyone := s.Located[always] + 1
-	return (inBand+lean)/(s.Located[band]+lean*everyone/(banded+unseen)) + rest/everyone
+	return (float64(inBand)+lean)/(s.Located[band]+lean*everyone/(float64(banded)+unseen)) + float64(ever-banded)/everyone
 }
+
+// cell returns a cell's share. NoCell has an empty one, as has row 0 of the
+// bands, which spares ofCells two branches that cannot be predicted.
+func (s *Shares) cell(id int32) *CellShare { return &s.Cells[id-baseline.NoCell] }
+
+// cover makes room for cells that are newer than the shares.
+func (s *Shares) cover(m *baseline.Model) { s.Cells = grown(s.Cells, len(m.Grid.Cells)+1) }
 
 // total returns the count of some cells at all times.
 func (s *Shares) total(cells []int32) (sum float64) {
 	for _, id := range cells {
-		if id != baseline.NoCell {
-			sum += float64(s.Cells[id].Count)
-		}
+		sum += float64(s.cell(id).Count)
 	}
 	return sum
 }
