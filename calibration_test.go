@@ -114,3 +114,17 @@ func TestPlantedCrowdsOnRealTexture(t *testing.T) {
 		}
 	}
 }
+
+// Where counts are in the hundreds, squares that one venue fills vary far more than the rest.
+func TestFalseAlarmsInAVeryBusyCity(t *testing.T) {
+	t.Parallel()
+	options := simulate.DefaultOptions()
+	options.Seed, options.Days, options.PostsPerDay, options.Events = 3, 49, 100_000, 0
+	city, err := simulate.City(t.Context(), options)
+	if err != nil {
+		t.Fatal(err)
+	}
+	strict := strictOptions()
+	strict.Methods = []string{"scan"}
+	noEvents(t, scenario{posts: city.Posts, zone: city.Zone}.detect(t, strict))
+}

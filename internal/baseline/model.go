@@ -189,6 +189,9 @@ func (m *Model) read(s Subject, day *comparison) {
 // event; with no kind it is even-handed.
 func (m *Model) Forecast(s Subject, span clock.Span, kind event.Kind) (observed float64, forecast event.Forecast) {
 	observed, belief, noise := m.believe(s, span, kind)
+	if s.Scale != CityScale {
+		noise = m.ownNoise(noise)
+	}
 	if kind == event.Lull {
 		// A negative binomial makes its clumps of many small groups and a few large
 		// ones. Groups of one size, with the same variance, are all absent more often.

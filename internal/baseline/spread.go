@@ -1,6 +1,8 @@
 package baseline
 
 import (
+	"math"
+
 	"github.com/throng/throng/internal/clock"
 	"github.com/throng/throng/internal/event"
 )
@@ -106,4 +108,33 @@ func (s *Spread) Learn(scale Scale, length int, probes []Probe, keep int) {
 		noise.Sway = max(noise.Sway, minCitySway)
 	}
 	s.Noise[scale][length] = noise
+}
+
+// ownNoise raises a class's noise for a subject that the days in m.days show to
+// vary more. A square that one venue fills sways more than one with fifty, and
+// where counts are large, that is most of their variance.
+func (m *Model) ownNoise(class Noise) Noise {
+	const minMean, minDays, meanDeviation = 50, 4, 0.8
+	// A sway known from so few days gives a longer tail than a sure one, about as if it were this much larger.
+	const doubt = 1.5
+	var total reading
+	readings := m.scratch[:0]
+	for i := range m.days {
+		if day := &m.days[i]; day.sameWeekday() && day.exact.exposure > 0 {
+			readings, total = append(readings, day.exact), total.plus(day.exact)
+		}
+	}
+	days := float64(len(readings))
+	if days < minDays || total.count < minMean*days {
+		return class
+	}
+	var sum, largest float64
+	for _, r := range readings {
+		off := math.Abs(math.Log((r.count + 1) / (r.exposure*total.count/total.exposure + 1)))
+		sum, largest = sum+off, max(largest, off)
+	}
+	// One day may have been an event.
+	deviation := (sum - largest/2) / (days - 1) / meanDeviation
+	class.Sway = doubt * max(class.Sway, deviation*deviation-(1+class.Clump)*days/total.count)
+	return class
 }
