@@ -3,6 +3,7 @@ package throng_test
 import (
 	"math/rand/v2"
 	"slices"
+	"strconv"
 	"sync"
 	"testing"
 	"time"
@@ -371,5 +372,24 @@ func TestRowsThatStandForThousandsAreNotThousandsOfChances(t *testing.T) {
 	}
 	if weighted := len(city.detect(t, options).Events); weighted > plain+2 {
 		t.Errorf("%d events, against %d with the same rows unweighted", weighted, plain)
+	}
+}
+
+func TestOneKeenPosterDoesNotPlaceATopicAtHome(t *testing.T) {
+	t.Parallel()
+	city := quietCity()
+	home := city.gathering(40, 12, 0).Centre
+	var posts []throng.Post
+	for i := range 200 {
+		p := throng.Post{Time: city.at(40, 12).Add(time.Duration(i) * 20 * time.Second), Lat: home.Lat, Lon: home.Lon, Author: "keen", Text: "#eclipse"}
+		if i%5 == 0 {
+			p.Author, p.Lat = strconv.Itoa(i), city.centre.Lat+float64(i-100)/2000
+		}
+		posts = append(posts, p)
+	}
+	city.posts = post.Concat(city.posts, throng.NewPosts(posts))
+	result := city.detect(t, strictOptions())
+	if !slices.ContainsFunc(result.Events, func(e throng.Event) bool { return e.Kind == event.Topic && e.Scope == event.Citywide }) {
+		t.Errorf("got %s, want a citywide topic", asJSON(t, result.Events))
 	}
 }

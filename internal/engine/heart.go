@@ -101,7 +101,10 @@ func gather(masses []mass, near geo.XY, reach float64) mass {
 // is shaved off each cell, so that a wide square's ordinary parts do not drag the centre.
 func (r *region) masses(h happening) []mass {
 	cells := cellsOf(h.squares, 2)
-	type sum struct{ posts, x, y int64 } // whole decimetres add up alike in any order
+	type sum struct {
+		posts, x, y int64 // whole decimetres add up alike in any order
+		people      crowd
+	}
 	sums := make(map[baseline.Square]sum, len(cells))
 	tags := r.tagIDs(h.lead.Tags)
 	r.each(h.span, h.squares, func(posts *post.Posts, i int) bool {
@@ -109,15 +112,16 @@ func (r *region) masses(h happening) []mass {
 			at, n := r.plane.Project(posts.Point(i)), int64(posts.WeightOf(i))
 			cell := baseline.CellAt(at, cells[0].Level)
 			s := sums[cell]
-			sums[cell] = sum{s.posts + n, s.x + n*int64(10*at.X), s.y + n*int64(10*at.Y)}
+			s.people.add(posts, i)
+			sums[cell] = sum{s.posts + n, s.x + n*int64(10*at.X), s.y + n*int64(10*at.Y), s.people}
 		}
 		return true
 	})
 	var masses []mass
 	for _, cell := range cells {
 		s := sums[cell]
-		m := mass{cell: cell, at: cell.Centre(), amount: float64(s.posts)}
-		if s.posts >= MinCrowd {
+		m := mass{cell: cell, at: cell.Centre(), amount: float64(s.people.size)}
+		if s.people.size >= MinCrowd { // a place that fewer share would give them away
 			m.at = geo.XY{X: float64(s.x) / float64(10*s.posts), Y: float64(s.y) / float64(10*s.posts)}
 		}
 		subject := r.Place(baseline.Scale(cell.Level), cell)

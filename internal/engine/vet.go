@@ -7,7 +7,6 @@ import (
 
 	"github.com/throng/throng/internal/baseline"
 	"github.com/throng/throng/internal/event"
-	"github.com/throng/throng/internal/geo"
 	"github.com/throng/throng/internal/post"
 )
 
@@ -21,24 +20,6 @@ const (
 	// minTwinMetres is the side of the smallest square that can hold two happenings.
 	minTwinMetres = 1200
 )
-
-// crowd counts different people. A post with no author is a person of its own.
-type crowd struct {
-	authors map[uint64]struct{}
-	size    int
-}
-
-func (c *crowd) add(posts *post.Posts, i int) {
-	author := posts.AuthorOf(i)
-	if author == 0 {
-		c.size += posts.WeightOf(i)
-	} else if _, seen := c.authors[author]; !seen {
-		if c.authors == nil {
-			c.authors = map[uint64]struct{}{}
-		}
-		c.authors[author], c.size = struct{}{}, c.size+1
-	}
-}
 
 func (f *Finding) squares() []baseline.Square {
 	if !f.local() {
@@ -69,21 +50,21 @@ func (r *region) vet(f *Finding) bool {
 func (r *region) vetBurst(f *Finding) bool {
 	tag, _ := r.Tags.Find(f.Tags[0])
 	var people crowd
-	var places []geo.XY
-	var weights []float64
+	byCell := map[baseline.Square]*crowd{}
 	company, total := map[int32]float64{}, 0.0
 	r.each(f.Span, nil, func(posts *post.Posts, i int) bool {
 		if !slices.Contains(posts.Tags.At(i), tag) {
 			return true
 		}
 		people.add(posts, i)
-		weight := float64(posts.WeightOf(i))
-		total += weight
+		total += float64(posts.WeightOf(i))
 		for _, other := range posts.Tags.At(i) {
-			company[other] += weight
+			company[other] += float64(posts.WeightOf(i))
 		}
 		if at, placed := r.locate(posts, i); placed {
-			places, weights = append(places, at), append(weights, weight)
+			cell := baseline.CellAt(at, 0)
+			byCell[cell] = cmp.Or(byCell[cell], new(crowd))
+			byCell[cell].add(posts, i)
 		}
 		return true
 	})
@@ -93,28 +74,26 @@ func (r *region) vetBurst(f *Finding) bool {
 		}
 	}
 	slices.Sort(f.Company)
-	f.Square = densest(places, weights, max(MinCrowd, localShare*total))
+	f.Square = densest(byCell, max(MinCrowd, localShare*float64(people.size)))
 	return people.size >= MinCrowd
 }
 
-// densest returns the smallest square of 3 by 3 cells that holds so much weight, or none.
-func densest(places []geo.XY, weights []float64, enough float64) baseline.Square {
-	for level := range int32(widestLocalBurst + 1) {
-		held := map[baseline.Square]float64{}
-		for i, at := range places {
-			cell := baseline.CellAt(at, level)
+// densest returns the smallest square of 3 by 3 cells that holds so many different people, or none.
+func densest(byCell map[baseline.Square]*crowd, enough float64) baseline.Square {
+	for level := int32(0); level <= widestLocalBurst && len(byCell) > 0; level++ {
+		held := map[baseline.Square]*crowd{}
+		for finest, people := range byCell {
+			cell := baseline.CellAt(finest.Centre(), level)
 			for j := range int32(9) {
 				square := baseline.Square{Level: level, X: cell.X - j%3, Y: cell.Y - j/3, Side: 3}
-				held[square] += weights[i]
+				held[square] = cmp.Or(held[square], new(crowd))
+				held[square].merge(people)
 			}
 		}
-		if len(held) == 0 {
-			break
-		}
 		best := slices.MaxFunc(slices.Collect(maps.Keys(held)), func(a, b baseline.Square) int {
-			return cmp.Or(cmp.Compare(held[a], held[b]), cmp.Compare(a.X, b.X), cmp.Compare(a.Y, b.Y))
+			return cmp.Or(cmp.Compare(held[a].size, held[b].size), cmp.Compare(a.X, b.X), cmp.Compare(a.Y, b.Y))
 		})
-		if held[best] >= enough {
+		if float64(held[best].size) >= enough {
 			return best
 		}
 	}
