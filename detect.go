@@ -82,11 +82,11 @@ func Detect(ctx context.Context, data *Data, options DetectOptions) (*Result, er
 		first, last := region.input().Dates()
 		days += int64(last - first + 1)
 	}
-	options.Progress.Report("detecting", 0, days)
+	options.Progress.Report("Detecting", 0, days)
 	reports := make([]*engine.Report, len(data.Regions))
 	err := parallel.For(ctx, len(reports), func(_, i int) (err error) {
 		reports[i], err = run(ctx, data.Regions[i].Name, data.Regions[i].input(), options.engine(), func() {
-			options.Progress.Report("detecting", done.Add(1), days)
+			options.Progress.Report("Detecting", done.Add(1), days)
 		})
 		return err
 	})

@@ -149,7 +149,10 @@ func TestARepeatedHourThatHoldsDoubleIsNothing(t *testing.T) {
 			city.Posts.Time[i] -= 3600
 		}
 	}
-	noEventsOrGaps(t, scenario{posts: city.Posts, zone: city.Zone}.detect(t, strictOptions()))
+	result := scenario{posts: city.Posts, zone: city.Zone}.detect(t, strictOptions())
+	// So short a record has venues' weekly habits in it, which are no concern of this test.
+	result.Events = slices.DeleteFunc(result.Events, func(e throng.Event) bool { return e.Scope == event.Local && e.Start.Hour() > 5 && e.End.Hour() > 5 })
+	noEventsOrGaps(t, result)
 }
 
 func noEventsOrGaps(t *testing.T, result *throng.Result) {

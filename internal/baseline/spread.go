@@ -2,6 +2,7 @@ package baseline
 
 import (
 	"math"
+	"slices"
 
 	"github.com/throng/throng/internal/clock"
 	"github.com/throng/throng/internal/event"
@@ -114,27 +115,44 @@ func (s *Spread) Learn(scale Scale, length int, probes []Probe, keep int) {
 // vary more. A square that one venue fills sways more than one with fifty, and
 // where counts are large, that is most of their variance.
 func (m *Model) ownNoise(class Noise) Noise {
-	const minMean, minDays, meanDeviation = 50, 4, 0.8
+	const minMean, minWeeks = 50, 4
 	// A sway known from so few days gives a longer tail than a sure one, about as if it were this much larger.
-	const doubt = 1.5
+	const doubt = 2
+	var byWeek [2*Weeks + 1]reading
 	var total reading
-	readings := m.scratch[:0]
+	weeks := 0.0
 	for i := range m.days {
 		if day := &m.days[i]; day.sameWeekday() && day.exact.exposure > 0 {
-			readings, total = append(readings, day.exact), total.plus(day.exact)
+			byWeek[Weeks+day.offset/7], total, weeks = day.exact, total.plus(day.exact), weeks+1
 		}
 	}
-	days := float64(len(readings))
-	if days < minDays || total.count < minMean*days {
+	if weeks < minWeeks || total.count < minMean*weeks {
 		return class
 	}
-	var sum, largest float64
-	for _, r := range readings {
-		off := math.Abs(math.Log((r.count + 1) / (r.exposure*total.count/total.exposure + 1)))
-		sum, largest = sum+off, max(largest, off)
-	}
-	// One day may have been an event.
-	deviation := (sum - largest/2) / (days - 1) / meanDeviation
-	class.Sway = doubt * max(class.Sway, deviation*deviation-(1+class.Clump)*days/total.count)
+	deviation := weeklyDeviation(byWeek[:]) * total.exposure / total.count
+	class.Sway = doubt * max(class.Sway, deviation*deviation-(1+class.Clump)*weeks/total.count)
 	return class
+}
+
+// weeklyDeviation returns the standard deviation of a rate, from its steps between
+// weeks. A lasting change is one long step and an event two, so long ones are cut short.
+func weeklyDeviation(byWeek []reading) float64 {
+	const longest, meanStep = 4, 2 / math.SqrtPi // in medians; in standard deviations
+	steps := make([]float64, 0, 2*Weeks)
+	var last reading
+	for _, week := range byWeek {
+		if week.exposure == 0 {
+			continue
+		}
+		if last.exposure > 0 {
+			steps = append(steps, math.Abs(week.count/week.exposure-last.count/last.exposure))
+		}
+		last = week
+	}
+	slices.Sort(steps)
+	sum := 0.0
+	for _, step := range steps {
+		sum += min(step, longest*steps[len(steps)/2])
+	}
+	return sum / float64(len(steps)) / meanStep
 }
