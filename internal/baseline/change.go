@@ -1,7 +1,9 @@
 package baseline
 
 import (
+	"cmp"
 	"math"
+	"slices"
 
 	"github.com/throng/throng/internal/event"
 )
@@ -27,13 +29,11 @@ func (m *Model) followChange(rate event.Forecast, noise Noise, kind event.Kind) 
 	if len(before) < lastingWeeks || kind != event.Lull {
 		return rate
 	}
-	var sum reading
-	for _, week := range before {
-		sum = sum.plus(week)
-	}
+	// The quietest of them stands for all, since one busy week is only an event.
+	quietest := slices.MinFunc(before, func(a, b reading) int { return cmp.Compare(a.count/a.exposure, b.count/b.exposure) })
 	after := m.nearest(m.scratch[:0], lastingWeeks, +1, true)
-	if weeks, _ := departing(after, sum.count/sum.exposure, noise, kind); weeks == lastingWeeks {
-		return steady(sum, weeks, noise)
+	if weeks, _ := departing(after, quietest.count/quietest.exposure, noise, kind); weeks == lastingWeeks && quietest.count > mean*quietest.exposure {
+		return steady(quietest, 1, noise)
 	}
 	return rate
 }
