@@ -246,7 +246,10 @@ func TestAClosedStreetAlertsThenBecomesNormal(t *testing.T) {
 		busy.Duration = 10 * time.Hour
 		days = append(days, busy)
 	}
-	city.with(days...).bothWays(t, strictOptions(), becomesNormal(city, 35, event.Lull))
+	// Half of an archive's baseline is after the closure, so its lulls are rare but not once in ten years.
+	options := throng.DefaultDetectOptions()
+	options.FalseAlarmDays = 365
+	city.with(days...).bothWays(t, options, becomesNormal(city, 35, event.Lull))
 }
 
 func becomesNormal(city scenario, changeDay int, kind event.Kind) func(*testing.T, *throng.Result) {

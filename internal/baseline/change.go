@@ -33,7 +33,7 @@ func (m *Model) followChange(rate event.Forecast, noise Noise, kind event.Kind) 
 	quietest := slices.MinFunc(before, func(a, b reading) int { return cmp.Compare(a.count/a.exposure, b.count/b.exposure) })
 	after := m.nearest(m.scratch[:0], lastingWeeks, +1, true)
 	if weeks, _ := departing(after, quietest.count/quietest.exposure, noise, kind); weeks == lastingWeeks && quietest.count > mean*quietest.exposure {
-		return steady(quietest, 1, noise)
+		return steady(quietest.over(1.0/lastingWeeks), lastingWeeks, noise)
 	}
 	return rate
 }
