@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"slices"
-	"sync/atomic"
 
 	"golang.org/x/sync/errgroup"
 
@@ -182,14 +181,12 @@ func (a *archive) inParallel(ctx context.Context, n int, do func(r *region, item
 func (a *archive) scan(ctx context.Context, onDay func()) error {
 	days, places := len(a.findings), a.busiestPlaces()
 	stretches := (days + stretchDays - 1) / stretchDays
-	var stopped atomic.Bool
-	defer context.AfterFunc(ctx, func() { stopped.Store(true) })()
 	err := a.inParallel(ctx, stretches, func(r *region, stretch int) {
 		from, to := stretch*days/stretches, (stretch+1)*days/stretches
 		var s scan.Scan
 		s.Learn(r.Model, r.Calendar.Day(a.first+clock.Date(from)).Union(r.Calendar.Day(a.first+clock.Date(to-1))))
 		// The day before gets the runs going.
-		for i := max(from-1, 0); i < to && !stopped.Load(); i++ {
+		for i := max(from-1, 0); i < to && ctx.Err() == nil; i++ {
 			findings := a.scanDay(r, &s, r.Calendar.Day(a.first+clock.Date(i)))
 			if i >= from {
 				a.findings[i], a.measures[i] = findings, r.measureDay(a.first+clock.Date(i), places)
