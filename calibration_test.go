@@ -8,8 +8,8 @@ import (
 	"github.com/throng/throng"
 	"github.com/throng/throng/internal/datasets"
 	"github.com/throng/throng/internal/evaluate"
-	"github.com/throng/throng/internal/post"
 	"github.com/throng/throng/internal/simulate"
+	"github.com/throng/throng/post"
 )
 
 // checkRates runs ten event-free cities and checks that recurrence means what it says.

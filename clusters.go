@@ -6,7 +6,7 @@ import (
 	"slices"
 	"time"
 
-	"github.com/throng/throng/internal/method/clusters"
+	"github.com/throng/throng/paper/clusters"
 )
 
 type (

@@ -3,10 +3,10 @@ package throng
 import (
 	"time"
 
-	"github.com/throng/throng/internal/geo"
-	"github.com/throng/throng/internal/method"
-	"github.com/throng/throng/internal/post"
+	"github.com/throng/throng/geo"
 	"github.com/throng/throng/internal/progress"
+	"github.com/throng/throng/paper"
+	"github.com/throng/throng/post"
 )
 
 type (
@@ -42,6 +42,6 @@ type Region struct {
 	Extent geo.Extent
 }
 
-func (r Region) input() method.Input {
-	return method.Input{Posts: r.Posts, Zone: r.Zone, Extent: r.Extent}
+func (r Region) input() paper.Input {
+	return paper.Input{Posts: r.Posts, Zone: r.Zone, Extent: r.Extent}
 }

@@ -14,8 +14,8 @@ import (
 	"time"
 
 	"github.com/throng/throng"
-	"github.com/throng/throng/internal/post"
 	"github.com/throng/throng/internal/simulate"
+	"github.com/throng/throng/post"
 )
 
 var background = context.Background()

@@ -6,7 +6,7 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/throng/throng/internal/method/entropy"
+	"github.com/throng/throng/paper/entropy"
 )
 
 type (

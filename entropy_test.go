@@ -6,11 +6,11 @@ import (
 	"time"
 
 	"github.com/throng/throng"
-	"github.com/throng/throng/internal/method/methodtest"
+	"github.com/throng/throng/internal/papertest"
 )
 
 func TestEntropySweepGivesWhatEntropyDoes(t *testing.T) {
-	in := methodtest.City(t, 24, 500)
+	in := papertest.City(t, 24, 500)
 	data := &throng.Data{Regions: []throng.Region{{Name: "city", Zone: in.Zone, Posts: in.Posts, Extent: in.Extent}}}
 	var settings []throng.EntropyOptions
 	for i := range 8 {

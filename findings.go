@@ -8,26 +8,26 @@ import (
 
 	"github.com/zeebo/xxh3"
 
-	"github.com/throng/throng/internal/event"
-	"github.com/throng/throng/internal/method"
+	"github.com/throng/throng/event"
 	"github.com/throng/throng/internal/place"
-	"github.com/throng/throng/internal/post"
+	"github.com/throng/throng/paper"
+	"github.com/throng/throng/post"
 )
 
 type (
 	// RankedDay is a date's place among the scores of a published method.
-	RankedDay = method.RankedDay
+	RankedDay = paper.RankedDay
 	// Threshold parts a method's anomalous days from the rest.
-	Threshold = method.Threshold
+	Threshold = paper.Threshold
 )
 
 // addFindings adds what a published method flags in a region, and keeps the events
 // in rank order. No judge has seen them: their scores are the method's own, and
 // they have no recurrence.
-func (r *Result) addFindings(region Region, findings []method.Finding) {
+func (r *Result) addFindings(region Region, findings []paper.Finding) {
 	names := map[Point]string{}
 	for _, f := range findings {
-		centre := method.RoundPoint(f.Centre)
+		centre := paper.RoundPoint(f.Centre)
 		e := Event{
 			ID: findingID(f), Footprint: f.Footprint,
 			Region: region.Name, Kind: f.Kind, Scope: event.Citywide,
@@ -47,8 +47,8 @@ func (r *Result) addFindings(region Region, findings []method.Finding) {
 	slices.SortStableFunc(r.Events, func(a, b Event) int { return cmp.Compare(b.Score, a.Score) })
 }
 
-func findingID(f method.Finding) string {
-	return fmt.Sprintf("%016x", xxh3.Hash(fmt.Append(nil, f.Evidence.Method, f.Kind, f.Start, f.End, method.RoundPoint(f.Centre), f.Tags)))
+func findingID(f paper.Finding) string {
+	return fmt.Sprintf("%016x", xxh3.Hash(fmt.Append(nil, f.Evidence.Method, f.Kind, f.Start, f.End, paper.RoundPoint(f.Centre), f.Tags)))
 }
 
 // notef adds a note about one region, naming it if there are several.
@@ -67,7 +67,7 @@ func (r *Result) noteVague(region Region, slot time.Duration) (all bool) {
 	for i := range region.Posts.Flags {
 		if region.Posts.Is(i, post.Coarse) {
 			coarse++
-		} else if region.Posts.Is(i, method.Vague(slot)) {
+		} else if region.Posts.Is(i, paper.Vague(slot)) {
 			untimed++
 		}
 	}

@@ -8,14 +8,14 @@ import (
 	"slices"
 	"time"
 
+	"github.com/throng/throng/geo"
 	"github.com/throng/throng/internal/clock"
 	"github.com/throng/throng/internal/engine"
-	"github.com/throng/throng/internal/geo"
-	"github.com/throng/throng/internal/method"
-	"github.com/throng/throng/internal/method/moran"
 	"github.com/throng/throng/internal/parallel"
-	"github.com/throng/throng/internal/post"
 	"github.com/throng/throng/internal/read"
+	"github.com/throng/throng/paper"
+	"github.com/throng/throng/paper/moran"
+	"github.com/throng/throng/post"
 )
 
 // File describes a table that was read: a file, a member of an archive, or a sheet.
@@ -169,7 +169,7 @@ func profileAuthors(posts *Posts) *AuthorProfile {
 		for _, count := range counts[max(0, len(counts)-authors):] {
 			sum += count
 		}
-		return method.Round(float64(sum)/float64(posts.Len()), 4)
+		return paper.Round(float64(sum)/float64(posts.Len()), 4)
 	}
 	return &AuthorProfile{Count: len(counts), TopShare: share(1), TopTenShare: share(heaviest)}
 }

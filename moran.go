@@ -10,11 +10,11 @@ import (
 	"strconv"
 
 	"github.com/throng/throng/internal/clock"
-	"github.com/throng/throng/internal/method"
-	"github.com/throng/throng/internal/method/moran"
-	"github.com/throng/throng/internal/method/topics"
 	"github.com/throng/throng/internal/parallel"
-	"github.com/throng/throng/internal/read"
+	"github.com/throng/throng/paper"
+	"github.com/throng/throng/paper/moran"
+	"github.com/throng/throng/paper/topics"
+	"github.com/throng/throng/post"
 )
 
 type (
@@ -82,7 +82,7 @@ type MoranAnalysis struct {
 	Maps     []LEIMap       `json:"maps"`
 
 	model *topics.Model
-	found []method.Finding
+	found []paper.Finding
 }
 
 // MoranFinding ties an event to the topic and segment that it is an outlier of.
@@ -182,7 +182,7 @@ func (o MoranOptions) choose(model *topics.Model) []Topic {
 	case o.Topic == "":
 		return model.Largest()
 	case err != nil:
-		number = model.TopicOf(read.NormalTag(o.Topic))
+		number = model.TopicOf(post.NormalTag(o.Topic))
 	}
 	if number < 1 || number > model.Len() {
 		return nil

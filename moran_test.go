@@ -8,9 +8,9 @@ import (
 	"testing"
 
 	"github.com/throng/throng"
+	"github.com/throng/throng/geo"
 	"github.com/throng/throng/internal/datasets"
-	"github.com/throng/throng/internal/geo"
-	"github.com/throng/throng/internal/method/methodtest"
+	"github.com/throng/throng/internal/papertest"
 )
 
 func TestMoranFindsEverySimulatedTopicalGathering(t *testing.T) {
@@ -40,7 +40,7 @@ func TestMoranFindsEverySimulatedTopicalGathering(t *testing.T) {
 }
 
 func TestMoranTakesOverFittedTopics(t *testing.T) {
-	in := methodtest.City(t, 20, 2000)
+	in := papertest.City(t, 20, 2000)
 	data := &throng.Data{Regions: []throng.Region{{Name: "city", Zone: in.Zone, Posts: in.Posts, Extent: in.Extent}}}
 	options := throng.DefaultMoranOptions()
 	fitted, err := throng.Topics(t.Context(), data, throng.TopicsOptions{Model: options.Model})
@@ -68,7 +68,7 @@ func TestMoranTakesOverFittedTopics(t *testing.T) {
 func TestMoranIgnoresTheOrderOfRows(t *testing.T) {
 	var outputs [2][]byte
 	for i := range outputs {
-		in := methodtest.Coarsened(methodtest.City(t, 20, 2000), uint64(i))
+		in := papertest.Coarsened(papertest.City(t, 20, 2000), uint64(i))
 		options := throng.DefaultMoranOptions()
 		options.Date = "2025-03-08"
 		data := &throng.Data{Regions: []throng.Region{{Name: "city", Zone: in.Zone, Posts: in.Posts, Extent: in.Extent}}}

@@ -7,7 +7,7 @@ import (
 	"math"
 	"time"
 
-	"github.com/throng/throng/internal/geo"
+	"github.com/throng/throng/geo"
 	"github.com/throng/throng/internal/read"
 	"github.com/throng/throng/internal/region"
 )

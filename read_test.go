@@ -12,7 +12,7 @@ import (
 	"time"
 
 	"github.com/throng/throng"
-	"github.com/throng/throng/internal/post"
+	"github.com/throng/throng/post"
 )
 
 func saved(t testing.TB, name, content string) string {

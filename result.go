@@ -3,8 +3,8 @@ package throng
 import (
 	"time"
 
-	"github.com/throng/throng/internal/event"
-	"github.com/throng/throng/internal/geo"
+	"github.com/throng/throng/event"
+	"github.com/throng/throng/geo"
 )
 
 // Schema is the version of the JSON form of a Result.

@@ -9,11 +9,10 @@ import (
 	"time"
 
 	"github.com/throng/throng"
-	"github.com/throng/throng/internal/event"
-	"github.com/throng/throng/internal/geo"
-	"github.com/throng/throng/internal/known"
-	"github.com/throng/throng/internal/post"
+	"github.com/throng/throng/event"
+	"github.com/throng/throng/geo"
 	"github.com/throng/throng/internal/simulate"
+	"github.com/throng/throng/post"
 )
 
 // quietCity has no events. Its ten weeks begin on Monday 3 February 2025 in
@@ -124,7 +123,7 @@ func wantEvents(t *testing.T, result *throng.Result, n int) {
 }
 
 func found(result *throng.Result, k throng.Known) bool {
-	return slices.ContainsFunc(result.Events, func(e throng.Event) bool { return known.Matches(e, k) })
+	return slices.ContainsFunc(result.Events, func(e throng.Event) bool { return k.Matches(e) })
 }
 
 func TestClocksGoingForwardAreNothing(t *testing.T) {
@@ -300,7 +299,7 @@ func TestPlannedEventsAreLabelled(t *testing.T) {
 	city.with(planned, other).bothWays(t, options, func(t *testing.T, result *throng.Result) {
 		wantEvents(t, result, 2)
 		for _, e := range result.Events {
-			if (e.Planned == "crowd") != known.Matches(e, planned.Known()) {
+			if (e.Planned == "crowd") != planned.Known().Matches(e) {
 				t.Errorf("the event at %v is labelled %q", e.Start, e.Planned)
 			}
 		}

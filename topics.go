@@ -6,8 +6,8 @@ import (
 	"maps"
 	"time"
 
-	"github.com/throng/throng/internal/method/topics"
 	"github.com/throng/throng/internal/parallel"
+	"github.com/throng/throng/paper/topics"
 )
 
 type (

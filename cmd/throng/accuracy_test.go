@@ -9,9 +9,9 @@ import (
 	"testing"
 
 	"github.com/throng/throng"
+	"github.com/throng/throng/geo"
 	"github.com/throng/throng/internal/datasets"
 	"github.com/throng/throng/internal/evaluate"
-	"github.com/throng/throng/internal/geo"
 )
 
 // runOn runs a command on a real data set and decodes its JSON.

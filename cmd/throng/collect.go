@@ -10,8 +10,8 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/throng/throng/geo"
 	"github.com/throng/throng/internal/collect"
-	"github.com/throng/throng/internal/geo"
 	"github.com/throng/throng/internal/read"
 	"github.com/throng/throng/internal/region"
 	"github.com/throng/throng/internal/report"

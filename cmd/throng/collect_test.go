@@ -10,7 +10,7 @@ import (
 	"testing"
 
 	"github.com/throng/throng"
-	"github.com/throng/throng/internal/post"
+	"github.com/throng/throng/post"
 )
 
 // collected runs a collector twice against a stand-in, and reads back what it wrote.

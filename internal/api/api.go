@@ -5,7 +5,7 @@ import (
 	"time"
 
 	"github.com/throng/throng"
-	"github.com/throng/throng/internal/event"
+	"github.com/throng/throng/event"
 )
 
 // The media types in which posts can be sent.

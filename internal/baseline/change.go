@@ -5,7 +5,7 @@ import (
 	"math"
 	"slices"
 
-	"github.com/throng/throng/internal/event"
+	"github.com/throng/throng/event"
 )
 
 // lastingWeeks is for how many weeks in a row a weekday must depart for that to be a lasting change.

@@ -4,8 +4,8 @@ import (
 	"math"
 	"slices"
 
+	"github.com/throng/throng/event"
 	"github.com/throng/throng/internal/clock"
-	"github.com/throng/throng/internal/event"
 )
 
 // likeness is a guess at how closely one rate follows another: a gamma

@@ -5,7 +5,7 @@ import (
 	"math"
 	"slices"
 
-	"github.com/throng/throng/internal/event"
+	"github.com/throng/throng/event"
 )
 
 // fitNoise climbs to the likeliest noise from a first guess. Some probes will

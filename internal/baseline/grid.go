@@ -4,8 +4,8 @@ import (
 	"math"
 	"slices"
 
+	"github.com/throng/throng/geo"
 	"github.com/throng/throng/internal/clock"
-	"github.com/throng/throng/internal/geo"
 )
 
 const (

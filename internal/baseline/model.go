@@ -4,9 +4,9 @@ import (
 	"math"
 	"time"
 
+	"github.com/throng/throng/event"
+	"github.com/throng/throng/geo"
 	"github.com/throng/throng/internal/clock"
-	"github.com/throng/throng/internal/event"
-	"github.com/throng/throng/internal/geo"
 )
 
 const (

@@ -8,8 +8,8 @@ import (
 
 	"gonum.org/v1/gonum/stat/distuv"
 
+	"github.com/throng/throng/event"
 	"github.com/throng/throng/internal/clock"
-	"github.com/throng/throng/internal/event"
 )
 
 const testDays = 70

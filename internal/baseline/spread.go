@@ -4,8 +4,8 @@ import (
 	"math"
 	"slices"
 
+	"github.com/throng/throng/event"
 	"github.com/throng/throng/internal/clock"
-	"github.com/throng/throng/internal/event"
 )
 
 // Scale is a class of subjects whose counts vary alike: a level of the grid, the city, or a tag.

@@ -7,10 +7,10 @@ import (
 	"math/bits"
 	"slices"
 
+	"github.com/throng/throng/geo"
 	"github.com/throng/throng/internal/baseline"
 	"github.com/throng/throng/internal/clock"
-	"github.com/throng/throng/internal/geo"
-	"github.com/throng/throng/internal/post"
+	"github.com/throng/throng/post"
 )
 
 const (

@@ -5,10 +5,10 @@ import (
 	"math"
 	"slices"
 
+	"github.com/throng/throng/geo"
 	"github.com/throng/throng/internal/baseline"
 	"github.com/throng/throng/internal/clock"
-	"github.com/throng/throng/internal/geo"
-	"github.com/throng/throng/internal/post"
+	"github.com/throng/throng/post"
 )
 
 // A pile-up stands out from everything near it, yet behaves like the city as a

@@ -1,6 +1,9 @@
 package clock
 
-import "time"
+import (
+	"math"
+	"time"
+)
 
 // The engine's unit of time. Every zone in use is a whole number of slots from UTC.
 const (
@@ -20,6 +23,9 @@ func (s Slot) Unix() int64 { return int64(s) * SlotSeconds }
 
 // Span is the slots from From up to, but not including, To.
 type Span struct{ From, To Slot }
+
+// Always holds every slot.
+var Always = Span{math.MinInt32 / 2, math.MaxInt32 / 2}
 
 // SpanOf returns the slots that the Unix times from one up to another touch.
 func SpanOf(from, to int64) Span { return Span{SlotOf(from), SlotOf(to + SlotSeconds - 1)} }

@@ -12,7 +12,7 @@ import (
 	"math"
 	"time"
 
-	"github.com/throng/throng/internal/geo"
+	"github.com/throng/throng/geo"
 	"github.com/throng/throng/internal/progress"
 )
 

@@ -14,8 +14,8 @@ import (
 	"testing"
 	"time"
 
+	"github.com/throng/throng/geo"
 	_ "github.com/throng/throng/internal/clock" // for the zones
-	"github.com/throng/throng/internal/geo"
 )
 
 var noon = time.Date(2025, time.March, 10, 12, 0, 0, 0, time.UTC)

@@ -10,7 +10,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/throng/throng/internal/geo"
+	"github.com/throng/throng/geo"
 )
 
 // FlickrURL is the address of Flickr's API.

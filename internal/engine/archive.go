@@ -7,15 +7,15 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"github.com/throng/throng/event"
+	"github.com/throng/throng/geo"
 	"github.com/throng/throng/internal/baseline"
 	"github.com/throng/throng/internal/clean"
 	"github.com/throng/throng/internal/clock"
-	"github.com/throng/throng/internal/event"
-	"github.com/throng/throng/internal/geo"
-	"github.com/throng/throng/internal/method"
-	"github.com/throng/throng/internal/method/scan"
+	scan "github.com/throng/throng/internal/oldscan"
 	"github.com/throng/throng/internal/parallel"
-	"github.com/throng/throng/internal/post"
+	"github.com/throng/throng/paper"
+	"github.com/throng/throng/post"
 )
 
 const (
@@ -47,7 +47,7 @@ type archive struct {
 	measures []DayMeasure        // by day
 }
 
-func newArchive(name string, in method.Input, options Options) *archive {
+func newArchive(name string, in paper.Input, options Options) *archive {
 	first, last := in.Dates()
 	a := &archive{first: first, findings: make([][]Finding, last-first+1), measures: make([]DayMeasure, last-first+1)}
 	a.region = &region{name: name, zone: in.Zone, plane: in.Extent.Plane, options: options, posts: func(span clock.Span) []*post.Posts {
@@ -61,7 +61,7 @@ func newArchive(name string, in method.Input, options Options) *archive {
 
 // Archive judges every slot of a region against the days on both sides. It calls
 // onDay, from any goroutine, as it finishes each day.
-func Archive(ctx context.Context, name string, in method.Input, options Options, onDay func()) (*Report, error) {
+func Archive(ctx context.Context, name string, in paper.Input, options Options, onDay func()) (*Report, error) {
 	a := newArchive(name, in, options)
 	report := &Report{Origin: a.plane.Origin, WholeDays: wholeDays(in.Posts)}
 	report.PileUps = a.pileUps(ctx, in.Posts)

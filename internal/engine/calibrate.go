@@ -5,8 +5,8 @@ import (
 	"math"
 	"slices"
 
+	"github.com/throng/throng/event"
 	"github.com/throng/throng/internal/baseline"
-	"github.com/throng/throng/internal/event"
 )
 
 // family is a part of the search that has its own share of the false alarms.

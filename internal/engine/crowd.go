@@ -1,6 +1,6 @@
 package engine
 
-import "github.com/throng/throng/internal/post"
+import "github.com/throng/throng/post"
 
 // crowd counts different people. A post with no author is a person of its own.
 type crowd struct {

@@ -5,10 +5,10 @@ import (
 	"math"
 	"slices"
 
+	"github.com/throng/throng/event"
 	"github.com/throng/throng/internal/baseline"
 	"github.com/throng/throng/internal/clock"
-	"github.com/throng/throng/internal/event"
-	"github.com/throng/throng/internal/method"
+	"github.com/throng/throng/paper"
 )
 
 // The parts of a day's score.
@@ -195,9 +195,9 @@ func (r *region) scoreDay(measure DayMeasure, norms *[dayParts]norm) event.Day {
 		if part == shapePart { // one shower bends a day's shape, so it counts for less
 			z /= 2
 		}
-		day.Parts[name], squares = method.Round(z, 2), squares+z*z
+		day.Parts[name], squares = paper.Round(z, 2), squares+z*z
 	}
-	day.Score = new(method.Round(math.Sqrt(squares), 3))
+	day.Score = new(paper.Round(math.Sqrt(squares), 3))
 	return day
 }
 

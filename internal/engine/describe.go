@@ -5,15 +5,14 @@ import (
 	"math"
 	"slices"
 
+	"github.com/throng/throng/event"
+	"github.com/throng/throng/geo"
 	"github.com/throng/throng/internal/baseline"
 	"github.com/throng/throng/internal/clock"
-	"github.com/throng/throng/internal/event"
-	"github.com/throng/throng/internal/geo"
-	"github.com/throng/throng/internal/known"
-	"github.com/throng/throng/internal/method"
-	"github.com/throng/throng/internal/method/scan"
+	scan "github.com/throng/throng/internal/oldscan"
 	"github.com/throng/throng/internal/place"
-	"github.com/throng/throng/internal/post"
+	"github.com/throng/throng/paper"
+	"github.com/throng/throng/post"
 )
 
 // happening is a track reduced to one thing to count, over one span.
@@ -68,7 +67,7 @@ func cellsOf(squares []baseline.Square, finer int32) []baseline.Square {
 }
 
 // describe says when, where, what and how sure.
-func (r *region) describe(t *Track, proposals []event.Proposal) event.Event {
+func (r *region) describe(t *Track, proposals []paper.Proposal) event.Event {
 	h := r.outline(t)
 	observed, forecast := r.Forecast(h.subject, h.span, h.lead.Kind)
 	if !forecast.Known() {
@@ -76,9 +75,9 @@ func (r *region) describe(t *Track, proposals []event.Proposal) event.Event {
 	}
 	e := event.Event{
 		ID: t.ID, Region: r.name, Kind: h.lead.Kind, Scope: event.Citywide,
-		Lat: method.Round(r.plane.Origin.Lat, 5), Lon: method.Round(r.plane.Origin.Lon, 5), Place: place.City(r.plane.Origin),
-		Observed: int(observed), Expected: method.Round(forecast.Mean(), 2), Unit: "posts",
-		Score:          method.Round(t.Parts[0].Score, 2),
+		Lat: paper.Round(r.plane.Origin.Lat, 5), Lon: paper.Round(r.plane.Origin.Lon, 5), Place: place.City(r.plane.Origin),
+		Observed: int(observed), Expected: paper.Round(forecast.Mean(), 2), Unit: "posts",
+		Score:          paper.Round(t.Parts[0].Score, 2),
 		RecurrenceDays: math.Round(min(math.Exp(t.Parts[0].Score), event.MaxRecurrenceDays)),
 		Curve:          r.curve(h),
 	}
@@ -91,12 +90,12 @@ func (r *region) describe(t *Track, proposals []event.Proposal) event.Event {
 		centre, radius := heart(h, masses)
 		point := r.plane.Unproject(centre)
 		e.Scope, e.Place, e.Footprint = event.Local, place.Near(point), r.footprint(h, masses)
-		e.Lat, e.Lon, e.RadiusM = method.Round(point.Lat, 5), method.Round(point.Lon, 5), math.Round(radius/10)*10
+		e.Lat, e.Lon, e.RadiusM = paper.Round(point.Lat, 5), paper.Round(point.Lon, 5), math.Round(radius/10)*10
 	}
 	r.explain(h, &e)
 	e.Evidence = r.evidence(t, &e, proposals)
 	for _, planned := range r.options.Planned {
-		if known.Matches(e, planned) {
+		if planned.Matches(e) {
 			e.Planned = planned.Name
 			break
 		}
@@ -130,19 +129,19 @@ func (r *region) curve(h happening) *event.Curve {
 		observed, forecast := r.Forecast(h.subject, clock.Span{From: from, To: min(from+step, r.Known.To)}, "")
 		mean, variance := forecast.Moments()
 		curve.Observed = append(curve.Observed, int(observed))
-		curve.Expected = append(curve.Expected, method.Round(mean, 2))
-		curve.Low = append(curve.Low, method.Round(max(0, mean-deviations*math.Sqrt(variance)), 2))
-		curve.High = append(curve.High, method.Round(mean+deviations*math.Sqrt(variance), 2))
+		curve.Expected = append(curve.Expected, paper.Round(mean, 2))
+		curve.Low = append(curve.Low, paper.Round(max(0, mean-deviations*math.Sqrt(variance)), 2))
+		curve.High = append(curve.High, paper.Round(mean+deviations*math.Sqrt(variance), 2))
 	}
 	return curve
 }
 
 // evidence lists each method that saw the event, in the order of Methods.
-func (r *region) evidence(t *Track, e *event.Event, proposals []event.Proposal) []event.Evidence {
+func (r *region) evidence(t *Track, e *event.Event, proposals []paper.Proposal) []event.Evidence {
 	var evidence []event.Evidence
 	for _, name := range Methods() {
 		own := slices.IndexFunc(t.Parts, func(f Finding) bool { return f.Method == name })
-		agrees := slices.IndexFunc(proposals, func(p event.Proposal) bool { return p.Evidence.Method == name && supports(p, e) })
+		agrees := slices.IndexFunc(proposals, func(p paper.Proposal) bool { return p.Evidence.Method == name && supports(p, e) })
 		switch {
 		case agrees >= 0 && r.options.uses(name):
 			evidence = append(evidence, proposals[agrees].Evidence)
@@ -166,7 +165,7 @@ func (f *Finding) detail() string {
 }
 
 // supports reports whether a method's claim is about the event.
-func supports(p event.Proposal, e *event.Event) bool {
+func supports(p paper.Proposal, e *event.Event) bool {
 	const slackMetres = 2 * baseline.CellMetres
 	if p.End <= e.Start.Unix() || p.Start >= e.End.Unix() || p.Kind.Sign()*e.Kind.Sign() < 0 {
 		return false

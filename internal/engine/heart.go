@@ -5,11 +5,11 @@ import (
 	"math"
 	"slices"
 
+	"github.com/throng/throng/event"
+	"github.com/throng/throng/geo"
 	"github.com/throng/throng/internal/baseline"
-	"github.com/throng/throng/internal/event"
-	"github.com/throng/throng/internal/geo"
-	"github.com/throng/throng/internal/method"
-	"github.com/throng/throng/internal/post"
+	"github.com/throng/throng/paper"
+	"github.com/throng/throng/post"
 )
 
 // mass is some of an event's excess, at a place.
@@ -57,7 +57,7 @@ func (r *region) footprint(h happening, masses []mass) *event.Polygon {
 	var ring [][2]float64
 	for _, corner := range geo.Outline(rects) {
 		point := r.plane.Unproject(corner)
-		ring = append(ring, [2]float64{method.Round(point.Lon, 5), method.Round(point.Lat, 5)})
+		ring = append(ring, [2]float64{paper.Round(point.Lon, 5), paper.Round(point.Lat, 5)})
 	}
 	return &event.Polygon{Type: "Polygon", Coordinates: [][][2]float64{ring}}
 }

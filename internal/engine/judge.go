@@ -3,10 +3,11 @@ package engine
 import (
 	"math"
 
+	"github.com/throng/throng/event"
 	"github.com/throng/throng/internal/baseline"
 	"github.com/throng/throng/internal/clock"
-	"github.com/throng/throng/internal/event"
-	"github.com/throng/throng/internal/method/scan"
+	scan "github.com/throng/throng/internal/oldscan"
+	"github.com/throng/throng/paper"
 )
 
 // MinCrowd is how many people a surge needs, and how many a lull must have lost.
@@ -131,7 +132,7 @@ func (r *region) finding(c scan.Candidate) Finding {
 }
 
 // judgeProposal tests what a published method claims, as a change in the crowd and as a burst of its tags.
-func (r *region) judgeProposal(p event.Proposal) []Finding {
+func (r *region) judgeProposal(p paper.Proposal) []Finding {
 	span := clock.SpanOf(p.Start, p.End).Within(r.Known)
 	if span.Len() == 0 || span.Len() > scan.MaxSpan || r.Broken(span) {
 		return nil

@@ -5,14 +5,14 @@ import (
 	"slices"
 	"time"
 
+	"github.com/throng/throng/event"
+	"github.com/throng/throng/geo"
 	"github.com/throng/throng/internal/baseline"
 	"github.com/throng/throng/internal/clean"
 	"github.com/throng/throng/internal/clock"
-	"github.com/throng/throng/internal/event"
-	"github.com/throng/throng/internal/geo"
-	"github.com/throng/throng/internal/method"
-	"github.com/throng/throng/internal/method/scan"
-	"github.com/throng/throng/internal/post"
+	scan "github.com/throng/throng/internal/oldscan"
+	"github.com/throng/throng/paper"
+	"github.com/throng/throng/post"
 )
 
 // state is all that a Live knows. Its fields are exported for snapshots.
@@ -52,13 +52,13 @@ type state struct {
 type Live struct {
 	state
 	region
-	proposers map[string]method.Proposer
+	proposers map[string]paper.Proposer
 	arrivals  baseline.Arrivals
 }
 
 // NewLive returns a detector that has seen nothing.
 func NewLive(name string, zone *time.Location, options Options) *Live {
-	l := &Live{state: state{Name: name, Zone: zone.String(), Options: options}, proposers: map[string]method.Proposer{}}
+	l := &Live{state: state{Name: name, Zone: zone.String(), Options: options}, proposers: map[string]paper.Proposer{}}
 	l.connect(zone)
 	return l
 }

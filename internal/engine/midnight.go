@@ -5,13 +5,13 @@ import (
 	"context"
 	"slices"
 
+	"github.com/throng/throng/event"
+	"github.com/throng/throng/geo"
 	"github.com/throng/throng/internal/baseline"
 	"github.com/throng/throng/internal/clock"
-	"github.com/throng/throng/internal/event"
-	"github.com/throng/throng/internal/geo"
-	"github.com/throng/throng/internal/method"
-	"github.com/throng/throng/internal/method/scan"
-	"github.com/throng/throng/internal/post"
+	scan "github.com/throng/throng/internal/oldscan"
+	"github.com/throng/throng/paper"
+	"github.com/throng/throng/post"
 )
 
 const (
@@ -40,7 +40,7 @@ func (l *Live) begin(ctx context.Context) {
 	early.Sort()
 	// The origin is shown, and so few posts may all be one person's: round it to about a kilometre.
 	middle := geo.Median(early.Lat, early.Lon)
-	l.Early, l.Origin = nil, geo.Point{Lat: method.Round(middle.Lat, 2), Lon: method.Round(middle.Lon, 2)}
+	l.Early, l.Origin = nil, geo.Point{Lat: paper.Round(middle.Lat, 2), Lon: paper.Round(middle.Lon, 2)}
 	l.History = baseline.NewHistory(clock.SlotOf(early.Time[0]), wholeDays(early))
 	l.connect(l.zone)
 	slotsOf(early, func(slot *post.Posts) bool {
@@ -92,7 +92,7 @@ func (l *Live) endDay(date clock.Date) {
 	l.Forget(date-historyDays, oldest)
 	l.Tags.Forget(oldest, l.Now-rareTagDays*clock.SlotsPerDay)
 	l.Recent = slices.Clone(l.recent(clock.Span{From: l.Now - recentDays*clock.SlotsPerDay, To: l.Now}))
-	l.Tracker.Proposals = slices.DeleteFunc(l.Tracker.Proposals, func(p event.Proposal) bool { return p.End < (l.Now - scan.MaxSpan).Unix() })
+	l.Tracker.Proposals = slices.DeleteFunc(l.Tracker.Proposals, func(p paper.Proposal) bool { return p.End < (l.Now - scan.MaxSpan).Unix() })
 }
 
 // beginDay fits the model for the day that starts now.
@@ -121,7 +121,7 @@ func (l *Live) propose(ctx context.Context, date clock.Date) []Finding {
 		return nil
 	}
 	day := post.Concat(named...)
-	in := method.Input{Posts: l.flagPileUps(day, l.PileUps), Zone: l.zone, Extent: geo.DefaultExtent(day.Lat, day.Lon)}
+	in := paper.Input{Posts: l.flagPileUps(day, l.PileUps), Zone: l.zone, Extent: geo.DefaultExtent(day.Lat, day.Lon)}
 	var findings []Finding
 	for _, p := range proposers(l.Options) {
 		l.proposers[p.names[0]] = cmp.Or(l.proposers[p.names[0]], p.Proposer)

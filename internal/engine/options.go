@@ -11,9 +11,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/throng/throng/internal/event"
-	"github.com/throng/throng/internal/geo"
-	"github.com/throng/throng/internal/method/scan"
+	"github.com/throng/throng/event"
+	"github.com/throng/throng/geo"
+	scan "github.com/throng/throng/internal/oldscan"
 )
 
 // Options are the settings of a detection.

@@ -5,7 +5,7 @@ import (
 
 	"github.com/throng/throng/internal/baseline"
 	"github.com/throng/throng/internal/clock"
-	"github.com/throng/throng/internal/post"
+	"github.com/throng/throng/post"
 )
 
 // probe measures n ordinary windows of one class within a span, for learning how much counts vary.

@@ -3,16 +3,16 @@ package engine
 import (
 	"slices"
 
-	"github.com/throng/throng/internal/method"
-	"github.com/throng/throng/internal/method/clusters"
-	"github.com/throng/throng/internal/method/entropy"
-	"github.com/throng/throng/internal/method/moran"
+	"github.com/throng/throng/paper"
+	"github.com/throng/throng/paper/clusters"
+	"github.com/throng/throng/paper/entropy"
+	"github.com/throng/throng/paper/moran"
 )
 
 // proposer is a published method at work, under the names that it proposes by.
 type proposer struct {
 	names []string
-	method.Proposer
+	paper.Proposer
 }
 
 // proposers returns a new proposer for each published method that the options use, slowest first.

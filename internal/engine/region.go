@@ -4,13 +4,13 @@ import (
 	"slices"
 	"time"
 
+	"github.com/throng/throng/event"
+	"github.com/throng/throng/geo"
 	"github.com/throng/throng/internal/baseline"
 	"github.com/throng/throng/internal/clean"
 	"github.com/throng/throng/internal/clock"
-	"github.com/throng/throng/internal/event"
-	"github.com/throng/throng/internal/geo"
-	"github.com/throng/throng/internal/method"
-	"github.com/throng/throng/internal/post"
+	"github.com/throng/throng/paper"
+	"github.com/throng/throng/post"
 )
 
 // region is what every step needs to know of the place that it works on. It belongs to one goroutine.
@@ -154,7 +154,7 @@ func (r *region) extendTimeline(curve *event.Curve) *event.Curve {
 	for ; from < r.Known.To; from += step {
 		span := clock.Span{From: from, To: min(from+step, r.Known.To)}
 		curve.Observed = append(curve.Observed, int(r.All.Sum(span)))
-		curve.Expected = append(curve.Expected, method.Round(r.Usual.Sum(span), 1))
+		curve.Expected = append(curve.Expected, paper.Round(r.Usual.Sum(span), 1))
 	}
 	return curve
 }

@@ -4,9 +4,9 @@ import (
 	"math"
 	"slices"
 
+	"github.com/throng/throng/event"
 	"github.com/throng/throng/internal/baseline"
 	"github.com/throng/throng/internal/clock"
-	"github.com/throng/throng/internal/event"
 )
 
 const (

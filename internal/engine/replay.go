@@ -4,14 +4,14 @@ import (
 	"context"
 	"slices"
 
+	"github.com/throng/throng/event"
 	"github.com/throng/throng/internal/clock"
-	"github.com/throng/throng/internal/event"
-	"github.com/throng/throng/internal/method"
+	"github.com/throng/throng/paper"
 )
 
 // Replay feeds a region's posts to a live detector, and returns the last that it
 // said of each event and gap. It calls onDay as it finishes each day.
-func Replay(ctx context.Context, name string, in method.Input, options Options, onDay func()) (*Report, error) {
+func Replay(ctx context.Context, name string, in paper.Input, options Options, onDay func()) (*Report, error) {
 	live := NewLive(name, in.Zone, options)
 	live.Add(in.Posts)
 	end := clock.SlotOf(in.Posts.Time[in.Posts.Len()-1]) + 1

@@ -8,8 +8,8 @@ import (
 	"io"
 	"time"
 
-	"github.com/throng/throng/internal/method"
-	"github.com/throng/throng/internal/post"
+	"github.com/throng/throng/paper"
+	"github.com/throng/throng/post"
 )
 
 // snapshotHeader begins a snapshot. Change its number whenever the state changes
@@ -59,7 +59,7 @@ func Restore(r io.Reader) (*Live, error) {
 	if err != nil {
 		return nil, err
 	}
-	l := &Live{state: *s.State, proposers: map[string]method.Proposer{}}
+	l := &Live{state: *s.State, proposers: map[string]paper.Proposer{}}
 	for _, p := range proposers(Options{}) {
 		if kept, ok := s.Proposers[p.names[0]]; ok {
 			if err := p.UnmarshalBinary(kept); err != nil {

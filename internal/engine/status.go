@@ -5,11 +5,11 @@ import (
 	"slices"
 	"time"
 
+	"github.com/throng/throng/geo"
 	"github.com/throng/throng/internal/baseline"
 	"github.com/throng/throng/internal/clock"
-	"github.com/throng/throng/internal/geo"
-	"github.com/throng/throng/internal/method"
-	"github.com/throng/throng/internal/post"
+	"github.com/throng/throng/paper"
+	"github.com/throng/throng/post"
 )
 
 // JudgedUntil returns the end of the last slot judged, or the zero time before the first watermark.
@@ -66,7 +66,7 @@ func (l *Live) Density() []DensityCell {
 	for cell, quorum := range people {
 		if quorum.Met() {
 			centre, count := l.plane.Unproject(cell.Centre()), l.Observed(l.Place(0, cell), l.Known)
-			cells = append(cells, DensityCell{Lat: method.Round(centre.Lat, 5), Lon: method.Round(centre.Lon, 5), Count: int(count)})
+			cells = append(cells, DensityCell{Lat: paper.Round(centre.Lat, 5), Lon: paper.Round(centre.Lon, 5), Count: int(count)})
 		}
 	}
 	slices.SortFunc(cells, func(a, b DensityCell) int { return cmp.Or(cmp.Compare(a.Lat, b.Lat), cmp.Compare(a.Lon, b.Lon)) })

@@ -4,14 +4,14 @@ import (
 	"context"
 	"slices"
 
-	"github.com/throng/throng/internal/event"
-	"github.com/throng/throng/internal/geo"
-	"github.com/throng/throng/internal/method"
-	"github.com/throng/throng/internal/post"
+	"github.com/throng/throng/event"
+	"github.com/throng/throng/geo"
+	"github.com/throng/throng/paper"
+	"github.com/throng/throng/post"
 )
 
 // Survey returns the gaps and pile-ups that Archive would find, without looking for events.
-func Survey(ctx context.Context, name string, in method.Input) ([]event.Gap, []geo.Point, error) {
+func Survey(ctx context.Context, name string, in paper.Input) ([]event.Gap, []geo.Point, error) {
 	a := newArchive(name, in, Options{})
 	pileUps := a.pileUps(ctx, in.Posts)
 	a.start(in.Posts, wholeDays(in.Posts))

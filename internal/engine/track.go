@@ -8,10 +8,11 @@ import (
 
 	"github.com/zeebo/xxh3"
 
+	"github.com/throng/throng/event"
 	"github.com/throng/throng/internal/baseline"
 	"github.com/throng/throng/internal/clock"
-	"github.com/throng/throng/internal/event"
-	"github.com/throng/throng/internal/method/scan"
+	scan "github.com/throng/throng/internal/oldscan"
+	"github.com/throng/throng/paper"
 )
 
 const (
@@ -40,7 +41,7 @@ type Tracker struct {
 	// Tracks are oldest first. A closed one is kept for a while, since it still accounts for counts.
 	Tracks []*Track
 	// Proposals are the published methods' claims, as evidence.
-	Proposals []event.Proposal
+	Proposals []paper.Proposal
 }
 
 // quiet returns how long an event stays open with no finding. The whole city's

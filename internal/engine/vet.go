@@ -5,9 +5,9 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/throng/throng/event"
 	"github.com/throng/throng/internal/baseline"
-	"github.com/throng/throng/internal/event"
-	"github.com/throng/throng/internal/post"
+	"github.com/throng/throng/post"
 )
 
 const (

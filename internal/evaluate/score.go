@@ -7,9 +7,8 @@ import (
 	"time"
 
 	"github.com/throng/throng"
+	"github.com/throng/throng/event"
 	"github.com/throng/throng/internal/clock"
-	"github.com/throng/throng/internal/event"
-	"github.com/throng/throng/internal/known"
 )
 
 // DefaultPerDay is how many events a person can be expected to read for each day of data.
@@ -105,12 +104,12 @@ func leading(events []throng.Event, budget int) []bool {
 func outcome(events []throng.Event, isLeading []bool, k throng.Known) (o Outcome) {
 	for i := range events {
 		e := &events[i]
-		if !known.Matches(*e, k) {
+		if !k.Matches(*e) {
 			continue
 		}
 		o.EventRank = cmp.Or(o.EventRank, i+1)
 		o.Found = o.Found || isLeading[i]
-		o.Named = o.Named || isLeading[i] && known.Names(*e, k)
+		o.Named = o.Named || isLeading[i] && k.NamedBy(*e)
 		if delay := e.DetectedAt.Sub(k.Start).Minutes(); !e.DetectedAt.IsZero() && delay < orEndless(o.DelayMinutes) {
 			o.DelayMinutes = &delay
 		}

@@ -10,9 +10,9 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/throng/throng"
+	"github.com/throng/throng/event"
+	"github.com/throng/throng/geo"
 	"github.com/throng/throng/internal/clock"
-	"github.com/throng/throng/internal/event"
-	"github.com/throng/throng/internal/geo"
 )
 
 func hour(n int) time.Time { return time.Unix(int64(n)*3600, 0).UTC() }

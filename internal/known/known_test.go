@@ -10,8 +10,8 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"pgregory.net/rapid"
 
-	"github.com/throng/throng/internal/event"
-	"github.com/throng/throng/internal/geo"
+	"github.com/throng/throng/event"
+	"github.com/throng/throng/geo"
 )
 
 func newYork() *time.Location {
@@ -111,36 +111,6 @@ func TestReadUndoesWrite(t *testing.T) {
 			t.Fatalf("got %+v, %v", got, err)
 		}
 	})
-}
-
-func TestMatches(t *testing.T) {
-	at := func(hour int64) time.Time { return time.Unix(hour*3600, 0) }
-	type (
-		found = *event.Event
-		known = *event.Known
-	)
-	for name, c := range map[string]struct {
-		change func(found, known)
-		want   bool
-	}{
-		"the same":          {func(found, known) {}, true},
-		"only touching":     {func(e found, _ known) { e.Start, e.End = at(12), at(13) }, false},
-		"within the slack":  {func(e found, _ known) { e.Lat = 349 / geo.MetresPerDegree }, true},
-		"beyond it":         {func(e found, _ known) { e.Lat = 351 / geo.MetresPerDegree }, false},
-		"over two weeks":    {func(e found, _ known) { e.End = at(347) }, false},
-		"over its limit":    {func(_ found, k known) { k.LongestHours = 1.5 }, false},
-		"a lull":            {func(e found, _ known) { e.Kind = event.Lull }, false},
-		"a known lull":      {func(e found, k known) { e.Kind, k.Kind = event.Lull, event.Lull }, true},
-		"citywide":          {func(e found, _ known) { e.Scope = event.Citywide }, false},
-		"no place":          {func(_ found, k known) { k.Centre = nil }, false},
-		"no place, a topic": {func(e found, k known) { e.Kind, k.Centre = event.Topic, nil }, true},
-	} {
-		e := event.Event{Kind: event.Surge, Scope: event.Local, Start: at(10), End: at(12)}
-		k := event.Known{Start: at(10), End: at(12), Centre: &geo.Point{}, RadiusM: 100}
-		if c.change(&e, &k); Matches(e, k) != c.want {
-			t.Errorf("%s: got %v", name, !c.want)
-		}
-	}
 }
 
 func FuzzRead(f *testing.F) {

@@ -1,3 +1,4 @@
+// Package known reads and writes lists of known events.
 package known
 
 import (
@@ -16,7 +17,7 @@ import (
 	encoding "golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
-	"github.com/throng/throng/internal/event"
+	"github.com/throng/throng/event"
 )
 
 // maxBytes holds some 150,000 events. A larger file is most likely the posts, given by mistake.

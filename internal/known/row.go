@@ -9,8 +9,8 @@ import (
 	"strings"
 	"time"
 
-	"github.com/throng/throng/internal/event"
-	"github.com/throng/throng/internal/geo"
+	"github.com/throng/throng/event"
+	"github.com/throng/throng/geo"
 	"github.com/throng/throng/internal/read"
 )
 

@@ -7,7 +7,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/throng/throng/internal/event"
+	"github.com/throng/throng/event"
 )
 
 // Write writes the events as a CSV file that Read reads back.

@@ -9,8 +9,8 @@ import (
 	"time"
 
 	"github.com/throng/throng"
+	"github.com/throng/throng/event"
 	"github.com/throng/throng/internal/api"
-	"github.com/throng/throng/internal/event"
 )
 
 // archiveLife is how long the events of a region stay in memory after they were last asked for.

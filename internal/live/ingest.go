@@ -13,7 +13,7 @@ import (
 
 	"github.com/throng/throng/internal/api"
 	"github.com/throng/throng/internal/pack"
-	"github.com/throng/throng/internal/post"
+	"github.com/throng/throng/post"
 )
 
 const (

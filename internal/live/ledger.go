@@ -6,9 +6,9 @@ import (
 	"time"
 
 	"github.com/throng/throng"
+	"github.com/throng/throng/event"
 	"github.com/throng/throng/internal/api"
-	"github.com/throng/throng/internal/event"
-	"github.com/throng/throng/internal/post"
+	"github.com/throng/throng/post"
 )
 
 // maxFeeds bounds the sources whose health is followed. Later ones count only in the totals.

@@ -9,8 +9,8 @@ import (
 	"github.com/zeebo/xxh3"
 
 	"github.com/throng/throng"
+	"github.com/throng/throng/event"
 	"github.com/throng/throng/internal/api"
-	"github.com/throng/throng/internal/event"
 	"github.com/throng/throng/internal/pack"
 )
 

@@ -12,7 +12,7 @@ import (
 
 	"github.com/throng/throng"
 	"github.com/throng/throng/internal/api"
-	"github.com/throng/throng/internal/post"
+	"github.com/throng/throng/post"
 )
 
 const (

@@ -8,7 +8,7 @@ import (
 	"time"
 
 	"github.com/throng/throng/internal/pack"
-	"github.com/throng/throng/internal/post"
+	"github.com/throng/throng/post"
 )
 
 // A hash is remembered until the watermark has moved on by horizonSpan and
@@ -49,6 +49,7 @@ func (r *repeats) pass(watermark time.Time) {
 }
 
 func (r *repeats) write(w io.Writer) error { return errors.Join(r.batches.write(w), r.ids.write(w)) }
+
 func (r *repeats) read(in io.Reader) error { return errors.Join(r.batches.read(in), r.ids.read(in)) }
 
 // memory holds two generations of hashes, and forgets the older one whole.

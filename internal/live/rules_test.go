@@ -9,8 +9,8 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/throng/throng"
+	"github.com/throng/throng/event"
 	"github.com/throng/throng/internal/api"
-	"github.com/throng/throng/internal/event"
 )
 
 func TestMemoryAgreesWithAMap(t *testing.T) {

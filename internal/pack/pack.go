@@ -27,7 +27,7 @@ import (
 
 	"github.com/klauspost/compress/zstd"
 
-	"github.com/throng/throng/internal/post"
+	"github.com/throng/throng/post"
 )
 
 const (

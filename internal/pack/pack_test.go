@@ -10,9 +10,9 @@ import (
 
 	"pgregory.net/rapid"
 
-	"github.com/throng/throng/internal/geo"
-	"github.com/throng/throng/internal/post"
+	"github.com/throng/throng/geo"
 	"github.com/throng/throng/internal/simulate"
+	"github.com/throng/throng/post"
 )
 
 // sample is what testdata/version1.pack holds. Neither may ever change.

@@ -8,7 +8,7 @@ import (
 	"math"
 	"slices"
 
-	"github.com/throng/throng/internal/geo"
+	"github.com/throng/throng/geo"
 )
 
 // Credit must be shown wherever the names are published.

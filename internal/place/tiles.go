@@ -10,7 +10,7 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/throng/throng/internal/geo"
+	"github.com/throng/throng/geo"
 )
 
 // The world is cut into square tiles, so that a query unpacks only a few.

@@ -5,7 +5,7 @@ import (
 	"testing"
 
 	"github.com/throng/throng"
-	"github.com/throng/throng/internal/geo"
+	"github.com/throng/throng/geo"
 )
 
 func TestIDsOutliveAGrowingFile(t *testing.T) {

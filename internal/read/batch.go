@@ -6,7 +6,7 @@ import (
 	"strconv"
 	"time"
 
-	"github.com/throng/throng/internal/post"
+	"github.com/throng/throng/post"
 )
 
 // batchRows keeps a batch in the processor's cache.

@@ -4,8 +4,8 @@ import (
 	"math"
 	"time"
 
-	"github.com/throng/throng/internal/geo"
-	"github.com/throng/throng/internal/post"
+	"github.com/throng/throng/geo"
+	"github.com/throng/throng/post"
 )
 
 // Post is one post. Only its time and place are required.
@@ -47,7 +47,7 @@ func (b *Builder) Add(p Post) {
 
 	b.ids = b.ids[:0]
 	for _, tag := range append(Hashtags(p.Text), p.Tags...) {
-		if tag = NormalTag(tag); tag != "" {
+		if tag = post.NormalTag(tag); tag != "" {
 			b.ids = append(b.ids, b.tags.ID(tag))
 		}
 	}

@@ -8,7 +8,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/throng/throng/internal/clock"
-	"github.com/throng/throng/internal/post"
+	"github.com/throng/throng/post"
 )
 
 // civil is a time as a calendar and a clock give it.

@@ -5,8 +5,8 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/throng/throng/internal/geo"
-	"github.com/throng/throng/internal/post"
+	"github.com/throng/throng/geo"
+	"github.com/throng/throng/post"
 )
 
 // part is what became of one piece of a file.

@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strconv"
 
-	"github.com/throng/throng/internal/post"
+	"github.com/throng/throng/post"
 )
 
 const (

@@ -13,8 +13,8 @@ import (
 
 	"github.com/valyala/fastjson"
 
-	"github.com/throng/throng/internal/geo"
-	"github.com/throng/throng/internal/post"
+	"github.com/throng/throng/geo"
+	"github.com/throng/throng/post"
 )
 
 // splitAll returns the records of the text, taken in pieces of about a size.

@@ -5,7 +5,7 @@ import (
 	"math"
 	"slices"
 
-	"github.com/throng/throng/internal/post"
+	"github.com/throng/throng/post"
 )
 
 // appendPart adds a part's columns to the whole. An optional column appears with

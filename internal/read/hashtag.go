@@ -3,13 +3,12 @@ package read
 import (
 	"bytes"
 	"slices"
-	"strings"
 	"unicode"
 	"unicode/utf8"
 
 	"github.com/valyala/fastjson"
-	"golang.org/x/text/cases"
-	"golang.org/x/text/unicode/norm"
+
+	"github.com/throng/throng/post"
 )
 
 const wideHash = "＃"
@@ -23,34 +22,11 @@ func SplitTags(cell string) []string { return normalTags(appendListedTags(nil, [
 func normalTags(spellings [][]byte) []string {
 	var tags []string
 	for _, spelling := range spellings {
-		if tag := NormalTag(string(spelling)); tag != "" && !slices.Contains(tags, tag) {
+		if tag := post.NormalTag(string(spelling)); tag != "" && !slices.Contains(tags, tag) {
 			tags = append(tags, tag)
 		}
 	}
 	return tags
-}
-
-// NormalTag returns the one form that all spellings of a tag share: composed,
-// case-folded, without '#', and with '_' for spaces. It is empty if tag is no tag.
-func NormalTag(tag string) string {
-	if len(tag) > MaxTagBytes {
-		return ""
-	}
-	if !strings.ContainsFunc(tag, func(r rune) bool { return r >= utf8.RuneSelf || !plainTagByte(byte(r)) }) {
-		if strings.Trim(tag, "_") == "" {
-			return ""
-		}
-		return strings.ToLower(tag)
-	}
-	tag = norm.NFKC.String(cases.Fold().String(norm.NFKC.String(strings.ToValidUTF8(tag, ""))))
-	tag = strings.ReplaceAll(tag, "i\u0307", "i") // what the Turkish İ folds to
-	tag = strings.Join(strings.FieldsFunc(tag, func(r rune) bool {
-		return r == '#' || unicode.IsSpace(r) || unicode.IsControl(r)
-	}), "_")
-	if !strings.ContainsFunc(tag, func(r rune) bool { return unicode.In(r, unicode.L, unicode.N, unicode.So) }) {
-		return ""
-	}
-	return tag
 }
 
 func plainTagByte(c byte) bool { return isLetter(c) || isDigit(c) || c == '_' }
@@ -146,11 +122,11 @@ func tagEnd(text []byte, start int) (end int, isTag bool) {
 			isTag = true
 		case unicode.IsNumber(r), end > start && joinsTag(r, text[end+size:]):
 		default:
-			return end, isTag && end-start <= MaxTagBytes
+			return end, isTag && end-start <= post.MaxTagBytes
 		}
 		end += size
 	}
-	return end, isTag && end-start <= MaxTagBytes
+	return end, isTag && end-start <= post.MaxTagBytes
 }
 
 // joinsTag reports whether r continues a tag though it could not begin one.

@@ -8,7 +8,7 @@ import (
 
 	"github.com/valyala/fastjson"
 
-	"github.com/throng/throng/internal/post"
+	"github.com/throng/throng/post"
 )
 
 // maxJSONValues bounds the memory that parsing one record takes.

@@ -7,8 +7,8 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/throng/throng/internal/geo"
-	"github.com/throng/throng/internal/post"
+	"github.com/throng/throng/geo"
+	"github.com/throng/throng/post"
 )
 
 func isDigit(c byte) bool { return c-'0' <= 9 }

@@ -64,7 +64,6 @@ const (
 	MaxColumns     = 16384
 	MaxDepth       = fastjson.MaxDepth // of nested JSON
 	MaxTagsPerPost = 1000
-	MaxTagBytes    = 400 // a longer run of letters is not taken for a tag
 	MaxSources     = 1000
 	MaxCount       = 1_000_000_000
 	MaxRows        = 2_000_000_000

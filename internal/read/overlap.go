@@ -5,7 +5,7 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/throng/throng/internal/post"
+	"github.com/throng/throng/post"
 )
 
 // filePair is two of a result's files, the earlier first.

@@ -17,7 +17,7 @@ import (
 	"github.com/parquet-go/parquet-go/format"
 
 	"github.com/throng/throng/internal/clock"
-	"github.com/throng/throng/internal/post"
+	"github.com/throng/throng/post"
 )
 
 // cursor reads one column of one row group, either as text or as numbers.

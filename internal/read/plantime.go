@@ -6,7 +6,7 @@ import (
 	"time"
 
 	"github.com/throng/throng/internal/clock"
-	"github.com/throng/throng/internal/post"
+	"github.com/throng/throng/post"
 )
 
 // timeKind is what the first values of a column look like.

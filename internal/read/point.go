@@ -8,8 +8,8 @@ import (
 	"github.com/paulmach/orb"
 	"github.com/paulmach/orb/encoding/ewkb"
 
-	"github.com/throng/throng/internal/geo"
-	"github.com/throng/throng/internal/post"
+	"github.com/throng/throng/geo"
+	"github.com/throng/throng/post"
 )
 
 // maxVenueM is the longest diagonal of a place's box that still stands for one venue.

@@ -8,7 +8,7 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/throng/throng/internal/post"
+	"github.com/throng/throng/post"
 )
 
 // reader gathers the tables of one reading.
@@ -34,7 +34,7 @@ var bodyScratch = sync.Pool{New: func() any { return &scratch{head: make([]byte,
 
 func newReader(options Options) (*reader, error) {
 	r := &reader{scratch: new(scratch), Result: newResult(new(post.Posts), options), jsonSampleRows: 1000}
-	r.tags.normal = NormalTag
+	r.tags.normal = post.NormalTag
 	r.sources.id(nil) // 0 is the source of posts that name none
 	return r, options.Check()
 }

@@ -9,7 +9,7 @@ import (
 	"sort"
 	"strings"
 
-	"github.com/throng/throng/internal/post"
+	"github.com/throng/throng/post"
 )
 
 // Result is the posts that were read, with an account of every row.

@@ -9,7 +9,7 @@ import (
 	"strings"
 
 	"github.com/throng/throng/internal/clock"
-	"github.com/throng/throng/internal/post"
+	"github.com/throng/throng/post"
 )
 
 // checkFaults refuses input most of whose rows share a fault: the few that were read

@@ -8,7 +8,7 @@ import (
 	"time"
 
 	"github.com/throng/throng/internal/clock"
-	"github.com/throng/throng/internal/post"
+	"github.com/throng/throng/post"
 )
 
 // layout is a family of ways to write a time.

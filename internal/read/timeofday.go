@@ -4,7 +4,7 @@ import (
 	"math"
 
 	"github.com/throng/throng/internal/clock"
-	"github.com/throng/throng/internal/post"
+	"github.com/throng/throng/post"
 )
 
 // clockUnit says what a bare number means in a column of times of day.

@@ -3,8 +3,8 @@ package region
 import (
 	"math"
 
-	"github.com/throng/throng/internal/geo"
-	"github.com/throng/throng/internal/post"
+	"github.com/throng/throng/geo"
+	"github.com/throng/throng/post"
 )
 
 // discreet returns an extent that gives no one away. Results show its origin and

@@ -5,7 +5,7 @@ import (
 	"math"
 	"slices"
 
-	"github.com/throng/throng/internal/geo"
+	"github.com/throng/throng/geo"
 )
 
 // Posts are grouped by the cells of a world grid, as hills are by the valleys between

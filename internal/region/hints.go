@@ -5,10 +5,10 @@ import (
 	"slices"
 	"time"
 
+	"github.com/throng/throng/geo"
 	"github.com/throng/throng/internal/clock"
-	"github.com/throng/throng/internal/geo"
 	"github.com/throng/throng/internal/place"
-	"github.com/throng/throng/internal/post"
+	"github.com/throng/throng/post"
 )
 
 // looksLikeUTC reports whether clock readings would make the city's night busy, and

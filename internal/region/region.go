@@ -13,10 +13,10 @@ import (
 
 	"golang.org/x/text/unicode/norm"
 
-	"github.com/throng/throng/internal/geo"
+	"github.com/throng/throng/geo"
 	"github.com/throng/throng/internal/parallel"
 	"github.com/throng/throng/internal/place"
-	"github.com/throng/throng/internal/post"
+	"github.com/throng/throng/post"
 )
 
 // Options says which posts to keep, and what is known of their city.

@@ -8,8 +8,8 @@ import (
 
 	"github.com/ringsaturn/tzf"
 
-	"github.com/throng/throng/internal/geo"
-	"github.com/throng/throng/internal/post"
+	"github.com/throng/throng/geo"
+	"github.com/throng/throng/post"
 )
 
 // town is posts scattered around a point over four weeks.

@@ -11,7 +11,7 @@ import (
 	tzfpb "github.com/ringsaturn/tzf/gen/go/tzf/v1"
 	"google.golang.org/protobuf/proto"
 
-	"github.com/throng/throng/internal/geo"
+	"github.com/throng/throng/geo"
 )
 
 // The zones' outlines come from tzf. Its own finder takes most of a second to index

@@ -8,9 +8,9 @@ import (
 	"slices"
 
 	"github.com/throng/throng"
-	"github.com/throng/throng/internal/geo"
+	"github.com/throng/throng/geo"
 	"github.com/throng/throng/internal/place"
-	"github.com/throng/throng/internal/post"
+	"github.com/throng/throng/post"
 )
 
 const (

@@ -14,8 +14,8 @@ import (
 	"github.com/chromedp/chromedp/kb"
 
 	"github.com/throng/throng"
+	"github.com/throng/throng/event"
 	"github.com/throng/throng/internal/evaluate"
-	"github.com/throng/throng/internal/event"
 )
 
 // withoutWebGL also makes a test much cheaper.

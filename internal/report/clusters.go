@@ -4,7 +4,7 @@ import (
 	"math"
 
 	"github.com/throng/throng"
-	"github.com/throng/throng/internal/method/clusters"
+	"github.com/throng/throng/paper/clusters"
 )
 
 // ClustersSeries names the CSV series of Clusters.

@@ -8,8 +8,8 @@ import (
 	"time"
 
 	"github.com/throng/throng"
-	"github.com/throng/throng/internal/event"
-	"github.com/throng/throng/internal/geo"
+	"github.com/throng/throng/event"
+	"github.com/throng/throng/geo"
 )
 
 // DetectionSeries names the CSV series of Detection.

@@ -8,8 +8,8 @@ import (
 	"time"
 
 	"github.com/throng/throng"
+	"github.com/throng/throng/event"
 	"github.com/throng/throng/internal/clock"
-	"github.com/throng/throng/internal/event"
 	"github.com/throng/throng/internal/simulate"
 )
 

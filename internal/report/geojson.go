@@ -7,9 +7,9 @@ import (
 	"github.com/paulmach/orb"
 	"github.com/paulmach/orb/clip"
 
-	"github.com/throng/throng/internal/event"
-	"github.com/throng/throng/internal/geo"
-	"github.com/throng/throng/internal/method"
+	"github.com/throng/throng/event"
+	"github.com/throng/throng/geo"
+	"github.com/throng/throng/paper"
 )
 
 // Feature is a GeoJSON feature. Keep its properties flat (numbers, strings and
@@ -84,7 +84,7 @@ func positions(points []geo.Point) orb.LineString {
 
 // position keeps six decimals, about 10 cm.
 func position(p geo.Point) orb.Point {
-	return orb.Point{method.Round(geo.WrapLon(p.Lon), 6), method.Round(p.Lat, 6)}
+	return orb.Point{paper.Round(geo.WrapLon(p.Lon), 6), paper.Round(p.Lat, 6)}
 }
 
 // writeGeoJSON writes a feature collection with one feature on each line.

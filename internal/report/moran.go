@@ -6,7 +6,7 @@ import (
 	"slices"
 
 	"github.com/throng/throng"
-	"github.com/throng/throng/internal/method/moran"
+	"github.com/throng/throng/paper/moran"
 )
 
 // MoranSeries names the CSV series of Moran.

@@ -9,7 +9,7 @@ import (
 
 	"github.com/throng/throng"
 	"github.com/throng/throng/internal/evaluate"
-	"github.com/throng/throng/internal/method"
+	"github.com/throng/throng/paper"
 )
 
 const (
@@ -127,7 +127,7 @@ func coarser(curve *throng.Curve, limit int) *throng.Curve {
 			joined.Observed, joined.Expected = append(joined.Observed, 0), append(joined.Expected, 0)
 		}
 		joined.Observed[i/join] += observed
-		joined.Expected[i/join] = method.Round(joined.Expected[i/join]+curve.Expected[i], 2)
+		joined.Expected[i/join] = paper.Round(joined.Expected[i/join]+curve.Expected[i], 2)
 	}
 	return joined
 }

@@ -11,8 +11,8 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/throng/throng"
-	"github.com/throng/throng/internal/geo"
-	"github.com/throng/throng/internal/post"
+	"github.com/throng/throng/geo"
+	"github.com/throng/throng/post"
 )
 
 func addPost(posts *post.Posts, at geo.Point, author uint64) {

@@ -13,7 +13,7 @@ import (
 
 	"pgregory.net/rapid"
 
-	"github.com/throng/throng/internal/geo"
+	"github.com/throng/throng/geo"
 )
 
 func TestDetectionTable(t *testing.T) {

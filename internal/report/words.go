@@ -7,7 +7,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/throng/throng/internal/event"
+	"github.com/throng/throng/event"
 )
 
 // Count writes a whole number with commas: 25,871.

@@ -14,9 +14,9 @@ import (
 	"time"
 
 	"github.com/throng/throng"
+	"github.com/throng/throng/event"
 	"github.com/throng/throng/internal/api"
 	"github.com/throng/throng/internal/clock"
-	"github.com/throng/throng/internal/event"
 	"github.com/throng/throng/internal/push"
 	"github.com/throng/throng/internal/simulate"
 	"github.com/throng/throng/internal/webhook"

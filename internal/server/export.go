@@ -9,7 +9,7 @@ import (
 	"time"
 
 	"github.com/throng/throng/internal/api"
-	"github.com/throng/throng/internal/post"
+	"github.com/throng/throng/post"
 )
 
 // exportedPost is a line of an export, in a form that the readers take with no flag.

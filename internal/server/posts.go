@@ -17,8 +17,8 @@ import (
 
 	"github.com/throng/throng/internal/api"
 	"github.com/throng/throng/internal/pack"
-	"github.com/throng/throng/internal/post"
 	"github.com/throng/throng/internal/read"
+	"github.com/throng/throng/post"
 )
 
 func (s *Server) addPostsTo(w http.ResponseWriter, r *http.Request) error {

@@ -6,9 +6,9 @@ import (
 
 	"gonum.org/v1/gonum/stat/distuv"
 
+	"github.com/throng/throng/geo"
 	"github.com/throng/throng/internal/clock"
-	"github.com/throng/throng/internal/geo"
-	"github.com/throng/throng/internal/post"
+	"github.com/throng/throng/post"
 )
 
 const (

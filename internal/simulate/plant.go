@@ -9,9 +9,9 @@ import (
 	"strings"
 	"time"
 
-	"github.com/throng/throng/internal/event"
-	"github.com/throng/throng/internal/geo"
-	"github.com/throng/throng/internal/post"
+	"github.com/throng/throng/event"
+	"github.com/throng/throng/geo"
+	"github.com/throng/throng/post"
 )
 
 const (

@@ -11,12 +11,12 @@ import (
 	"sync/atomic"
 	"time"
 
+	"github.com/throng/throng/event"
+	"github.com/throng/throng/geo"
 	"github.com/throng/throng/internal/clock"
-	"github.com/throng/throng/internal/event"
-	"github.com/throng/throng/internal/geo"
 	"github.com/throng/throng/internal/parallel"
-	"github.com/throng/throng/internal/post"
 	"github.com/throng/throng/internal/progress"
+	"github.com/throng/throng/post"
 )
 
 // The largest city that City makes. It is held in memory.

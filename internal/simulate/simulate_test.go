@@ -10,10 +10,10 @@ import (
 
 	"pgregory.net/rapid"
 
+	"github.com/throng/throng/event"
+	"github.com/throng/throng/geo"
 	"github.com/throng/throng/internal/clock"
-	"github.com/throng/throng/internal/event"
-	"github.com/throng/throng/internal/geo"
-	"github.com/throng/throng/internal/post"
+	"github.com/throng/throng/post"
 )
 
 func city(t *testing.T, change func(*Options)) *Simulation {

@@ -6,8 +6,8 @@ import (
 	"math/rand/v2"
 	"strings"
 
-	"github.com/throng/throng/internal/geo"
-	"github.com/throng/throng/internal/post"
+	"github.com/throng/throng/geo"
+	"github.com/throng/throng/post"
 )
 
 // town is what stays the same from day to day.

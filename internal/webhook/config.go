@@ -12,9 +12,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/throng/throng/event"
+	"github.com/throng/throng/geo"
 	"github.com/throng/throng/internal/api"
-	"github.com/throng/throng/internal/event"
-	"github.com/throng/throng/internal/geo"
 )
 
 const (

@@ -4,8 +4,8 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/throng/throng/event"
 	"github.com/throng/throng/internal/api"
-	"github.com/throng/throng/internal/event"
 	"github.com/throng/throng/internal/report"
 )
 

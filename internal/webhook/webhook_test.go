@@ -13,8 +13,8 @@ import (
 	"testing"
 	"time"
 
+	"github.com/throng/throng/event"
 	"github.com/throng/throng/internal/api"
-	"github.com/throng/throng/internal/event"
 )
 
 // The secret of the Standard Webhooks reference libraries' test vector.

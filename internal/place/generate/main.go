@@ -15,7 +15,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/throng/throng/internal/geo"
+	"github.com/throng/throng/geo"
 	"github.com/throng/throng/internal/place"
 )
 

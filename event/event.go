@@ -1,0 +1,136 @@
+// Package event defines what Throng reports: events, days and gaps.
+package event
+
+import (
+	"time"
+
+	"github.com/throng/throng/internal/clock"
+)
+
+// Kind says in what way an event departs from the usual.
+type Kind string
+
+// The kinds of event.
+const (
+	Surge Kind = "surge" // more people than usual
+	Lull  Kind = "lull"  // fewer people than usual
+	Topic Kind = "topic" // more talk of a tag or a topic than usual
+)
+
+// Sign returns -1 for a lull, 0 for no kind, and 1 for the others.
+func (k Kind) Sign() float64 {
+	switch k {
+	case Lull:
+		return -1
+	case Surge, Topic:
+		return 1
+	}
+	return 0
+}
+
+// Scope says whether an event has a place.
+type Scope string
+
+// The scopes of an event.
+const (
+	Local    Scope = "local"
+	Citywide Scope = "citywide"
+)
+
+// MaxRecurrenceDays caps RecurrenceDays: no data can vouch for more than a century.
+const MaxRecurrenceDays = 36500
+
+// Event is one happening. Times carry the region's offset, and End is exclusive.
+type Event struct {
+	ID     string    `json:"id"`
+	Region string    `json:"region"`
+	Kind   Kind      `json:"kind"`
+	Scope  Scope     `json:"scope"`
+	Start  time.Time `json:"start"`
+	End    time.Time `json:"end"`
+
+	// Lat and Lon are the centre of the excess or, for a citywide event, of the region.
+	Lat       float64  `json:"lat"`
+	Lon       float64  `json:"lon"`
+	RadiusM   float64  `json:"radius_m"` // 0 for a citywide event
+	Place     string   `json:"place"`
+	Footprint *Polygon `json:"footprint,omitempty"`
+
+	// Observed and Expected count in Unit: "people" where posts have authors, else "posts".
+	Observed int     `json:"observed"`
+	Expected float64 `json:"expected"`
+	Unit     string  `json:"unit"`
+	// Score is the natural logarithm of the recurrence in days, before its cap.
+	Score float64 `json:"score"`
+	// RecurrenceDays says that chance alone gives an event this strong once in so many days.
+	RecurrenceDays float64 `json:"recurrence_days"`
+
+	Tags     []string   `json:"tags"`
+	Words    []string   `json:"words,omitempty"` // given when no tag explains the event
+	Samples  []string   `json:"samples,omitempty"`
+	Evidence []Evidence `json:"evidence"`
+	Curve    *Curve     `json:"curve,omitempty"`
+
+	// Planned names the scheduled event that this one matches. Such an event raises no alert.
+	Planned    string    `json:"planned,omitempty"`
+	DetectedAt time.Time `json:"detected_at,omitzero"`
+	MergedInto string    `json:"merged_into,omitempty"`
+}
+
+// Polygon is a GeoJSON polygon: one closed, anticlockwise ring of longitudes and latitudes.
+type Polygon struct {
+	Type        string         `json:"type"`
+	Coordinates [][][2]float64 `json:"coordinates"`
+}
+
+// Evidence is what one method saw of an event.
+type Evidence struct {
+	Method string `json:"method"`
+	Detail string `json:"detail,omitempty"` // one short phrase for a person to read
+}
+
+// Curve is a count over time beside its usual level, in equal steps from Start.
+type Curve struct {
+	Start       time.Time `json:"start"`
+	StepMinutes int       `json:"step_minutes"`
+	Observed    []int     `json:"observed"`
+	Expected    []float64 `json:"expected"`
+	// Low and High bound the usual range, which holds about 19 counts in 20.
+	Low  []float64 `json:"low,omitempty"`
+	High []float64 `json:"high,omitempty"`
+}
+
+// Day says how unusual a date was for the region as a whole.
+type Day struct {
+	Region string     `json:"region"`
+	Date   clock.Date `json:"date"`
+	Score  *float64   `json:"score"` // nil where the day cannot be judged
+	// Parts holds what the score is made of: "volume", "shape", "place" and "tags".
+	Parts map[string]float64 `json:"parts,omitempty"`
+}
+
+// Gap is a span with no posts where many were due.
+type Gap struct {
+	Region string    `json:"region"`
+	Source string    `json:"source,omitempty"` // empty when every source was silent
+	Start  time.Time `json:"start"`
+	End    time.Time `json:"end"`
+}
+
+// Stage is a step in the life of an event or a gap.
+type Stage string
+
+// An event or a gap opens once, may be updated, and closes once.
+const (
+	Opened  Stage = "opened"
+	Updated Stage = "updated"
+	Closed  Stage = "closed"
+)
+
+// Change is news from a live detector, of either an event or a gap.
+type Change struct {
+	Stage Stage     `json:"stage"`
+	At    time.Time `json:"at"` // the end of the slot that brought the news, in the data's time
+	Event *Event    `json:"event,omitempty"`
+	Gap   *Gap      `json:"gap,omitempty"`
+}

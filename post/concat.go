@@ -1,0 +1,120 @@
+package post
+
+import (
+	"slices"
+
+	"github.com/throng/throng/geo"
+)
+
+// Concat returns a copy of the parts' rows, one part after another. The parts
+// may have different columns and names; the result keeps only the names in use.
+func Concat(parts ...*Posts) *Posts {
+	all := &Posts{
+		Time:   joined(parts, func(p *Posts) []int64 { return p.Time }, 0),
+		Lat:    joined(parts, func(p *Posts) []geo.E7 { return p.Lat }, 0),
+		Lon:    joined(parts, func(p *Posts) []geo.E7 { return p.Lon }, 0),
+		Flags:  joined(parts, func(p *Posts) []Flag { return p.Flags }, 0),
+		Weight: joined(parts, func(p *Posts) []uint32 { return p.Weight }, 1),
+		ID:     joined(parts, func(p *Posts) []uint64 { return p.ID }, 0),
+		Author: joined(parts, func(p *Posts) []uint64 { return p.Author }, 0),
+		Source: joined(parts, func(p *Posts) []uint16 { return p.Source }, 0),
+		Tags:   joinedLists(parts, func(p *Posts) Lists[int32] { return p.Tags }),
+		Text:   joinedLists(parts, func(p *Posts) Lists[byte] { return p.Text }),
+	}
+	var tags, sources Names
+	row := 0
+	for _, part := range parts {
+		own := all.Slice(row, row+part.Len())
+		row += part.Len()
+		Renumber(own.Tags.All(), part.TagNames, &tags)
+		if len(part.Source) == 0 {
+			Renumber(own.Source, []string{""}, &sources)
+		} else {
+			Renumber(own.Source, part.SourceNames, &sources)
+		}
+	}
+	all.TagNames, all.SourceNames = tags.List, sources.List
+	return all
+}
+
+// Names numbers strings in the order in which they are first seen.
+type Names struct {
+	List []string
+	ids  map[string]int32
+}
+
+// ID returns the number of name, adding it if it is new.
+func (n *Names) ID(name string) int32 {
+	if n.ids == nil {
+		n.ids = make(map[string]int32, len(n.List))
+		for id, known := range n.List {
+			n.ids[known] = int32(id)
+		}
+	}
+	id, ok := n.ids[name]
+	if !ok {
+		id = int32(len(n.List))
+		n.ids[name] = id
+		n.List = append(n.List, name)
+	}
+	return id
+}
+
+// Renumber rewrites ids, which index from, so that they index into.
+func Renumber[T int32 | uint16](ids []T, from []string, into *Names) {
+	if len(ids) < len(from) { // a small cut of a large vocabulary is not worth a table
+		for i, id := range ids {
+			ids[i] = T(into.ID(from[id]))
+		}
+		return
+	}
+	table := make([]int32, len(from))
+	for i, id := range ids {
+		if table[id] == 0 {
+			table[id] = into.ID(from[id]) + 1
+		}
+		ids[i] = T(table[id] - 1)
+	}
+}
+
+func joined[T any](parts []*Posts, column func(*Posts) []T, absent T) []T {
+	if !slices.ContainsFunc(parts, func(p *Posts) bool { return len(column(p)) > 0 }) {
+		return nil
+	}
+	out := make([]T, 0, totalLen(parts))
+	for _, part := range parts {
+		out = append(out, column(part)...)
+		for range part.Len() - len(column(part)) {
+			out = append(out, absent)
+		}
+	}
+	return out
+}
+
+func joinedLists[T any](parts []*Posts, column func(*Posts) Lists[T]) Lists[T] {
+	size := 0
+	for _, part := range parts {
+		size += len(column(part).All())
+	}
+	if size == 0 {
+		return Lists[T]{}
+	}
+	out := Lists[T]{Starts: make([]uint32, 1, totalLen(parts)+1), Items: make([]T, 0, size)}
+	for _, part := range parts {
+		lists, end := column(part), uint32(len(out.Items))
+		out.Items = append(out.Items, lists.All()...)
+		for i := range part.Len() {
+			end += uint32(len(lists.At(i)))
+			out.Starts = append(out.Starts, end)
+		}
+	}
+	return out
+}
+
+func totalLen(parts []*Posts) int {
+	rows := 0
+	for _, part := range parts {
+		rows += part.Len()
+	}
+	return rows
+}
