@@ -58,7 +58,8 @@ func (p *proposer) Day(ctx context.Context, date clock.Date, in paper.Input) ([]
 	weekday := slices.DeleteFunc(slices.Clone(p.kept.Stops), func(stop Stop) bool { return (date-stop.Date)%7 != 0 })
 	analysis := Score(Track{First: first, Last: date, Until: midnight(date + 1), Stops: weekday}, in, p.options)
 
-	p.kept.judge(&analysis.Days[len(analysis.Days)-1], p.options.Weeks)
+	analysis.Days = analysis.Days[len(analysis.Days)-1:] // the earlier ones have had their turn
+	p.kept.judge(&analysis.Days[0], p.options.Weeks)
 	return paper.Proposals(analysis.Findings(in.Extent.Plane.Origin)), nil
 }
 
