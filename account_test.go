@@ -28,7 +28,7 @@ func TestReadCountsNoPostTwice(t *testing.T) {
 	checkAll(t, map[string]readCase{
 		"same id":      {files: one(withIDs("7,"+rowA, "8,"+rowB, "7.0,"+rowA)), want: postsAB, skipped: map[string]int{"repeated id": 1}},
 		"copies vary":  {files: []string{withIDs("a," + rowB), withIDs("a," + rowA)}, want: postsAB[:1], skipped: map[string]int{"repeated id": 1}, note: "differ"},
-		"saved anew":   {files: []string{withIDs("a,2016-01-23 14:05,40.71,-74.0101"), withIDs("a,2016-01-23T19:05:30Z,40.71,-74.01")}, want: at("2016-01-23 14:05:30-05"), skipped: map[string]int{"repeated id": 1}},
+		"saved anew":   {files: []string{withIDs("a,2016-01-23 14:05,40.71,-74.0101"), withIDs("a,2016-01-23T19:05:30Z,40.71,-74.01")}, want: postedAt("2016-01-23 14:05:30-05"), skipped: map[string]int{"repeated id": 1}},
 		"two clocks":   {files: []string{plainFile, timesFile("2016-01-23T19:05:00Z")}, note: "may count twice"},
 		"ids are text": {files: one(withIDs("007,"+rowA, "7,"+rowA, "1140000000000000001,"+rowA, "1140000000000000002,"+rowA)), want: slices.Repeat(postsAB[:1], 4)},
 		"ruined ids":   {files: one(withIDs("1.14E+18,"+rowA, "1.14E+18,"+rowB, `"1,14E+18",`+rowA, `"1,14E+18",`+rowB)), want: []string{postA, postA, postB, postB}},

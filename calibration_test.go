@@ -1,7 +1,9 @@
 package throng_test
 
 import (
+	"math"
 	"math/rand/v2"
+	"strconv"
 	"testing"
 	"time"
 
@@ -12,42 +14,48 @@ import (
 	"github.com/throng/throng/post"
 )
 
-// checkRates runs ten event-free cities and checks that recurrence means what it says.
-func checkRates(t *testing.T, city func(seed uint64) scenario) {
+// checkRates runs event-free cities and checks that recurrence means what it says: from 0.5 to
+// 1.3 times the stated rate, give or take what so few alarms leave to chance.
+func checkRates(t *testing.T, cities uint64, city func(seed uint64) scenario) {
 	t.Helper()
 	options := throng.DefaultDetectOptions()
-	options.FalseAlarmDays = 7
-	days, alarms := 0, map[float64]float64{7: 0, 30: 0}
-	for seed := range uint64(10) {
+	options.FalseAlarmDays = 3
+	days, alarms := 0.0, map[float64]float64{3: 0, 7: 0, 30: 0}
+	for seed := range cities {
 		result := city(seed).detect(t, options)
-		days += len(result.Days)
+		days += float64(len(result.Days))
 		for _, e := range result.Events {
 			for stated := range alarms {
-				if e.RecurrenceDays >= stated {
+				if e.Score >= math.Log(stated) {
 					alarms[stated]++
 				}
 			}
 		}
 	}
 	for stated, seen := range alarms {
-		ratio := seen * stated / float64(days)
-		if t.Logf("1/%vd: %v false alarms in %d days, %.2f times the stated rate", stated, seen, days, ratio); ratio < 1.0/3 || ratio > 1.5 {
+		due := days / stated
+		t.Logf("1/%vd: %v false alarms in %v days, %.2f times the stated rate", stated, seen, days, seen/due)
+		if seen < 0.5*due-math.Sqrt(due) || seen > 1.3*due+math.Sqrt(due) {
 			t.Fail()
 		}
 	}
 }
 
 func TestFalseAlarmRateInSimulatedCities(t *testing.T) {
-	t.Parallel()
-	checkRates(t, func(seed uint64) scenario {
-		options := simulate.DefaultOptions()
-		options.Seed, options.Days, options.PostsPerDay, options.Events = 100+seed, 70, 3000, 0
-		city, err := simulate.City(t.Context(), options)
-		if err != nil {
-			t.Fatal(err)
-		}
-		return scenario{posts: city.Posts, zone: city.Zone}
-	})
+	for _, c := range []struct {
+		perDay, days int
+		cities       uint64
+	}{{300, 120, 10}, {3000, 70, 10}, {150_000, 49, 2}} {
+		t.Run(strconv.Itoa(c.perDay), func(t *testing.T) {
+			t.Parallel()
+			checkRates(t, c.cities, func(seed uint64) scenario {
+				options := simulate.DefaultOptions()
+				options.Seed, options.Days, options.PostsPerDay, options.Events = 100+seed, c.days, c.perDay, 0
+				city := must(simulate.City(t.Context(), options))
+				return scenario{posts: city.Posts, zone: city.Zone}
+			})
+		})
+	}
 }
 
 const week, uberWeeks = 7 * 24 * 3600, 13
@@ -71,11 +79,11 @@ func shuffledUber(t *testing.T) func(seed uint64) scenario {
 	}
 }
 
-func TestFalseAlarmRateOnRealTexture(t *testing.T) { checkRates(t, shuffledUber(t)) }
+func TestFalseAlarmRateOnRealTexture(t *testing.T) { checkRates(t, 6, shuffledUber(t)) }
 
 // planted adds 60 crowds from the fifth week on, each where and when a random post was.
-func (s scenario) planted(strength float64) (scenario, []throng.Known) {
-	random := rand.New(rand.NewPCG(7, 7))
+func (s scenario) planted(seed uint64, strength float64) (scenario, []throng.Known) {
+	random := rand.New(rand.NewPCG(seed, 7))
 	var crowds []simulate.Gathering
 	var list []throng.Known
 	for len(crowds) < 60 {
@@ -96,35 +104,28 @@ func (s scenario) planted(strength float64) (scenario, []throng.Known) {
 }
 
 func TestPlantedCrowdsOnRealTexture(t *testing.T) {
-	city := shuffledUber(t)(42)
+	t.Parallel()
+	shuffled := shuffledUber(t)
 	for _, c := range []struct {
-		strength      float64
-		asLive        bool
-		found, others int
-		delayMinutes  float64
-	}{{25, false, 54, 5, 0}, {25, true, 48, 6, 120}, {100, true, 58, 6, 45}} {
+		strength                    float64
+		asLive                      bool
+		seeds                       uint64
+		found, others, delayMinutes float64
+	}{{25, false, 4, 55, 4, 0}, {25, true, 4, 53, 4, 100}, {100, true, 1, 59, 7, 35}} {
 		options := throng.DefaultDetectOptions()
 		options.AsLive = c.asLive
-		withCrowds, list := city.planted(c.strength)
-		score := evaluate.ScoreResult(withCrowds.detect(t, options), list, evaluate.DefaultPerDay)
-		if score.PlacesFound < c.found || score.OtherEvents > c.others {
-			t.Errorf("%+v: found %d, with %d others", c, score.PlacesFound, score.OtherEvents)
-		} else if c.asLive && *score.MedianDelayMinutes > c.delayMinutes {
-			t.Errorf("%+v: a median delay of %v minutes", c, *score.MedianDelayMinutes)
+		var found, others, delay float64
+		for seed := range c.seeds {
+			city, list := shuffled(42+seed).planted(seed, c.strength)
+			score := evaluate.ScoreResult(city.detect(t, options), list, evaluate.DefaultPerDay)
+			found, others = found+float64(score.PlacesFound)/float64(c.seeds), others+float64(score.OtherEvents)/float64(c.seeds)
+			if c.asLive {
+				delay += *score.MedianDelayMinutes / float64(c.seeds)
+			}
+		}
+		t.Logf("%+v: found %v, with %v others and a median delay of %v minutes", c, found, others, delay)
+		if found < c.found || others > c.others || delay > c.delayMinutes {
+			t.Fail()
 		}
 	}
-}
-
-// Where counts are in the hundreds, squares that one venue fills vary far more than the rest.
-func TestFalseAlarmsInAVeryBusyCity(t *testing.T) {
-	t.Parallel()
-	options := simulate.DefaultOptions()
-	options.Seed, options.Days, options.PostsPerDay, options.Events = 3, 49, 100_000, 0
-	city, err := simulate.City(t.Context(), options)
-	if err != nil {
-		t.Fatal(err)
-	}
-	strict := strictOptions()
-	strict.Methods = []string{"scan"}
-	noEvents(t, scenario{posts: city.Posts, zone: city.Zone}.detect(t, strict))
 }

@@ -1,6 +1,9 @@
 package throng
 
 import (
+	"errors"
+	"fmt"
+	"slices"
 	"time"
 
 	"github.com/throng/throng/geo"
@@ -40,6 +43,26 @@ type Region struct {
 	Posts *Posts
 	// Extent is the area that grids span: the one given, or else one that strays cannot stretch.
 	Extent geo.Extent
+	// Until is where [ReadOptions.To] cut the posts off, or else the zero time.
+	Until time.Time
+}
+
+// check returns what is wrong with data that a program has put together itself.
+func (d *Data) check() error {
+	for _, region := range d.Regions {
+		switch {
+		case region.Posts == nil || region.Posts.Len() == 0:
+			return fmt.Errorf("the region %q has no posts", region.Name)
+		case region.Zone == nil:
+			return fmt.Errorf("the region %q has no time zone", region.Name)
+		case !slices.IsSorted(region.Posts.Time):
+			return fmt.Errorf("the posts of the region %q are not in time order", region.Name)
+		}
+	}
+	if len(d.Regions) == 0 {
+		return errors.New("the data has no region")
+	}
+	return nil
 }
 
 func (r Region) input() paper.Input {

@@ -3,13 +3,15 @@ package throng
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 	"strconv"
 	"strings"
 	"sync/atomic"
 
-	"github.com/throng/throng/internal/engine"
+	"github.com/throng/throng/event"
+	"github.com/throng/throng/internal/detect"
 	"github.com/throng/throng/internal/parallel"
 )
 
@@ -39,13 +41,13 @@ type DetectOptions struct {
 func DefaultDetectOptions() DetectOptions { return DetectOptions{FalseAlarmDays: 30} }
 
 // Methods lists every method that can propose events.
-func Methods() []string { return engine.Methods() }
+func Methods() []string { return detect.Methods() }
 
 // Validate returns what is wrong with the options, if anything.
-func (o DetectOptions) Validate() error { return o.engine().Validate() }
+func (o DetectOptions) Validate() error { return o.core().Validate() }
 
-func (o DetectOptions) engine() engine.Options {
-	return engine.Options{
+func (o DetectOptions) core() detect.Options {
+	return detect.Options{
 		FalseAlarmDays: o.FalseAlarmDays, Methods: o.Methods, Planned: o.Planned, Exclude: o.Exclude,
 		PileUps: o.PileUps, NotPileUps: o.NotPileUps, Samples: o.Samples,
 	}
@@ -69,12 +71,12 @@ func ParseFalseAlarms(text string) (days float64, err error) {
 // Detect finds and ranks the events of every region. The result depends only on
 // the posts and the options: not on the order of the rows or the number of cores.
 func Detect(ctx context.Context, data *Data, options DetectOptions) (*Result, error) {
-	if err := options.Validate(); err != nil {
+	if err := errors.Join(options.Validate(), data.check()); err != nil {
 		return nil, err
 	}
-	run := engine.Archive
+	run := detect.Archive
 	if options.AsLive {
-		run = engine.Replay
+		run = detect.Replay
 	}
 	var done atomic.Int64
 	var days int64
@@ -83,9 +85,9 @@ func Detect(ctx context.Context, data *Data, options DetectOptions) (*Result, er
 		days += int64(last - first + 1)
 	}
 	options.Progress.Report("Detecting", 0, days)
-	reports := make([]*engine.Report, len(data.Regions))
+	reports := make([]*detect.Report, len(data.Regions))
 	err := parallel.For(ctx, len(reports), func(_, i int) (err error) {
-		reports[i], err = run(ctx, data.Regions[i].Name, data.Regions[i].input(), options.engine(), func() {
+		reports[i], err = run(ctx, data.Regions[i].Name, data.Regions[i].input(), options.core(), func() {
 			options.Progress.Report("Detecting", done.Add(1), days)
 		})
 		return err
@@ -93,6 +95,7 @@ func Detect(ctx context.Context, data *Data, options DetectOptions) (*Result, er
 	if err != nil {
 		return nil, err
 	}
+	options.Progress.Report("Detecting", days, days) // days with only stray rows take no step
 	result := newResult(data)
 	for i, report := range reports {
 		result.addReport(data.Regions[i], &result.Regions[i], report, options)
@@ -104,12 +107,13 @@ func Detect(ctx context.Context, data *Data, options DetectOptions) (*Result, er
 // Telling what is usual takes a few days of posts, and telling weekly habits from events takes weeks.
 const daysToJudge, daysToKnowWeek = 2, 14
 
-func (r *Result) addReport(region Region, info *RegionInfo, report *engine.Report, options DetectOptions) {
+func (r *Result) addReport(region Region, info *RegionInfo, report *detect.Report, options DetectOptions) {
 	info.Timeline, info.PileUps = report.Timeline, report.PileUps
-	info.Settings = engine.Settings(options.engine(), report.Origin)
+	info.Settings = options.core().Settings(report.Origin)
 	info.Settings["as_live"], info.Settings["whole_days"] = options.AsLive, report.WholeDays
 	slices.SortFunc(report.Gaps, func(a, b Gap) int { return cmp.Or(a.Start.Compare(b.Start), cmp.Compare(a.Source, b.Source)) })
 	r.Events, r.Days, r.Gaps = append(r.Events, report.Events...), append(r.Days, report.Days...), append(r.Gaps, report.Gaps...)
+	r.Unjudged = append(r.Unjudged, report.Unjudged...)
 
 	note := func(format string, args ...any) { r.notef(region, format, args...) }
 	if report.WholeDays {
@@ -117,6 +121,9 @@ func (r *Result) addReport(region Region, info *RegionInfo, report *engine.Repor
 	}
 	for _, point := range report.PileUps {
 		note("posts on %.4f, %.4f seem to name only the town, so they count citywide (see --not-pile-up)", point.Lat, point.Lon)
+	}
+	if slices.ContainsFunc(report.Unjudged, func(u Unjudged) bool { return u.Reason == event.Excluded }) {
+		note("the calendar keeps nearly every day out of the baseline, so there is nothing to judge by; give its rows places, or fewer days")
 	}
 	switch hours := info.Last.Sub(info.First).Hours(); {
 	case hours < 24*daysToJudge:

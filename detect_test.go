@@ -14,7 +14,9 @@ import (
 	"time"
 
 	"github.com/throng/throng"
+	"github.com/throng/throng/event"
 	"github.com/throng/throng/internal/simulate"
+	"github.com/throng/throng/internal/towntest"
 	"github.com/throng/throng/post"
 )
 
@@ -78,14 +80,15 @@ func TestEveryMethodCanProposeAlone(t *testing.T) {
 	crowd.Centre.Lat -= 0.03 // far enough out to move the centroid
 	city = city.with(crowd)
 	for _, method := range throng.Methods() {
-		options := strictOptions()
+		options := throng.DefaultDetectOptions()
 		options.Methods = []string{method}
 		result := city.detect(t, options)
-		if len(result.Events) == 0 {
-			t.Errorf("%s alone found nothing", method)
+		if len(events(result.Events).between(crowd.Start, crowd.Start.Add(crowd.Duration)).rare()) == 0 {
+			t.Errorf("%s alone missed the crowd", method)
 		}
 		for _, e := range result.Events {
-			if e.End.Before(crowd.Start) || e.Start.After(crowd.Start.Add(crowd.Duration)) || len(e.Evidence) != 1 || e.Evidence[0].Method != method {
+			stray := e.End.Before(crowd.Start) || e.Start.After(crowd.Start.Add(crowd.Duration))
+			if stray && e.RecurrenceDays >= 3650 || len(e.Evidence) != 1 || e.Evidence[0].Method != method {
 				t.Errorf("%s alone gave an event at %v with evidence %v", method, e.Start, e.Evidence)
 			}
 		}
@@ -178,7 +181,7 @@ func TestAnEventOpensOnceAndClosesOnce(t *testing.T) {
 func TestLatePostsReachOnlyTheBaseline(t *testing.T) {
 	t.Parallel()
 	city := quietCity()
-	detector, err := throng.NewDetector("city", city.zone, strictOptions())
+	detector, err := throng.NewDetector("city", city.zone, throng.DefaultDetectOptions())
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -238,8 +241,8 @@ func TestTinyInputsGiveNoEventsAndSayWhy(t *testing.T) {
 			options := throng.DefaultDetectOptions()
 			options.AsLive = asLive
 			result := few.detect(t, options)
-			if noEvents(t, result); !strings.Contains(asJSON(t, result), "at least 2 days") {
-				t.Errorf("%d posts: notes = %q", n, result.Notes)
+			if len(result.Events) > 0 || len(result.Unjudged) == 0 || !strings.Contains(asJSON(t, result), "at least 2 days") {
+				t.Errorf("%d posts: %d events, unjudged %v, notes %q", n, len(result.Events), result.Unjudged, result.Notes)
 			}
 		}
 	}
@@ -255,9 +258,9 @@ func TestWordsExplainAnEventWithNoTags(t *testing.T) {
 	}
 	posts[0].Text, posts[1].Text = "secret", "secret"
 	city.posts = post.Concat(city.posts, throng.NewPosts(posts))
-	result := city.detect(t, strictOptions())
-	if wantEvents(t, result, 1); !slices.Equal(result.Events[0].Words, []string{"smoke"}) || result.Events[0].Samples != nil {
-		t.Errorf("words = %q, samples = %q", result.Events[0].Words, result.Events[0].Samples)
+	result := city.detect(t, throng.DefaultDetectOptions())
+	if e := wantOnly(t, result, crowd.Known())[0]; !slices.Equal(e.Words, []string{"smoke"}) || e.Samples != nil {
+		t.Errorf("words = %q, samples = %q", e.Words, e.Samples)
 	}
 }
 
@@ -307,7 +310,7 @@ func TestOnePersonsPlaceIsNotTheOrigin(t *testing.T) {
 func TestASilenceOfDecadesIsOneGap(t *testing.T) {
 	t.Parallel()
 	city := quietCity()
-	detector, err := throng.NewDetector("city", city.zone, strictOptions())
+	detector, err := throng.NewDetector("city", city.zone, throng.DefaultDetectOptions())
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -322,4 +325,58 @@ func TestASilenceOfDecadesIsOneGap(t *testing.T) {
 	if err != nil || len(news) != 2 || news[1].Gap == nil || !news[1].Gap.Start.Equal(news[0].Gap.Start) || news[1].Gap.End.Sub(city.first.Add(decades)).Abs() > time.Hour {
 		t.Errorf("got %s, %v; want one gap, opened and closed", asJSON(t, news), err)
 	}
+}
+
+func TestDetectRefusesAnEmptyRegion(t *testing.T) {
+	data := &throng.Data{Regions: []throng.Region{{Name: "nowhere", Zone: time.UTC, Posts: &throng.Posts{}}}}
+	if _, err := throng.Detect(t.Context(), data, throng.DefaultDetectOptions()); err == nil || !strings.Contains(err.Error(), "nowhere") {
+		t.Errorf("got %v", err)
+	}
+}
+
+func TestExcludingEverythingIsNotNoEvents(t *testing.T) {
+	city, options := quietCity(), throng.DefaultDetectOptions()
+	city.posts, options.Exclude = city.posts.Between(0, city.at(14, 0).Unix()), []throng.Known{{Start: city.first, End: city.at(14, 0)}}
+	city.bothWays(t, options, func(t *testing.T, result *throng.Result) {
+		last := len(result.Unjudged) - 1
+		if last < 0 || result.Unjudged[last].Reason != event.Excluded || result.Unjudged[last].End.Before(city.at(13, 22)) {
+			t.Errorf("unjudged: %v", result.Unjudged)
+		}
+	})
+}
+
+func TestASnapshotKeepsAFixedZone(t *testing.T) {
+	zone, mark := time.FixedZone("somewhere", 5*3600+1800), time.Date(2025, time.March, 1, 0, 0, 0, 0, time.UTC)
+	detector := must(throng.NewDetector("city", zone, throng.DefaultDetectOptions()))
+	must(detector.Advance(t.Context(), mark))
+	var snapshot bytes.Buffer
+	must(0, detector.Snapshot(&snapshot))
+	if got := must(throng.RestoreDetector(&snapshot)).JudgedUntil().String(); got != mark.In(zone).String() {
+		t.Errorf("judged until %s", got)
+	}
+}
+
+func TestAPileUpCanBeDeniedLater(t *testing.T) {
+	t.Parallel()
+	town, options := towntest.New(1, 30, 1000), throng.DefaultDetectOptions()
+	for i := 0; i < len(town.Posts); i += 4 {
+		town.Posts[i].At = field
+	}
+	for _, day := range []int{24, 28} {
+		town.Gather(towntest.Crowd{From: at(day, 15), Hours: 1, People: 150, At: field})
+	}
+	detector := must(throng.NewDetector("town", time.UTC, options))
+	detector.Add(town.Table())
+	crowdsUntil := func(day int) (opened events) {
+		for _, change := range must(detector.Advance(t.Context(), towntest.Time(at(day, 0)))) {
+			if change.Stage == event.Opened && change.Event != nil {
+				opened = append(opened, *change.Event)
+			}
+		}
+		return opened.near(field, 200)
+	}
+	check(t, crowdsUntil(26).none("a crowd on the pile-up"))
+	options.NotPileUps = []throng.Point{towntest.Plane.Unproject(field)}
+	must(0, detector.SetOptions(options))
+	check(t, crowdsUntil(30).one("a crowd at what is now a place"))
 }

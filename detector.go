@@ -7,25 +7,25 @@ import (
 	"time"
 
 	"github.com/throng/throng/internal/clock"
-	"github.com/throng/throng/internal/engine"
+	"github.com/throng/throng/internal/detect"
 )
 
 // Slot is the step in which time is judged.
 const Slot = clock.SlotSeconds * time.Second
 
 // DensityCell is a map cell with its count.
-type DensityCell = engine.DensityCell
+type DensityCell = detect.DensityCell
 
 // ErrSnapshotVersion says that a snapshot is from another version of Throng.
 // Snapshots are a cache: feed the posts to a new Detector instead.
-var ErrSnapshotVersion = engine.ErrSnapshotVersion
+var ErrSnapshotVersion = detect.ErrSnapshotVersion
 
 // Detector finds the events of one region in a stream of posts, judging each slot
 // against earlier days only. It is not safe for concurrent use.
 //
 // As long as no post is late, its news depends only on the posts: not on how they
 // were batched, how the watermarks were spaced, or whether it was restored in between.
-type Detector struct{ live *engine.Live }
+type Detector struct{ live *detect.Live }
 
 // NewDetector returns a detector for a region whose clocks keep the given zone.
 func NewDetector(region string, zone *time.Location, options DetectOptions) (*Detector, error) {
@@ -35,12 +35,12 @@ func NewDetector(region string, zone *time.Location, options DetectOptions) (*De
 	if err := options.Validate(); err != nil {
 		return nil, err
 	}
-	return &Detector{engine.NewLive(region, zone, options.engine())}, nil
+	return &Detector{detect.NewLive(region, zone, options.core())}, nil
 }
 
 // RestoreDetector returns the detector that wrote a snapshot.
 func RestoreDetector(r io.Reader) (*Detector, error) {
-	live, err := engine.Restore(r)
+	live, err := detect.Restore(r)
 	if err != nil {
 		return nil, err
 	}
@@ -55,7 +55,7 @@ func (d *Detector) SetOptions(options DetectOptions) error {
 	if err := options.Validate(); err != nil {
 		return err
 	}
-	d.live.SetOptions(options.engine())
+	d.live.SetOptions(options.core())
 	return nil
 }
 
@@ -75,16 +75,16 @@ func (d *Detector) JudgedUntil() time.Time { return d.live.JudgedUntil() }
 
 // Open returns the events that have not closed, in rank order.
 func (d *Detector) Open() []Event {
-	events := d.live.Report().Events
+	events := d.live.Open()
 	Rank(events)
 	return events
 }
 
 // Days returns the scores of the last year's days that have ended.
-func (d *Detector) Days() []Day { return d.live.Report().Days }
+func (d *Detector) Days() []Day { return d.live.ScoredDays() }
 
 // Timeline returns the region's count in the last eight weeks, or nil before its first midnight.
-func (d *Detector) Timeline() *Curve { return d.live.Report().Timeline }
+func (d *Detector) Timeline() *Curve { return d.live.Timeline() }
 
 // Density returns the map cells that at least three people have lately posted from.
 func (d *Detector) Density() []DensityCell { return d.live.Density() }

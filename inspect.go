@@ -10,7 +10,7 @@ import (
 
 	"github.com/throng/throng/geo"
 	"github.com/throng/throng/internal/clock"
-	"github.com/throng/throng/internal/engine"
+	"github.com/throng/throng/internal/detect"
 	"github.com/throng/throng/internal/parallel"
 	"github.com/throng/throng/internal/read"
 	"github.com/throng/throng/paper"
@@ -104,7 +104,7 @@ func Inspect(ctx context.Context, paths []string, options ReadOptions) (*Inspect
 	gaps := make([][]Gap, len(data.Regions))
 	err = parallel.For(ctx, len(data.Regions), func(_, i int) error {
 		region := data.Regions[i]
-		silences, pileUps, err := engine.Survey(ctx, region.Name, region.input())
+		silences, pileUps, err := detect.Survey(ctx, region.Name, region.input())
 		gaps[i], inspection.Regions[i] = silences, profile(region)
 		inspection.Regions[i].PileUps = append([]Point{}, pileUps...)
 		return err

@@ -1,6 +1,7 @@
 package throng
 
 import (
+	"io"
 	"time"
 
 	"github.com/throng/throng/internal/known"
@@ -9,4 +10,9 @@ import (
 // ReadKnown reads a CSV file of known events with the columns name, start, end,
 // lat, lon, radius_m and tags, of which only start is required, or a plain list
 // of dates. Times with no offset are in the zone.
-func ReadKnown(path string, zone *time.Location) ([]Known, error) { return known.ReadFile(path, zone) }
+func ReadKnown(path string, zone *time.Location) ([]Known, error) {
+	return known.ReadFile(path, func(r io.Reader) ([]Known, error) { return known.Read(r, zone) })
+}
+
+// ReadPlaces reads a CSV file with the columns name, lat, lon and radius_m.
+func ReadPlaces(path string) ([]Place, error) { return known.ReadFile(path, known.ReadPlaces) }

@@ -109,7 +109,7 @@ func NewData(posts *Posts, options ReadOptions) (*Data, error) {
 	}
 	regionOptions := options.forRegions()
 	regionOptions.TrustPlaces = true
-	return divide(context.Background(), result, regionOptions)
+	return options.divide(context.Background(), result, regionOptions)
 }
 
 func readFiles(ctx context.Context, paths []string, options ReadOptions) (*Data, *read.Result, error) {
@@ -120,11 +120,11 @@ func readFiles(ctx context.Context, paths []string, options ReadOptions) (*Data,
 	if err != nil {
 		return nil, nil, err
 	}
-	data, err := divide(ctx, result, options.forRegions())
+	data, err := options.divide(ctx, result, options.forRegions())
 	return data, result, err
 }
 
-func divide(ctx context.Context, result *read.Result, options region.Options) (*Data, error) {
+func (o ReadOptions) divide(ctx context.Context, result *read.Result, options region.Options) (*Data, error) {
 	division, err := region.Divide(ctx, result.Sieve, options)
 	if err != nil {
 		return nil, err
@@ -137,7 +137,12 @@ func divide(ctx context.Context, result *read.Result, options region.Options) (*
 	}
 	data := &Data{Input: Input{Rows: result.Rows, Skipped: result.Skipped}, Notes: append(result.Notes, division.Notes...)}
 	for _, r := range division.Regions {
-		data.Regions = append(data.Regions, Region(r))
+		region := Region{Name: r.Name, Zone: r.Zone, Posts: r.Posts, Extent: r.Extent}
+		if o.To != "" {
+			_, to, _ := o.period(r.Zone) // checked already
+			region.Until = time.Unix(to, 0).In(r.Zone)
+		}
+		data.Regions = append(data.Regions, region)
 		data.Input.Posts += r.Posts.Len()
 	}
 	return data, nil

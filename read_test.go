@@ -167,7 +167,7 @@ func TestReadFindsColumns(t *testing.T) {
 		"clock digits":   {files: one("Date Rptd x,DATE,TIME,LAT,LON\n,01/23/2016,1405,40.71,-74.01\n,01/24/2016,930,40.72,-73.99\n"), want: postsAB},
 		"clock dotted":   {files: one("date;time;lat;lon\n23.1.2016;14.05;40,71;-74,01\n24.1.2016;9.30;40,72;-73,99\n"), want: postsAB},
 		"zoned date":     {files: one("date,time,lat,lon\n2016-01-23T05:00:00Z,14:05,40.71,-74.01\n"), want: postsAB[:1]},
-		"hourly":         {files: one("timestamp,hour,lat,lon\n2016-01-23T00:00:00Z,0,40.71,-74.01\n"), want: at("2016-01-22 19:00:00-05")},
+		"hourly":         {files: one("timestamp,hour,lat,lon\n2016-01-23T00:00:00Z,0,40.71,-74.01\n"), want: postedAt("2016-01-22 19:00:00-05")},
 		"title of names": {files: one("Calls by time,with lat and lon\n" + plainFile), want: postsAB},
 		"date and hour":  {files: one("date,hour,lat,lon\n2016-01-23,14,40.71,-74.01\n"), want: one("2016-01-23 14:00:00-05 40.71 -74.01")},
 		"date besides":   {files: one("date,created_at,lat,lon\n2016-01-23," + rowA), want: postsAB[:1]},
@@ -209,7 +209,7 @@ func timesFile(times ...string) string {
 	return plainHeader + `"` + strings.Join(times, "\",40.71,-74.01\n\"") + "\",40.71,-74.01\n"
 }
 
-func at(times ...string) (posts []string) {
+func postedAt(times ...string) (posts []string) {
 	for _, t := range times {
 		place, flag, _ := strings.Cut(t, "|")
 		posts = append(posts, place+" 40.71 -74.01"+flag)
@@ -220,35 +220,35 @@ func at(times ...string) (posts []string) {
 func TestReadTimes(t *testing.T) {
 	format := func(text string) throng.ReadOptions { return throng.ReadOptions{TimeFormat: text} }
 	cases := map[string]readCase{
-		"month first, late": {files: one(timesFile("4/1/2014 0:11:00", "4/13/2014 0:11:00")), want: at("2014-04-01 00:11:00-04", "2014-04-13 00:11:00-04")},
-		"day first, late":   {files: one(timesFile("4/1/2014 0:11:00Z", "13/1/2014 0:11")), want: at("2014-01-03 19:11:00-05", "2014-01-13 00:11:00-05")},
-		"by another file":   {files: []string{timesFile("1/4/14 9:00"), timesFile("13/4/14 9:00")}, want: at("2014-04-01 09:00:00-04", "2014-04-13 09:00:00-04")},
+		"month first, late": {files: one(timesFile("4/1/2014 0:11:00", "4/13/2014 0:11:00")), want: postedAt("2014-04-01 00:11:00-04", "2014-04-13 00:11:00-04")},
+		"day first, late":   {files: one(timesFile("4/1/2014 0:11:00Z", "13/1/2014 0:11")), want: postedAt("2014-01-03 19:11:00-05", "2014-01-13 00:11:00-05")},
+		"by another file":   {files: []string{timesFile("1/4/14 9:00"), timesFile("13/4/14 9:00")}, want: postedAt("2014-04-01 09:00:00-04", "2014-04-13 09:00:00-04")},
 		"each its own": {
 			files: []string{timesFile("1/4/14 9:00", "13/4/14 9:00"), timesFile("4/2/14 9:00", "4/14/14 9:00")},
-			want:  at("2014-04-01 09:00:00-04", "2014-04-02 09:00:00-04", "2014-04-13 09:00:00-04", "2014-04-14 09:00:00-04"),
+			want:  postedAt("2014-04-01 09:00:00-04", "2014-04-02 09:00:00-04", "2014-04-13 09:00:00-04", "2014-04-14 09:00:00-04"),
 		},
-		"dots":         {files: one(timesFile("01.02.2016 10:00")), want: at("2016-02-01 10:00:00-05")},
+		"dots":         {files: one(timesFile("01.02.2016 10:00")), want: postedAt("2016-02-01 10:00:00-05")},
 		"ambiguous":    {files: one(timesFile("4/1/2014 0:11", "4/2/2014 0:11")), err: "give --time-format day-first or month-first"},
 		"both":         {files: one(timesFile("4/13/2014 0:11", "13/4/2014 0:11")), err: "1 dates have the day first and 1 the month"},
 		"year unclear": {files: one(timesFile("16/01/21 1:00", "16/01/22 1:00", "16/01/23 1:00")), err: "the year could be first or last"},
-		"told":         {files: one(timesFile("4/1/2014 0:11")), options: format("day-first"), want: at("2014-01-04 00:11:00-05")},
+		"told":         {files: one(timesFile("4/1/2014 0:11")), options: format("day-first"), want: postedAt("2014-01-04 00:11:00-05")},
 		"year first":   {files: one(timesFile("16/01/23 14:05")), options: format("year-first"), want: postsAB[:1]},
 		"pattern":      {files: one(timesFile("05m14 23|01|16")), options: format("%Mm%H %d|%m|%y"), want: postsAB[:1]},
 		"bad pattern":  {files: one(plainFile), options: format("DD/MM/YYYY"), err: "--time-format"},
-		"hours":        {files: one(timesFile("2016012314")), want: at("2016-01-23 14:00:00-05")},
+		"hours":        {files: one(timesFile("2016012314")), want: postedAt("2016-01-23 14:00:00-05")},
 		"rounded":      {files: one(timesFile("1.45358E+12")), err: `unreadable time: "1.45358E+12"`},
 		"no such day":  {files: one(timesFile("2016-01-23 14:05", "2016-02-30 10:00")), want: postsAB[:1], skipped: map[string]int{"unreadable time": 1}},
 		"shared name":  {files: one(timesFile("2016-01-23 14:05 CST")), want: postsAB[:1], note: "several zones share"},
 		"input zone":   {files: one(timesFile("2016-01-23 19:05")), options: throng.ReadOptions{InputZone: time.UTC}, want: postsAB[:1]},
 		"dates": {
 			files: one(timesFile("2016-01-23", "2016-07-01")), options: throng.ReadOptions{InputZone: time.UTC},
-			want: at("2016-01-23 00:00:00-05| date", "2016-07-01 00:00:00-04| date"), note: "whole days",
+			want: postedAt("2016-01-23 00:00:00-05| date", "2016-07-01 00:00:00-04| date"), note: "whole days",
 		},
 		"midnights": {
 			files: one(timesFile("2016-01-23T00:00:00.000", "2016-01-24T00:00:00.000")),
-			want:  at("2016-01-23 00:00:00-05| date", "2016-01-24 00:00:00-05| date"), note: "whole days",
+			want:  postedAt("2016-01-23 00:00:00-05| date", "2016-01-24 00:00:00-05| date"), note: "whole days",
 		},
-		"local midnights": {files: one(timesFile("2016-01-23T05:00:00Z", "2016-07-01T04:00:00Z")), want: at("2016-01-23 00:00:00-05| date", "2016-07-01 00:00:00-04| date")},
+		"local midnights": {files: one(timesFile("2016-01-23T05:00:00Z", "2016-07-01T04:00:00Z")), want: postedAt("2016-01-23 00:00:00-05| date", "2016-07-01 00:00:00-04| date")},
 		"stray years": {
 			files: one(plainFile + rowA + "\n" + rowB + "\n1970-01-01 00:00,40.7,-74\n3020-01-23 10:00,40.7,-74\n2006-01-23 10:00,40.7,-74\n"),
 			want:  []string{postA, postA, postB, postB}, skipped: map[string]int{"stray year": 3},

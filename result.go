@@ -17,6 +17,8 @@ type (
 	Day = event.Day
 	// Gap is a span with no posts where many were due.
 	Gap = event.Gap
+	// Unjudged is a span in which no event could have been found.
+	Unjudged = event.Unjudged
 	// Curve is a count over time beside its usual level.
 	Curve = event.Curve
 	// Change is news from a Detector: an event or a gap has opened, grown or closed.
@@ -27,13 +29,14 @@ type (
 
 // Result is what a detection found. The published methods embed it in results of their own.
 type Result struct {
-	Schema  int          `json:"schema"`
-	Input   Input        `json:"input"`
-	Regions []RegionInfo `json:"regions"`
-	Events  []Event      `json:"events"` // in rank order
-	Days    []Day        `json:"days"`
-	Gaps    []Gap        `json:"gaps"`
-	Notes   []string     `json:"notes,omitempty"`
+	Schema   int          `json:"schema"`
+	Input    Input        `json:"input"`
+	Regions  []RegionInfo `json:"regions"`
+	Events   []Event      `json:"events"` // in rank order
+	Days     []Day        `json:"days"`
+	Gaps     []Gap        `json:"gaps"`
+	Unjudged []Unjudged   `json:"unjudged,omitempty"` // besides the gaps
+	Notes    []string     `json:"notes,omitempty"`
 }
 
 // RegionInfo describes one region of a Result.

@@ -1,6 +1,7 @@
 package throng_test
 
 import (
+	"errors"
 	"math/rand/v2"
 	"slices"
 	"strconv"
@@ -12,7 +13,9 @@ import (
 	"github.com/throng/throng/event"
 	"github.com/throng/throng/geo"
 	"github.com/throng/throng/internal/simulate"
+	"github.com/throng/throng/internal/towntest"
 	"github.com/throng/throng/post"
+	"github.com/throng/throng/stat/negbin"
 )
 
 // quietCity has no events. Its ten weeks begin on Monday 3 February 2025 in
@@ -77,14 +80,6 @@ func (s scenario) data(t testing.TB) *throng.Data {
 	return data
 }
 
-// strictOptions allows one false alarm in ten years, so that any event in a
-// scenario is the scenario's doing.
-func strictOptions() throng.DetectOptions {
-	options := throng.DefaultDetectOptions()
-	options.FalseAlarmDays = 3650
-	return options
-}
-
 func (s scenario) detect(t testing.TB, options throng.DetectOptions) *throng.Result {
 	t.Helper()
 	result, err := throng.Detect(t.Context(), s.data(t), options)
@@ -106,38 +101,68 @@ func (s scenario) bothWays(t *testing.T, options throng.DetectOptions, check fun
 	}
 }
 
-func noEvents(t *testing.T, result *throng.Result) {
+// wantOnly checks that each happening is exactly one event, which it returns, and that the rest are no more than chance gives.
+func wantOnly(t *testing.T, result *throng.Result, happenings ...throng.Known) (matches events) {
 	t.Helper()
-	wantEvents(t, result, 0)
+	others := events(result.Events)
+	for _, k := range happenings {
+		matching := events(result.Events).where(k.Matches)
+		if err := matching.one(k.Name); err != nil {
+			t.Fatal(err)
+		}
+		matches, others = append(matches, matching...), others.where(func(e throng.Event) bool { return !k.Matches(e) })
+	}
+	due := float64(len(result.Days)) / throng.DefaultDetectOptions().FalseAlarmDays
+	most := negbin.Mixture{{Dist: negbin.Dist{Mean: due, Shape: negbin.PoissonShape}, Weight: 1}}.Quantile(0.99)
+	check(t, others.number(0, most, "chance"), others.rare().none("chance"))
+	return matches
 }
 
-func wantEvents(t *testing.T, result *throng.Result, n int) {
+func check(t *testing.T, faults ...error) {
 	t.Helper()
-	if len(result.Events) == n {
-		return
+	if err := errors.Join(faults...); err != nil {
+		t.Error(err)
 	}
-	for _, e := range result.Events {
-		t.Logf("%s %s from %v to %v: %d against %v, score %v, %v", e.Scope, e.Kind, e.Start, e.End, e.Observed, e.Expected, e.Score, e.Evidence)
+}
+
+func (list events) between(from, to time.Time) events {
+	return list.during(towntest.Hours(from), to.Sub(from).Hours())
+}
+
+// nothingOn checks that a day has no event or gap, and the others no more than chance gives.
+func (s scenario) nothingOn(day int) func(*testing.T, *throng.Result) {
+	return func(t *testing.T, result *throng.Result) {
+		t.Helper()
+		wantOnly(t, result)
+		check(t, events(result.Events).between(s.at(day, 0), s.at(day+1, 0)).none("the day"))
+		if len(result.Gaps) > 0 {
+			t.Errorf("gaps: %v", result.Gaps)
+		}
 	}
-	t.Fatalf("got %d events, want %d", len(result.Events), n)
+}
+
+func onlyChance(t *testing.T, result *throng.Result) {
+	t.Helper()
+	wantOnly(t, result)
 }
 
 func found(result *throng.Result, k throng.Known) bool {
-	return slices.ContainsFunc(result.Events, func(e throng.Event) bool { return k.Matches(e) })
+	return slices.ContainsFunc(result.Events, k.Matches)
 }
 
 func TestClocksGoingForwardAreNothing(t *testing.T) {
-	quietCity().bothWays(t, strictOptions(), noEventsOrGaps)
+	quietCity().bothWays(t, throng.DefaultDetectOptions(), quietCity().nothingOn(55))
 }
 
 func TestClocksGoingBackAreNothing(t *testing.T) {
-	newScenario("2025-09-22", 42).bothWays(t, strictOptions(), noEventsOrGaps)
+	city := newScenario("2025-09-22", 42)
+	city.bothWays(t, throng.DefaultDetectOptions(), city.nothingOn(34))
 }
 
 func TestARepeatedHourThatHoldsDoubleIsNothing(t *testing.T) {
 	t.Parallel()
 	options := simulate.DefaultOptions()
-	options.Days, options.PostsPerDay, options.Events, options.Start = 16, 40_000, 0, 20376 // from 15 October 2025
+	options.Days, options.PostsPerDay, options.Events, options.Start = 35, 20_000, 0, 20360 // from 29 September 2025
 	city, err := simulate.City(t.Context(), options)
 	if err != nil {
 		t.Fatal(err)
@@ -148,32 +173,24 @@ func TestARepeatedHourThatHoldsDoubleIsNothing(t *testing.T) {
 			city.Posts.Time[i] -= 3600
 		}
 	}
-	result := scenario{posts: city.Posts, zone: city.Zone}.detect(t, strictOptions())
-	// So short a record has venues' weekly habits in it, which are no concern of this test.
-	result.Events = slices.DeleteFunc(result.Events, func(e throng.Event) bool { return e.Scope == event.Local && e.Start.Hour() > 5 && e.End.Hour() > 5 })
-	noEventsOrGaps(t, result)
-}
-
-func noEventsOrGaps(t *testing.T, result *throng.Result) {
-	t.Helper()
-	if noEvents(t, result); len(result.Gaps) > 0 {
-		t.Errorf("gaps: %v", result.Gaps)
-	}
+	s := scenario{posts: city.Posts, zone: city.Zone, first: time.Date(2025, time.September, 29, 0, 0, 0, 0, city.Zone)}
+	s.nothingOn(27)(t, s.detect(t, throng.DefaultDetectOptions()))
 }
 
 func TestSlowDoublingIsNothing(t *testing.T) {
 	city, random := quietCity(), rand.New(rand.NewPCG(1, 1))
 	city.without(func(_ int, at time.Time) bool {
 		return random.Float64() > 0.5+0.5*at.Sub(city.first).Hours()/(70*24)
-	}).bothWays(t, strictOptions(), noEvents)
+	}).bothWays(t, throng.DefaultDetectOptions(), onlyChance)
 }
 
 func TestSilenceIsAGapAndNoLull(t *testing.T) {
 	city := quietCity()
 	from, to := city.at(40, 9).Add(7*time.Minute), city.at(41, 15).Add(7*time.Minute)
 	city.without(func(_ int, at time.Time) bool { return at.After(from) && at.Before(to) }).
-		bothWays(t, strictOptions(), func(t *testing.T, result *throng.Result) {
-			noEvents(t, result)
+		bothWays(t, throng.DefaultDetectOptions(), func(t *testing.T, result *throng.Result) {
+			wantOnly(t, result)
+			check(t, events(result.Events).between(from, to.Add(time.Hour)).none("the silence"))
 			if len(result.Gaps) != 1 || result.Gaps[0].Start.Sub(from).Abs() > throng.Slot || result.Gaps[0].End.Sub(to).Abs() > throng.Slot {
 				t.Errorf("gaps = %v, want one from %v to %v", result.Gaps, from, to)
 			}
@@ -188,10 +205,8 @@ func TestOneSourceOfTwoFallingSilent(t *testing.T) {
 	crowd := city.gathering(50, 18, 120)
 	city = city.with(crowd)
 	city.without(func(i int, at time.Time) bool { return city.posts.Source[i] == 0 && at.After(city.at(40, 13)) }).
-		bothWays(t, strictOptions(), func(t *testing.T, result *throng.Result) {
-			if wantEvents(t, result, 1); !found(result, crowd.Known()) {
-				t.Error("the other source's crowd was missed")
-			}
+		bothWays(t, throng.DefaultDetectOptions(), func(t *testing.T, result *throng.Result) {
+			wantOnly(t, result, crowd.Known())
 			if len(result.Gaps) != 1 || result.Gaps[0].Source != city.posts.SourceNames[0] {
 				t.Errorf("gaps = %v, want one of the silent source", result.Gaps)
 			}
@@ -211,20 +226,14 @@ func TestOneAccountIsNoCrowd(t *testing.T) {
 			city.posts.Author[i] = 12345
 		}
 	}
-	city.bothWays(t, strictOptions(), noEvents)
+	city.bothWays(t, throng.DefaultDetectOptions(), onlyChance)
 }
 
 func TestAnEventNeitherEchoesNorHidesItsRepeats(t *testing.T) {
 	city := quietCity()
 	crowds := []simulate.Gathering{city.gathering(35, 18, 400), city.gathering(36, 18, 60), city.gathering(42, 18, 60)}
-	city.with(crowds...).bothWays(t, strictOptions(), func(t *testing.T, result *throng.Result) {
-		wantEvents(t, result, len(crowds))
-		for i, crowd := range crowds {
-			k := crowd.Known()
-			if k.LongestHours = 12; !found(result, k) {
-				t.Errorf("crowd %d was missed", i)
-			}
-		}
+	city.with(crowds...).bothWays(t, throng.DefaultDetectOptions(), func(t *testing.T, result *throng.Result) {
+		wantOnly(t, result, crowds[0].Known(), crowds[1].Known(), crowds[2].Known())
 	})
 }
 
@@ -234,7 +243,7 @@ func TestANewVenueAlertsThenBecomesNormal(t *testing.T) {
 	for day := 30; day < 70; day++ {
 		evenings = append(evenings, city.gathering(day, 19, 50))
 	}
-	city.with(evenings...).bothWays(t, strictOptions(), becomesNormal(city, 30, event.Surge))
+	city.with(evenings...).bothWays(t, throng.DefaultDetectOptions(), becomesNormal(city, 30, event.Surge))
 }
 
 func TestAClosedStreetAlertsThenBecomesNormal(t *testing.T) {
@@ -245,25 +254,18 @@ func TestAClosedStreetAlertsThenBecomesNormal(t *testing.T) {
 		busy.Duration = 10 * time.Hour
 		days = append(days, busy)
 	}
-	// Half of an archive's baseline is after the closure, so its lulls are rare but not once in ten years.
-	options := throng.DefaultDetectOptions()
-	options.FalseAlarmDays = 365
-	city.with(days...).bothWays(t, options, becomesNormal(city, 35, event.Lull))
+	city.with(days...).bothWays(t, throng.DefaultDetectOptions(), becomesNormal(city, 35, event.Lull))
 }
 
 func becomesNormal(city scenario, changeDay int, kind event.Kind) func(*testing.T, *throng.Result) {
 	return func(t *testing.T, result *throng.Result) {
 		t.Helper()
-		alerted := false
-		for _, e := range result.Events {
-			alerted = alerted || e.Kind == kind && e.Start.Before(city.at(changeDay+2, 0))
-			if e.End.Before(city.at(changeDay, 0)) || e.Start.After(city.at(changeDay+21, 0)) {
-				t.Errorf("%s from %v to %v, with the change on %v", e.Kind, e.Start, e.End, city.at(changeDay, 0))
-			}
-		}
-		if !alerted {
-			t.Error("the change raised no event in two days")
-		}
+		there := events(result.Events).where(func(e throng.Event) bool {
+			return e.Scope == event.Local && geo.Distance(geo.Point{Lat: e.Lat, Lon: e.Lon}, city.gathering(0, 0, 0).Centre) <= 500
+		})
+		check(t, there.between(city.first, city.at(changeDay, 0).Add(-6*time.Hour)).none("the weeks before"),
+			there.of(kind).between(city.at(changeDay, 0), city.at(changeDay+2, 0)).number(1, 2, "the change"),
+			there.between(city.at(changeDay+21, 0), city.at(len(result.Days), 0)).none("the weeks after"))
 	}
 }
 
@@ -271,9 +273,10 @@ func TestAFairOfThreeDaysIsOneEvent(t *testing.T) {
 	city := quietCity()
 	fair := city.gathering(40, 10, 1500)
 	fair.Duration, fair.Tags = 80*time.Hour, []string{"fair"}
-	city.with(fair).bothWays(t, strictOptions(), func(t *testing.T, result *throng.Result) {
-		wantEvents(t, result, 1)
-		e := result.Events[0]
+	city.with(fair).bothWays(t, throng.DefaultDetectOptions(), func(t *testing.T, result *throng.Result) {
+		known := fair.Known()
+		known.LongestHours = 90
+		e := wantOnly(t, result, known)[0]
 		if geo.Distance(geo.Point{Lat: e.Lat, Lon: e.Lon}, fair.Centre) > 50 || e.End.Sub(e.Start) < 70*time.Hour || e.Kind != event.Surge || e.Tags[0] != "fair" {
 			t.Errorf("got a %s from %v to %v, tagged %v", e.Kind, e.Start, e.End, e.Tags)
 		}
@@ -284,9 +287,9 @@ func TestAParadeIsOneLongThinEvent(t *testing.T) {
 	city := quietCity()
 	parade := city.gathering(40, 12, 600)
 	parade.Duration, parade.Route = 3*time.Hour, geo.XY{X: 3000}
-	city.with(parade).bothWays(t, strictOptions(), func(t *testing.T, result *throng.Result) {
-		if wantEvents(t, result, 1); result.Events[0].RadiusM < 800 || result.Events[0].Observed < 450 {
-			t.Errorf("got %d people within %v m, want most of the route", result.Events[0].Observed, result.Events[0].RadiusM)
+	city.with(parade).bothWays(t, throng.DefaultDetectOptions(), func(t *testing.T, result *throng.Result) {
+		if e := wantOnly(t, result, parade.Known())[0]; e.RadiusM < 800 || e.Observed < 450 {
+			t.Errorf("got %d people within %v m, want most of the route", e.Observed, e.RadiusM)
 		}
 	})
 }
@@ -294,10 +297,10 @@ func TestAParadeIsOneLongThinEvent(t *testing.T) {
 func TestPlannedEventsAreLabelled(t *testing.T) {
 	city := quietCity()
 	planned, other := city.gathering(40, 18, 80), city.gathering(44, 12, 80)
-	options := strictOptions()
+	options := throng.DefaultDetectOptions()
 	options.Planned = []throng.Known{planned.Known()}
 	city.with(planned, other).bothWays(t, options, func(t *testing.T, result *throng.Result) {
-		wantEvents(t, result, 2)
+		wantOnly(t, result, planned.Known(), other.Known())
 		for _, e := range result.Events {
 			if (e.Planned == "crowd") != planned.Known().Matches(e) {
 				t.Errorf("the event at %v is labelled %q", e.Start, e.Planned)
@@ -314,7 +317,7 @@ func TestExcludedSpansStayOutOfTheBaseline(t *testing.T) {
 		evenings = append(evenings, city.gathering(day, 19, 50))
 	}
 	city, last := city.with(evenings...), evenings[len(evenings)-1].Known()
-	options := strictOptions()
+	options := throng.DefaultDetectOptions()
 	if found(city.detect(t, options), last) {
 		t.Fatal("four weeks of evenings did not become normal")
 	}
@@ -334,7 +337,7 @@ func TestPileUpsCountOnlyCitywide(t *testing.T) {
 	for i := 0; i < city.posts.Len(); i += 4 {
 		city.posts.Lat[i], city.posts.Lon[i] = geo.ToE7(burst.Centre.Lat), geo.ToE7(burst.Centre.Lon)
 	}
-	options := strictOptions()
+	options := throng.DefaultDetectOptions()
 	result := city.detect(t, options)
 	if pileUps := result.Regions[0].PileUps; len(pileUps) == 0 || geo.Distance(pileUps[0], burst.Centre) > 10 || found(result, burst.Known()) {
 		t.Errorf("pile-ups = %v, want %v and no event there", pileUps, burst.Centre)
@@ -354,9 +357,10 @@ func TestDatesWithNoTimesGiveWholeDays(t *testing.T) {
 		year, month, day := time.Unix(unix, 0).In(city.zone).Date()
 		city.posts.Time[i] = time.Date(year, month, day, 0, 0, 0, 0, city.zone).Unix()
 	}
-	city.bothWays(t, strictOptions(), func(t *testing.T, result *throng.Result) {
-		wantEvents(t, result, 1)
-		if e := result.Events[0]; !e.Start.Equal(city.at(57, 0)) || !e.End.Equal(city.at(58, 0)) || len(result.Gaps) > 0 {
+	city.bothWays(t, throng.DefaultDetectOptions(), func(t *testing.T, result *throng.Result) {
+		known := crowd.Known()
+		known.LongestHours = 24
+		if e := wantOnly(t, result, known)[0]; !e.Start.Equal(city.at(57, 0)) || !e.End.Equal(city.at(58, 0)) || len(result.Gaps) > 0 {
 			t.Errorf("got an event from %v to %v and gaps %v, want day 57 alone", e.Start, e.End, result.Gaps)
 		}
 	})
@@ -367,7 +371,7 @@ func TestRowsThatStandForThousandsAreNotThousandsOfChances(t *testing.T) {
 	city, random := quietCity(), rand.New(rand.NewPCG(1, 1))
 	city = city.without(func(_ int, at time.Time) bool { return at.After(city.at(28, 0)) })
 	city.posts.Author, city.posts.Weight = nil, make([]uint32, city.posts.Len())
-	options := strictOptions()
+	options := throng.DefaultDetectOptions()
 	for i := range city.posts.Weight {
 		city.posts.Weight[i] = 1
 	}
@@ -393,7 +397,7 @@ func TestOneKeenPosterDoesNotPlaceATopicAtHome(t *testing.T) {
 		posts = append(posts, p)
 	}
 	city.posts = post.Concat(city.posts, throng.NewPosts(posts))
-	result := city.detect(t, strictOptions())
+	result := city.detect(t, throng.DefaultDetectOptions())
 	if !slices.ContainsFunc(result.Events, func(e throng.Event) bool { return e.Kind == event.Topic && e.Scope == event.Citywide }) {
 		t.Errorf("got %s, want a citywide topic", asJSON(t, result.Events))
 	}

@@ -117,6 +117,24 @@ type Gap struct {
 	End    time.Time `json:"end"`
 }
 
+// Unjudged is a span in which no event could have been found.
+type Unjudged struct {
+	Region string    `json:"region"`
+	Start  time.Time `json:"start"`
+	End    time.Time `json:"end"`
+	Reason Reason    `json:"reason"`
+}
+
+// Reason says why a span could not be judged.
+type Reason string
+
+// The reasons.
+const (
+	TooFewDays  Reason = "too_few_days"  // there are no other days to compare it with
+	TooFewPosts Reason = "too_few_posts" // it holds only stray rows, far from the rest
+	Excluded    Reason = "excluded"      // the days to compare it with are all kept out of the baseline
+)
+
 // Stage is a step in the life of an event or a gap.
 type Stage string
 

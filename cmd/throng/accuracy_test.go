@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"github.com/throng/throng"
+	"github.com/throng/throng/event"
 	"github.com/throng/throng/geo"
 	"github.com/throng/throng/internal/datasets"
 	"github.com/throng/throng/internal/evaluate"
@@ -39,29 +40,39 @@ func scoreOn(t *testing.T, set string, flags ...string) evaluate.Score {
 
 // These are the figures of docs/accuracy.md.
 func TestAccuracyOnRealData(t *testing.T) {
-	top10, top20 := 0, 0
 	for _, c := range []struct {
 		set, perDay   string
 		places, named int
-		countDays     bool
 	}{
-		{"uber-nyc-2014", "2", 16, 0, true},
-		{"bikes-sf-2014", "2", 0, 0, true},
-		{"calls-montco-2016", "2", 0, 2, true},
-		{"gowalla-nyc-2010", "2", 5, 3, false},
-		{"tweets-houston-2017", "2", 2, 3, false},
-		{"tweets-netherlands-2015", "4", 2, 3, false},
+		{"gowalla-nyc-2010", "2", 5, 3},
+		{"tweets-houston-2017", "2", 2, 3},
+		{"tweets-netherlands-2015", "4", 2, 3},
 	} {
-		score := scoreOn(t, c.set, "--per-day", c.perDay)
-		if score.PlacesFound < c.places || score.TaggedNamed < c.named {
+		if score := scoreOn(t, c.set, "--per-day", c.perDay); score.PlacesFound < c.places || score.TaggedNamed < c.named {
 			t.Errorf("%s: %d places and %d named, want %d and %d; missed %q", c.set, score.PlacesFound, score.TaggedNamed, c.places, c.named, score.Missed)
 		}
-		if c.countDays {
-			top10, top20 = top10+score.DaysInTop10, top20+score.DaysInTop20
-		}
 	}
-	if top10 < 35 || top20 < 37 {
+	uber, bikes, calls := scoreOn(t, "uber-nyc-2014"), scoreOn(t, "bikes-sf-2014"), scoreOn(t, "calls-montco-2016")
+	if uber.PlacesFound < 16 || calls.TaggedNamed < 2 {
+		t.Errorf("%d of Uber's places are found, and %d of the calls' rows named", uber.PlacesFound, calls.TaggedNamed)
+	}
+	top10, top20 := uber.DaysInTop10+bikes.DaysInTop10+calls.DaysInTop10, uber.DaysInTop20+bikes.DaysInTop20+calls.DaysInTop20
+	if top10 < 35 || top20 < 39 {
 		t.Errorf("%d special days in the top 10%% and %d in the top 20%%", top10, top20)
+	}
+}
+
+func TestHomeGamesAreEvents(t *testing.T) {
+	for set, least := range map[string]int{"uber-nyc-2014": 64, "bikes-sf-2014": 20} {
+		result := runOn[throng.Result](t, set, "detect")
+		games, err := throng.ReadKnown(filepath.Join(datasets.Folder(t, set), "games.csv"), result.Regions[0].First.Location())
+		if err != nil {
+			t.Fatal(err)
+		}
+		found := slices.DeleteFunc(games, func(game throng.Known) bool { return !slices.ContainsFunc(result.Events, game.Matches) })
+		if len(found) < least {
+			t.Errorf("%s: %d games, want %d", set, len(found), least)
+		}
 	}
 }
 
@@ -76,10 +87,10 @@ func TestGapsInRealData(t *testing.T) {
 	if share := evaluate.GapShare(&result, listed); share < 0.9 {
 		t.Errorf("%.2f of the listed hours are gaps", share)
 	}
-	for _, e := range result.Events {
+	for _, e := range slices.Concat(result.Events, runOn[throng.Result](t, set, "detect", "--as-live").Events) {
 		for _, gap := range listed {
-			if inside := min(e.End.Unix(), gap.End.Unix()) - max(e.Start.Unix(), gap.Start.Unix()); 2*inside > e.End.Unix()-e.Start.Unix() {
-				t.Errorf("the %s at %v lies mostly inside a gap", e.Kind, e.Start)
+			if inside := min(e.End.Unix(), gap.End.Unix()) - max(e.Start.Unix(), gap.Start.Unix()); inside > int64(throng.Slot.Seconds()) {
+				t.Errorf("the %s at %v overlaps a gap", e.Kind, e.Start)
 			}
 		}
 	}
@@ -92,8 +103,11 @@ func TestGapsInRealData(t *testing.T) {
 
 func TestHoustonsPileUpIsNoPlace(t *testing.T) {
 	result, pileUp := runOn[throng.Result](t, "tweets-houston-2017", "detect"), geo.Point{Lat: 29.763, Lon: -95.383}
-	for _, e := range result.Events[:20] {
-		if e.Footprint != nil && geo.Distance(geo.Point{Lat: e.Lat, Lon: e.Lon}, pileUp) < 150 {
+	if len(result.Regions[0].PileUps) == 0 {
+		t.Error("no pile-up was found")
+	}
+	for _, e := range result.Events {
+		if e.Scope == event.Local && geo.Distance(geo.Point{Lat: e.Lat, Lon: e.Lon}, pileUp) < 150 {
 			t.Errorf("the event at %v is on the pile-up", e.Start)
 		}
 	}

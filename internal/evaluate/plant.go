@@ -204,7 +204,7 @@ func canonicalRow(posts *post.Posts, row int) int {
 func isFree(site throng.Known, untouched *throng.Result, trials []trial) bool {
 	near := func(p geo.Point, metres float64) bool { return geo.Distance(p, *site.Centre) < metres }
 	site.LongestHours = math.Inf(1)
-	return !slices.ContainsFunc(untouched.Events, func(e throng.Event) bool { return site.Matches(e) }) &&
+	return !slices.ContainsFunc(untouched.Events, site.Matches) &&
 		!slices.ContainsFunc(untouched.Gaps, func(g throng.Gap) bool { return g.Start.Before(site.End) && site.Start.Before(g.End) }) &&
 		!slices.ContainsFunc(untouched.Regions[0].PileUps, func(p geo.Point) bool { return near(p, simulate.CrowdRadiusM) }) &&
 		!slices.ContainsFunc(trials, func(t trial) bool { return near(t.Centre, apartM) && t.Start.Sub(site.Start).Abs() < 24*time.Hour })

@@ -1,4 +1,4 @@
-// Package known reads and writes lists of known events.
+// Package known reads and writes the lists that users keep: of known events, and of places.
 package known
 
 import (
@@ -23,34 +23,25 @@ import (
 // maxBytes holds some 150,000 events. A larger file is most likely the posts, given by mistake.
 const maxBytes = 16 << 20
 
-// ReadFile is Read on a file.
-func ReadFile(path string, zone *time.Location) ([]event.Known, error) {
+// ReadFile calls Read or ReadPlaces on a file.
+func ReadFile[T any](path string, read func(io.Reader) ([]T, error)) ([]T, error) {
 	file, err := os.Open(path)
 	if err != nil {
 		return nil, err
 	}
 	defer file.Close()
-	events, err := Read(file, zone)
+	list, err := read(file)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", path, err)
 	}
-	return events, nil
+	return list, nil
 }
 
 // Read reads known events from delimited text. With a header, only a start is
 // required. Without one, each line has a start and perhaps an end and a name.
 // Times with no offset are in the zone, and an end that is a date includes that day.
 func Read(r io.Reader, zone *time.Location) ([]event.Known, error) {
-	text, err := io.ReadAll(transform.NewReader(io.LimitReader(r, maxBytes+1), encoding.BOMOverride(transform.Nop)))
-	switch {
-	case err != nil:
-		return nil, err
-	case len(text) > maxBytes:
-		return nil, fmt.Errorf("a list of known events may be at most %d MB", maxBytes>>20)
-	case !utf8.Valid(text):
-		return nil, errors.New("this is not UTF-8 text; save it as CSV in UTF-8")
-	}
-	lines, err := split(text)
+	lines, err := readLines(r)
 	if err != nil {
 		return nil, err
 	}
@@ -75,6 +66,26 @@ func Read(r io.Reader, zone *time.Location) ([]event.Known, error) {
 type line struct {
 	number int
 	cells  []string
+}
+
+func (l line) names(wanted field) bool {
+	return slices.ContainsFunc(l.cells, func(title string) bool {
+		f, ok := fieldOf(title)
+		return ok && f == wanted
+	})
+}
+
+func readLines(r io.Reader) ([]line, error) {
+	text, err := io.ReadAll(transform.NewReader(io.LimitReader(r, maxBytes+1), encoding.BOMOverride(transform.Nop)))
+	switch {
+	case err != nil:
+		return nil, err
+	case len(text) > maxBytes:
+		return nil, fmt.Errorf("a list of known events or of places may be at most %d MB", maxBytes>>20)
+	case !utf8.Valid(text):
+		return nil, errors.New("this is not UTF-8 text; save it as CSV in UTF-8")
+	}
+	return split(text)
 }
 
 func split(text []byte) (lines []line, err error) {
@@ -149,10 +160,7 @@ func label(lines []line) ([]row, error) {
 		if slices.ContainsFunc(l.cells, looksLikeTime) {
 			break
 		}
-		if slices.ContainsFunc(l.cells, func(title string) bool {
-			f, ok := fieldOf(title)
-			return ok && (f == fieldStart || f == fieldStartDate)
-		}) {
+		if l.names(fieldStart) || l.names(fieldStartDate) {
 			return labelByHeader(l, lines[i+1:])
 		}
 	}

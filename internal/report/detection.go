@@ -23,6 +23,7 @@ func Detection(result *throng.Result, data *throng.Data, top int) Document {
 			text.Events(result, top)
 			text.unusualDays(result)
 			text.gaps(result)
+			text.unjudged(result)
 		},
 		JSON: result,
 		Series: []Series{
@@ -78,8 +79,13 @@ func (t *Text) Events(result *throng.Result, top int) {
 
 func headline(result *throng.Result) string {
 	found := "No events"
-	if len(result.Events) > 0 {
+	switch {
+	case len(result.Events) > 0:
 		found = Plural(len(result.Events), "event")
+	case len(result.Unjudged) > 0 && !judgedAny(result):
+		found = "Nothing could be judged"
+	case len(result.Unjudged) > 0:
+		found = "No events, where they could be judged,"
 	}
 	line := found + " in " + Plural(result.Input.Posts, "post")
 	if len(result.Regions) != 1 {
@@ -163,6 +169,35 @@ func (t *Text) gaps(result *throng.Result) {
 		span = "the longest is " + span
 	}
 	t.Linef("%s in the data, not judged: %s", Plural(len(result.Gaps), "gap"), span)
+}
+
+// judgedAny reports whether any of the regions' time lies outside the spans that could not be judged.
+func judgedAny(result *throng.Result) bool {
+	var judged time.Duration
+	for _, r := range result.Regions {
+		judged += r.Last.Sub(r.First)
+	}
+	for _, u := range result.Unjudged {
+		judged -= u.End.Sub(u.Start)
+	}
+	return judged > 0
+}
+
+var unjudgedReasons = map[event.Reason]string{
+	event.TooFewDays:  "too few days to compare it with",
+	event.TooFewPosts: "only stray rows",
+	event.Excluded:    "the days to compare it with are all excluded",
+}
+
+func (t *Text) unjudged(result *throng.Result) {
+	const most = 3
+	for _, u := range result.Unjudged[:min(most, len(result.Unjudged))] {
+		span := strings.Join(strings.Fields(Span(u.Start, u.End)), " ")
+		t.Linef("Not judged: %s%s (%s)", span, inRegion(result, u.Region), unjudgedReasons[u.Reason])
+	}
+	if rest := len(result.Unjudged) - most; rest > 0 {
+		t.Linef("... and %s that JSON lists.", Plural(rest, "more span"))
+	}
 }
 
 func inRegion(result *throng.Result, name string) string {

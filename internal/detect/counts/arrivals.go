@@ -1,0 +1,74 @@
+package counts
+
+import (
+	"math"
+	"slices"
+
+	"github.com/throng/throng/internal/clock"
+)
+
+// Arrivals is who was counted in one slot. Each of its lists names an id once.
+type Arrivals struct {
+	Slot  clock.Slot
+	Cells []Tally // the finest cells; NoCell for people known only to be in the city
+	Tags  []Tally
+	Feeds []Tally // the named sources
+	// Posts counts everything that came in, repeats of one person too, and Rows the rows that stood for it.
+	Posts, Rows int
+}
+
+// Clone returns a copy that shares no memory.
+func (a Arrivals) Clone() Arrivals {
+	a.Cells, a.Tags, a.Feeds = slices.Clone(a.Cells), slices.Clone(a.Tags), slices.Clone(a.Feeds)
+	return a
+}
+
+// People returns everyone who was counted.
+func (a *Arrivals) People() (people int) {
+	for _, cell := range a.Cells {
+		people += int(cell.Count)
+	}
+	return people
+}
+
+// Tally is a count of one cell, block, tag or feed.
+type Tally struct{ ID, Count int32 }
+
+// Tallier adds to one list of tallies at a time. It remembers where each id is, and needs no clearing between lists.
+type Tallier struct{ at []int32 }
+
+// Add counts n more of an id, which is at least NoCell.
+func (t *Tallier) Add(list []Tally, id int32, n int) []Tally {
+	if short := int(id-NoCell) + 1 - len(t.at); short > 0 {
+		t.at = append(t.at, make([]int32, short)...)
+	}
+	at := &t.at[id-NoCell]
+	if int(*at) >= len(list) || list[*at].ID != id {
+		*at, list = int32(len(list)), append(list, Tally{ID: id})
+	}
+	list[*at].Count = int32(min(int(list[*at].Count)+n, math.MaxInt32))
+	return list
+}
+
+// Pyramid adds up the counts of the finest cells at every level.
+type Pyramid struct {
+	cells   []Tally
+	tallier Tallier
+}
+
+// Sum returns the tallies of all levels, finest first, without the cells to leave
+// out. They are valid until the next call.
+func (p *Pyramid) Sum(g *Grid, finest []Tally, leftOut []int32) []Tally {
+	p.cells = p.cells[:0]
+	for _, cell := range finest {
+		if cell.ID != NoCell && !slices.Contains(leftOut, cell.ID) {
+			p.cells = append(p.cells, cell)
+		}
+	}
+	for i := 0; i < len(p.cells); i++ { // the cells above join the end of the list
+		if parent := g.Links[p.cells[i].ID].Parent; parent != NoCell {
+			p.cells = p.tallier.Add(p.cells, parent, int(p.cells[i].Count))
+		}
+	}
+	return p.cells
+}

@@ -1,0 +1,92 @@
+package counts
+
+import (
+	"slices"
+	"sort"
+
+	"github.com/throng/throng/internal/clock"
+)
+
+// Coverage says what part of the usual posts had the chance to come in, slot by slot.
+type Coverage struct {
+	// Span is the record. Edge is how many slots are partial where it, or a feed, starts or stops.
+	Span clock.Span
+	Edge clock.Slot
+	// Ended says that the record's last slot is partial too, as an archive's is.
+	Ended bool
+	// Outages are by feed; the first is all sources together.
+	Outages [][]Outage
+}
+
+// Covered returns what is known now of the history's outages. It shares no memory with it.
+func (h *History) Covered(ended bool) Coverage {
+	c := Coverage{Span: h.Span, Edge: 1, Ended: ended}
+	if h.WholeDays {
+		c.Edge = 0
+	}
+	for i, feed := range h.Feeds {
+		if i == 0 || len(feed.Outages) > 0 {
+			c.Outages = append(c.Outages, slices.Clone(feed.Outages))
+		}
+	}
+	return c
+}
+
+// overlapping returns the outages that share a slot with the span.
+func overlapping(outages []Outage, span clock.Span) []Outage {
+	from := sort.Search(len(outages), func(i int) bool { return outages[i].Span.To > span.From })
+	to := from
+	for to < len(outages) && outages[to].Span.From < span.To {
+		to++
+	}
+	return outages[from:to]
+}
+
+// Whole reports whether the span is fully covered.
+func (c *Coverage) Whole(span clock.Span) bool {
+	touched := func(outages []Outage) bool { return len(overlapping(outages, span.Widen(c.Edge))) > 0 }
+	return span.Within(c.inner()) == span && !slices.ContainsFunc(c.Outages, touched)
+}
+
+// inner returns the record without its partial slots.
+func (c *Coverage) inner() clock.Span {
+	inner := clock.Span{From: c.Span.From + c.Edge, To: c.Span.To}
+	if c.Ended {
+		inner.To -= c.Edge
+	}
+	return inner
+}
+
+// At returns the bounds of a slot's coverage. They differ at the edge of an outage
+// and in a silence that is in doubt. A surge must stand against the most, and a lull against the least.
+func (c *Coverage) At(slot clock.Slot) (least, most float64) {
+	if slot.Span().Overlap(c.Span) == 0 {
+		return 0, 0
+	}
+	least, most = 1, 1
+	if slot.Span().Overlap(c.inner()) == 0 {
+		least = 0
+	}
+	for _, outages := range c.Outages {
+		var perhaps, surely float64
+		for _, outage := range overlapping(outages, slot.Span().Widen(c.Edge)) {
+			perhaps = max(perhaps, outage.Share)
+			if outage.Gap && outage.Span.Overlap(slot.Span()) > 0 {
+				surely = outage.Share
+			}
+		}
+		least, most = least-perhaps, most-surely
+	}
+	return max(least, 0), max(most, 0)
+}
+
+// Resumed returns the end of the last gap of all sources that lies in the span, or else the span's start.
+func (c *Coverage) Resumed(span clock.Span) clock.Slot {
+	from := span.From
+	for _, outage := range overlapping(c.Outages[0], span) {
+		if outage.Gap {
+			from = outage.Span.To
+		}
+	}
+	return from
+}

@@ -1,0 +1,110 @@
+// Package counts keeps a region's people by cell, tag and slot, finds the gaps in
+// its feeds, and offers views of both through masks.
+//
+// Its types export their fields so that a detector's snapshot can hold them.
+package counts
+
+import (
+	"math"
+
+	"github.com/throng/throng/internal/clock"
+)
+
+// History is a region's counts by slot: in all, by place, by tag and by source.
+type History struct {
+	// Span is the slots that have been counted.
+	Span clock.Span
+	// All counts everyone, and Busiest those in each slot's busiest block of the coarsest level.
+	All, Busiest Series
+	Grid         Grid
+	Tags         Tags
+	// Feeds[0] is all sources together; the rest are the named ones.
+	Feeds []Feed
+	// Posts and Rows are totals, which differ if a row can stand for many posts.
+	Posts, Rows int
+	// Late are the arrivals of slots that had been counted. They wait for Settle,
+	// so that a view stays as it was when it was taken.
+	Late []Arrivals
+	// WholeDays says that the posts have dates but no times.
+	WholeDays bool
+
+	pyramid      Pyramid
+	blocks       []Tally
+	blockTallier Tallier
+}
+
+// NewHistory returns an empty history that begins in the given slot.
+func NewHistory(first clock.Slot, wholeDays bool) *History {
+	return &History{Span: clock.Span{From: first, To: first}, Feeds: []Feed{{}}, WholeDays: wholeDays}
+}
+
+// Add records a slot's arrivals, which may be none.
+func (h *History) Add(a *Arrivals) {
+	switch {
+	case a.Slot >= h.Span.To:
+		h.Span.To = a.Slot + 1
+		h.enter(a, func(s *Series, count int) { s.Add(entry(a.Slot, count)) })
+	case a.Slot >= h.Span.From:
+		h.Late = append(h.Late, a.Clone())
+	}
+}
+
+// Settle takes in the late arrivals.
+func (h *History) Settle() {
+	entries := map[*Series][]Entry{}
+	for _, a := range h.Late {
+		h.enter(&a, func(s *Series, count int) { entries[s] = append(entries[s], entry(a.Slot, count)) })
+	}
+	for series, late := range entries {
+		series.merge(late)
+	}
+	h.Late = nil
+}
+
+func entry(slot clock.Slot, count int) Entry { return Entry{slot, uint32(min(count, math.MaxUint32))} }
+
+// enter calls add for each series that the arrivals count in.
+func (h *History) enter(a *Arrivals, add func(*Series, int)) {
+	h.blocks = h.blocks[:0]
+	for _, cell := range h.pyramid.Sum(&h.Grid, a.Cells, nil) {
+		add(&h.Grid.Counts[cell.ID], int(cell.Count))
+		if link := &h.Grid.Links[cell.ID]; link.Parent == NoCell {
+			for _, block := range link.Blocks {
+				h.blocks = h.blockTallier.Add(h.blocks, block, int(cell.Count))
+			}
+		}
+	}
+	busiest := 0
+	for _, block := range h.blocks {
+		busiest = max(busiest, int(block.Count))
+	}
+	add(&h.All, a.People())
+	add(&h.Busiest, busiest)
+	for _, tag := range a.Tags {
+		add(&h.Tags.Counts[tag.ID], int(tag.Count))
+	}
+	add(&h.Feeds[0].Posts, a.Posts)
+	for _, feed := range a.Feeds {
+		add(&h.Feeds[feed.ID].Posts, int(feed.Count))
+	}
+	h.Posts, h.Rows = h.Posts+a.Posts, h.Rows+a.Rows
+}
+
+// Forget drops what came before a slot.
+func (h *History) Forget(before clock.Slot) {
+	if before <= h.Span.From {
+		return
+	}
+	h.Span.From = before
+	h.All.forget(before)
+	h.Busiest.forget(before)
+	for i := range h.Grid.Counts {
+		h.Grid.Counts[i].forget(before)
+	}
+	for i := range h.Tags.Counts {
+		h.Tags.Counts[i].forget(before)
+	}
+	for i := range h.Feeds {
+		h.Feeds[i].forget(before)
+	}
+}

@@ -1,0 +1,140 @@
+package counts
+
+import (
+	"cmp"
+	"encoding/binary"
+	"slices"
+	"sort"
+
+	"github.com/throng/throng/internal/clock"
+)
+
+// Series counts something by slot, in about a byte for each slot that has a count.
+//
+// Data is cut into chunks, so that a search can skip to the right one. A chunk
+// begins with the slot before its first entry, and is padded with zeros. An entry
+// is a varint of four times the slots since the last one, plus the count less one;
+// from a count of four, the rest follows in a second varint.
+type Series struct {
+	Data []byte
+	Last clock.Slot
+}
+
+const (
+	chunkBytes, headBytes = 64, 4
+	inlineBits            = 2
+	inlineCounts          = 1 << inlineBits
+)
+
+// Entry is the count of one slot.
+type Entry struct {
+	Slot  clock.Slot
+	Count uint32
+}
+
+// Add counts a slot that is later than every other.
+func (s *Series) Add(e Entry) {
+	if e.Count == 0 {
+		return
+	}
+	var buffer [2 * binary.MaxVarintLen64]byte
+	entry := appendEntry(buffer[:0], e.Slot-s.Last, e.Count)
+	if room := -len(s.Data) & (chunkBytes - 1); len(entry) > room {
+		entry = binary.LittleEndian.AppendUint32(make([]byte, room, 2*chunkBytes), uint32(e.Slot-1))
+		entry = appendEntry(entry, 1, e.Count)
+	}
+	if length := len(s.Data) + len(entry); length > cap(s.Data) { // an eighth, not append's doubling: series are much of a region's memory
+		s.Data = append(slices.Grow([]byte(nil), length+length/8), s.Data...)
+	}
+	s.Data, s.Last = append(s.Data, entry...), e.Slot
+}
+
+func appendEntry(data []byte, step clock.Slot, count uint32) []byte {
+	data = binary.AppendUvarint(data, uint64(uint32(step))<<inlineBits|uint64(min(count, inlineCounts)-1))
+	if count >= inlineCounts {
+		data = binary.AppendUvarint(data, uint64(count-inlineCounts))
+	}
+	return data
+}
+
+// merge counts entries of any slots.
+func (s *Series) merge(entries []Entry) {
+	entries = s.Read(entries, clock.Always)
+	slices.SortFunc(entries, func(a, b Entry) int { return cmp.Compare(a.Slot, b.Slot) })
+	*s = Series{}
+	for i, e := range entries {
+		if i+1 < len(entries) && entries[i+1].Slot == e.Slot {
+			entries[i+1].Count += e.Count
+		} else {
+			s.Add(e)
+		}
+	}
+}
+
+func (s *Series) head(chunk int) clock.Slot {
+	return clock.Slot(binary.LittleEndian.Uint32(s.Data[chunk*chunkBytes:]))
+}
+
+// chunkOf returns the chunk in which a search for the slot begins.
+func (s *Series) chunkOf(slot clock.Slot) int {
+	chunks := (len(s.Data) + chunkBytes - 1) / chunkBytes
+	return sort.Search(chunks-1, func(i int) bool { return s.head(i+1) >= slot })
+}
+
+// Read appends the entries of a span, in time order.
+func (s *Series) Read(into []Entry, span clock.Span) []Entry {
+	if len(s.Data) == 0 || s.Last < span.From {
+		return into
+	}
+	for chunk := s.chunkOf(span.From); chunk*chunkBytes < len(s.Data); chunk++ {
+		slot, data := s.head(chunk), s.Data[chunk*chunkBytes+headBytes:min((chunk+1)*chunkBytes, len(s.Data))]
+		for at := 0; at < len(data) && data[at] != 0; {
+			var entry, more uint64
+			entry, at = varint(data, at)
+			if entry%inlineCounts == inlineCounts-1 {
+				more, at = varint(data, at)
+			}
+			slot += clock.Slot(entry >> inlineBits)
+			if slot >= span.To {
+				return into
+			}
+			if slot >= span.From {
+				into = append(into, Entry{slot, uint32(entry%inlineCounts + 1 + more)})
+			}
+		}
+	}
+	return into
+}
+
+// varint is binary.Uvarint in a form that is short enough to be inlined.
+func varint(data []byte, at int) (value uint64, next int) {
+	for shift := uint(0); ; shift += 7 {
+		b := data[at]
+		value, at = value|uint64(b&0x7f)<<(shift&63), at+1
+		if b < 0x80 {
+			return value, at
+		}
+	}
+}
+
+// Sum returns the count in a span.
+func (s *Series) Sum(span clock.Span) float64 {
+	var buffer [32]Entry
+	sum := 0.0
+	for _, e := range s.Read(buffer[:0], span) {
+		sum += float64(e.Count)
+	}
+	return sum
+}
+
+// forget frees the whole chunks before a slot.
+func (s *Series) forget(before clock.Slot) {
+	if len(s.Data) == 0 || s.Last < before {
+		*s = Series{}
+		return
+	}
+	s.Data = s.Data[:copy(s.Data, s.Data[s.chunkOf(before)*chunkBytes:])]
+}
+
+// Size grows with the number of slots that have a count. It ranks series without reading them.
+func (s *Series) Size() int { return len(s.Data) }

@@ -1,0 +1,190 @@
+package counts
+
+import (
+	"slices"
+	"time"
+
+	"github.com/throng/throng/geo"
+	"github.com/throng/throng/internal/clock"
+)
+
+// Exclusion is a span, and perhaps a place, that the user keeps out of the baseline.
+type Exclusion struct {
+	Span   clock.Span
+	Square Square // it has no side if the whole region is excluded
+}
+
+// Masks say what a view leaves out. They destroy no count, and reach only what they cover.
+type Masks struct {
+	Coverage   Coverage
+	Exclusions []Exclusion
+	// PileUps are the finest cells whose posts count only citywide.
+	PileUps []int32
+}
+
+// View is the days of a history that a model learns from. An archive's lie on
+// both sides of the day that is judged, and a stream's end where that day begins.
+type View struct {
+	*History
+	Masks
+	Zone *time.Location
+	Days clock.Span
+	// OneSided says that the model is for the days after these.
+	OneSided bool
+}
+
+// Subject names what is counted: the people in a square, the uses of a tag or, with neither, everyone.
+type Subject struct {
+	Square Square
+	Tag    string
+}
+
+// Local reports whether the subject is a place.
+func (s Subject) Local() bool { return s.Square.Side > 0 }
+
+// Class is a set of subjects whose counts vary alike: the places of one level of the grid, the tags, or the city.
+type Class int
+
+// The classes beyond the grid's levels.
+const (
+	CityClass Class = Levels + iota
+	TagClass
+	Classes
+)
+
+// Class returns the subject's class.
+func (s Subject) Class() Class {
+	switch {
+	case s.Tag != "":
+		return TagClass
+	case s.Local():
+		return Class(s.Square.Level)
+	}
+	return CityClass
+}
+
+// Selection is the series that make up a subject's count.
+type Selection struct {
+	Class Class
+	// Squares are where it is, if it is a place. They do not overlap.
+	Squares     []Square
+	Plus, Minus []*Series
+}
+
+// Select returns a subject's series.
+func (v *View) Select(s Subject) Selection {
+	switch s.Class() {
+	case CityClass:
+		return Selection{Class: CityClass, Plus: []*Series{&v.All}}
+	case TagClass:
+		selection := Selection{Class: TagClass}
+		if id, ok := v.Tags.Find(s.Tag); ok {
+			selection.Plus = []*Series{&v.Tags.Counts[id]}
+		}
+		return selection
+	}
+	return v.SelectSquares(s.Class(), s.Square)
+}
+
+// SelectSquares returns the series of some squares that do not overlap.
+func (v *View) SelectSquares(class Class, squares ...Square) Selection {
+	selection := Selection{Class: class, Squares: squares}
+	var ids [9]int32
+	for _, square := range squares {
+		for _, id := range v.Grid.Within(ids[:0], square) {
+			selection.Plus = append(selection.Plus, &v.Grid.Counts[id])
+		}
+		for _, id := range v.PileUps {
+			if square.Holds(v.Grid.Cell(id)) {
+				selection.Minus = append(selection.Minus, &v.Grid.Counts[id])
+			}
+		}
+	}
+	return selection
+}
+
+// Sum returns the count in a span, which may lie beyond the view's days.
+func (s Selection) Sum(span clock.Span) (sum float64) {
+	for _, series := range s.Plus {
+		sum += series.Sum(span)
+	}
+	for _, series := range s.Minus {
+		sum -= series.Sum(span)
+	}
+	return sum
+}
+
+// BySlot returns the count in each slot of a span.
+func (s Selection) BySlot(span clock.Span) []float64 {
+	counts := make([]float64, span.Len())
+	s.Each(make([]Entry, 0, min(span.Len(), 256)), span, func(entries []Entry, sign float64) {
+		for _, e := range entries {
+			counts[e.Slot-span.From] += sign * float64(e.Count)
+		}
+	})
+	return counts
+}
+
+// Each calls add with the entries of each series in a span. It returns the buffer that held them.
+func (s Selection) Each(buffer []Entry, span clock.Span, add func(entries []Entry, sign float64)) []Entry {
+	for i, side := range [2][]*Series{s.Plus, s.Minus} {
+		for _, series := range side {
+			buffer = series.Read(buffer[:0], span)
+			add(buffer, float64(1-2*i))
+		}
+	}
+	return buffer
+}
+
+// Excluded returns the spans that the user keeps out of a selection's baseline. The
+// exclusion of a place reaches a wider subject only if it holds most of that one's count.
+func (v *View) Excluded(s Selection) (spans []clock.Span) {
+	for _, x := range v.Exclusions {
+		span := x.Span.Within(v.Days)
+		if span.Len() > 0 && (x.Square.Side == 0 || v.dominates(x.Square, s, span)) {
+			spans = append(spans, span)
+		}
+	}
+	return spans
+}
+
+func (v *View) dominates(place Square, s Selection, span clock.Span) bool {
+	var shared []Square
+	sharedArea, area := 0.0, 0.0
+	for _, square := range s.Squares {
+		area += square.Metres() * square.Metres()
+		if square.Apart(place) >= 0 {
+			continue
+		}
+		fine, coarse := square, place
+		if fine.Level > coarse.Level {
+			fine, coarse = coarse, fine
+		}
+		for _, cell := range fine.Cells(fine.Level) {
+			if coarse.Apart(cell) < 0 {
+				shared, sharedArea = append(shared, cell), sharedArea+cell.Metres()*cell.Metres()
+			}
+		}
+	}
+	return len(shared) > 0 && (sharedArea == area || 2*v.SelectSquares(s.Class, shared...).Sum(span) > s.Sum(span))
+}
+
+// Placed reports whether people at a place count as being there.
+func (v *View) Placed(at geo.XY) bool {
+	return len(v.PileUps) == 0 || !slices.Contains(v.PileUps, v.Grid.Find(CellAt(at, 0)))
+}
+
+// CountIn returns the count of one cell in a span, without any pile-up in it.
+func (v *View) CountIn(cell Square, span clock.Span) float64 {
+	id := v.Grid.Find(cell)
+	if id == NoCell {
+		return 0
+	}
+	count := v.Grid.Counts[id].Sum(span)
+	for _, pileUp := range v.PileUps {
+		if cell.Holds(v.Grid.Cell(pileUp)) {
+			count -= v.Grid.Counts[pileUp].Sum(span)
+		}
+	}
+	return count
+}

@@ -1,0 +1,95 @@
+package counts_test
+
+import (
+	"testing"
+	"time"
+
+	"github.com/throng/throng/geo"
+	"github.com/throng/throng/internal/clock"
+	"github.com/throng/throng/internal/detect/counts"
+	"github.com/throng/throng/internal/towntest"
+)
+
+var at, field = towntest.At, towntest.Field
+
+func TestEverySquareCountsWhatLiesInIt(t *testing.T) {
+	town := towntest.New(1, 3, 2000)
+	view, _ := town.View()
+	table, span := town.Table(), towntest.Span(at(1, 9), 11)
+	during := table.Between(span.From.Unix(), span.To.Unix())
+	for level := range int32(counts.Levels) {
+		square, want := counts.CellAt(geo.XY{X: -150, Y: -50}, level), 0.0
+		square.Side = 3
+		for i := range during.Len() {
+			if square.Holds(counts.CellAt(towntest.Plane.Project(during.Point(i)), 0)) {
+				want++
+			}
+		}
+		if got := view.Select(counts.Subject{Square: square}).Sum(span); got != want || want == 0 {
+			t.Errorf("%v holds %v, want %v", square, got, want)
+		}
+	}
+}
+
+func TestAPileUpLeavesEveryLevelButNotTheCity(t *testing.T) {
+	town := towntest.New(1, 1, 0)
+	town.Gather(towntest.Crowd{Hours: 1, People: 7, At: field})
+	town.Gather(towntest.Crowd{Hours: 1, People: 3, At: geo.XY{X: field.X, Y: field.Y + 100}})
+	view, _ := town.View()
+	view.PileUps = []int32{view.Grid.Find(counts.CellAt(field, 0))}
+	for _, radius := range []float64{100, 400, 3000} {
+		if got := view.Select(counts.Subject{Square: counts.Around(field, radius)}).Sum(view.Days); got != 3 {
+			t.Errorf("within %v m: %v", radius, got)
+		}
+	}
+	if got := view.Select(counts.Subject{}).Sum(view.Days); got != 10 {
+		t.Errorf("the city holds %v", got)
+	}
+}
+
+func TestAnExclusionReachesOnlyWhatItCovers(t *testing.T) {
+	view, _ := towntest.New(1, 3, 2000).View()
+	spot := counts.Around(geo.XY{X: 900}, 100)
+	view.Exclusions = []counts.Exclusion{{Span: towntest.Span(0, 48), Square: spot}}
+	for subject, want := range map[counts.Subject]int{
+		{Square: spot}: 1, {Square: counts.Around(field, 100)}: 0, {Square: counts.Around(towntest.Centre, 3000)}: 0, {}: 0,
+	} {
+		if got := view.Excluded(view.Select(subject)); len(got) != want {
+			t.Errorf("%v loses %v", subject, got)
+		}
+	}
+}
+
+func TestASilenceIsAGapOnlyWherePostsWereDue(t *testing.T) {
+	town := towntest.New(1, 21, 1500)
+	town.Thin(0, func(p towntest.Post) bool { return int(p.Hour)%24 < 5 || p.Hour >= at(16, 10) && p.Hour < at(16, 15) })
+	view, arrivals := town.View()
+	watcher := counts.Watcher{History: view.History, Calendar: clock.NewCalendar(time.UTC), Params: counts.DefaultGapParams()}
+	var closed []clock.Span
+	for i := range arrivals {
+		for _, news := range watcher.Watch(&arrivals[i]) {
+			if !news.Outage.Open {
+				closed = append(closed, news.Outage.Span)
+			}
+		}
+	}
+	gap := towntest.Span(at(16, 10), 5)
+	if len(closed) != 1 || closed[0] != gap {
+		t.Fatalf("gaps: %v, want %v and no night", closed, gap)
+	}
+	coverage := view.Covered(true)
+	for slot, want := range map[clock.Slot][2]float64{gap.From - 2: {1, 1}, gap.From - 1: {0, 1}, gap.From: {0, 0}, gap.To: {0, 1}} {
+		if least, most := coverage.At(slot); [2]float64{least, most} != want {
+			t.Errorf("%d slots into the gap: %v to %v, want %v", slot-gap.From, least, most, want)
+		}
+	}
+}
+
+func TestStrayRowsAreNoStretch(t *testing.T) {
+	town := towntest.New(1, 10, 800)
+	town.Gather(towntest.Crowd{From: at(-400, 0), Hours: at(300, 0), People: 30})
+	view, _ := town.View()
+	if got := view.Stretches(clock.NewCalendar(time.UTC)); len(got) != 1 || got[0].From < towntest.Span(0, 1).From {
+		t.Errorf("got %v", got)
+	}
+}

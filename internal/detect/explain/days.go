@@ -1,0 +1,239 @@
+package explain
+
+import (
+	"cmp"
+	"maps"
+	"math"
+	"slices"
+
+	"github.com/throng/throng/event"
+	"github.com/throng/throng/internal/clock"
+	"github.com/throng/throng/internal/detect/counts"
+	"github.com/throng/throng/paper"
+)
+
+// The parts of a day's score.
+const (
+	volumePart = iota
+	shapePart
+	placePart
+	tagsPart
+	dayParts
+)
+
+const (
+	// minDayCoverage is how much of a day's usual posts must have had the chance to come in.
+	minDayCoverage = 0.6
+	// mixSize is how many of the busiest places, or tags, make up a day's mix.
+	mixSize = 100
+)
+
+// DayMeasure is how far a day departed from its forecast in each part. A part that cannot be measured is 0.
+type DayMeasure struct {
+	Date   clock.Date
+	Judged bool
+	Parts  [dayParts]float64
+}
+
+// MeasureDay measures a day whose counts are all in, by its hours, its tags and some places.
+func (s *Scene) MeasureDay(date clock.Date, places []counts.Square) DayMeasure {
+	day, measure := s.Calendar.Day(date), DayMeasure{Date: date}
+	var hours mix
+	var watched float64
+	for from := day.From; from < day.To; from += 2 * clock.SlotsPerHour {
+		var seen, due float64
+		for slot := from; slot < min(from+2*clock.SlotsPerHour, day.To); slot++ {
+			least, most := s.Coverage.At(slot)
+			usual := s.Model.Usual(slot.Span())
+			watched += most * usual
+			if least > 0 {
+				seen, due = seen+s.Model.View.All.Sum(slot.Span()), due+least*usual
+			}
+		}
+		hours.add(seen, due)
+	}
+	measure.Judged = hours.due > 0 && watched > minDayCoverage*s.Model.Usual(day)
+	if !measure.Judged {
+		return measure
+	}
+	measure.Parts[volumePart] = math.Log((hours.seen + 1) / (hours.due + 1))
+	if !s.Model.View.WholeDays {
+		measure.Parts[shapePart] = hours.departure()
+	}
+	day = day.Within(s.Coverage.Span)
+	var byPlace, byTag mix
+	add := func(m *mix, subject counts.Subject) {
+		m.add(s.Model.View.Select(subject).Sum(day), s.Baseline(subject).Forecast(day).Mean())
+	}
+	for _, cell := range places {
+		add(&byPlace, counts.Subject{Square: cell})
+	}
+	for _, tag := range s.busiestTags(day) {
+		add(&byTag, counts.Subject{Tag: s.Model.View.Tags.Names[tag]})
+	}
+	measure.Parts[placePart], measure.Parts[tagsPart] = byPlace.departure(), byTag.departure()
+	return measure
+}
+
+// mix is a day's counts by hour, place or tag, each with its forecast.
+type mix struct {
+	seen, due float64
+	counts    []struct{ seen, due float64 }
+}
+
+func (m *mix) add(seen, due float64) {
+	if due > 0 {
+		m.seen, m.due = m.seen+seen, m.due+due
+		m.counts = append(m.counts, struct{ seen, due float64 }{seen, due})
+	}
+}
+
+// departure returns how differently the counts are spread than was forecast,
+// whatever their total: the root mean square of their deviations.
+func (m *mix) departure() float64 {
+	if len(m.counts) < 2 || m.seen == 0 {
+		return 0
+	}
+	const farthest = 3 // deviations, so that one local event does not make the day
+	squares := 0.0
+	for _, c := range m.counts {
+		// On the square-root scale, a small count's deviations are as even as a large one's.
+		off := math.Sqrt(c.seen+3.0/8) - math.Sqrt(c.due*m.seen/m.due+3.0/8)
+		squares += min(4*off*off, farthest*farthest)
+	}
+	return math.Sqrt(squares / float64(len(m.counts)))
+}
+
+// BusiestPlaces returns the busiest cells of the finest level at which they hold most people.
+func (s *Scene) BusiestPlaces() (places []counts.Square) {
+	const most = 0.8
+	grid := &s.Model.View.Grid
+	share := func(id int32) float64 { return float64(s.Model.Priors.Shares.Cells.Mean(id)) }
+	var levels [counts.Levels][]int32
+	for id := range int32(len(grid.Keys)) {
+		if level := grid.Cell(id).Level; share(id) > 0 {
+			levels[level] = append(levels[level], id)
+		}
+	}
+	byPlace := func(a, b int32) int { return grid.Cell(a).Compare(grid.Cell(b)) }
+	var whole float64
+	for _, id := range slices.SortedFunc(slices.Values(levels[counts.Levels-1]), byPlace) {
+		whole += share(id)
+	}
+	for _, cells := range levels {
+		held := 0.0
+		places = places[:0]
+		for _, id := range top(cells, mixSize, share, byPlace) {
+			places, held = append(places, grid.Cell(id)), held+share(id)
+		}
+		if held >= most*whole {
+			break
+		}
+	}
+	return places
+}
+
+// busiestTags returns the tags most used on a day.
+func (s *Scene) busiestTags(day clock.Span) []int32 {
+	uses := map[int32]float64{}
+	for _, posts := range s.Posts(day) {
+		for i := 0; i < posts.Len() && len(posts.Tags.Items) > 0; i++ {
+			for _, tag := range posts.Tags.At(i) {
+				uses[tag] += float64(posts.WeightOf(i))
+			}
+		}
+	}
+	names := s.Model.View.Tags.Names
+	byName := func(a, b int32) int { return cmp.Compare(names[a], names[b]) }
+	return top(slices.Collect(maps.Keys(uses)), mixSize, func(tag int32) float64 { return uses[tag] }, byName)
+}
+
+// top returns the n largest items, largest first.
+func top[T any](items []T, n int, size func(T) float64, tie func(a, b T) int) []T {
+	type sized struct {
+		item T
+		size float64
+	}
+	order := func(a, b sized) int {
+		if a.size != b.size {
+			return cmp.Compare(b.size, a.size)
+		}
+		return tie(a.item, b.item)
+	}
+	best := make([]sized, 0, n+1)
+	for _, item := range items {
+		next := sized{item, size(item)}
+		if len(best) < n || order(next, best[n-1]) < 0 {
+			at, _ := slices.BinarySearchFunc(best, next, order)
+			best = slices.Insert(best[:min(len(best), n-1)], at, next)
+		}
+	}
+	largest := make([]T, len(best))
+	for i := range best {
+		largest[i] = best[i].item
+	}
+	return largest
+}
+
+// ScoreDay sets each part of a day against the same part on the other days, in
+// robust standard deviations, and returns the length of the result.
+func (norms *Norms) ScoreDay(region string, measure DayMeasure) event.Day {
+	day := event.Day{Region: region, Date: measure.Date}
+	if !measure.Judged || norms[volumePart].spread == 0 {
+		return day
+	}
+	day.Parts = map[string]float64{}
+	squares := 0.0
+	for part, name := range [dayParts]string{"volume", "shape", "place", "tags"} {
+		if norms[part].spread == 0 {
+			continue
+		}
+		z := (measure.Parts[part] - norms[part].centre) / norms[part].spread
+		if part != volumePart {
+			z = max(z, 0)
+		}
+		if part == shapePart { // one shower bends a day's shape, so it counts for less
+			z /= 2
+		}
+		day.Parts[name], squares = paper.Round(z, 2), squares+z*z
+	}
+	day.Score = new(paper.Round(math.Sqrt(squares), 3))
+	return day
+}
+
+// norm is the usual value of a part of a day, and its spread.
+type norm struct{ centre, spread float64 }
+
+// Norms are those of every part.
+type Norms [dayParts]norm
+
+// NormsOf returns the norms of some days.
+func NormsOf(measures []DayMeasure) *Norms {
+	const minDays, normalMAD, minSpread = 3, 0.6745, 0.1
+	var norms Norms
+	for part := range norms {
+		var values []float64
+		for _, measure := range measures {
+			if measure.Judged {
+				values = append(values, measure.Parts[part])
+			}
+		}
+		if len(values) < minDays {
+			continue
+		}
+		centre := median(values)
+		for i := range values {
+			values[i] = math.Abs(values[i] - centre)
+		}
+		norms[part] = norm{centre, max(median(values)/normalMAD, minSpread*centre)}
+		if part == volumePart {
+			norms[part].spread = max(norms[part].spread, minSpread*minSpread)
+		}
+	}
+	return &norms
+}
+
+func median(values []float64) float64 {
+	slices.Sort(values)
+	return (values[(len(values)-1)/2] + values[len(values)/2]) / 2
+}

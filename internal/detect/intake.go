@@ -1,0 +1,138 @@
+package detect
+
+import (
+	"slices"
+
+	"github.com/throng/throng/geo"
+	"github.com/throng/throng/internal/clock"
+	"github.com/throng/throng/internal/detect/counts"
+	"github.com/throng/throng/internal/detect/scan"
+	"github.com/throng/throng/paper"
+	"github.com/throng/throng/post"
+)
+
+const (
+	// minEarlyPosts is how many posts it takes to say where a region is.
+	minEarlyPosts = 20
+	// A stream's counts are kept for historyWeeks and a day, and its raw posts for as long as a run can last.
+	historyWeeks = 8
+	historyDays  = 7*historyWeeks + 1
+	// rareTagDays is how long a tag that was hardly used is kept. It outlasts the
+	// recent posts and the scan's watches, so none of those holds a number that is given out again.
+	rareTagDays = 7
+)
+
+// Intake takes a stream's posts in, holds them until their slots close, and counts them.
+type Intake struct {
+	// Waiting are batches, each in time order, that no watermark has passed.
+	Waiting []*post.Posts
+	// History is nil until a midnight with enough posts to say where the region is. Until then they gather in Early.
+	History *counts.History
+	Early   []*post.Posts
+	Origin  geo.Point
+	Counter counts.Counter
+	// Recent are the raw posts of the last few days, a slot to each.
+	Recent []*post.Posts
+
+	arrivals counts.Arrivals
+}
+
+// close counts the waiting posts of a slot. The result is valid until the next call.
+func (in *Intake) close(slot clock.Slot, withText bool) *counts.Arrivals {
+	var parts []*post.Posts
+	end := (slot + 1).Unix()
+	for i, batch := range in.Waiting {
+		if batch.Time[0] < end {
+			n := batch.Search(end)
+			parts, in.Waiting[i] = append(parts, batch.Slice(0, n)), batch.Slice(n, batch.Len())
+		}
+	}
+	in.arrivals = counts.Arrivals{Slot: slot, Cells: in.arrivals.Cells[:0], Tags: in.arrivals.Tags[:0]}
+	switch {
+	case len(parts) > 0:
+		in.Waiting = slices.DeleteFunc(in.Waiting, func(batch *post.Posts) bool { return batch.Len() == 0 })
+		posts := post.Concat(parts...)
+		posts.Sort()
+		in.arrivals.Rows = posts.Len()
+		in.record(posts, slot, withText)
+	case in.History != nil:
+		in.History.Add(&in.arrivals)
+	}
+	return &in.arrivals
+}
+
+// record enters the posts of one slot, which are its own to change, in the history.
+func (in *Intake) record(posts *post.Posts, now clock.Slot, withText bool) {
+	posts.ID = nil
+	if !withText {
+		posts.Text = untaggedText(posts)
+	}
+	if in.History == nil {
+		in.Early = append(in.Early, posts)
+		return
+	}
+	ids := make([]int32, len(posts.TagNames))
+	for i, name := range posts.TagNames {
+		ids[i] = in.History.Tags.Enter(name, now)
+	}
+	for i, tag := range posts.Tags.Items {
+		posts.Tags.Items[i] = ids[tag]
+	}
+	posts.TagNames = nil
+	in.Counter.Tally(posts, geo.NewPlane(in.Origin), in.History, &in.arrivals)
+	if in.arrivals.Slot >= in.History.Span.To {
+		in.Recent = append(in.Recent, posts)
+	}
+	in.History.Add(&in.arrivals)
+}
+
+// untaggedText returns the only text that explanations use.
+func untaggedText(posts *post.Posts) post.Lists[byte] {
+	if len(posts.Text.Items) == 0 || len(posts.Tags.Items) == 0 {
+		return posts.Text
+	}
+	var text post.Lists[byte]
+	for i := range posts.Len() {
+		if len(posts.Tags.At(i)) == 0 {
+			text.Add(posts.Text.At(i)...)
+		} else {
+			text.Add()
+		}
+	}
+	return post.Lists[byte]{Starts: slices.Clone(text.Starts), Items: slices.Clone(text.Items)}
+}
+
+// begin starts the history at a midnight, and reports whether the posts so far are enough to.
+func (in *Intake) begin(now clock.Slot) bool {
+	in.Early = slices.DeleteFunc(in.Early, func(p *post.Posts) bool { return p.Time[0] < (now - historyDays*clock.SlotsPerDay).Unix() })
+	early := post.Concat(in.Early...)
+	if early.Len() < minEarlyPosts {
+		return false
+	}
+	early.Sort()
+	// The origin is shown, and so few posts may all be one person's: round it to about a kilometre.
+	middle := geo.Median(early.Lat, early.Lon)
+	in.Early, in.Origin = nil, geo.Point{Lat: paper.Round(middle.Lat, 2), Lon: paper.Round(middle.Lon, 2)}
+	in.History = counts.NewHistory(clock.SlotOf(early.Time[0]), wholeDays(early))
+	for slot := range slotsOf(early) {
+		in.record(post.Concat(slot), now, true)
+	}
+	in.History.Span.To = now
+	return true
+}
+
+// settle takes in what came late, and forgets what is too old.
+func (in *Intake) settle(now clock.Slot) {
+	in.History.Settle()
+	in.History.Forget(now - historyDays*clock.SlotsPerDay)
+	in.History.Tags.ForgetRare(now - rareTagDays*clock.SlotsPerDay)
+	in.Recent = slices.Clone(in.recent(clock.Span{From: now - scan.MaxSpan, To: now}))
+}
+
+func (in *Intake) recent(span clock.Span) []*post.Posts {
+	at := func(slot clock.Slot) int {
+		i, _ := slices.BinarySearchFunc(in.Recent, slot, func(p *post.Posts, slot clock.Slot) int { return int(clock.SlotOf(p.Time[0]) - slot) })
+		return i
+	}
+	return in.Recent[at(span.From):max(at(span.From), at(span.To))]
+}

@@ -1,0 +1,155 @@
+// Package judge is the one test behind every event, and what it means as a false-alarm rate.
+package judge
+
+import (
+	"math"
+	"sync"
+
+	"github.com/throng/throng/event"
+	"github.com/throng/throng/internal/clock"
+	"github.com/throng/throng/internal/detect/counts"
+	"github.com/throng/throng/internal/detect/model"
+	"github.com/throng/throng/stat/negbin"
+)
+
+const (
+	// MinCrowd is how many people a surge needs, and how many must be due for a lull.
+	MinCrowd = 5
+	// minPeak is the smallest surge that the calibration counts. Those below MinCrowd
+	// are never events, but they are the foot of the same tail.
+	minPeak = MinCrowd - 1
+	// minCounted is the smallest surge that is tested, which tells the scan what is a habit.
+	minCounted = 3
+	// The search meets far more handfuls than crowds, and far fewer of them are real. So a surge's chance is weighted
+	// (Genovese, Roeder and Wasserman, 2006) by its people, over evenWeight and up to fullWeight, to the power sizeWeight.
+	sizeWeight, evenWeight, fullWeight = 2.5, 10, 25
+	// keptBytes bounds the baselines that a judge keeps.
+	keptBytes = 24 << 20
+)
+
+// Claim says that a subject had more people than usual in a span, or fewer.
+type Claim struct {
+	Method  string
+	Kind    event.Kind
+	Subject counts.Subject
+	Span    clock.Span
+}
+
+// Finding is a claim that has been tested.
+type Finding struct {
+	Claim
+	Observed float64
+	Forecast negbin.Mixture
+	// Strength is minus the natural logarithm of the weighted chance of a count this high or, for a lull, this low.
+	Strength float64
+	// BusyDays is, for a local surge, on how many other days the place was busy at that time of day.
+	BusyDays float64
+}
+
+// Excess returns how many more people there were than usual. A lull's is negative.
+func (f *Finding) Excess() float64 { return f.Observed - f.Forecast.Mean() }
+
+// Strength returns the strength of a count of some kind against a forecast.
+func Strength(kind event.Kind, observed float64, forecast negbin.Mixture) float64 {
+	mean := forecast.Mean()
+	switch {
+	case kind.Sign()*(observed-mean) <= 0:
+		return 0
+	case kind != event.Lull:
+		return max(0, -forecast.LogAtLeast(observed)+sizeWeight*math.Log(min(observed, fullWeight)/evenWeight))
+	case mean < MinCrowd:
+		return 0
+	}
+	return -forecast.LogAtMost(observed)
+}
+
+// Judge tests claims against a model. It is safe to share.
+type Judge struct {
+	Model *model.Model
+	// Coverage is what is known of the feeds now, which for a stream is more than its model knew.
+	Coverage *counts.Coverage
+
+	mu sync.Mutex
+	// A run is tested slot after slot, so baselines are kept. When the recent ones fill their room, they become the older ones.
+	recent, older map[counts.Subject]*model.Baseline
+	bytes         int
+}
+
+// Test tests a claim. Its strength is 0 if there are too few people, or too little history, to say anything.
+func (j *Judge) Test(c Claim) Finding {
+	selection := j.Model.View.Select(c.Subject)
+	f := Finding{Claim: c, Observed: selection.Sum(c.Span)}
+	if c.Kind != event.Lull && f.Observed < minCounted {
+		return f
+	}
+	baseline := j.Baseline(c.Subject)
+	f.Forecast = j.Given(baseline, c.Span, f.Observed, c.Kind)
+	f.Strength = Strength(c.Kind, f.Observed, f.Forecast)
+	if c.family() == LocalSurges {
+		f.BusyDays = baseline.BusyDays(c.Span)
+	}
+	return f
+}
+
+// Given returns what a span's count should have been. Where the record leaves doubt it leans against the given kind of event, if any.
+func (j *Judge) Given(b *model.Baseline, span clock.Span, observed float64, kind event.Kind) negbin.Mixture {
+	return b.Given(span, j.Model.Pulse(j.Coverage, span), observed, model.Side(kind.Sign()))
+}
+
+// Baseline returns a subject's baseline.
+func (j *Judge) Baseline(s counts.Subject) *model.Baseline {
+	j.mu.Lock()
+	recent, b := j.recent[s], j.older[s]
+	j.mu.Unlock()
+	if recent != nil {
+		return recent
+	}
+	if b == nil {
+		b = j.Model.Baseline(j.Model.View.Select(s))
+	}
+	j.mu.Lock()
+	defer j.mu.Unlock()
+	if j.recent == nil || j.bytes > keptBytes {
+		j.recent, j.older, j.bytes = map[counts.Subject]*model.Baseline{}, j.recent, 0
+	}
+	j.recent[s], j.bytes = b, j.bytes+b.Size()
+	return b
+}
+
+// Rest frees what the judge has kept.
+func (j *Judge) Rest() {
+	j.mu.Lock()
+	defer j.mu.Unlock()
+	j.recent, j.older = nil, nil
+}
+
+// Within tests a finding's subject in the part of a span that departs most from the finding's own usual rate.
+func (j *Judge) Within(f *Finding, span clock.Span) Finding {
+	best, share, highest := f.Claim, f.Forecast.Mean()/j.Model.Usual(f.Span), 0.0
+	bySlot, due := j.Model.View.Select(f.Subject).BySlot(span), make([]float64, span.Len())
+	for i := range due {
+		slot := span.From + clock.Slot(i)
+		_, covered := j.Coverage.At(slot)
+		due[i] = covered * share * j.Model.Usual(slot.Span())
+	}
+	departs := func(i int) bool { return f.Kind.Sign()*(bySlot[i]-due[i]) > 0 }
+	for first := range due {
+		if !departs(first) || first > 0 && departs(first-1) {
+			continue
+		}
+		var count, expected float64
+		for last := first; last < len(due); last++ {
+			count, expected = count+bySlot[last], expected+due[last]
+			if !departs(last) || expected == 0 {
+				continue
+			}
+			if height := f.Kind.Sign() * negbin.PoissonDeviance(count, expected); height > highest {
+				best.Span, highest = clock.Span{From: span.From + clock.Slot(first), To: span.From + clock.Slot(last+1)}, height
+			}
+		}
+	}
+	if highest == 0 {
+		return Finding{Claim: best}
+	}
+	return j.Test(best)
+}

@@ -1,0 +1,208 @@
+package detect
+
+import (
+	"context"
+	"slices"
+	"time"
+
+	"github.com/throng/throng/event"
+	"github.com/throng/throng/geo"
+	"github.com/throng/throng/internal/clock"
+	"github.com/throng/throng/internal/detect/counts"
+	"github.com/throng/throng/internal/detect/explain"
+	"github.com/throng/throng/internal/detect/judge"
+	"github.com/throng/throng/internal/detect/track"
+	"github.com/throng/throng/paper"
+	"github.com/throng/throng/post"
+)
+
+// state is all that a Live knows. Its fields are exported for snapshots.
+type state struct {
+	Name    string
+	Options Options
+	// Now is the first slot that has not been judged. It is set once Started.
+	Now     clock.Slot
+	Started bool
+	Intake  Intake
+	// Stalled are the gaps that were open when a long silence emptied the history.
+	Stalled []event.Gap
+
+	// Fit is what the model of today was fitted to, and Scale is nil while that is too little to judge by.
+	Fit   Fit
+	Scale *judge.Scale
+	Watch Watch
+	// Calibration is what the last weeks' days gave.
+	Calibration []judge.Day
+	Tracker     track.Tracker
+	Proposals   []paper.Proposal
+	// Told is each open event as it was last reported.
+	Told     []event.Event
+	Measures []explain.DayMeasure
+	Days     []event.Day
+}
+
+// Live judges a region's slots as they close, against earlier days only.
+type Live struct {
+	state
+	region
+	calendar  *clock.Calendar
+	coverage  counts.Coverage
+	today     *explain.Scene // nil until there is a model
+	proposers map[string]paper.Proposer
+}
+
+// NewLive returns a detector that has seen nothing.
+func NewLive(name string, zone *time.Location, options Options) *Live {
+	l := &Live{state: state{Name: name, Options: options}, proposers: map[string]paper.Proposer{}}
+	l.connect(zone)
+	return l
+}
+
+// connect sets up what is derived from the state.
+func (l *Live) connect(zone *time.Location) {
+	l.region = region{name: l.Name, zone: zone, plane: geo.NewPlane(l.Intake.Origin), options: l.Options, posts: l.Intake.recent}
+	l.calendar, l.today = clock.NewCalendar(zone), nil
+	if l.Fit.Priors != nil {
+		l.coverage = l.covered()
+		l.today = l.scene(&judge.Judge{Model: l.refit(), Coverage: &l.coverage})
+	}
+}
+
+// SetOptions changes the settings from the next slot on.
+func (l *Live) SetOptions(options Options) {
+	l.Options = options
+	l.connect(l.zone)
+	if l.today != nil {
+		l.calibrate()
+	}
+}
+
+// Add takes posts in any order. It keeps them, so they must not be changed
+// afterwards. Those of slots that have been judged reach only the baseline.
+func (l *Live) Add(posts *post.Posts) {
+	if posts.Len() == 0 {
+		return
+	}
+	sorted := *posts
+	sorted.Sort()
+	late := 0
+	if l.Started {
+		late = sorted.Search(l.Now.Unix())
+	}
+	if late < sorted.Len() {
+		l.Intake.Waiting = append(l.Intake.Waiting, sorted.Slice(late, sorted.Len()))
+	}
+	for slot := range slotsOf(sorted.Slice(0, late)) {
+		l.Intake.record(post.Concat(slot), l.Now, l.Options.Samples > 0)
+	}
+}
+
+// Advance judges every slot that ends by the watermark. If ctx ends, it returns
+// the news so far, and can be called again.
+func (l *Live) Advance(ctx context.Context, watermark time.Time) (changes []event.Change, err error) {
+	for end := clock.SlotOf(watermark.Unix()); l.skipTo(end); {
+		if err = ctx.Err(); err != nil {
+			break
+		}
+		changes = append(changes, l.step(context.WithoutCancel(ctx))...)
+	}
+	if l.today != nil {
+		l.today.Rest()
+	}
+	return changes, err
+}
+
+// skipTo reports whether there is a slot to judge before end. With no history
+// there is nothing to judge in silence, so it moves on to the first waiting post.
+func (l *Live) skipTo(end clock.Slot) bool {
+	if l.Intake.History == nil && len(l.Intake.Early) == 0 && (!l.Started || l.Now < end) {
+		l.Now, l.Started = end, true
+		for _, batch := range l.Intake.Waiting {
+			l.Now = min(l.Now, clock.SlotOf(batch.Time[0]))
+		}
+	}
+	return l.Now < end
+}
+
+// step closes the slot at Now.
+func (l *Live) step(ctx context.Context) (changes []event.Change) {
+	slot := l.Now
+	arrivals := l.Intake.close(slot, l.Options.Samples > 0)
+	l.Now++
+	if arrivals.Rows > 0 {
+		for _, gap := range l.Stalled {
+			gap.End = l.calendar.Time(slot)
+			changes = append(changes, event.Change{Stage: event.Closed, At: l.calendar.Time(l.Now), Gap: &gap})
+		}
+		l.Stalled = nil
+	}
+	date := l.calendar.Date(slot)
+	midnight := l.calendar.Date(l.Now) != date
+	if l.Intake.History == nil {
+		if midnight {
+			l.begin(ctx)
+		}
+		return changes
+	}
+
+	changes = append(changes, l.watchFeeds(arrivals)...)
+	var findings []judge.Finding
+	if l.Scale != nil {
+		findings = l.Watch.step(l.today, arrivals)
+	}
+	if midnight {
+		findings = slices.Concat(findings, l.propose(ctx, date))
+	}
+	for _, t := range l.follow(&l.Tracker, l.today, l.Now, findings, l.Scale) {
+		if change, ok := l.tell(t); ok {
+			changes = append(changes, change)
+		}
+	}
+	if midnight {
+		l.turnDay(date)
+	}
+	return changes
+}
+
+// watchFeeds returns the news of gaps.
+func (l *Live) watchFeeds(arrivals *counts.Arrivals) (changes []event.Change) {
+	history := l.Intake.History
+	for _, news := range (counts.Watcher{History: history, Calendar: l.calendar, Params: counts.DefaultGapParams()}).Watch(arrivals) {
+		change := event.Change{Stage: event.Closed, At: l.calendar.Time(l.Now), Gap: new(l.gap(news.Source, news.Outage, history.WholeDays))}
+		if news.Outage.Open {
+			change.Stage = event.Opened
+		}
+		changes = append(changes, change)
+	}
+	l.coverage = l.covered()
+	return changes
+}
+
+// covered returns what is known of the feeds now.
+func (l *Live) covered() counts.Coverage {
+	coverage := l.Intake.History.Covered(false)
+	coverage.Span.From = max(coverage.Span.From, l.Fit.Days.From)
+	return coverage
+}
+
+// tell returns the news of a track, unless it was merged before anyone heard of it.
+func (l *Live) tell(t *track.Track) (event.Change, bool) {
+	change := event.Change{Stage: event.Updated, At: l.calendar.Time(l.Now)}
+	told := slices.IndexFunc(l.Told, func(e event.Event) bool { return e.ID == t.ID })
+	if told < 0 && t.MergedInto != "" {
+		return change, false
+	}
+	if told < 0 {
+		change.Stage, told, l.Told = event.Opened, len(l.Told), append(l.Told, event.Event{})
+	}
+	if t.MergedInto == "" {
+		l.Told[told] = l.describe(l.today, t, l.Proposals)
+		l.Told[told].DetectedAt = l.calendar.Time(t.Opened)
+	}
+	change.Event = new(l.Told[told])
+	change.Event.MergedInto = t.MergedInto
+	if t.Closed {
+		change.Stage, l.Told = event.Closed, slices.Delete(l.Told, told, told+1)
+	}
+	return change, true
+}

@@ -1,0 +1,149 @@
+package detect
+
+import (
+	"context"
+	"slices"
+
+	"github.com/throng/throng/event"
+	"github.com/throng/throng/geo"
+	"github.com/throng/throng/internal/clock"
+	"github.com/throng/throng/internal/detect/counts"
+	"github.com/throng/throng/internal/detect/explain"
+	"github.com/throng/throng/internal/detect/judge"
+	"github.com/throng/throng/internal/detect/model"
+	"github.com/throng/throng/internal/detect/scan"
+	"github.com/throng/throng/paper"
+	"github.com/throng/throng/post"
+)
+
+const (
+	// scoredDays is how many day scores a stream keeps, and sets new days against.
+	scoredDays = 366
+	// A stream learns its priors again once one part in relearnParts of its days is new.
+	relearnParts = 8
+)
+
+// Fit is what a stream's model is made from, apart from the history and the options.
+type Fit struct {
+	Days     clock.Span
+	Coverage counts.Coverage
+	// Found are the pile-ups that have been found, and PileUps those that apply, with their cells.
+	Found, PileUps []geo.Point
+	PileUpCells    []int32
+	Priors         *model.Priors
+	// Learned is the days that the priors were learned from.
+	Learned clock.Span
+}
+
+// begin starts the history at a midnight, if the posts so far say where the region is.
+func (l *Live) begin(ctx context.Context) {
+	if !l.Intake.begin(l.Now) {
+		return
+	}
+	l.Tracker.WholeDays = l.Intake.History.WholeDays
+	l.connect(l.zone)
+	for date := l.calendar.Date(l.Intake.History.Span.From); date < l.calendar.Date(l.Now); date++ {
+		l.propose(ctx, date) // only so that the methods learn from the day
+		l.Days = append(l.Days, event.Day{Region: l.name, Date: date})
+	}
+	l.beginDay()
+}
+
+// turnDay learns from a day that has ended, and gets ready for the next.
+func (l *Live) turnDay(date clock.Date) {
+	measure := explain.DayMeasure{Date: date}
+	if l.Scale != nil {
+		l.Calibration = latest(append(l.Calibration, l.Watch.end(l.today)), historyDays)
+		measure = l.today.MeasureDay(date, l.today.BusiestPlaces())
+	}
+	l.Days = latest(append(l.Days, explain.NormsOf(l.Measures).ScoreDay(l.name, measure)), scoredDays)
+	l.Measures = latest(append(l.Measures, measure), scoredDays)
+	l.Proposals = slices.DeleteFunc(l.Proposals, func(p paper.Proposal) bool { return p.End < (l.Now - scan.MaxSpan).Unix() })
+	l.Intake.settle(l.Now)
+	if history := l.Intake.History; history.Feeds[0].Posts.Sum(history.Span) == 0 {
+		l.startOver()
+		return
+	}
+	l.beginDay()
+}
+
+func latest[T any](list []T, n int) []T { return list[max(0, len(list)-n):] }
+
+// startOver follows a silence longer than the history. With nothing left to judge
+// by, the detector is as good as new, and can skip the rest of the silence.
+func (l *Live) startOver() {
+	l.state = state{
+		Name: l.Name, Options: l.Options, Now: l.Now, Started: true,
+		Intake: Intake{Waiting: l.Intake.Waiting}, Days: l.Days, Stalled: l.openGaps(),
+	}
+	clear(l.proposers)
+	l.connect(l.zone)
+}
+
+// beginDay fits the model for the day that starts now.
+func (l *Live) beginDay() {
+	history, fit := l.Intake.History, &l.Fit
+	stretches := history.Stretches(l.calendar)
+	fit.Days = clock.Span{From: stretches[len(stretches)-1].From, To: l.Now}
+	fit.Coverage = l.covered()
+	relearn := relearnParts*(fit.Days.Len()-fit.Days.Overlap(fit.Learned)) >= fit.Days.Len()
+	if relearn {
+		for _, point := range history.FindPileUps(l.calendar, l.plane, l.Intake.Recent) {
+			if !among(fit.Found, point) {
+				fit.Found = append(fit.Found, point)
+			}
+		}
+	}
+	if pileUps := l.pileUps(fit.Found); !slices.Equal(pileUps, fit.PileUps) {
+		fit.PileUps, fit.PileUpCells, relearn = pileUps, l.pileUpMask(&history.Grid, pileUps), true
+	}
+	if relearn {
+		fit.Priors, fit.Learned = model.Learn(l.view(), model.DefaultParams()), fit.Days
+	}
+	l.connect(l.zone)
+	l.Watch.begin(l.today, l.calendar.Date(l.Now))
+	l.calibrate()
+}
+
+func (l *Live) view() counts.View {
+	masks := counts.Masks{Coverage: l.Fit.Coverage, Exclusions: l.exclusions(), PileUps: l.Fit.PileUpCells}
+	return counts.View{History: l.Intake.History, Masks: masks, Zone: l.zone, Days: l.Fit.Days, OneSided: true}
+}
+
+func (l *Live) refit() *model.Model { return model.Refit(l.view(), l.Fit.Priors) }
+
+func (l *Live) calibrate() {
+	l.Scale = nil
+	if unjudgeable(l.today.Model) == "" {
+		l.Scale = judge.Calibrate(l.Calibration, l.Watch.Day.Usual, l.Options.FalseAlarmDays, judge.DefaultParams())
+	}
+}
+
+// propose hands a day that has ended to the published methods, and judges what they claim of it.
+func (l *Live) propose(ctx context.Context, date clock.Date) (findings []judge.Finding) {
+	span := l.calendar.Day(date)
+	var named []*post.Posts
+	for _, posts := range l.Intake.recent(span) {
+		part := *posts
+		part.TagNames, part.Text = l.Intake.History.Tags.Names, post.Lists[byte]{}
+		named = append(named, &part)
+	}
+	if len(named) == 0 {
+		return nil
+	}
+	day := post.Concat(named...)
+	in := paper.Input{Posts: l.flagPileUps(day, l.Fit.PileUps), Zone: l.zone, Extent: geo.DefaultExtent(day.Lat, day.Lon)}
+	for _, method := range l.Options.methods() {
+		if l.proposers[method.names[0]] == nil {
+			l.proposers[method.names[0]] = method.start()
+		}
+		// A proposer fails only when ctx ends, and this one does not.
+		proposals, _ := l.proposers[method.names[0]].Day(ctx, date, in)
+		for _, proposal := range proposals {
+			if l.Scale != nil {
+				l.Proposals, findings = append(l.Proposals, proposal), append(findings, judgeProposal(l.today, proposal)...)
+			}
+		}
+	}
+	return findings
+}

@@ -1,0 +1,117 @@
+package detect
+
+import (
+	"slices"
+	"time"
+
+	"github.com/throng/throng/event"
+	"github.com/throng/throng/geo"
+	"github.com/throng/throng/internal/clock"
+	"github.com/throng/throng/internal/detect/counts"
+	"github.com/throng/throng/internal/detect/explain"
+	"github.com/throng/throng/internal/detect/judge"
+	"github.com/throng/throng/post"
+)
+
+// region is the place that is watched, and how.
+type region struct {
+	name    string
+	zone    *time.Location
+	plane   geo.Plane
+	options Options
+	// posts returns the raw posts of a span, as explain.Scene wants them.
+	posts func(clock.Span) []*post.Posts
+}
+
+// scene returns what one goroutine needs to judge and explain by a model.
+func (r *region) scene(j *judge.Judge) *explain.Scene {
+	return &explain.Scene{
+		Judge:  j,
+		Region: r.name, Plane: r.plane, Calendar: clock.NewCalendar(r.zone), Posts: r.posts,
+	}
+}
+
+// exclusions returns what the user keeps out of the baseline.
+func (r *region) exclusions() (exclusions []counts.Exclusion) {
+	for _, known := range slices.Concat(r.options.Planned, r.options.Exclude) {
+		exclusion := counts.Exclusion{Span: clock.SpanOf(known.Start.Unix(), known.End.Unix())}
+		if known.Centre != nil {
+			exclusion.Square = counts.Around(r.plane.Project(*known.Centre), known.RadiusM)
+		}
+		exclusions = append(exclusions, exclusion)
+	}
+	return exclusions
+}
+
+// pileUps returns the user's pile-ups and those that were found, without the real places that the user names.
+func (r *region) pileUps(found []geo.Point) (pileUps []geo.Point) {
+	for _, point := range slices.Concat(r.options.PileUps, found) {
+		if !among(pileUps, point) && !among(r.options.NotPileUps, point) {
+			pileUps = append(pileUps, point)
+		}
+	}
+	return pileUps
+}
+
+func among(points []geo.Point, p geo.Point) bool {
+	const sameMetres = 200
+	return slices.ContainsFunc(points, func(q geo.Point) bool { return geo.Distance(p, q) <= sameMetres })
+}
+
+func (r *region) pileUpCells(pileUps []geo.Point) (cells []counts.Square) {
+	for _, point := range pileUps {
+		cells = append(cells, counts.PileUpCells(r.plane.Project(point))...)
+	}
+	slices.SortFunc(cells, counts.Square.Compare)
+	return slices.Compact(cells)
+}
+
+// pileUpMask returns the numbers of the pile-ups' cells, which it adds to the grid if they are new.
+func (r *region) pileUpMask(grid *counts.Grid, pileUps []geo.Point) (ids []int32) {
+	for _, cell := range r.pileUpCells(pileUps) {
+		ids = append(ids, grid.Enter(cell))
+	}
+	return ids
+}
+
+// flagPileUps returns the posts with those on pile-ups marked as coarse, for the published methods.
+func (r *region) flagPileUps(posts *post.Posts, pileUps []geo.Point) *post.Posts {
+	if len(pileUps) == 0 {
+		return posts
+	}
+	flagged, cells := *posts, r.pileUpCells(pileUps)
+	flagged.Flags = make([]post.Flag, posts.Len())
+	for i := range flagged.Flags {
+		flagged.Flags[i] = posts.FlagsOf(i)
+		if slices.Contains(cells, counts.CellAt(r.plane.Project(posts.Point(i)), 0)) {
+			flagged.Flags[i] |= post.Coarse
+		}
+	}
+	return &flagged
+}
+
+func (r *region) gap(source string, outage counts.Outage, wholeDays bool) event.Gap {
+	span, calendar := outage.Span, clock.NewCalendar(r.zone)
+	if wholeDays { // the silence began with the last day that had posts
+		span.From = min(calendar.Day(calendar.Date(span.From-1)).To, span.To-1)
+	}
+	start, end := explain.Times(calendar, span, wholeDays)
+	return event.Gap{Region: r.name, Source: source, Start: start, End: end}
+}
+
+// slotsOf yields the posts of each slot that has any.
+func slotsOf(posts *post.Posts) func(yield func(*post.Posts) bool) {
+	return func(yield func(*post.Posts) bool) {
+		for from := 0; from < posts.Len(); {
+			to := posts.Search((clock.SlotOf(posts.Time[from]) + 1).Unix())
+			if !yield(posts.Slice(from, to)) {
+				return
+			}
+			from = to
+		}
+	}
+}
+
+func wholeDays(posts *post.Posts) bool {
+	return len(posts.Flags) > 0 && !slices.ContainsFunc(posts.Flags, func(f post.Flag) bool { return f&post.DateOnly == 0 })
+}

@@ -1,0 +1,58 @@
+package detect
+
+import (
+	"context"
+	"maps"
+	"slices"
+
+	"github.com/throng/throng/event"
+	"github.com/throng/throng/internal/clock"
+	"github.com/throng/throng/paper"
+)
+
+// Replay feeds a region's posts to a live detector, and returns the last that it
+// said of each event and gap. It calls onDay as it finishes each day.
+func Replay(ctx context.Context, name string, in paper.Input, options Options, onDay func()) (*Report, error) {
+	live := NewLive(name, in.Zone, options)
+	live.Add(in.Posts)
+	record := clock.SpanOf(in.Posts.Time[0], in.Posts.Time[in.Posts.Len()-1]+1)
+	first, last := in.Dates()
+	events, report := map[string]event.Event{}, &Report{WholeDays: wholeDays(in.Posts)}
+	for date := first; date <= last; date++ {
+		day := live.calendar.Day(date).Within(record)
+		if reason := live.unjudgeable(); reason != "" {
+			report.noteUnjudged(name, live.calendar, day, reason)
+		}
+		changes, err := live.Advance(ctx, live.calendar.Time(day.To))
+		if err != nil {
+			return nil, err
+		}
+		for _, change := range changes {
+			switch {
+			case change.Event != nil && change.Event.MergedInto != "":
+				delete(events, change.Event.ID)
+			case change.Event != nil:
+				events[change.Event.ID] = *change.Event
+			case change.Stage == event.Closed:
+				report.Gaps = append(report.Gaps, *change.Gap)
+			}
+		}
+		report.Days = append(report.Days, event.Day{Region: name, Date: date})
+		if scored := len(live.Days) - 1; scored >= 0 && live.Days[scored].Date == date {
+			report.Days[date-first] = live.Days[scored]
+		}
+		report.Timeline = live.extendTimeline(report.Timeline)
+		onDay()
+	}
+	report.Events, report.Gaps = slices.Collect(maps.Values(events)), append(report.Gaps, live.openGaps()...)
+	report.PileUps, report.Origin = live.Fit.PileUps, live.Intake.Origin
+	return report, nil
+}
+
+// unjudgeable returns why the detector cannot judge today, or nothing if it can.
+func (l *Live) unjudgeable() event.Reason {
+	if l.today == nil {
+		return event.TooFewDays
+	}
+	return unjudgeable(l.today.Model)
+}

@@ -1,0 +1,56 @@
+package detect
+
+import (
+	"github.com/throng/throng/event"
+	"github.com/throng/throng/geo"
+	"github.com/throng/throng/internal/clock"
+	"github.com/throng/throng/internal/detect/counts"
+	"github.com/throng/throng/paper"
+)
+
+// Report is what was found in one region.
+type Report struct {
+	Events   []event.Event
+	Days     []event.Day
+	Gaps     []event.Gap
+	Unjudged []event.Unjudged
+	Timeline *event.Curve
+	PileUps  []geo.Point
+	Origin   geo.Point
+	// WholeDays says that the posts had dates but no times.
+	WholeDays bool
+}
+
+// noteUnjudged records that a span could not be judged. Spans must come in order.
+func (r *Report) noteUnjudged(region string, calendar *clock.Calendar, span clock.Span, reason event.Reason) {
+	start, end := calendar.Time(span.From), calendar.Time(span.To)
+	switch last := len(r.Unjudged) - 1; {
+	case span.Len() <= 0:
+	case last >= 0 && r.Unjudged[last].Reason == reason && r.Unjudged[last].End.Equal(start):
+		r.Unjudged[last].End = end
+	default:
+		r.Unjudged = append(r.Unjudged, event.Unjudged{Region: region, Start: start, End: end, Reason: reason})
+	}
+}
+
+// extendTimeline brings the city's count and its usual level, hour by hour or day
+// by day, up to the end of the history. With no curve it starts one at the given slot.
+func extendTimeline(curve *event.Curve, h *counts.History, calendar *clock.Calendar, first clock.Slot, usual func(clock.Span) float64) *event.Curve {
+	step, lead := clock.Slot(clock.SlotsPerHour), clock.Slot(0)
+	if h.WholeDays { // a day's posts sit at its midnight, which daylight saving moves
+		step, lead = clock.SlotsPerDay, clock.SlotsPerDay/2
+	}
+	if curve == nil {
+		curve = &event.Curve{Start: calendar.Time(calendar.Day(calendar.Date(first)).From), StepMinutes: int(step) * clock.SlotSeconds / 60}
+	}
+	from := clock.SlotOf(curve.Start.Unix()) + clock.Slot(len(curve.Observed))*step - lead
+	for ; from < h.Span.To; from += step {
+		span := clock.Span{From: from, To: min(from+step, h.Span.To)}
+		observed := int(h.All.Sum(span))
+		for i := range h.Late {
+			observed += h.Late[i].People() * span.Overlap(h.Late[i].Slot.Span())
+		}
+		curve.Observed, curve.Expected = append(curve.Observed, observed), append(curve.Expected, paper.Round(usual(span), 1))
+	}
+	return curve
+}

@@ -1,0 +1,58 @@
+package scan
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/throng/throng/internal/detect/counts"
+	"github.com/throng/throng/internal/detect/model"
+)
+
+// perSlot caps the candidates of each class and kind in a slot, which bounds the judge's work.
+const perSlot = 8
+
+// best returns the highest candidates of each class and kind, without those that overlap a higher one.
+func (s *Scan) best(m *model.Model, coverage *counts.Coverage) []Candidate {
+	group := func(a, b Candidate) int {
+		return cmp.Or(cmp.Compare(a.Subject.Class(), b.Subject.Class()), cmp.Compare(a.Kind, b.Kind))
+	}
+	slices.SortFunc(s.found, func(a, b Candidate) int {
+		if order := cmp.Or(group(a, b), cmp.Compare(b.height, a.height)); order != 0 {
+			return order
+		}
+		return cmp.Or(a.Subject.Square.Compare(b.Subject.Square), cmp.Compare(a.Subject.Tag, b.Subject.Tag))
+	})
+	kept, first := s.found[:0], 0
+	for _, c := range s.found {
+		if len(kept) > first && group(kept[first], c) != 0 {
+			first = len(kept)
+		}
+		overlaps := func(higher Candidate) bool {
+			return c.Subject.Local() && higher.Subject.Square.Apart(c.Subject.Square) < 0
+		}
+		if len(kept)-first == perSlot || slices.ContainsFunc(kept[first:], overlaps) {
+			continue
+		}
+		c.Span.From = coverage.Resumed(c.Span)
+		if c.Span.Len() > 0 && s.beyondNoise(m, c) {
+			kept = append(kept, c)
+		}
+	}
+	return slices.DeleteFunc(slices.Clone(kept), func(wide Candidate) bool { return slices.ContainsFunc(kept, wide.dilutes) })
+}
+
+// dilutes reports whether a candidate is only a narrower one with ordinary streets around it.
+func (c Candidate) dilutes(narrow Candidate) bool {
+	const clearly = 0.8
+	inside := narrow.Subject.Local() && narrow.Subject.Square.Level < c.Subject.Square.Level && narrow.Subject.Square.Apart(c.Subject.Square) < 0
+	return inside && narrow.Kind == c.Kind && c.height < clearly*narrow.height
+}
+
+// beyondNoise reports whether a candidate is still worth judging once counts are
+// allowed to vary more than Poisson's, which in a large block is much more.
+func (s *Scan) beyondNoise(m *model.Model, c Candidate) bool {
+	const benefitOfDoubt = 0.75
+	expected := float64(c.share) * max(0, *s.volume(c.Span.To - 1)-*s.volume(c.Span.From - 1))
+	inflation := m.Priors.Dispersions[c.Subject.Class()].At(c.Span.Len()).Inflation(expected)
+	return float64(c.height) >= float64(s.Floor)*max(1, inflation*benefitOfDoubt)
+}

@@ -1,0 +1,87 @@
+package detect
+
+import (
+	"cmp"
+	"slices"
+	"time"
+
+	"github.com/throng/throng/event"
+	"github.com/throng/throng/internal/clock"
+	"github.com/throng/throng/internal/detect/counts"
+	"github.com/throng/throng/paper"
+	"github.com/throng/throng/post"
+)
+
+// JudgedUntil returns the end of the last slot judged, or the zero time before the first watermark.
+func (l *Live) JudgedUntil() time.Time {
+	if !l.Started {
+		return time.Time{}
+	}
+	return l.calendar.Time(l.Now)
+}
+
+// Open returns the events that have not closed.
+func (l *Live) Open() []event.Event { return slices.Clone(l.Told) }
+
+// ScoredDays returns the scores of the last year's days that have ended.
+func (l *Live) ScoredDays() []event.Day { return slices.Clone(l.Days) }
+
+// Timeline returns the city's count over the history, or nil if there is none.
+func (l *Live) Timeline() *event.Curve { return l.extendTimeline(nil) }
+
+func (l *Live) extendTimeline(curve *event.Curve) *event.Curve {
+	if l.today == nil {
+		return curve
+	}
+	history := l.Intake.History
+	return extendTimeline(curve, history, l.calendar, history.Span.From, func(span clock.Span) float64 {
+		return l.today.Model.Usual(span.Within(l.coverage.Span))
+	})
+}
+
+func (l *Live) openGaps() []event.Gap {
+	history := l.Intake.History
+	if history == nil {
+		return slices.Clone(l.Stalled)
+	}
+	var gaps []event.Gap
+	for _, feed := range history.Feeds {
+		if outage := feed.Ongoing(); outage != nil && outage.Gap {
+			gaps = append(gaps, l.gap(feed.Name, *outage, history.WholeDays))
+		}
+	}
+	return gaps
+}
+
+// DensityCell is a map cell with its count.
+type DensityCell struct {
+	Lat   float64 `json:"lat"`
+	Lon   float64 `json:"lon"`
+	Count int     `json:"count"`
+}
+
+// Density returns the finest cells that enough different people have posted from
+// in the last few days, with their counts over the whole history.
+func (l *Live) Density() (cells []DensityCell) {
+	if l.today == nil {
+		return nil
+	}
+	view, people := &l.today.Model.View, map[counts.Square]*post.Quorum{}
+	for _, posts := range l.Intake.Recent {
+		for i := range posts.Len() {
+			if at := l.plane.Project(posts.Point(i)); !posts.Is(i, post.Coarse) && view.Placed(at) {
+				cell := counts.CellAt(at, 0)
+				people[cell] = cmp.Or(people[cell], new(post.Quorum))
+				people[cell].Add(posts, i)
+			}
+		}
+	}
+	for cell, quorum := range people {
+		if quorum.Met() {
+			centre := l.plane.Unproject(cell.Centre())
+			cells = append(cells, DensityCell{paper.Round(centre.Lat, 5), paper.Round(centre.Lon, 5), int(view.CountIn(cell, view.Span))})
+		}
+	}
+	slices.SortFunc(cells, func(a, b DensityCell) int { return cmp.Or(cmp.Compare(a.Lat, b.Lat), cmp.Compare(a.Lon, b.Lon)) })
+	return cells
+}
