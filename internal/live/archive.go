@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"maps"
+	"math"
 	"slices"
 	"sync"
 	"time"
@@ -57,7 +58,7 @@ func (s *Service) happenings(ctx context.Context, region definition) ([]api.Even
 	a := s.archives.of(region)
 	a.mu.Lock()
 	defer a.mu.Unlock()
-	if err := a.catchUp(ctx, s.store, region.Name); err != nil {
+	if err := a.catchUp(ctx, s.store, region.Name, math.MaxUint64); err != nil {
 		return nil, nil, err
 	}
 	var ranked []throng.Event
@@ -78,13 +79,15 @@ func (s *Service) happenings(ctx context.Context, region definition) ([]api.Even
 	return events, gaps, nil
 }
 
-func (a *archive) catchUp(ctx context.Context, store *store, region string) error {
+// catchUp reads the news that the log's records brought, up to and including one.
+func (a *archive) catchUp(ctx context.Context, store *store, region string, lastRecord uint64) error {
 	for {
 		item, sequence, err := store.nextNews(ctx, newsOf(region), a.position)
 		if sequence == 0 || err != nil {
 			return err
 		}
-		if a.position = sequence; item.Origin.Born == a.born {
+		a.position = sequence
+		if item.Origin.Born == a.born && item.Origin.Record <= lastRecord {
 			a.latest[subjectOf(item.Alert.Change)] = item.Alert.Change
 		}
 	}

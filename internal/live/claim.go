@@ -24,6 +24,9 @@ type progress struct {
 	OpenEvents  int         `json:"open_events"`
 	Problem     string      `json:"problem,omitempty"`
 	Snapshot    snapshotRef `json:"snapshot,omitzero"`
+	// Detector is the version that judges the records after Handover. Those up to it were judged by another.
+	Detector string `json:"detector,omitempty"`
+	Handover uint64 `json:"handover,omitempty"`
 }
 
 func (s *Service) loadProgress(ctx context.Context, region definition) (progress, uint64, error) {

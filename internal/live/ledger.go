@@ -29,6 +29,8 @@ type ledger struct {
 	// Feeds and Silent, the starts of the open gaps, are by source.
 	Feeds  map[string]*api.Feed `json:"feeds"`
 	Silent map[string]time.Time `json:"silent"`
+	// Inherited is set from the first watermark after a handover.
+	Inherited *inheritance `json:"inherited,omitempty"`
 }
 
 func newLedger(region definition) ledger {
@@ -86,6 +88,13 @@ func (l *ledger) judged(until time.Time, changes []throng.Change) {
 		} else if change.Gap != nil {
 			l.Silent[change.Gap.Source] = change.Gap.Start
 		}
+	}
+}
+
+// carryOver keeps the totals of a replay from falling short by the records that have expired.
+func (l *ledger) carryOver(before api.Tally) {
+	if before.Posts > l.Posts {
+		l.Posts, l.Repeats, l.Late, l.First, l.Last = before.Posts, before.Repeats, before.Late, before.First.Unix(), before.Last.Unix()
 	}
 }
 

@@ -83,8 +83,10 @@ func (s *Service) newOwner(ctx context.Context, name string) (*owner, error) {
 	if o.claim, err = s.claim(ctx, region); err != nil {
 		return nil, err
 	}
-	o.news, err = newNewsWriter(ctx, s.store, region)
-	return o, err
+	if o.news, err = newNewsWriter(ctx, s.store, region); err != nil {
+		return nil, err
+	}
+	return o, o.takeOver(ctx)
 }
 
 func (o *owner) run(ctx context.Context) (err error) {
@@ -141,6 +143,9 @@ func (o *owner) take(ctx context.Context, entry *record) error {
 		return fmt.Errorf("record %d of the log: %w", entry.Sequence, err)
 	}
 	o.ledger.Applied, o.midRecord = entry.Sequence, false
+	if entry.Sequence == o.claim.Applied {
+		o.ledger.carryOver(o.claim.Tally)
+	}
 	if o.snapshots.took(entry); o.snapshots.dueWhileBusy() {
 		if err := o.snapshot(ctx); err != nil {
 			return err
@@ -216,6 +221,9 @@ func (o *owner) applyWatermark(ctx context.Context, entry *record) error {
 	if err := json.Unmarshal(entry.Data, &mark); err != nil {
 		return err
 	}
+	if err := o.inherit(ctx, entry.Sequence); err != nil {
+		return err
+	}
 	changes, err := o.advance(ctx, mark.Time)
 	if err != nil {
 		return err
@@ -223,6 +231,12 @@ func (o *owner) applyWatermark(ctx context.Context, entry *record) error {
 	o.repeats.pass(mark.Time)
 	o.judgedUntil = o.detector.JudgedUntil()
 	o.ledger.judged(o.judgedUntil, changes)
+	if entry.Sequence <= o.claim.Handover {
+		return nil
+	}
+	if o.ledger.Inherited != nil {
+		changes = o.ledger.Inherited.reconcile(changes, o.judgedUntil)
+	}
 	return o.news.write(ctx, entry.Sequence, alertsOf(o.ledger.Region, mark, changes))
 }
 
