@@ -62,6 +62,7 @@ func newRootCommand() *cobra.Command {
 	root.AddCommand(
 		newDetectCommand(),
 		newInspectCommand(),
+		newForecastCommand(),
 		// One constructor a line, each in the file of its command.
 		newDemoCommand(),
 		newEvaluateCommand(),

@@ -18,8 +18,9 @@ const (
 	// leanest is how far a page's detail may be divided to make it fit.
 	leanest = 64
 
-	maxEvents = 4000
-	maxCurves = 1500
+	maxEvents        = 4000
+	maxCurves        = 1500
+	maxForecastSteps = 50_000
 )
 
 // Page is what a web page shows. Each part that is set becomes a tab.
@@ -33,6 +34,7 @@ type Page struct {
 	Topics     *throng.TopicsResult
 	Moran      *throng.MoranResult
 	Evaluation *evaluate.Report
+	Forecast   *throng.ForecastResult
 }
 
 // pageReport is the Report of web/src/model.ts.
@@ -42,6 +44,7 @@ type pageReport struct {
 	Backdrops  map[string]Backdrop     `json:"backdrops"`
 	Methods    map[string]*pageMethods `json:"methods"`
 	Evaluation *evaluate.Report        `json:"evaluation,omitempty"`
+	Forecasts  []throng.PlaceForecast  `json:"forecasts,omitempty"`
 }
 
 // write halves the detail until the page is small enough to send to a colleague.
@@ -72,6 +75,14 @@ func (p *Page) report(thrift int) pageReport {
 	report.Methods = p.methods(thrift * max(len(report.Regions), 1))
 	report.Notes = slices.Clone(report.Notes)
 
+	if p.Forecast != nil {
+		all := p.Forecast.Forecasts
+		report.Forecasts = all[:min(len(all), max(1, maxForecastSteps/thrift/len(all[0].Steps)))]
+		if len(report.Forecasts) < len(all) {
+			report.Notes = append(report.Notes, fmt.Sprintf("This page holds the first %s of %s places; JSON and CSV hold them all.",
+				Count(len(report.Forecasts)), Count(len(all))))
+		}
+	}
 	all := len(report.Events)
 	report.Events = slices.Clone(report.Events[:min(all, maxEvents/thrift)])
 	if len(report.Events) < all {
@@ -105,11 +116,14 @@ func (p *Page) leading() (result throng.Result, tab string) {
 		return p.Moran.Result, "moran"
 	case p.Topics != nil:
 		return p.Topics.Result, "topics"
+	case p.Forecast != nil:
+		return eventless(p.Forecast.Input, p.Forecast.Regions, p.Forecast.Notes), "forecast"
 	}
-	return throng.Result{
-		Input: p.Evaluation.Input, Regions: p.Evaluation.Regions, Notes: p.Evaluation.Notes,
-		Events: []throng.Event{}, Days: []throng.Day{}, Gaps: []throng.Gap{},
-	}, "evaluation"
+	return eventless(p.Evaluation.Input, p.Evaluation.Regions, p.Evaluation.Notes), "evaluation"
+}
+
+func eventless(input throng.Input, regions []throng.RegionInfo, notes []string) throng.Result {
+	return throng.Result{Input: input, Regions: regions, Notes: notes, Events: []throng.Event{}, Days: []throng.Day{}, Gaps: []throng.Gap{}}
 }
 
 // maxTimelineSteps is shared by the regions. It is over ten years of hours.

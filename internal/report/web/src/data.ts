@@ -1,13 +1,13 @@
 import { card, sheet, wideCard } from "./card";
 import { config, embedded } from "./config";
 import { h, table } from "./dom";
-import type { Gap, Scene } from "./model";
+import type { Gap, Scene, Unjudged } from "./model";
 import { durationText, spanText, unix } from "./time";
 import type { View } from "./view";
 import { capital, count } from "./words";
 
 /** What the report was made from, and how. */
-export function dataView({ report, region, gaps }: Scene): View {
+export function dataView({ report, region, gaps, unjudged }: Scene): View {
   const { input, notes = [] } = report;
   const skipped = Object.entries(input?.skipped ?? {}).map(([why, n]) => [`Skipped: ${why}`, count(n)]);
   const rows = input && [["Read", count(input.rows)], ...skipped, ["Used as posts", count(input.posts)]];
@@ -28,6 +28,7 @@ export function dataView({ report, region, gaps }: Scene): View {
       notes.length > 0 && wideCard("Notes", "", h("ul.notes", {}, ...notes.map((note) => h("li", {}, capital(note))))),
       rows && card("Rows", "", table(["", "Rows"], rows, ["Rows"])),
       region.timeline && gapsCard(gaps),
+      unjudged.length > 0 && unjudgedCard(unjudged),
       settings.length > 0 && card("Settings", "", table(["Name", "Value"], settings)),
       card("Credits", config.credit, licences),
     ),
@@ -45,4 +46,15 @@ function gapsCard(gaps: Gap[]): HTMLElement {
     "Spans with no posts where many were due. They count as missing data, not as lulls.",
     rows.length > 0 ? table(["When", "Source", "Length"], rows, ["Length"]) : h("p", {}, "None."),
   );
+}
+
+const reasons = {
+  too_few_days: "Too few days to compare it with",
+  too_few_posts: "Only stray rows",
+  excluded: "The days to compare it with are all excluded",
+};
+
+function unjudgedCard(spans: Unjudged[]): HTMLElement {
+  const rows = spans.map((span) => [spanText(span, true), reasons[span.reason]]);
+  return card("Not judged", "Spans in which no event could have been found.", table(["When", "Why"], rows));
 }

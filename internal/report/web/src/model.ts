@@ -1,5 +1,6 @@
 // What the page shows. These types follow the JSON that Throng writes.
 import type { Evaluation } from "./methods/evaluation";
+import type { Forecast } from "./methods/forecast";
 import type { Methods } from "./methods/model";
 import { knownZone } from "./time";
 
@@ -63,6 +64,11 @@ export interface Gap extends Span {
   source?: string;
 }
 
+export interface Unjudged extends Span {
+  region: string;
+  reason: "too_few_days" | "too_few_posts" | "excluded";
+}
+
 export interface Region {
   name: string;
   zone: string;
@@ -90,11 +96,13 @@ export interface Report {
   events: Happening[];
   days: Day[];
   gaps: Gap[];
+  unjudged?: Unjudged[];
   notes?: string[];
   backdrops: Record<string, Backdrop | undefined>;
   /** By region. */
   methods?: Record<string, Methods>;
   evaluation?: Evaluation;
+  forecasts?: Forecast[];
   /** Whether it comes from a server, and will grow. */
   live?: boolean;
   /** The tab to open first, if not the events. */
@@ -108,6 +116,8 @@ export interface Scene extends Methods {
   events: Happening[];
   days: Day[];
   gaps: Gap[];
+  unjudged: Unjudged[];
+  forecasts: Forecast[] | undefined;
   backdrop: Backdrop | undefined;
 }
 
@@ -121,6 +131,8 @@ export function sceneOf(report: Report, name: string): Scene {
     events: report.events.filter(here),
     days: report.days.filter(here),
     gaps: report.gaps.filter(here),
+    unjudged: report.unjudged?.filter(here) ?? [],
+    forecasts: report.forecasts?.some(here) ? report.forecasts.filter(here) : undefined,
     backdrop: report.backdrops[region.name],
   };
 }

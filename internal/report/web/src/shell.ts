@@ -27,7 +27,7 @@ export function brand(): HTMLElement {
 }
 
 /** The commands whose results hold no events. */
-const eventless = ["topics", "evaluation"];
+const eventless = ["topics", "evaluation", "forecast"];
 
 export interface Extras {
   tabs?: Tab[];

@@ -73,9 +73,10 @@ export function eventsView(first: Scene, signal: AbortSignal): View {
   };
 }
 
-function headline({ region, events, report }: Scene): Child[] {
+function headline({ region, events, days, unjudged, report }: Scene): Child[] {
   const open = events.filter((event) => event.open).length;
-  const found = events.length === 0 ? "No events" : plural(events.length, "event");
+  const none = unjudged.length > 0 && days.every((day) => day.score === null) ? "Nothing could be judged" : "No events";
+  const found = events.length === 0 ? none : plural(events.length, "event");
   const dates = region.posts > 0 && region.first && region.last ? `, ${datesText(region.first, region.last)}` : "";
   const elsewhere = report.events.length - events.length;
   const notes = report.notes ?? [];
@@ -94,7 +95,7 @@ function headline({ region, events, report }: Scene): Child[] {
   ];
 }
 
-function nothingFound({ days, report }: Scene): Child[] {
+function nothingFound({ days, unjudged, report }: Scene): Child[] {
   const judged = days.filter((day) => day.score !== null).length;
   const advice = !report.live
     ? [
@@ -108,6 +109,8 @@ function nothingFound({ days, report }: Scene): Child[] {
   const verdict =
     judged > 0
       ? `Nothing stood out from the usual in ${plural(judged, "judged day")}.`
-      : "There are too few posts to tell what is usual.";
+      : unjudged.some(({ reason }) => reason === "excluded")
+        ? "Nearly every day is kept out of the baseline."
+        : "There are too few posts to tell what is usual.";
   return [h("div.nothing", {}, h("p", {}, h("strong", {}, verdict)), h("ul", {}, ...advice))];
 }

@@ -3,6 +3,7 @@ import type { Tab } from "../view";
 import { clustersView } from "./clusters";
 import { entropyView } from "./entropy";
 import { evaluationView } from "./evaluation";
+import { forecastView } from "./forecast";
 import { moranView } from "./moran";
 import { topicsView } from "./topics";
 
@@ -25,5 +26,6 @@ export const methodTabs: Tab[] = [
   tab("Clusters", (scene) => scene.clusters, clustersView),
   tab("Topics", (scene) => scene.topics, topicsView),
   tab("Moran", (scene) => scene.moran, moranView),
+  tab("Forecast", (scene) => scene.forecasts, forecastView),
   tab("Evaluation", (scene) => scene.report.evaluation, evaluationView),
 ];

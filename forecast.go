@@ -1,0 +1,118 @@
+package throng
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/throng/throng/event"
+	"github.com/throng/throng/geo"
+	"github.com/throng/throng/internal/detect"
+)
+
+type (
+	// Place is a circle with a name.
+	Place = geo.Place
+	// PlaceForecast is what a place, or a whole region, should count in the days ahead.
+	PlaceForecast = event.Forecast
+)
+
+// The limits of a forecast.
+const (
+	MaxForecastDays = detect.MaxForecastDays
+	// MaxForecastHours bounds the hours of all the places together.
+	MaxForecastHours = 2_000_000
+)
+
+// ForecastOptions are the settings of [Forecast].
+type ForecastOptions struct {
+	// Days is how many days to forecast, from the first whole hour after each region's posts or after its Until.
+	Days int
+	// Places are what to forecast. With none, each region is forecast as a whole.
+	Places []Place
+	// Exclude keeps happenings out of what is learned.
+	Exclude []Known
+}
+
+// DefaultForecastOptions returns a week for each whole region.
+func DefaultForecastOptions() ForecastOptions { return ForecastOptions{Days: 7} }
+
+// Validate returns what is wrong with the options, if anything.
+func (o ForecastOptions) Validate() error {
+	if o.Days < 1 || o.Days > MaxForecastDays {
+		return fmt.Errorf("a forecast is for 1 to %d days", MaxForecastDays)
+	}
+	if hours := 24 * o.Days * len(o.Places); hours > MaxForecastHours {
+		return fmt.Errorf("%d places for %d days are %d hours, and the most is %d", len(o.Places), o.Days, hours, MaxForecastHours)
+	}
+	for _, p := range o.Places {
+		if !(math.Abs(p.Centre.Lat) <= 90 && math.Abs(p.Centre.Lon) <= 180 && p.RadiusM > 0) {
+			return fmt.Errorf("the place %q needs a latitude from -90 to 90, a longitude from -180 to 180 and a radius above 0", p.Name)
+		}
+	}
+	return DetectOptions{FalseAlarmDays: 1, Exclude: o.Exclude}.Validate()
+}
+
+// ForecastResult is the result of [Forecast].
+type ForecastResult struct {
+	Schema  int          `json:"schema"`
+	Input   Input        `json:"input"`
+	Regions []RegionInfo `json:"regions"`
+	// Forecasts are by region, and then in the order of the places.
+	Forecasts []PlaceForecast `json:"forecasts"`
+	Notes     []string        `json:"notes,omitempty"`
+}
+
+// Forecast gives the count to expect in each hour after the data, with a range that
+// holds 95%. It uses the model that [Detect] judges by, fitted to the last 16 weeks.
+// A region with under two days of posts gets a note in place of its forecasts, unless all do.
+func Forecast(ctx context.Context, data *Data, options ForecastOptions) (*ForecastResult, error) {
+	if err := errors.Join(options.Validate(), data.check()); err != nil {
+		return nil, err
+	}
+	places, err := placesByRegion(data.Regions, options.Places)
+	if err != nil {
+		return nil, err
+	}
+	result, forecasts := newResult(data), []PlaceForecast{}
+	for i, region := range data.Regions {
+		if len(options.Places) > 0 && len(places[i]) == 0 {
+			continue
+		}
+		horizon := detect.Horizon{From: region.Until, Days: options.Days, Places: places[i]}
+		made, err := detect.Forecast(ctx, region.Name, region.input(), detect.Options{Exclude: options.Exclude}, horizon)
+		switch {
+		case errors.Is(err, detect.ErrTooFewDays) && ctx.Err() == nil:
+			result.notef(region, "%v", detect.ErrTooFewDays)
+		case err != nil:
+			return nil, err
+		}
+		forecasts = append(forecasts, made...)
+	}
+	if len(forecasts) == 0 {
+		return nil, detect.ErrTooFewDays
+	}
+	return &ForecastResult{Schema: Schema, Input: result.Input, Regions: result.Regions, Forecasts: forecasts, Notes: result.Notes}, nil
+}
+
+// placesByRegion gives each place to the region that it is nearest to.
+func placesByRegion(regions []Region, places []Place) ([][]Place, error) {
+	const farthestMetres = 50_000 // beyond a region's extent
+	byRegion := make([][]Place, len(regions))
+	for _, place := range places {
+		distances := make([]float64, len(regions))
+		for i, region := range regions {
+			rect := region.Extent.Rect
+			distances[i] = geo.Distance(place.Centre, region.Extent.Plane.Origin) - rect.Min.To(rect.Max) - place.RadiusM
+		}
+		nearest := slices.Index(distances, slices.Min(distances))
+		if distances[nearest] > farthestMetres {
+			return nil, fmt.Errorf("the place %q, at %g, %g, is far from all the posts; a latitude comes before its longitude",
+				place.Name, place.Centre.Lat, place.Centre.Lon)
+		}
+		byRegion[nearest] = append(byRegion[nearest], place)
+	}
+	return byRegion, nil
+}
