@@ -20,10 +20,8 @@ type Baseline struct {
 	odd, excluded []hourSet
 	busyDays      byHour
 	// week adds up the quiet hours by hour of the week, and quarters says how each hour's count fell in its slots.
-	week     [hoursPerWeek]reading
-	quarters [hoursPerWeek][clock.SlotsPerHour]float32
-	// borrowed is a count that the surroundings add to them.
-	borrowed   float64
+	week       [hoursPerWeek]reading
+	quarters   [hoursPerWeek][clock.SlotsPerHour]float32
 	dispersion Dispersions
 	moments    [len(windowHours)]moments
 }
@@ -51,7 +49,7 @@ func (b *Baseline) Size() int { return int(unsafe.Sizeof(*b)) + 16*len(b.odd) }
 
 // fitBaseline fits the level, the week and the odd hours to each other in turn.
 func (m *Model) fitBaseline(s counts.Selection, e *exposure) *Baseline {
-	b := &Baseline{model: m, selection: s, exposure: e, dispersion: m.Priors.Dispersions[s.Class], borrowed: m.borrowed(s)}
+	b := &Baseline{model: m, selection: s, exposure: e, dispersion: m.Priors.Dispersions[s.Class]}
 	r := records.Get().(*record)
 	defer records.Put(r)
 	b.load(r)
@@ -74,7 +72,7 @@ func (m *Model) fitBaseline(s counts.Selection, e *exposure) *Baseline {
 		if round > 0 {
 			b.dispersion = m.ownDispersions(s.Class, r.moments(&b.dispersion))
 		}
-		r.findStates(&b.dispersion, p.States, round == 0)
+		r.findStates(&b.dispersion, p.States)
 	}
 	b.moments = r.moments(&b.dispersion)
 	b.dispersion = m.ownDispersions(s.Class, b.moments)

@@ -37,7 +37,6 @@ func (b *Baseline) believe(span ticks) belief {
 	if whole.exposure <= 1e-9*b.level.byDay[0] {
 		return belief{}
 	}
-	whole.count += b.borrowed
 	whole = whole.times(1 / (1 + b.dispersion.daily().Clump))
 	prior := negbin.Dist{Mean: whole.rate(), Shape: whole.count + vague}
 

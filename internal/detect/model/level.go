@@ -13,7 +13,7 @@ type level struct {
 	byDay []float64
 	// regimes are the stretches between steps, in time order.
 	regimes []regime
-	// free says that the drift may be as large as the days show. A place's is not: it has the city's, and its own events would pass for one.
+	// free says that the drift may be as large as the days show. Only the city's is.
 	free bool
 }
 
@@ -98,7 +98,7 @@ func (l *level) refit(days []reading, daily Dispersion, p LevelParams) {
 		}
 		shape := p.Shape
 		if l.free {
-			shape = min(shape, 1/driftVariance(days[r.from:r.to], mean))
+			shape = min(p.CityShape, 1/driftVariance(days[r.from:r.to], mean))
 		}
 		prior := reading{shape, shape / mean}
 		later := make([]reading, r.to-r.from+1)

@@ -48,8 +48,9 @@ type StepParams struct {
 type LevelParams struct {
 	// HalfLife is the distance, in days, at which a day counts half.
 	HalfLife float64
-	// Shape is the gamma shape of the belief that there is no drift.
-	Shape float64
+	// Shape is the gamma shape of the belief that there is no drift, and CityShape that for the city.
+	// A place's is firmer: it has the city's drift, and the edges of its events would pass for one.
+	Shape, CityShape float64
 	// Reach is the largest drift that is believed before the odd hours are known.
 	Reach float64
 	// Wander is the variance that a level gains for each day beyond the record.
@@ -75,8 +76,6 @@ type StateParams struct {
 	WeeklyDays int
 	// Rounds is how often the rates and the odd hours are fitted to each other.
 	Rounds int
-	// FirstDayRatio is how far a whole day must depart to be odd in the first round, before the subject's own dispersion is known.
-	FirstDayRatio float64
 }
 
 // HabitParams say when what recurs is usual.
@@ -116,8 +115,6 @@ type RingParams struct {
 	HalfLife float64
 	// Unlike is how much a day of another kind counts in the first ring.
 	Unlike float64
-	// Borrowed is the most people that a place gains from its surroundings: that its own cells were empty is partly luck.
-	Borrowed float64
 }
 
 // DefaultParams were chosen on made-up towns and on hourly forecasts in three real cities.
@@ -125,10 +122,10 @@ func DefaultParams() Params {
 	return Params{
 		Follow: FollowParams{Share: 0.85, Scatter: 0.35, Doubt: 3, Enough: 25, Clearing: 2},
 		Steps:  StepParams{Days: 14, PassingDays: 28, EndDays: 3, Pause: 2, Ratio: 1.3, Deviance: 10, RelapseDays: 21, Relapse: 0.2, Apart: 0.02},
-		Level:  LevelParams{HalfLife: 7, Shape: 50, Reach: 1.5, Wander: 0.0005},
+		Level:  LevelParams{HalfLife: 7, Shape: 150, CityShape: 50, Reach: 1.5, Wander: 0.0005},
 		States: StateParams{
 			Deviance: 7, FaintDeviance: 3.5, FaintRatio: 2, BusyDays: 3, OtherHours: 0.4, BusyByChance: 0.035,
-			Habit: 0.8, PlaceQuiet: 0.4, WeeklyDays: 21, Rounds: 2, FirstDayRatio: 1.5,
+			Habit: 0.8, PlaceQuiet: 0.4, WeeklyDays: 21, Rounds: 2,
 		},
 		Habits: HabitParams{Weeks: 3, Coincidence: 0.001, UnbrokenCoincidence: 0.1, UnmetChance: 0.001, UnmetRatio: 3, UnmetShare: 0.03},
 		Spread: SpreadParams{
@@ -143,7 +140,7 @@ func DefaultParams() Params {
 				likeRing:    {0.15, 0.35, 0.33, 0.15, 0.02},
 				weekdayRing: {0.38, 0.35, 0.2, 0.06, 0.01},
 			},
-			HalfLife: 56, Unlike: 0.3, Borrowed: 2,
+			HalfLife: 56, Unlike: 0.3,
 		},
 	}
 }

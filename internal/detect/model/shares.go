@@ -204,22 +204,3 @@ func (w *windows) quietShares(filled []window, total float64) (shares [Bands]flo
 	}
 	return shares
 }
-
-// borrowed returns how many people a place of one square gains from its surroundings.
-func (m *Model) borrowed(s counts.Selection) float64 {
-	if len(s.Squares) != 1 || s.Squares[0].Level+1 >= counts.Levels {
-		return 0
-	}
-	square, shares := s.Squares[0], &m.Priors.Shares
-	margin := (3 - square.Side) / 2
-	around := counts.Square{Level: square.Level + 1, X: (square.X - margin) >> 1, Y: (square.Y - margin) >> 1, Side: 2}
-	people := func(s counts.Square) (people float64) {
-		var ids [9]int32
-		for _, id := range m.View.Grid.Within(ids[:0], s) {
-			people += float64(shares.Cells.Mean(id)/shares.Unseen) * vague
-		}
-		return people
-	}
-	area := float64(square.Side * square.Side)
-	return min(m.Priors.Rings.Borrowed, max(0, people(around)-people(square))*area/(16-area))
-}

@@ -116,7 +116,7 @@ func (r *record) at(hour int) (count, mean float64) {
 
 // findStates marks the hours that depart from their means, alone or with their
 // neighbours, and then the days whose other hours do so together.
-func (r *record) findStates(d *Dispersions, p StateParams, first bool) {
+func (r *record) findStates(d *Dispersions, p StateParams) {
 	for i := range r.days {
 		if day := &r.days[i]; day.odd|day.busy != 0 {
 			day.unmark()
@@ -143,9 +143,6 @@ func (r *record) findStates(d *Dispersions, p StateParams, first bool) {
 	for i := range r.days {
 		rest := r.quietTotal(i)
 		mean := rest.exposure * r.level[i]
-		if first && rest.count < p.FirstDayRatio*mean && rest.count*p.FirstDayRatio > mean {
-			continue
-		}
 		if p.odd(rest.count, mean, d.daily()) {
 			r.days[i].mark(allHours)
 			r.days[i].plain = allHours
