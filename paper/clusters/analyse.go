@@ -40,6 +40,7 @@ type worker struct {
 	sites       sites
 	clusterer   dbscan.Clusterer
 	members     members
+	census      census
 	pattern     pattern
 	points      []dbscan.Point
 	mergers     []merger

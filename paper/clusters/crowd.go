@@ -13,6 +13,8 @@ type crowd struct {
 	sum    sphere.Sum
 	box    sphere.Box
 	people post.Quorum
+	// shown has one post of each of its people, so that nobody who posts much draws the centre to their door.
+	shown sphere.Sum
 }
 
 func newCrowd() crowd { return crowd{box: sphere.EmptyBox()} }
@@ -27,7 +29,7 @@ func (c *crowd) disc(frame *sphere.Frame) *Disc {
 	if !c.people.Met() {
 		return nil
 	}
-	lat, lon := frame.LatLon(c.sum.Mean())
+	lat, lon := frame.LatLon(c.shown.Mean())
 	across := max(c.box.Max.X-c.box.Min.X, c.box.Max.Y-c.box.Min.Y)
 	return &Disc{Point: paper.RoundPoint(geo.Point{Lat: lat, Lon: lon}), RadiusM: paper.Round(metres(across)/2, 0)}
 }

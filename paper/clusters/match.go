@@ -112,11 +112,13 @@ func (w *worker) distance(visits []visit, members []int32, reference int, limit 
 }
 
 func (w *worker) countPeople(n int, slot paper.Slot) {
+	w.census.begin(slot.To - slot.From)
 	for i, site := range w.sites.sitesOf(n) {
 		if site >= 0 && w.mergerOf[site] != noFit {
-			w.mergers[w.mergerOf[site]].people.Add(w.sites.posts, slot.From+i)
+			w.census.count(&w.sites, slot.From+i, site, int(w.mergerOf[site]), &w.mergers[w.mergerOf[site]].crowd)
 		}
 	}
+	w.census.end(&w.sites, func(merger int32) *crowd { return &w.mergers[merger].crowd })
 }
 
 // difference describes a merger, with its own excess as its DoA, unless it is not wanted.

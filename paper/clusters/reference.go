@@ -64,6 +64,7 @@ func (w *worker) outline(result dbscan.Result) {
 func (w *worker) count(weeks []paper.Slot) {
 	p := &w.pattern
 	counts := make([]int, len(p.crowds)*len(weeks))
+	w.census.begin(len(w.sites.siteOf))
 	for week, slot := range weeks {
 		for i, site := range w.sites.sitesOf(week) {
 			if site < 0 || p.labels[site] == dbscan.Noise {
@@ -71,11 +72,10 @@ func (w *worker) count(weeks []paper.Slot) {
 			}
 			label := int(p.labels[site])
 			counts[label*len(weeks)+week] += w.sites.posts.WeightOf(slot.From + i)
-			if people := &p.crowds[label].people; !people.Met() {
-				people.Add(w.sites.posts, slot.From+i)
-			}
+			w.census.count(&w.sites, slot.From+i, site, label, &p.crowds[label])
 		}
 	}
+	w.census.end(&w.sites, func(label int32) *crowd { return &p.crowds[label] })
 	weekday, clock := weeks[0].Date.Weekday().String(), fmt.Sprintf("%02d:%02d", weeks[0].Second/3600, weeks[0].Second/60%60)
 	values := make([]float64, len(weeks))
 	p.references = make([]Reference, len(p.crowds))

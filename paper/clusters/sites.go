@@ -82,7 +82,6 @@ func (s *sites) add(slot paper.Slot) {
 // find returns the site of a place, adding it if it is new. A map would do the
 // same in several times as long, and this runs once for every post.
 func (s *sites) find(lat, lon geo.E7) int32 {
-	const golden = 0x9e3779b97f4a7c15
 	high, low := bits.Mul64(uint64(uint32(lat))<<32|uint64(uint32(lon)), golden)
 	for probe := (high ^ low) * golden >> 32; ; probe++ {
 		entry := &s.table[probe&uint64(len(s.table)-1)]

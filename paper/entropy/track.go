@@ -61,7 +61,7 @@ func Follow(ctx context.Context, in paper.Input, options Options) (Track, error)
 			for _, g := range finder.groups(slot, options.Centroids) {
 				if g.Weight > 0 {
 					lat, lon := finder.frame.LatLon(g.Mean())
-					stop.Places = append(stop.Places, Place{geo.Point{Lat: lat, Lon: lon}, g.people.Met()})
+					stop.Places = append(stop.Places, Place{geo.Point{Lat: lat, Lon: lon}, g.people.Met() && !g.dominated})
 					stop.Posts += g.Weight
 				}
 			}
@@ -101,6 +101,8 @@ func slotsByCount(in paper.Input, size int, vague post.Flag) []paper.Slot {
 type group struct {
 	sphere.Sum
 	people post.Quorum
+	// dominated says that one person made most of them, so the centroid is near where that person was.
+	dominated bool
 }
 
 // finder sums up slots, reusing its memory.
@@ -109,6 +111,7 @@ type finder struct {
 	frame   sphere.Frame
 	vague   post.Flag
 	members []member
+	authors []uint64
 }
 
 // groups parts a slot's posts into k groups. The others, and perhaps some of those, are empty.
@@ -133,5 +136,45 @@ func (f *finder) groups(slot paper.Slot, k int) (groups [maxCentroids]group) {
 		groups[m.group].Add(m.Vector, m.weight)
 		groups[m.group].people.Add(f.posts, m.row)
 	}
+	if len(f.posts.Author) == 0 {
+		return groups
+	}
+	if k == 1 {
+		groups[0].dominated = dominated(f.posts.Author[slot.From:slot.To])
+	}
+	for group := 0; group < k && k > 1; group++ {
+		f.authors = f.authors[:0]
+		for _, m := range f.members {
+			if m.group == group {
+				f.authors = append(f.authors, f.posts.Author[m.row])
+			}
+		}
+		groups[group].dominated = dominated(f.authors)
+	}
 	return groups
+}
+
+// dominated reports whether over two thirds of the authors are one, by Boyer and Moore's vote.
+func dominated(authors []uint64) bool {
+	var leader uint64
+	lead := 0
+	for _, author := range authors {
+		if lead == 0 {
+			leader = author
+		}
+		if author == leader {
+			lead += 2
+		}
+		lead--
+	}
+	if leader == 0 || 3*lead <= len(authors) {
+		return false
+	}
+	own := 0
+	for _, author := range authors {
+		if author == leader {
+			own++
+		}
+	}
+	return 3*own > 2*len(authors)
 }
