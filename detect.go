@@ -119,6 +119,12 @@ func (r *Result) addReport(region Region, info *RegionInfo, report *detect.Repor
 	if report.WholeDays {
 		note("the posts have dates but no times, so events are whole days")
 	}
+	if report.Collapsed > 0 {
+		note("%d rows repeat an incident, by its number or by its point and minutes, so each incident counts once", report.Collapsed)
+	}
+	if report.Sources > 0 {
+		note("near-identical posts from one point count as one source; points that had such a burst: %d", report.Sources)
+	}
 	for _, point := range report.PileUps {
 		note("posts on %.4f, %.4f seem to name only the town, so they count citywide (see --not-pile-up)", point.Lat, point.Lon)
 	}
@@ -131,11 +137,4 @@ func (r *Result) addReport(region Region, info *RegionInfo, report *detect.Repor
 	case hours < 24*daysToKnowWeek:
 		note("with %.0f days of posts, weekly habits can look like events; %d days or more tell them apart", hours/24, daysToKnowWeek)
 	}
-}
-
-// Rank sorts events from the rarest down.
-func Rank(events []Event) {
-	slices.SortFunc(events, func(a, b Event) int {
-		return cmp.Or(cmp.Compare(b.Score, a.Score), a.Start.Compare(b.Start), cmp.Compare(a.Region, b.Region), cmp.Compare(a.ID, b.ID))
-	})
 }

@@ -254,7 +254,7 @@ func TestWordsExplainAnEventWithNoTags(t *testing.T) {
 	crowd := city.gathering(40, 12, 60)
 	posts := make([]throng.Post, crowd.People)
 	for i := range posts {
-		posts[i] = throng.Post{Time: crowd.Start.Add(time.Duration(i) * time.Minute), Lat: crowd.Centre.Lat, Lon: crowd.Centre.Lon, Text: "Smoke! @someone https://example.com/x"}
+		posts[i] = throng.Post{Time: crowd.Start.Add(time.Duration(i) * time.Minute), Lat: crowd.Centre.Lat, Lon: crowd.Centre.Lon + float64(i)/1e5, Text: "Smoke! @someone ＠another https://example.com/x"}
 	}
 	posts[0].Text, posts[1].Text = "secret", "secret"
 	city.posts = post.Concat(city.posts, throng.NewPosts(posts))

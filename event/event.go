@@ -37,6 +37,22 @@ const (
 	Citywide Scope = "citywide"
 )
 
+// What a count can be of.
+const (
+	Posts     = "posts"
+	People    = "people"    // different authors
+	Incidents = "incidents" // each of which may have had several rows
+	Visits    = "visits"    // a person at a place, once in an hour
+)
+
+// StepUnit returns what the steps of a curve count, where an event would count in the given unit.
+func StepUnit(unit string, stepMinutes int, wholeDays bool) string {
+	if unit == People && stepMinutes > 60 && !wholeDays {
+		return Visits
+	}
+	return unit
+}
+
 // MaxRecurrenceDays caps RecurrenceDays: no data can vouch for more than a century.
 const MaxRecurrenceDays = 36500
 
@@ -56,7 +72,7 @@ type Event struct {
 	Place     string   `json:"place"`
 	Footprint *Polygon `json:"footprint,omitempty"`
 
-	// Observed and Expected count in Unit: "people" where posts have authors, else "posts".
+	// Observed and Expected count in Unit: People, Incidents or Posts.
 	Observed int     `json:"observed"`
 	Expected float64 `json:"expected"`
 	Unit     string  `json:"unit"`
@@ -66,10 +82,15 @@ type Event struct {
 	RecurrenceDays float64 `json:"recurrence_days"`
 
 	Tags     []string   `json:"tags"`
-	Words    []string   `json:"words,omitempty"` // given when no tag explains the event
+	Words    []string   `json:"words,omitempty"` // given when words burst, or no tag explains the event
 	Samples  []string   `json:"samples,omitempty"`
 	Evidence []Evidence `json:"evidence"`
 	Curve    *Curve     `json:"curve,omitempty"`
+
+	// Story is the id of the first event of the same happening: a storm, or a festival's days.
+	Story string `json:"story,omitempty"`
+	// TimesHere is how many events the place has had up to this one, which is included.
+	TimesHere int `json:"times_here,omitempty"`
 
 	// Planned names the scheduled event that this one matches. Such an event raises no alert.
 	Planned    string    `json:"planned,omitempty"`
@@ -93,6 +114,7 @@ type Evidence struct {
 type Curve struct {
 	Start       time.Time `json:"start"`
 	StepMinutes int       `json:"step_minutes"`
+	Unit        string    `json:"unit,omitempty"`
 	Observed    []int     `json:"observed"`
 	Expected    []float64 `json:"expected"`
 	// Low and High bound the usual range, which holds about 19 counts in 20.

@@ -25,6 +25,8 @@ const (
 	WallClock
 	// DateOnly says that the source gave no time of day. Time is the start of that local day.
 	DateOnly
+	// Incident says that Author names an incident, which may have many rows, and not a person.
+	Incident
 )
 
 // Posts is a table of posts. Time, Lat and Lon always have one value for each

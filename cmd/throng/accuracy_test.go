@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"slices"
 	"testing"
+	"time"
 
 	"github.com/throng/throng"
 	"github.com/throng/throng/event"
@@ -44,8 +45,8 @@ func TestAccuracyOnRealData(t *testing.T) {
 		set, perDay   string
 		places, named int
 	}{
-		{"gowalla-nyc-2010", "2", 5, 3},
-		{"tweets-houston-2017", "2", 2, 3},
+		{"gowalla-nyc-2010", "2", 6, 3},
+		{"tweets-houston-2017", "2", 3, 3},
 		{"tweets-netherlands-2015", "4", 2, 3},
 	} {
 		if score := scoreOn(t, c.set, "--per-day", c.perDay); score.PlacesFound < c.places || score.TaggedNamed < c.named {
@@ -53,11 +54,11 @@ func TestAccuracyOnRealData(t *testing.T) {
 		}
 	}
 	uber, bikes, calls := scoreOn(t, "uber-nyc-2014"), scoreOn(t, "bikes-sf-2014"), scoreOn(t, "calls-montco-2016")
-	if uber.PlacesFound < 16 || calls.TaggedNamed < 2 {
+	if uber.PlacesFound < 18 || calls.TaggedNamed < 2 {
 		t.Errorf("%d of Uber's places are found, and %d of the calls' rows named", uber.PlacesFound, calls.TaggedNamed)
 	}
 	top10, top20 := uber.DaysInTop10+bikes.DaysInTop10+calls.DaysInTop10, uber.DaysInTop20+bikes.DaysInTop20+calls.DaysInTop20
-	if top10 < 35 || top20 < 39 {
+	if top10 < 35 || top20 < 38 {
 		t.Errorf("%d special days in the top 10%% and %d in the top 20%%", top10, top20)
 	}
 }
@@ -109,6 +110,29 @@ func TestHoustonsPileUpIsNoPlace(t *testing.T) {
 	for _, e := range result.Events {
 		if e.Scope == event.Local && geo.Distance(geo.Point{Lat: e.Lat, Lon: e.Lon}, pileUp) < 150 {
 			t.Errorf("the event at %v is on the pile-up", e.Start)
+		}
+	}
+}
+
+func TestWhatMattersComesFirst(t *testing.T) {
+	houston := runOn[throng.Result](t, "tweets-houston-2017", "detect").Events
+	untagged := slices.DeleteFunc(slices.Clone(houston[:10]), func(e throng.Event) bool { return len(e.Tags) > 0 })
+	if len(untagged) > 2 || !slices.ContainsFunc(houston[:3], func(e throng.Event) bool { return slices.Contains(e.Tags, "harvey") }) {
+		t.Errorf("Houston: %d of the top ten have no tags, and the first is about %q", len(untagged), houston[0].Tags)
+	}
+
+	calls := slices.DeleteFunc(runOn[throng.Result](t, "calls-montco-2016", "detect").Events, func(e throng.Event) bool { return e.Scope != event.Local })
+	if !slices.ContainsFunc(calls[:20], func(e throng.Event) bool { return slices.Contains(e.Tags, "nausea_vomiting") }) {
+		t.Error("the Collegeville cluster is not among the top 20 local events")
+	}
+	if short := slices.DeleteFunc(calls, func(e throng.Event) bool { return e.End.Sub(e.Start) > time.Hour }); len(short) > 12 {
+		t.Errorf("%d local events of the calls last an hour or less", len(short))
+	}
+
+	top := slices.Concat(throng.Stories(runOn[throng.Result](t, "uber-nyc-2014", "detect").Events)[:20]...)
+	for _, date := range []string{"2014-04-30", "2014-05-26"} { // the rainstorm, and Memorial Day
+		if !slices.ContainsFunc(top, func(e throng.Event) bool { return e.Scope == event.Citywide && e.Start.Format(time.DateOnly) == date }) {
+			t.Errorf("Uber: %s is not among the top 20 stories", date)
 		}
 	}
 }

@@ -36,7 +36,7 @@ how many against how many are usual, and how rarely chance would give it.`,
 			if err := out.check(paths...); err != nil {
 				return err
 			}
-			data, err := in.read(cmd, paths, detect.load())
+			data, err := in.read(cmd, paths, detectLoad)
 			if err != nil {
 				return err
 			}
@@ -107,13 +107,8 @@ func pointsFlag(flag string, texts []string) ([]throng.Point, error) {
 	return points, nil
 }
 
-// load returns the columns that the detection needs.
-func (f *detectFlags) load() throng.Load {
-	if f.settings.Samples > 0 {
-		return throng.LoadAuthors | throng.LoadTags | throng.LoadText
-	}
-	return throng.LoadAuthors | throng.LoadTags | throng.LoadUntaggedText
-}
+// detectLoad is the columns that a detection needs.
+const detectLoad = throng.LoadAuthors | throng.LoadTags | throng.LoadText
 
 // options returns the settings after check. Times in their files that have no offset are local to the largest region.
 func (f *detectFlags) options(data *throng.Data) (options throng.DetectOptions, err error) {

@@ -14,6 +14,7 @@ import (
 	"github.com/throng/throng/internal/detect/explain"
 	"github.com/throng/throng/internal/detect/judge"
 	"github.com/throng/throng/internal/detect/model"
+	"github.com/throng/throng/internal/detect/story"
 	"github.com/throng/throng/internal/detect/track"
 	"github.com/throng/throng/internal/parallel"
 	"github.com/throng/throng/paper"
@@ -71,7 +72,7 @@ type archive struct {
 func Archive(ctx context.Context, name string, in paper.Input, options Options, onDay func()) (*Report, error) {
 	first, last := in.Dates()
 	a := &archive{region: wholeRegion(name, in, options), calendar: clock.NewCalendar(in.Zone), first: first, days: make([]watchedDay, last-first+1)}
-	a.report = Report{Origin: a.plane.Origin, WholeDays: wholeDays(in.Posts), PileUps: a.findPileUps(ctx, in.Posts)}
+	a.report = Report{Origin: a.plane.Origin, WholeDays: wholeDays(in.Posts), PileUps: a.findPileUps(ctx, in)}
 	var proposals []paper.Proposal
 	group, groupCtx := errgroup.WithContext(ctx)
 	group.Go(func() error {
@@ -100,6 +101,7 @@ func Archive(ctx context.Context, name string, in paper.Input, options Options, 
 		return nil, err
 	}
 	a.sumUp()
+	a.report.Collapsed = a.Collapsed
 	return &a.report, nil
 }
 
@@ -223,9 +225,10 @@ func (a *archive) track(ctx context.Context, proposals []paper.Proposal) error {
 	slices.SortStableFunc(findings, func(a, b judge.Finding) int { return cmp.Compare(a.Span.To, b.Span.To) })
 
 	var closed []*track.Track
-	tracker := track.Tracker{WholeDays: a.WholeDays}
+	tracker, sources := track.Tracker{WholeDays: a.WholeDays}, map[uint64]bool{}
 	for i, e := range a.epochs {
 		s, end := a.sceneOf(e), e.span.To+track.LongestQuiet+2
+		s.Sources = sources
 		if i+1 < len(a.epochs) {
 			end = min(end, a.epochs[i+1].span.From)
 		}
@@ -240,9 +243,11 @@ func (a *archive) track(ctx context.Context, proposals []paper.Proposal) error {
 			findings = findings[due:]
 		}
 	}
+	a.report.Sources = len(sources)
 	a.report.Events = make([]event.Event, len(closed))
 	at = func(i int) clock.Slot { return closed[i].Parts[0].Span.To - 1 }
 	err := a.inScenes(ctx, len(closed), at, func(s *explain.Scene, i int) { a.report.Events[i] = a.describe(s, closed[i], proposals) })
+	story.Tell(a.report.Events)
 	return cmp.Or(err, ctx.Err())
 }
 

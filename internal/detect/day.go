@@ -18,13 +18,16 @@ const (
 	ordinary = 2
 	// promising is the part of a notable strength from which a candidate is worth sharpening.
 	promising = 2.0 / 3
+	// clusterFloor is the part of it from which a tag's cluster is worth counting. The trails go by place alone, and the judge by time too.
+	clusterFloor = 0.6
 )
 
 // Watch takes a model's days through the scan and the judge: begin, a step for each
 // slot, then end. Its fields are exported for snapshots.
 type Watch struct {
-	Scan scan.Scan
-	Day  judge.Day
+	Scan   scan.Scan
+	Trails scan.Trails
+	Day    judge.Day
 	// Findings are the day's notable ones so far.
 	Findings []judge.Finding
 }
@@ -33,6 +36,7 @@ func (w *Watch) begin(s *explain.Scene, date clock.Date) {
 	span := s.Calendar.Day(date)
 	w.Day, w.Findings = judge.Day{Span: span, Usual: s.Model.Usual(span)}, nil
 	w.Scan.BeginDay(s.Model, span, judge.Notable(w.Day.Usual))
+	w.Trails.BeginDay(s.Model)
 }
 
 // step returns the notable findings of a slot.
@@ -50,7 +54,28 @@ func (w *Watch) step(s *explain.Scene, arrivals *counts.Arrivals) []judge.Findin
 			w.Findings = append(w.Findings, f)
 		}
 	}
+	for _, candidate := range w.clusters(s, arrivals.Slot) {
+		c := claim(candidate)
+		c.Span.From = s.Coverage.Resumed(c.Span)
+		if f := s.Test(c); f.Strength >= notable {
+			w.Findings = append(w.Findings, f)
+		}
+	}
 	return w.Findings[before:]
+}
+
+// clusters follows the common tags through a slot, and at the end of each hour returns where they bunch.
+func (w *Watch) clusters(s *explain.Scene, slot clock.Slot) []scan.Candidate {
+	if len(w.Trails.Trails) == 0 {
+		return nil
+	}
+	for tag, use := range s.Uses(slot, w.Trails.Follows) {
+		w.Trails.Add(tag, use)
+	}
+	if !s.Model.BeginsHour(slot + 1) {
+		return nil
+	}
+	return w.Trails.Clusters(s.Model, slot+1, float32(clusterFloor*judge.Notable(w.Day.Usual)))
 }
 
 // sharpen returns the strongest account of a crowd. One that has come on days running

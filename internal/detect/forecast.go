@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
 	"time"
 
 	"github.com/throng/throng/event"
@@ -41,6 +40,7 @@ func Forecast(ctx context.Context, name string, in paper.Input, options Options,
 	r, calendar := wholeRegion(name, in, options), clock.NewCalendar(in.Zone)
 	end := clock.SlotOf(in.Posts.Time[in.Posts.Len()-1]) + 1
 	posts := in.Posts.Between((end - forecastWeeks*clock.SlotsPerWeek).Unix(), end.Unix())
+	posts.Text = post.Lists[byte]{}
 	rec := r.count(ctx, wholeDays(posts), posts)
 	stretches := rec.Stretches(calendar)
 	if len(stretches) == 0 {
@@ -101,10 +101,7 @@ func (f *forecaster) forecast(ctx context.Context, place geo.Place) event.Foreca
 		selection = f.selectCircle(ctx, place.Circle())
 	}
 	baseline, calendar := f.model.Baseline(selection), clock.NewCalendar(f.zone)
-	forecast := event.Forecast{Place: place.Name, Region: f.name, Lat: place.Centre.Lat, Lon: place.Centre.Lon, RadiusM: place.RadiusM, Unit: "posts"}
-	if slices.ContainsFunc(f.posts.Author, func(author uint64) bool { return author != 0 }) {
-		forecast.Unit = "people"
-	}
+	forecast := event.Forecast{Place: place.Name, Region: f.name, Lat: place.Centre.Lat, Lon: place.Centre.Lon, RadiusM: place.RadiusM, Unit: f.model.View.Unit()}
 	const tail = 0.025
 	step := func(span clock.Span) event.Step {
 		count := baseline.Outlook(span)

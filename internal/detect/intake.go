@@ -31,14 +31,13 @@ type Intake struct {
 	Early   []*post.Posts
 	Origin  geo.Point
 	Counter counts.Counter
-	// Recent are the raw posts of the last few days, a slot to each.
-	Recent []*post.Posts
+	Recent  Recent
 
 	arrivals counts.Arrivals
 }
 
 // close counts the waiting posts of a slot. The result is valid until the next call.
-func (in *Intake) close(slot clock.Slot, withText bool) *counts.Arrivals {
+func (in *Intake) close(slot clock.Slot) *counts.Arrivals {
 	var parts []*post.Posts
 	end := (slot + 1).Unix()
 	for i, batch := range in.Waiting {
@@ -47,6 +46,7 @@ func (in *Intake) close(slot clock.Slot, withText bool) *counts.Arrivals {
 			parts, in.Waiting[i] = append(parts, batch.Slice(0, n)), batch.Slice(n, batch.Len())
 		}
 	}
+	in.Recent.forget(slot - scan.MaxSpan)
 	in.arrivals = counts.Arrivals{Slot: slot, Cells: in.arrivals.Cells[:0], Tags: in.arrivals.Tags[:0]}
 	switch {
 	case len(parts) > 0:
@@ -54,7 +54,7 @@ func (in *Intake) close(slot clock.Slot, withText bool) *counts.Arrivals {
 		posts := post.Concat(parts...)
 		posts.Sort()
 		in.arrivals.Rows = posts.Len()
-		in.record(posts, slot, withText)
+		in.record(posts, slot)
 	case in.History != nil:
 		in.History.Add(&in.arrivals)
 	}
@@ -62,44 +62,18 @@ func (in *Intake) close(slot clock.Slot, withText bool) *counts.Arrivals {
 }
 
 // record enters the posts of one slot, which are its own to change, in the history.
-func (in *Intake) record(posts *post.Posts, now clock.Slot, withText bool) {
+func (in *Intake) record(posts *post.Posts, now clock.Slot) {
 	posts.ID = nil
-	if !withText {
-		posts.Text = untaggedText(posts)
-	}
 	if in.History == nil {
 		in.Early = append(in.Early, posts)
 		return
 	}
-	ids := make([]int32, len(posts.TagNames))
-	for i, name := range posts.TagNames {
-		ids[i] = in.History.Tags.Enter(name, now)
-	}
-	for i, tag := range posts.Tags.Items {
-		posts.Tags.Items[i] = ids[tag]
-	}
-	posts.TagNames = nil
+	numberTags(posts, func(name string) int32 { return in.History.Tags.Enter(name, now) })
 	in.Counter.Tally(posts, geo.NewPlane(in.Origin), in.History, &in.arrivals)
 	if in.arrivals.Slot >= in.History.Span.To {
-		in.Recent = append(in.Recent, posts)
+		in.Recent.Slots = append(in.Recent.Slots, RecentSlot{Slot: in.arrivals.Slot, Posts: posts})
 	}
 	in.History.Add(&in.arrivals)
-}
-
-// untaggedText returns the only text that explanations use.
-func untaggedText(posts *post.Posts) post.Lists[byte] {
-	if len(posts.Text.Items) == 0 || len(posts.Tags.Items) == 0 {
-		return posts.Text
-	}
-	var text post.Lists[byte]
-	for i := range posts.Len() {
-		if len(posts.Tags.At(i)) == 0 {
-			text.Add(posts.Text.At(i)...)
-		} else {
-			text.Add()
-		}
-	}
-	return post.Lists[byte]{Starts: slices.Clone(text.Starts), Items: slices.Clone(text.Items)}
 }
 
 // begin starts the history at a midnight, and reports whether the posts so far are enough to.
@@ -114,8 +88,9 @@ func (in *Intake) begin(now clock.Slot) bool {
 	middle := geo.Median(early.Lat, early.Lon)
 	in.Early, in.Origin = nil, geo.Point{Lat: paper.Round(middle.Lat, 2), Lon: paper.Round(middle.Lon, 2)}
 	in.History = counts.NewHistory(clock.SlotOf(early.Time[0]), wholeDays(early))
+	in.History.Repeats = counts.HasRepeats([]*post.Posts{early})
 	for slot := range slotsOf(early) {
-		in.record(post.Concat(slot), now, true)
+		in.record(post.Concat(slot), now)
 	}
 	in.History.Span.To = now
 	return true
@@ -124,15 +99,9 @@ func (in *Intake) begin(now clock.Slot) bool {
 // settle takes in what came late, and forgets what is too old.
 func (in *Intake) settle(now clock.Slot) {
 	in.History.Settle()
+	in.History.Repeats = in.History.Repeats || !in.History.Authored && counts.HasRepeats(in.recent(clock.Span{From: now - scan.MaxSpan, To: now}))
 	in.History.Forget(now - historyDays*clock.SlotsPerDay)
 	in.History.Tags.ForgetRare(now - rareTagDays*clock.SlotsPerDay)
-	in.Recent = slices.Clone(in.recent(clock.Span{From: now - scan.MaxSpan, To: now}))
 }
 
-func (in *Intake) recent(span clock.Span) []*post.Posts {
-	at := func(slot clock.Slot) int {
-		i, _ := slices.BinarySearchFunc(in.Recent, slot, func(p *post.Posts, slot clock.Slot) int { return int(clock.SlotOf(p.Time[0]) - slot) })
-		return i
-	}
-	return in.Recent[at(span.From):max(at(span.From), at(span.To))]
-}
+func (in *Intake) recent(span clock.Span) []*post.Posts { return in.Recent.in(span, &in.History.Tags) }

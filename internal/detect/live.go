@@ -11,6 +11,7 @@ import (
 	"github.com/throng/throng/internal/detect/counts"
 	"github.com/throng/throng/internal/detect/explain"
 	"github.com/throng/throng/internal/detect/judge"
+	"github.com/throng/throng/internal/detect/story"
 	"github.com/throng/throng/internal/detect/track"
 	"github.com/throng/throng/paper"
 	"github.com/throng/throng/post"
@@ -36,9 +37,10 @@ type state struct {
 	Tracker     track.Tracker
 	Proposals   []paper.Proposal
 	// Told is each open event as it was last reported.
-	Told     []event.Event
-	Measures []explain.DayMeasure
-	Days     []event.Day
+	Told      []event.Event
+	Chronicle story.Chronicle
+	Measures  []explain.DayMeasure
+	Days      []event.Day
 }
 
 // Live judges a region's slots as they close, against earlier days only.
@@ -49,6 +51,9 @@ type Live struct {
 	coverage  counts.Coverage
 	today     *explain.Scene // nil until there is a model
 	proposers map[string]paper.Proposer
+	density   []DensityCell // of today's model, once asked for
+	// sources, if not nil, gathers the points whose bursts were one source.
+	sources map[uint64]bool
 }
 
 // NewLive returns a detector that has seen nothing.
@@ -61,10 +66,11 @@ func NewLive(name string, zone *time.Location, options Options) *Live {
 // connect sets up what is derived from the state.
 func (l *Live) connect(zone *time.Location) {
 	l.region = region{name: l.Name, zone: zone, plane: geo.NewPlane(l.Intake.Origin), options: l.Options, posts: l.Intake.recent}
-	l.calendar, l.today = clock.NewCalendar(zone), nil
+	l.calendar, l.today, l.density = clock.NewCalendar(zone), nil, nil
 	if l.Fit.Priors != nil {
 		l.coverage = l.covered()
 		l.today = l.scene(&judge.Judge{Model: l.refit(), Coverage: &l.coverage})
+		l.today.Sources = l.sources
 	}
 }
 
@@ -93,23 +99,34 @@ func (l *Live) Add(posts *post.Posts) {
 		l.Intake.Waiting = append(l.Intake.Waiting, sorted.Slice(late, sorted.Len()))
 	}
 	for slot := range slotsOf(sorted.Slice(0, late)) {
-		l.Intake.record(post.Concat(slot), l.Now, l.Options.Samples > 0)
+		l.Intake.record(post.Concat(slot), l.Now)
 	}
 }
 
 // Advance judges every slot that ends by the watermark. If ctx ends, it returns
 // the news so far, and can be called again.
-func (l *Live) Advance(ctx context.Context, watermark time.Time) (changes []event.Change, err error) {
+func (l *Live) Advance(ctx context.Context, watermark time.Time) ([]event.Change, error) {
+	defer l.rest()
+	return l.advance(ctx, watermark)
+}
+
+// rest frees what is quick to make again.
+func (l *Live) rest() {
+	const atHand = 3 * clock.SlotsPerHour
+	if l.today != nil {
+		l.today.Rest()
+		l.Intake.Recent.rest(l.Now-atHand, &l.Intake.History.Tags)
+	}
+}
+
+func (l *Live) advance(ctx context.Context, watermark time.Time) (changes []event.Change, err error) {
 	for end := clock.SlotOf(watermark.Unix()); l.skipTo(end); {
-		if err = ctx.Err(); err != nil {
-			break
+		if err := ctx.Err(); err != nil {
+			return changes, err
 		}
 		changes = append(changes, l.step(context.WithoutCancel(ctx))...)
 	}
-	if l.today != nil {
-		l.today.Rest()
-	}
-	return changes, err
+	return changes, nil
 }
 
 // skipTo reports whether there is a slot to judge before end. With no history
@@ -127,7 +144,7 @@ func (l *Live) skipTo(end clock.Slot) bool {
 // step closes the slot at Now.
 func (l *Live) step(ctx context.Context) (changes []event.Change) {
 	slot := l.Now
-	arrivals := l.Intake.close(slot, l.Options.Samples > 0)
+	arrivals := l.Intake.close(slot)
 	l.Now++
 	if arrivals.Rows > 0 {
 		for _, gap := range l.Stalled {
@@ -198,6 +215,9 @@ func (l *Live) tell(t *track.Track) (event.Change, bool) {
 	if t.MergedInto == "" {
 		l.Told[told] = l.describe(l.today, t, l.Proposals)
 		l.Told[told].DetectedAt = l.calendar.Time(t.Opened)
+		l.Chronicle.Update(&l.Told[told])
+	} else {
+		l.Chronicle.Drop(t.ID)
 	}
 	change.Event = new(l.Told[told])
 	change.Event.MergedInto = t.MergedInto

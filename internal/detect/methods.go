@@ -65,7 +65,12 @@ func claims(p paper.Proposal, plane geo.Plane, coverage *counts.Coverage) (claim
 		}
 	}
 	for _, tag := range p.Tags[:min(len(p.Tags), leadingTags)] {
-		claims = append(claims, judge.Claim{Method: p.Evidence.Method, Kind: event.Topic, Subject: counts.Subject{Tag: tag}, Span: span})
+		burst := judge.Claim{Method: p.Evidence.Method, Kind: event.Topic, Subject: counts.Subject{Tag: tag}, Span: span}
+		claims = append(claims, burst)
+		if crowd.Subject.Local() {
+			burst.Subject.Square = crowd.Subject.Square
+			claims = append(claims, burst)
+		}
 	}
 	return claims
 }
@@ -89,10 +94,13 @@ func (o Options) evidence(t *track.Track, e *event.Event, proposals []paper.Prop
 
 func detail(p *track.Part) string {
 	where := "in the whole region"
-	if p.Tagged() {
-		where = "uses of #" + p.Subject.Tag
-	} else if p.Local() {
-		where = fmt.Sprintf("in a square of %.0f m", p.Square.Metres())
+	if p.Subject.Local() {
+		where = fmt.Sprintf("in a square of %.0f m", p.Subject.Square.Metres())
+	}
+	if p.Word != "" {
+		where = fmt.Sprintf("uses of %q %s", p.Word, where)
+	} else if p.Tagged() {
+		where = fmt.Sprintf("uses of #%s %s", p.Subject.Tag, where)
 	}
 	return fmt.Sprintf("%.0f %s against %.1f, over %g h", p.Observed, where, p.Forecast.Mean(), float64(p.Span.Len())/clock.SlotsPerHour)
 }

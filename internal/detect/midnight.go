@@ -88,7 +88,7 @@ func (l *Live) beginDay() {
 	fit.Coverage = l.covered()
 	relearn := relearnParts*(fit.Days.Len()-fit.Days.Overlap(fit.Learned)) >= fit.Days.Len()
 	if relearn {
-		for _, point := range history.FindPileUps(l.calendar, l.plane, l.Intake.Recent) {
+		for _, point := range history.FindPileUps(l.calendar, l.plane, l.posts(fit.Days)) {
 			if !among(fit.Found, point) {
 				fit.Found = append(fit.Found, point)
 			}
@@ -115,7 +115,7 @@ func (l *Live) refit() *model.Model { return model.Refit(l.view(), l.Fit.Priors)
 func (l *Live) calibrate() {
 	l.Scale = nil
 	if unjudgeable(l.today.Model) == "" {
-		l.Scale = judge.Calibrate(l.Calibration, l.Watch.Day.Usual, l.Options.FalseAlarmDays, judge.DefaultParams())
+		l.Scale = judge.Calibrate(l.Calibration, l.Watch.Day.Usual, l.Options.FalseAlarmDays, judge.DefaultParams().After(l.today.Model.Days()))
 	}
 }
 

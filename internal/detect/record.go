@@ -20,7 +20,7 @@ type record struct {
 
 // wholeRegion returns the region of some posts.
 func wholeRegion(name string, in paper.Input, options Options) *region {
-	return &region{name: name, zone: in.Zone, plane: in.Extent.Plane, options: options, posts: func(span clock.Span) []*post.Posts {
+	return &region{name: name, zone: in.Zone, plane: in.Extent.Plane, options: options, repeats: counts.HasRepeats(sampleDays(in)), posts: func(span clock.Span) []*post.Posts {
 		if posts := in.Posts.Between(span.From.Unix(), span.To.Unix()); posts.Len() > 0 {
 			return []*post.Posts{posts}
 		}
@@ -31,7 +31,7 @@ func wholeRegion(name string, in paper.Input, options Options) *region {
 // count enters parts of one table of posts, which are in time order, in a new history.
 func (r *region) count(ctx context.Context, whole bool, parts ...*post.Posts) record {
 	rec := record{History: counts.NewHistory(clock.SlotOf(parts[0].Time[0]), whole)}
-	rec.Tags = counts.FixedTags(parts[0].TagNames)
+	rec.Tags, rec.Repeats = counts.FixedTags(parts[0].TagNames), r.repeats
 	var counter counts.Counter
 	var arrivals counts.Arrivals
 	for _, posts := range parts {
@@ -86,30 +86,38 @@ func (r *region) findGaps(rec record, stretches []clock.Span) (gaps []event.Gap)
 	return gaps
 }
 
-// findPileUps looks in a throwaway history of days spread over the posts, since every method needs the pile-ups before it can start.
-func (r *region) findPileUps(ctx context.Context, posts *post.Posts) []geo.Point {
+// sampleDays returns the posts of some days, spread over all.
+func sampleDays(in paper.Input) (sample []*post.Posts) {
 	const enoughPosts, minDays = 60_000, 5
-	calendar := clock.NewCalendar(r.zone)
+	calendar, posts := clock.NewCalendar(in.Zone), in.Posts
 	var days []*post.Posts
 	for from := 0; from < posts.Len(); {
 		to := max(from+1, posts.Search(calendar.Day(calendar.Date(clock.SlotOf(posts.Time[from]))).To.Unix()))
 		days, from = append(days, posts.Slice(from, to)), to
 	}
-	var sample []*post.Posts
 	step := max(1, min(posts.Len()/enoughPosts, len(days)/minDays))
 	for i := step / 2; i < len(days); i += step {
 		sample = append(sample, days[i])
 	}
-	return r.pileUps(r.count(ctx, false, sample...).FindPileUps(calendar, r.plane, sample))
+	return sample
+}
+
+// findPileUps looks in a throwaway history of a few days, since every method needs the pile-ups before it can start.
+func (r *region) findPileUps(ctx context.Context, in paper.Input) []geo.Point {
+	sample := sampleDays(in)
+	for _, day := range sample {
+		day.Text = post.Lists[byte]{}
+	}
+	return r.pileUps(r.count(ctx, false, sample...).FindPileUps(clock.NewCalendar(r.zone), r.plane, sample))
 }
 
 // Survey returns the gaps and pile-ups that Archive would find, without looking for events.
 func Survey(ctx context.Context, name string, in paper.Input) ([]event.Gap, []geo.Point, error) {
 	r := wholeRegion(name, in, Options{})
-	pileUps := r.findPileUps(ctx, in.Posts)
+	pileUps := r.findPileUps(ctx, in)
 	// Gaps go by time and source alone, so spare the counting of places, people and tags.
 	bare := *in.Posts
-	bare.Author, bare.Tags, bare.TagNames = nil, post.Lists[int32]{}, nil
+	bare.Author, bare.Tags, bare.TagNames, bare.Text = nil, post.Lists[int32]{}, nil, post.Lists[byte]{}
 	bare.Flags = slices.Repeat([]post.Flag{post.Coarse}, bare.Len())
 	rec := r.count(ctx, wholeDays(in.Posts), &bare)
 	return r.findGaps(rec, rec.Stretches(clock.NewCalendar(r.zone))), pileUps, ctx.Err()

@@ -19,6 +19,8 @@ type region struct {
 	zone    *time.Location
 	plane   geo.Plane
 	options Options
+	// repeats says that the feed logs one incident several times.
+	repeats bool
 	// posts returns the raw posts of a span, as explain.Scene wants them.
 	posts func(clock.Span) []*post.Posts
 }

@@ -14,6 +14,7 @@ import (
 // said of each event and gap. It calls onDay as it finishes each day.
 func Replay(ctx context.Context, name string, in paper.Input, options Options, onDay func()) (*Report, error) {
 	live := NewLive(name, in.Zone, options)
+	live.sources = map[uint64]bool{}
 	live.Add(in.Posts)
 	record := clock.SpanOf(in.Posts.Time[0], in.Posts.Time[in.Posts.Len()-1]+1)
 	first, last := in.Dates()
@@ -23,7 +24,7 @@ func Replay(ctx context.Context, name string, in paper.Input, options Options, o
 		if reason := live.unjudgeable(); reason != "" {
 			report.noteUnjudged(name, live.calendar, day, reason)
 		}
-		changes, err := live.Advance(ctx, live.calendar.Time(day.To))
+		changes, err := live.advance(ctx, live.calendar.Time(day.To))
 		if err != nil {
 			return nil, err
 		}
@@ -46,6 +47,10 @@ func Replay(ctx context.Context, name string, in paper.Input, options Options, o
 	}
 	report.Events, report.Gaps = slices.Collect(maps.Values(events)), append(report.Gaps, live.openGaps()...)
 	report.PileUps, report.Origin = live.Fit.PileUps, live.Intake.Origin
+	report.Sources = len(live.sources)
+	if history := live.Intake.History; history != nil {
+		report.Collapsed = history.Collapsed
+	}
 	return report, nil
 }
 

@@ -17,6 +17,8 @@ type Report struct {
 	Timeline *event.Curve
 	PileUps  []geo.Point
 	Origin   geo.Point
+	// Collapsed is how many rows were of an incident that had been counted, and Sources how many points' bursts were one source.
+	Collapsed, Sources int
 	// WholeDays says that the posts had dates but no times.
 	WholeDays bool
 }
@@ -43,6 +45,7 @@ func extendTimeline(curve *event.Curve, h *counts.History, calendar *clock.Calen
 	if curve == nil {
 		curve = &event.Curve{Start: calendar.Time(calendar.Day(calendar.Date(first)).From), StepMinutes: int(step) * clock.SlotSeconds / 60}
 	}
+	curve.Unit = h.Unit()
 	from := clock.SlotOf(curve.Start.Unix()) + clock.Slot(len(curve.Observed))*step - lead
 	for ; from < h.Span.To; from += step {
 		span := clock.Span{From: from, To: min(from+step, h.Span.To)}

@@ -61,13 +61,19 @@ type DensityCell struct {
 }
 
 // Density returns the finest cells that enough different people have posted from
-// in the last few days, with their counts over the whole history.
-func (l *Live) Density() (cells []DensityCell) {
-	if l.today == nil {
-		return nil
+// in the last few days, with their counts over the whole history. It changes once a day.
+func (l *Live) Density() []DensityCell {
+	if l.today != nil && l.density == nil {
+		l.density = l.findDensity()
+		l.rest()
 	}
+	return slices.Clone(l.density)
+}
+
+func (l *Live) findDensity() []DensityCell {
+	cells := []DensityCell{}
 	view, people := &l.today.Model.View, map[counts.Square]*post.Quorum{}
-	for _, posts := range l.Intake.Recent {
+	for _, posts := range l.posts(view.Span) {
 		for i := range posts.Len() {
 			if at := l.plane.Project(posts.Point(i)); !posts.Is(i, post.Coarse) && view.Placed(at) {
 				cell := counts.CellAt(at, 0)

@@ -104,11 +104,14 @@ func (in *inheritance) rename(change *throng.Change) bool {
 		name = in.adopt(change)
 	}
 	in.Aliases[e.ID] = name
-	if change.Stage == event.Closed {
+	if change.Stage == event.Closed && name.ID == e.ID { // the others may yet name a story
 		delete(in.Aliases, e.ID)
 	}
 	if into, ok := in.Aliases[e.MergedInto]; ok {
 		e.MergedInto = into.ID
+	}
+	if story, ok := in.Aliases[e.Story]; ok {
+		e.Story = story.ID
 	}
 	if e.MergedInto == name.ID { // two parts of one inherited event have come together
 		e.MergedInto = ""

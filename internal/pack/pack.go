@@ -7,7 +7,7 @@
 //	columns   unsigned: a bit for each optional column, from flags (1) to text (64)
 //	time      for each row, signed: Unix seconds less those of the row before
 //	lat, lon  each column likewise, in ten-millionths of a degree
-//	flags     for each row, unsigned: 1 coarse place, 4 date only
+//	flags     for each row, unsigned: 1 coarse place, 4 date only, 8 the author is an incident
 //	weight    for each row, unsigned
 //	id        for each row, 8 bytes, little-endian
 //	author    likewise

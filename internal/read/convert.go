@@ -250,6 +250,14 @@ func (c *converter) readIdentities() {
 			}
 		}
 	}
+	if column := c.plan.column[fieldIncident]; column != absent {
+		p.Author = extended(p.Author, len(c.kept))
+		for to, i := range c.kept {
+			at := p.Len() - len(c.kept) + to
+			p.Author[at] = hashAuthor(c.cell(i, column))
+			p.Flags[at] |= post.Incident
+		}
+	}
 	if column := c.plan.column[fieldSource]; column != absent {
 		c.words = c.words[:0]
 		for _, i := range c.kept {
@@ -263,7 +271,7 @@ func (c *converter) readIdentities() {
 
 func (c *converter) readWords() error {
 	textColumn := c.plan.column[fieldText]
-	if c.load&(LoadTags|LoadUntaggedText) != 0 && (textColumn != absent || c.plan.has(fieldTags)) {
+	if c.load&(LoadTags|LoadUntaggedText) != 0 && (textColumn != absent || c.plan.has(fieldTags) || c.plan.has(fieldCategory)) {
 		if err := c.readTags(); err != nil {
 			return err
 		}
@@ -288,6 +296,9 @@ func (c *converter) readTags() error {
 		start := len(c.words)
 		if tagsColumn != absent {
 			c.words = appendListedTags(c.words, c.cell(i, tagsColumn))
+		}
+		if column := c.plan.column[fieldCategory]; column != absent {
+			c.words = appendCategory(c.words, c.cell(i, column))
 		}
 		listed := len(c.words)
 		if textColumn != absent {

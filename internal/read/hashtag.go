@@ -173,3 +173,12 @@ func closesTopic(text []byte, mark, end int) bool {
 		bytes.ContainsFunc(word, func(r rune) bool { return unicode.Is(unicode.Han, r) }) &&
 		!bytes.ContainsFunc(word, func(r rune) bool { return unicode.In(r, unicode.Hiragana, unicode.Katakana, unicode.Hangul) })
 }
+
+// appendCategory appends a cell such as "Noise - Residential" as one tag, with its words joined by underscores.
+func appendCategory(tags [][]byte, cell []byte) [][]byte {
+	words := bytes.FieldsFunc(cell, func(r rune) bool { return !unicode.In(r, unicode.L, unicode.M, unicode.N) })
+	if len(words) == 0 || isMissing(bare(cell)) {
+		return tags
+	}
+	return append(tags, bytes.Join(words, []byte("_")))
+}

@@ -100,7 +100,7 @@ func (s *jsonSample) addChosen(options *Options) {
 func (s *jsonSample) addLatecomers(p *plan, chosen Columns) {
 	choices := chosen.optional()
 	allUsed := !slices.ContainsFunc(s.names, func(name string) bool { return !slices.Contains(p.column[:], slices.Index(s.names, name)) })
-	for to := fieldCoarse; to < fields && !s.complete; to++ {
+	for to := fieldCoarse; to <= fieldCount && !s.complete; to++ {
 		name := to.String()
 		seen := slices.ContainsFunc(s.names, func(known string) bool { return known == name || strings.HasPrefix(known, name+".") })
 		if !p.has(to) && choices[to] == "" && !seen && (to != fieldCount || allUsed) {

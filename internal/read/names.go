@@ -23,13 +23,15 @@ const (
 	fieldTags
 	fieldSource
 	fieldCount
+	fieldCategory // one tag, whatever spaces it has
+	fieldIncident // shared by the rows of one incident
 
 	fields
 )
 
 func (f field) String() string {
 	return [fields]string{
-		"time", "time of day", "lat", "lon", "point", "box", "coarse", "id", "user", "text", "tags", "source", "count",
+		"time", "time of day", "lat", "lon", "point", "box", "coarse", "id", "user", "text", "tags", "source", "count", "category", "incident",
 	}[f]
 }
 
@@ -66,6 +68,14 @@ var namings = [fields]naming{
 	fieldTags:   {"tags hashtags tag hashtag keywords entitieshashtags", ""},
 	fieldSource: {"source feed", ""},
 	fieldCount:  {"count", ""},
+	fieldCategory: {
+		"category complainttype offense offence offensetype offencetype offensedescription crimetype primarytype incidenttype " +
+			"incidentcategory calltype eventtype requesttype servicename problem nature kategorie categoria categorie type", "",
+	},
+	fieldIncident: {
+		"incidentnumber incidentnum incidentno incidentid incident casenumber caseid callnumber callid cadnumber " +
+			"reportnumber eventnumber collisionid crashid", "",
+	},
 }
 
 // Words that mark a column as being about something other than the post's own time and place.

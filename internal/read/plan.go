@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unicode"
 )
 
 const absent = -1
@@ -49,6 +50,8 @@ type finder struct {
 	sample
 	*plan
 	split []columnName
+	// noTags and noUser say that the user wants none, from any column.
+	noTags, noUser bool
 }
 
 // missingColumnError says that the table lacks a column, so it may be no table of posts at all.
@@ -226,6 +229,7 @@ func (f *finder) guessPlace(partlyChosen bool) error {
 
 func (f *finder) findOptional(chosen Columns) (err error) {
 	choices := chosen.optional()
+	f.noTags, f.noUser = chosen.Tags == "none", chosen.User == "none"
 	for to, choice := range choices {
 		if choice != "" && choice != "none" {
 			if f.column[to], err = f.lookUp(field(to).String(), choice); err != nil {
@@ -251,6 +255,13 @@ func (f *finder) suits(to field, column int) bool {
 		return !slices.ContainsFunc(f.values(column), func(value []byte) bool {
 			return bytes.HasPrefix(value, []byte("<a ")) || bytes.HasPrefix(value, []byte("Twitter for "))
 		})
+	case fieldCategory: // beside a text, "type" says what kind of post it is
+		return !f.has(fieldTags) && !f.noTags && (!f.has(fieldText) || f.split[column].joined != "type") &&
+			slices.ContainsFunc(f.values(column), func(value []byte) bool {
+				return bytes.ContainsFunc(value, unicode.IsLetter) && string(value) != "Feature"
+			})
+	case fieldIncident:
+		return !f.has(fieldUser) && !f.noUser
 	case fieldCount: // among other columns it could count anything
 		for other := range f.split {
 			if other != column && f.split[other].joined != "" && !slices.Contains(f.column[:], other) {
@@ -292,10 +303,10 @@ func (p *plan) chosen() map[string]string {
 // only forgets the columns that load makes needless.
 func (p *plan) only(load Load) {
 	if load&LoadAuthors == 0 {
-		p.column[fieldUser] = absent
+		p.column[fieldUser], p.column[fieldIncident] = absent, absent
 	}
 	if load&(LoadTags|LoadUntaggedText) == 0 {
-		p.column[fieldTags] = absent
+		p.column[fieldTags], p.column[fieldCategory] = absent, absent
 	}
 	if load&(LoadTags|LoadUntaggedText|LoadText) == 0 {
 		p.column[fieldText] = absent

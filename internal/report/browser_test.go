@@ -189,3 +189,33 @@ func TestABasemapBringsStreetsWithTheirCredit(t *testing.T) {
 	b.mapIsDrawn()
 	b.take()
 }
+
+func TestAStoryOpens(t *testing.T) {
+	result := houston(t)
+	result.Events[0].Story, result.Events[2].Story, result.Events[2].TimesHere = "game", "game", 2
+	b := newBrowser(t, withoutWebGL())
+	b.open(Detection(result, nil, 0), "")
+	b.lists("game storm")
+	b.click(".story")
+	b.lists("game fair storm")
+	b.sees(".sequel", "2nd event here")
+	b.click(".event[data-id=fair]")
+	b.click(".story")
+	b.lists("game storm")
+}
+
+func TestTheForecastPageShowsEachPlace(t *testing.T) {
+	data, _ := city()
+	options, centre := throng.DefaultForecastOptions(), data.Regions[0].Extent.Plane.Origin
+	options.Places = []throng.Place{{Name: "<b>Hall</b>", Centre: centre, RadiusM: 500}, {Name: "Old town", Centre: centre, RadiusM: 2000}}
+	result, err := throng.Forecast(t.Context(), data, options)
+	if err != nil {
+		t.Fatal(err)
+	}
+	b := newBrowser(t, withoutWebGL())
+	b.open(Forecast(result), "")
+	b.sees(".cards", "<b>Hall</b>, within 500 m", "Busiest hour")
+	b.do(chromedp.SetValue(chromedp.CSS(`[aria-label=Place]`), "1"))
+	b.sees(".card h2", "Old town, within 2 km")
+	b.await(`document.querySelectorAll(".chart canvas").length === 1`)
+}

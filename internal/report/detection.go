@@ -3,19 +3,19 @@ package report
 import (
 	"cmp"
 	"fmt"
+	"math"
 	"slices"
 	"strings"
 	"time"
 
 	"github.com/throng/throng"
 	"github.com/throng/throng/event"
-	"github.com/throng/throng/geo"
 )
 
 // DetectionSeries names the CSV series of Detection.
 func DetectionSeries() []string { return []string{"events", "days", "gaps", "timeline"} }
 
-// Detection is the document of a detection. Its table shows the top events, or
+// Detection is the document of a detection. Its table shows the top stories, or
 // all if top is 0; the other forms hold all.
 func Detection(result *throng.Result, data *throng.Data, top int) Document {
 	return Document{
@@ -34,24 +34,40 @@ func Detection(result *throng.Result, data *throng.Data, top int) Document {
 	}
 }
 
-// Events writes a headline and a table of the top events, or of all if top is 0.
+// Events writes a headline and a table with a row for each of the top stories. If top is 0 it has them all, opened.
 func (t *Text) Events(result *throng.Result, top int) {
 	t.Linef("%s", headline(result))
-	shown := result.Events
-	if len(shown) == 0 {
+	stories := throng.Stories(result.Events)
+	if len(stories) == 0 {
 		return
-	}
-	if top > 0 {
-		shown = shown[:min(top, len(shown))]
 	}
 	oneYear := !slices.ContainsFunc(result.Regions, func(r throng.RegionInfo) bool { return r.First.Year() != r.Last.Year() })
 	oneYear = oneYear && len(result.Regions) == 1 // the headline then gives it
+	var shown []throng.Event
+	var numbers, more []string
+	for i, story := range stories {
+		if top > 0 && i == top {
+			break
+		}
+		shown, numbers, more = append(shown, story[0]), append(numbers, Count(i+1)), append(more, "")
+		if top == 0 {
+			shown = append(shown, story[1:]...)
+			numbers, more = append(numbers, slices.Repeat([]string{"+"}, len(story)-1)...), append(more, make([]string, len(story)-1)...)
+		} else if len(story) > 1 {
+			more[len(more)-1] = storyLength(story)
+		}
+	}
+	// A rarity that is beyond measure in every row tells none from another.
+	allRare := !slices.ContainsFunc(shown, func(e throng.Event) bool { return e.RecurrenceDays < event.MaxRecurrenceDays })
 	rows := make([][]string, len(shown))
 	for i, e := range shown {
 		rows[i] = []string{
-			Count(i + 1), when(e, oneYear), where(e, len(result.Regions) > 1), string(e.Kind),
+			numbers[i], when(e, oneYear), where(e, len(result.Regions) > 1), string(e.Kind),
 			Count(e.Observed), About(e.Expected), change(e.Observed, e.Expected), Rarity(e.RecurrenceDays),
-			detectedAfter(e), subject(e),
+			ordinal(e.TimesHere), more[i], detectedAfter(e), subject(e),
+		}
+		if allRare {
+			rows[i][7] = ""
 		}
 	}
 	t.Linef("")
@@ -64,17 +80,29 @@ func (t *Text) Events(result *throng.Result, top int) {
 		{Title: "USUAL", Right: true},
 		{Title: "", Right: true},
 		{Title: "ONCE IN", Right: true},
+		{Title: "HERE", Right: true},
+		{Title: "STORY"},
 		{Title: "SEEN AFTER", Right: true},
 		{Title: "ABOUT", Max: 36},
 	}, rows)
+	if allRare {
+		t.Linef("Chance alone gives each of these less than once in 100 years.")
+	}
 	if rest := len(result.Events) - len(shown); rest > 0 {
-		t.Linef("... and %s more; the other formats hold them all.", Count(rest))
+		t.Linef("... and %s more; --top 0 opens every story, and the other formats hold them all.", Count(rest))
 	}
 	for i, e := range shown {
 		for _, sample := range e.Samples {
-			t.Linef("%4d> %s", i+1, sample)
+			t.Linef("%4s> %s", numbers[i], sample)
 		}
 	}
+}
+
+// storyLength writes how much there is to a story besides its leading event: "+6 in 4 days".
+func storyLength(story []throng.Event) string {
+	first := slices.MinFunc(story, func(a, b throng.Event) int { return a.Start.Compare(b.Start) })
+	last := slices.MaxFunc(story, func(a, b throng.Event) int { return a.End.Compare(b.End) })
+	return fmt.Sprintf("+%d in %s", len(story)-1, Plural(int(math.Ceil(last.End.Sub(first.Start).Hours()/24)), "day"))
 }
 
 func headline(result *throng.Result) string {
@@ -137,6 +165,9 @@ func detectedAfter(e throng.Event) string {
 func subject(e throng.Event) string {
 	const most = 3
 	about := cmp.Or(Hashtags(e.Tags[:min(most, len(e.Tags))]), strings.Join(e.Words[:min(most, len(e.Words))], ", "))
+	if len(e.Tags) > 0 && len(e.Words) > 0 && e.Kind == event.Topic {
+		about = e.Words[0] + " " + about
+	}
 	if e.Planned != "" {
 		return strings.TrimSpace("[planned: " + e.Planned + "] " + about)
 	}
@@ -205,95 +236,4 @@ func inRegion(result *throng.Result, name string) string {
 		return " in " + name
 	}
 	return ""
-}
-
-// EventSeries is the series "events": a row for each event, in rank order.
-func EventSeries(events []throng.Event) Series {
-	return Series{Name: "events", Columns: eventColumns(), Rows: func(row func(...any)) {
-		for i, e := range events {
-			row(eventCells(i+1, e)...)
-		}
-	}}
-}
-
-// EventFeatures returns a feature for each event: its footprint, or its centre if it has none.
-func EventFeatures(events []throng.Event) []Feature {
-	features, columns := make([]Feature, len(events)), eventColumns()
-	for i, e := range events {
-		features[i] = Feature{Geometry: PointAt(geo.Point{Lat: e.Lat, Lon: e.Lon}), Properties: map[string]any{}}
-		if e.Footprint != nil {
-			features[i].Geometry = footprintOf(e.Footprint)
-		}
-		for c, cell := range eventCells(i+1, e) {
-			features[i].Properties[columns[c]] = cell
-		}
-	}
-	return features
-}
-
-func eventColumns() []string {
-	return []string{
-		"rank", "id", "region", "kind", "scope", "start", "end", "lat", "lon", "radius_m", "place",
-		"observed", "expected", "unit", "score", "recurrence_days", "tags", "words", "methods",
-		"planned", "detected_at", "samples",
-	}
-}
-
-func eventCells(rank int, e throng.Event) []any {
-	var methods []string
-	for _, evidence := range e.Evidence {
-		if !slices.Contains(methods, evidence.Method) {
-			methods = append(methods, evidence.Method)
-		}
-	}
-	var detectedAt any
-	if !e.DetectedAt.IsZero() {
-		detectedAt = e.DetectedAt
-	}
-	return []any{
-		rank, e.ID, e.Region, e.Kind, e.Scope, e.Start, e.End, e.Lat, e.Lon, e.RadiusM, e.Place,
-		e.Observed, e.Expected, e.Unit, e.Score, e.RecurrenceDays,
-		strings.Join(e.Tags, " "), strings.Join(e.Words, " "), strings.Join(methods, " "),
-		e.Planned, detectedAt, strings.Join(e.Samples, " | "),
-	}
-}
-
-// DaySeries is the series "days": each date's score and the parts of it.
-func DaySeries(days []throng.Day) Series {
-	parts := []string{"volume", "shape", "place", "tags"}
-	return Series{Name: "days", Columns: append([]string{"region", "date", "score"}, parts...), Rows: func(row func(...any)) {
-		for _, day := range days {
-			cells := []any{day.Region, day.Date, day.Score}
-			for _, name := range parts {
-				var cell any
-				if part, ok := day.Parts[name]; ok {
-					cell = part
-				}
-				cells = append(cells, cell)
-			}
-			row(cells...)
-		}
-	}}
-}
-
-func gapSeries(gaps []throng.Gap) Series {
-	return Series{Name: "gaps", Columns: []string{"region", "source", "start", "end"}, Rows: func(row func(...any)) {
-		for _, gap := range gaps {
-			row(gap.Region, gap.Source, gap.Start, gap.End)
-		}
-	}}
-}
-
-func timelineSeries(regions []throng.RegionInfo) Series {
-	return Series{Name: "timeline", Columns: []string{"region", "start", "observed", "expected"}, Rows: func(row func(...any)) {
-		for _, region := range regions {
-			curve := region.Timeline
-			if curve == nil {
-				continue
-			}
-			for i, observed := range curve.Observed {
-				row(region.Name, curve.Start.Add(time.Duration(i*curve.StepMinutes)*time.Minute), observed, curve.Expected[i])
-			}
-		}
-	}}
 }

@@ -63,5 +63,5 @@ func (t *Text) forecast(f throng.PlaceForecast) {
 	} else {
 		t.Linef("%s, as a whole", f.Place)
 	}
-	t.Table(append([]Column{{Title: "WHEN"}}, numberColumns(strings.ToUpper(f.Unit), "RANGE", "BUSIEST HOUR", "IN IT")...), rows)
+	t.Table(append([]Column{{Title: "WHEN"}}, numberColumns(strings.ToUpper(event.StepUnit(f.Unit, int(shown[0].End.Sub(shown[0].Start).Minutes()), len(f.Steps) == len(f.Days))), "RANGE", "BUSIEST HOUR", "IN IT")...), rows)
 }

@@ -22,7 +22,7 @@ func TestDetectionTable(t *testing.T) {
 #  WHEN                    WHERE          KIND   POSTS  USUAL           ONCE IN  ABOUT
 1  Sun 10 Sep 10:00-15:30  near Bellaire  surge    171    4.2   x41  100+ years  #texans
 2  Tue  5 Sep 06:00, 54 h  citywide       lull   1,200  3,000  -60%     3 years
-... and 1 more; the other formats hold them all.
+... and 1 more; --top 0 opens every story, and the other formats hold them all.
 
 Most unusual days: Sun 2017-09-10, Sat 2017-09-09, Fri 2017-09-08
 1 gap in the data, not judged: Sun 3 Sep 2017 02:00-09:00
@@ -149,5 +149,14 @@ func TestAFailedWriteIsReported(t *testing.T) {
 		if err := houstonPage(t).Write(fullDisk{}, Options{Format: format}); !errors.Is(err, errFull) {
 			t.Errorf("%s: got %v", format, err)
 		}
+	}
+}
+
+func TestAStoryIsOneRowThatOpens(t *testing.T) {
+	result := houston(t)
+	result.Events[0].Story, result.Events[2].Story, result.Events[0].TimesHere = "game", "game", 33
+	closed, opened := render(t, Detection(result, nil, 20), Options{Format: FormatTable}), render(t, Detection(result, nil, 0), Options{Format: FormatTable})
+	if !strings.Contains(closed, "33rd  +1 in ") || strings.Contains(closed, "\n+  ") || !strings.Contains(opened, "\n+  ") {
+		t.Errorf("closed:\n%s\nopened:\n%s", closed, opened)
 	}
 }

@@ -86,3 +86,15 @@ func change(observed int, expected float64) string {
 	}
 	return fmt.Sprintf("%+.0f%%", 100*(ratio-1))
 }
+
+// ordinal writes 1st, 12th or 33rd, and nothing for 0.
+func ordinal(n int) string {
+	switch last := n % 10; {
+	case n == 0:
+		return ""
+	case n%100/10 == 1 || last == 0 || last > 3:
+		return Count(n) + "th"
+	default:
+		return Count(n) + []string{1: "st", 2: "nd", 3: "rd"}[last]
+	}
+}

@@ -6,6 +6,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/throng/throng"
@@ -30,7 +31,8 @@ func TestAFolderOfTheFirstReleaseOpensWhole(t *testing.T) {
 	region := s.settled("town")
 	sameJSON(t, "the settings", region.Settings, before.Settings)
 	sameJSON(t, "the counts", region.Tally, before.Tally)
-	sameJSON(t, "the events", must(s.Events(t.Context(), "town")), told.Events)
+	byID := func(a, b api.EventState) int { return strings.Compare(a.ID, b.ID) }
+	sameJSON(t, "the events", slices.SortedFunc(slices.Values(must(s.Events(t.Context(), "town"))), byID), slices.SortedFunc(slices.Values(told.Events), byID))
 
 	alerts := s.stream("/v1/alerts?all=true")
 	rest := must(throng.Read(t.Context(), []string{filepath.Join(dir, "rest.csv")}, throng.DefaultReadOptions())).Regions[0]

@@ -34,7 +34,7 @@ func (t *town) stageEvents(days []*post.Posts) []event.Known {
 	return known
 }
 
-// happen plants the ith event. Seven in ten are gatherings.
+// happen plants the ith event. Six in ten are gatherings.
 func (s *stage) happen(i int) event.Known {
 	switch i % 10 {
 	case 0, 8:
@@ -47,6 +47,10 @@ func (s *stage) happen(i int) event.Known {
 		return s.closure()
 	case 5:
 		return s.plant(s.gathering("match", "matchday", "derby", "goal"))
+	case 6:
+		return s.powerCut()
+	case 9:
+		return s.hashtagGame()
 	case 7:
 		return s.plant(s.gathering("protest", "protest", "rally"))
 	}
@@ -88,25 +92,6 @@ func (s *stage) parade() event.Known {
 	g.Route, g.Duration = geo.XY{X: east * lengthM, Y: north * lengthM}, 3*time.Hour
 	g.People *= 4
 	return s.plant(g)
-}
-
-// tagBurst has people all over the city take up new tags for three hours, without posting more.
-func (s *stage) tagBurst() event.Known {
-	const share = 0.15
-	start := s.at(12*60 + s.rng.IntN(6*60))
-	known := event.Known{Name: "citywide talk", Start: start, End: start.Add(3 * time.Hour), Tags: []string{"firstsnow"}}
-	old, names := *s.posts, post.Names{List: append([]string(nil), s.posts.TagNames...)}
-	burst := []int32{names.ID(known.Tags[0])}
-	s.posts.TagNames, s.posts.Tags, s.posts.Text = names.List, post.Lists[int32]{}, post.Lists[byte]{}
-	for i, unix := range old.Time {
-		tags, text := old.Tags.At(i), old.Text.At(i)
-		if during(known, unix) && s.rng.Float64() < share {
-			tags, text = burst, appendHashtags([]byte("look outside"), burst, names.List)
-		}
-		s.posts.Tags.Add(tags...)
-		s.posts.Text.Add(text...)
-	}
-	return known
 }
 
 // closure empties the day's busiest compact venue, and its surroundings, from 08:00 to 20:00.

@@ -32,7 +32,7 @@ type Options struct {
 	Days        int
 	PostsPerDay int // on average, before events
 	// Events is how many happenings to plant, after the first half of the days
-	// or four weeks, whichever is shorter. Five include one of each kind.
+	// or four weeks, whichever is shorter. Ten include one of each kind.
 	Events int
 	// Strength sizes the planted crowds: see CrowdSize.
 	Strength float64

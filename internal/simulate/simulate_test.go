@@ -5,6 +5,7 @@ import (
 	"math"
 	"runtime"
 	"slices"
+	"strings"
 	"testing"
 	"time"
 
@@ -82,7 +83,7 @@ func TestKnownEventsAreInThePosts(t *testing.T) {
 		ok := all >= usual+15
 		if k.Kind == event.Lull {
 			ok = all < usual/5
-		} else if k.Centre == nil {
+		} else if k.Centre == nil || strings.HasPrefix(k.Name, "power cut") {
 			ok = all == usual
 		}
 		if !ok || len(k.Tags) > 0 && tagged < 10 {

@@ -41,12 +41,14 @@ func Span(from, hours float64) clock.Span {
 	return clock.SpanOf(Time(from).Unix(), Time(from+hours).Unix())
 }
 
-// Post is one post. Those of its strings that no post has are left out of the table.
+// Post is one post. All of a town's have an author or none does, and so for incidents.
 type Post struct {
 	Hour                 float64
 	At                   geo.XY
 	Author, Source, Text string
 	Tags                 []string
+	// Incident says that the author is an incident's number.
+	Incident bool
 }
 
 // Day returns the day of the post.
@@ -169,8 +171,11 @@ func (t *Town) Table() *post.Posts {
 	for _, p := range t.Posts {
 		point := Plane.Unproject(p.At)
 		table.Time, table.Lat, table.Lon = append(table.Time, Time(p.Hour).Unix()), append(table.Lat, geo.ToE7(point.Lat)), append(table.Lon, geo.ToE7(point.Lon))
-		if t.authors > 0 {
+		if p.Author != "" {
 			table.Author = append(table.Author, xxh3.HashString(p.Author))
+		}
+		if p.Incident {
+			table.Flags = append(table.Flags, post.Incident)
 		}
 		if named {
 			table.Source = append(table.Source, uint16(number(&table.SourceNames, p.Source)))

@@ -5,12 +5,13 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/klauspost/compress/s2"
 	"github.com/zeebo/xxh3"
 
 	"github.com/throng/throng/post"
 )
 
-// tagSample is the tags of some of a day's posts. It holds no author, place or time.
+// tagSample is the tags of some of a day's posts, compressed. It holds no author, place or time.
 type tagSample []byte
 
 const (
@@ -39,13 +40,13 @@ func sampleTags(posts *post.Posts) tagSample {
 		}
 	}
 	slices.SortFunc(lines, func(a, b line) int { return cmp.Compare(a.hash, b.hash) })
-	sample := make(tagSample, 0, min(len(text), sampleBytes))
+	sample := make([]byte, 0, min(len(text), sampleBytes))
 	for _, l := range lines {
 		if len(sample)+l.to-l.from <= sampleBytes {
 			sample = append(sample, text[l.from:l.to]...)
 		}
 	}
-	return sample
+	return bytes.Clone(s2.Encode(nil, sample))
 }
 
 // samplePosts returns the sampled posts, which have tags and nothing else.
@@ -53,7 +54,8 @@ func samplePosts(samples []tagSample) *post.Posts {
 	posts := new(post.Posts)
 	var names post.Names
 	var tags []int32
-	for _, sample := range samples {
+	for _, compressed := range samples {
+		sample, _ := s2.Decode(nil, compressed) // a damaged one is empty
 		for line := range bytes.SplitSeq(sample, []byte{endOfPost}) {
 			if len(line) == 0 {
 				continue

@@ -25,6 +25,12 @@ type History struct {
 	// Late are the arrivals of slots that had been counted. They wait for Settle,
 	// so that a view stays as it was when it was taken.
 	Late []Arrivals
+	// Authored says that some posts have had authors.
+	Authored bool
+	// Repeats says that posts with no author, from one point within minutes, are one incident.
+	Repeats bool
+	// Collapsed is how many rows were not counted, since they were of an incident that had been.
+	Collapsed int
 	// WholeDays says that the posts have dates but no times.
 	WholeDays bool
 
@@ -92,6 +98,7 @@ func (h *History) enter(a *Arrivals, add func(*Series, int)) {
 
 // Forget drops what came before a slot.
 func (h *History) Forget(before clock.Slot) {
+	h.Tags.forgetUses(before)
 	if before <= h.Span.From {
 		return
 	}

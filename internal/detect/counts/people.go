@@ -1,6 +1,7 @@
 package counts
 
 import (
+	"bytes"
 	"cmp"
 	"math/bits"
 	"slices"
@@ -11,8 +12,11 @@ import (
 )
 
 const (
-	// memory is how long a person who has been counted at a place is not counted there again.
-	memory = 12 * clock.SlotsPerHour
+	// A person is counted at a place once in visitMemory, and with a tag once in tagMemory. Any
+	// longer, and an evening on which the regulars post twice as much would look like any other.
+	visitMemory, tagMemory = clock.SlotsPerHour, 4 * clock.SlotsPerHour
+	// An incident with a number is counted once in incidentMemory, and one known by its point once in repeatMemory.
+	incidentMemory, repeatMemory = clock.SlotsPerDay, 3
 	// samePlace is how many of the finest cells, each way, are still that place.
 	samePlace = 3
 	// maxVisits is at how many places one person can be counted in that time.
@@ -40,34 +44,69 @@ type Counter struct {
 	People People
 
 	rows        []int
+	words       []post.Word
 	cells, tags Tallier
 }
 
 // Tally counts the posts of one slot. Their tags must be numbered as the history's are.
 func (c *Counter) Tally(posts *post.Posts, plane geo.Plane, h *History, into *Arrivals) {
 	*into = Arrivals{Slot: clock.SlotOf(posts.Time[0]), Cells: into.Cells[:0], Tags: into.Tags[:0], Feeds: into.Feeds[:0], Rows: posts.Len()}
-	for _, i := range c.inOrder(posts, h.Tags.Names) {
-		weight, person := posts.WeightOf(i), c.People.find(posts.AuthorOf(i), into.Slot)
-		into.Posts += weight
+	for _, i := range c.inOrder(posts, h) {
+		into.Posts += posts.WeightOf(i)
 		if len(posts.Source) > 0 {
-			into.Feeds = tallySource(into.Feeds, h, posts.SourceNames[posts.Source[i]], weight)
+			into.Feeds = tallySource(into.Feeds, h, posts.SourceNames[posts.Source[i]], posts.WeightOf(i))
 		}
-		if person != nil {
-			weight = 1
+		c.count(posts, i, CellAt(plane.Project(posts.Point(i)), 0), h, into)
+	}
+}
+
+// count counts one post, as far as its witness has not been counted lately.
+func (c *Counter) count(posts *post.Posts, i int, cell Square, h *History, into *Arrivals) {
+	witness, weight, placed := h.WitnessOf(posts, i), posts.WeightOf(i), !posts.Is(i, post.Coarse)
+	person := c.People.find(witness.ID, into.Slot)
+	if person != nil {
+		weight, h.Authored = 1, h.Authored || !witness.Incident
+	}
+	if weight == 0 {
+		return
+	}
+	if person == nil || person.visit(into.Slot, cell, witness.memory) {
+		id := int32(NoCell)
+		if placed {
+			id = h.Grid.Enter(cell)
 		}
-		cell := CellAt(plane.Project(posts.Point(i)), 0)
-		if weight > 0 && (person == nil || person.visit(into.Slot, cell)) {
-			id := int32(NoCell)
-			if !posts.Is(i, post.Coarse) {
-				id = h.Grid.Enter(cell)
-			}
-			into.Cells = c.cells.Add(into.Cells, id, weight)
+		into.Cells = c.cells.Add(into.Cells, id, weight)
+		if weight == 1 { // a row that stands for many has no words of theirs
+			c.countWords(posts.Text.At(i), &h.Tags, into)
 		}
-		for _, tag := range posts.Tags.At(i) {
-			if weight > 0 && (person == nil || person.use(into.Slot, h.Tags.Hashes[tag])) {
-				into.Tags = c.tags.Add(into.Tags, tag, weight)
-			}
+	} else if witness.Incident {
+		h.Collapsed++
+	}
+	for _, tag := range posts.Tags.At(i) {
+		sample := &h.Tags.Samples[tag]
+		if person != nil && !person.use(into.Slot, sample.Hash, witness.tagMemory) {
+			continue
 		}
+		into.Tags = c.tags.Add(into.Tags, tag, weight)
+		if placed {
+			sample.add(NewUse(into.Slot, cell), LotOf(posts, i))
+		}
+	}
+}
+
+func (c *Counter) countWords(text []byte, tags *Tags, into *Arrivals) {
+	const most = 100 // of one post, which bounds the search for repeats
+	if len(text) == 0 {
+		return
+	}
+	c.words = post.AppendWords(c.words[:0], text)
+	var seen uint64
+	for n, word := range c.words[:min(len(c.words), most)] {
+		bit := uint64(1) << (word.Hash >> 26)
+		if seen&bit == 0 || !slices.ContainsFunc(c.words[:n], func(earlier post.Word) bool { return earlier.Hash == word.Hash }) {
+			into.Tags = c.tags.Add(into.Tags, tags.enterWord(word), 1)
+		}
+		seen |= bit
 	}
 }
 
@@ -86,21 +125,22 @@ func tallySource(feeds []Tally, h *History, name string, posts int) []Tally {
 
 // inOrder returns the rows so that one author's posts of the same second come in
 // an order that does not depend on the order of the input.
-func (c *Counter) inOrder(posts *post.Posts, tagNames []string) []int {
+func (c *Counter) inOrder(posts *post.Posts, h *History) []int {
 	c.rows = c.rows[:0]
 	for i := range posts.Len() {
 		c.rows = append(c.rows, i)
 	}
-	if len(posts.Author) == 0 {
+	if len(posts.Author) == 0 && !h.Repeats {
 		return c.rows
 	}
-	byName := func(a, b int32) int { return cmp.Compare(tagNames[a], tagNames[b]) }
+	byName := func(a, b int32) int { return cmp.Compare(h.Tags.Names[a], h.Tags.Names[b]) }
 	order := func(a, b int) int {
-		if posts.Author[a] != posts.Author[b] {
-			return cmp.Compare(posts.Author[a], posts.Author[b])
+		if posts.AuthorOf(a) != posts.AuthorOf(b) {
+			return cmp.Compare(posts.AuthorOf(a), posts.AuthorOf(b))
 		}
 		return cmp.Or(cmp.Compare(posts.Lat[a], posts.Lat[b]), cmp.Compare(posts.Lon[a], posts.Lon[b]),
-			cmp.Compare(posts.FlagsOf(a), posts.FlagsOf(b)), slices.CompareFunc(posts.Tags.At(a), posts.Tags.At(b), byName))
+			cmp.Compare(posts.FlagsOf(a), posts.FlagsOf(b)), slices.CompareFunc(posts.Tags.At(a), posts.Tags.At(b), byName),
+			bytes.Compare(posts.Text.At(a), posts.Text.At(b)))
 	}
 	for from, to := 0, 0; from < len(c.rows); from = to {
 		for to < len(c.rows) && posts.Time[to] == posts.Time[from] {
@@ -114,7 +154,7 @@ func (c *Counter) inOrder(posts *post.Posts, tagNames []string) []int {
 }
 
 // visit reports whether being in the cell now counts, and if so remembers it.
-func (p *Person) visit(now clock.Slot, cell Square) bool {
+func (p *Person) visit(now clock.Slot, cell Square, memory clock.Slot) bool {
 	var free *Visit
 	for i := range p.Visits {
 		v := &p.Visits[i]
@@ -132,7 +172,7 @@ func (p *Person) visit(now clock.Slot, cell Square) bool {
 }
 
 // use reports whether using a tag now counts, and if so remembers it.
-func (p *Person) use(now clock.Slot, hash uint8) bool {
+func (p *Person) use(now clock.Slot, hash uint8, memory clock.Slot) bool {
 	if p.Until <= now || p.Until == 0 {
 		p.Tags, p.Until = 0, now+memory
 	}

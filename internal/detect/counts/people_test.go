@@ -22,7 +22,7 @@ func TestAPersonCountsOnceAtAPlaceAndAtFewPlaces(t *testing.T) {
 		{13, 10, false},
 		{13, 0, true}, // half a day on
 	} {
-		if got := p.visit(clock.Slot(step.hour*clock.SlotsPerHour), Square{X: step.x}); got != step.counts {
+		if got := p.visit(clock.Slot(step.hour*clock.SlotsPerHour), Square{X: step.x}, 12*clock.SlotsPerHour); got != step.counts {
 			t.Errorf("step %d counted: %v", i, got)
 		}
 	}
@@ -35,7 +35,7 @@ func TestPeopleKeepsOnlyThoseStillCounted(t *testing.T) {
 		now := clock.Slot(day * clock.SlotsPerDay)
 		for _, fresh := range []bool{true, false} {
 			for author := day*daily + 1; author <= (day+1)*daily; author++ {
-				if people.find(author, now).visit(now, Square{}) != fresh {
+				if people.find(author, now).visit(now, Square{}, visitMemory) != fresh {
 					t.Fatalf("author %d counted: %v", author, !fresh)
 				}
 			}

@@ -1,29 +1,66 @@
 package counts
 
 import (
+	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/zeebo/xxh3"
 
 	"github.com/throng/throng/internal/clock"
+	"github.com/throng/throng/post"
 )
 
-// Tags numbers a region's tags and counts their uses. In a stream, the number of
+// Tags numbers a region's tags and words, and counts their uses. In a stream, the number of
 // a tag that has been forgotten is given to a new one.
 type Tags struct {
-	Names  []string // empty for a number that is free
-	Hashes []uint8  // of the names
-	Counts []Series
-	Seen   []clock.Slot // when the tag last came in, counted or not
-	Free   []int32
-	ids    map[string]int32
+	Names   []string // empty for a number that is free
+	Counts  []Series
+	Samples []Sample
+	Seen    []clock.Slot // when the tag last came in, counted or not
+	Free    []int32
+	// Words has, for each bucket of words, its number plus one.
+	Words []int32
+	ids   map[string]int32
+}
+
+// wordBuckets bounds the vocabulary: words are counted by their hashes. So few of the
+// buckets hold a common word that the rest stay quiet enough to show a burst of any other.
+const wordBuckets = 1 << 14
+
+// wordMark begins the name of a bucket of words. No tag has it.
+const wordMark = " "
+
+// IsWord reports whether a name is that of a bucket of words.
+func IsWord(name string) bool { return strings.HasPrefix(name, wordMark) }
+
+func bucketOf(word post.Word) uint32 { return (word.Hash ^ word.Hash>>16) % wordBuckets }
+
+// FindWord returns the number of a word's bucket, or NoCell.
+func (t *Tags) FindWord(word post.Word) int32 {
+	if len(t.Words) == 0 {
+		return NoCell
+	}
+	return t.Words[bucketOf(word)] - 1
+}
+
+func (t *Tags) enterWord(word post.Word) int32 {
+	if t.Words == nil {
+		t.Words = make([]int32, wordBuckets)
+	}
+	id := &t.Words[bucketOf(word)]
+	if *id == 0 {
+		*id = t.Enter(wordMark+strconv.Itoa(int(bucketOf(word))), 0) + 1
+	}
+	return *id - 1
 }
 
 // FixedTags returns the tags of an archive, numbered as its posts number them.
 func FixedTags(names []string) Tags {
-	tags := Tags{Names: names, Hashes: make([]uint8, len(names)), Counts: make([]Series, len(names))}
+	n := len(names)
+	tags := Tags{Names: slices.Clip(names), Counts: make([]Series, n), Samples: make([]Sample, n), Seen: make([]clock.Slot, n)}
 	for id, name := range names {
-		tags.Hashes[id] = uint8(xxh3.HashString(name))
+		tags.Samples[id].Hash = uint8(xxh3.HashString(name))
 	}
 	tags.Reindex()
 	return tags
@@ -56,11 +93,11 @@ func (t *Tags) Enter(name string, now clock.Slot) int32 {
 			id, t.Free = t.Free[last], t.Free[:last]
 		} else {
 			id = int32(len(t.Names))
-			t.Names, t.Hashes = append(t.Names, ""), append(t.Hashes, 0)
+			t.Names, t.Samples = append(t.Names, ""), append(t.Samples, Sample{})
 			t.Counts, t.Seen = append(t.Counts, Series{}), append(t.Seen, 0)
 		}
 		t.Names[id] = strings.Clone(name) // the name may be a cut of a large buffer
-		t.Hashes[id], t.ids[t.Names[id]] = uint8(xxh3.HashString(name)), id
+		t.Samples[id], t.ids[t.Names[id]] = Sample{Hash: uint8(xxh3.HashString(name))}, id
 	}
 	t.Seen[id] = now
 	return id
@@ -71,9 +108,9 @@ func (t *Tags) Enter(name string, now clock.Slot) int32 {
 func (t *Tags) ForgetRare(since clock.Slot) {
 	const rareUses = 3
 	for id, name := range t.Names {
-		if name != "" && t.Seen[id] < since && t.Counts[id].Sum(clock.Always) < rareUses {
+		if name != "" && !IsWord(name) && t.Seen[id] < since && t.Counts[id].Sum(clock.Always) < rareUses {
 			delete(t.ids, name)
-			t.Names[id], t.Counts[id] = "", Series{}
+			t.Names[id], t.Counts[id], t.Samples[id] = "", Series{}, Sample{}
 			t.Free = append(t.Free, int32(id))
 		}
 	}

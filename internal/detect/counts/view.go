@@ -33,7 +33,8 @@ type View struct {
 	OneSided bool
 }
 
-// Subject names what is counted: the people in a square, the uses of a tag or, with neither, everyone.
+// Subject names what is counted: the people in a square, the uses of a tag or a bucket
+// of words, the uses of a tag in a square or, with neither, everyone.
 type Subject struct {
 	Square Square
 	Tag    string
@@ -42,19 +43,22 @@ type Subject struct {
 // Local reports whether the subject is a place.
 func (s Subject) Local() bool { return s.Square.Side > 0 }
 
-// Class is a set of subjects whose counts vary alike: the places of one level of the grid, the tags, or the city.
+// Class is a set of subjects whose counts vary alike: the places of one level of the grid, the tags, the words, or the city.
 type Class int
 
 // The classes beyond the grid's levels.
 const (
 	CityClass Class = Levels + iota
 	TagClass
+	WordClass
 	Classes
 )
 
 // Class returns the subject's class.
 func (s Subject) Class() Class {
 	switch {
+	case IsWord(s.Tag):
+		return WordClass
 	case s.Tag != "":
 		return TagClass
 	case s.Local():
@@ -69,17 +73,22 @@ type Selection struct {
 	// Squares are where it is, if it is a place. They do not overlap.
 	Squares     []Square
 	Plus, Minus []*Series
+	// Halvings says that the series hold only one count in 2^Halvings.
+	Halvings int
 }
 
-// Select returns a subject's series.
+// Select returns a subject's series. That of a tag in a square is a sample.
 func (v *View) Select(s Subject) Selection {
 	switch s.Class() {
 	case CityClass:
 		return Selection{Class: CityClass, Plus: []*Series{&v.All}}
-	case TagClass:
-		selection := Selection{Class: TagClass}
+	case TagClass, WordClass:
+		selection := Selection{Class: s.Class()}
 		if id, ok := v.Tags.Find(s.Tag); ok {
 			selection.Plus = []*Series{&v.Tags.Counts[id]}
+			if sample := &v.Tags.Samples[id]; s.Local() {
+				selection.Squares, selection.Plus[0], selection.Halvings = []Square{s.Square}, sample.in(s.Square), int(sample.Halvings)
+			}
 		}
 		return selection
 	}

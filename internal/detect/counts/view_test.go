@@ -8,6 +8,7 @@ import (
 	"github.com/throng/throng/internal/clock"
 	"github.com/throng/throng/internal/detect/counts"
 	"github.com/throng/throng/internal/towntest"
+	"github.com/throng/throng/post"
 )
 
 var at, field = towntest.At, towntest.Field
@@ -91,5 +92,19 @@ func TestStrayRowsAreNoStretch(t *testing.T) {
 	view, _ := town.View()
 	if got := view.Stretches(clock.NewCalendar(time.UTC)); len(got) != 1 || got[0].From < towntest.Span(0, 1).From {
 		t.Errorf("got %v", got)
+	}
+}
+
+func TestOnlyAFeedThatLogsIncidentsTwiceHasRepeats(t *testing.T) {
+	calls, trips := towntest.New(1, 7, 400), towntest.New(1, 7, 2000)
+	for _, p := range calls.Posts[:300] {
+		p.Hour += calls.Float64() / 20
+		calls.Posts = append(calls.Posts, p)
+	}
+	for i := range trips.Posts {
+		trips.Posts[i].At = geo.XY{X: float64(500 * trips.IntN(40))}
+	}
+	if inCalls, inTrips := counts.HasRepeats([]*post.Posts{calls.Table()}), counts.HasRepeats([]*post.Posts{trips.Table()}); !inCalls || inTrips {
+		t.Errorf("calls: %v; trips from 40 stations: %v", inCalls, inTrips)
 	}
 }

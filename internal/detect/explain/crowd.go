@@ -1,33 +1,41 @@
 package explain
 
-import "github.com/throng/throng/post"
+import (
+	"iter"
 
-// crowd counts different people. A post with no author is a person of its own.
+	"github.com/throng/throng/internal/clock"
+	"github.com/throng/throng/internal/detect/counts"
+)
+
+// crowd counts different witnesses: people or incidents. A post with neither is one of its own.
 type crowd struct {
-	authors map[uint64]struct{}
+	history *counts.History
+	counted map[uint64]clock.Slot
 	size    int
 }
 
-func (c *crowd) add(posts *post.Posts, i int) {
-	if author := posts.AuthorOf(i); author != 0 {
-		c.addAuthor(author)
-	} else {
-		c.size += posts.WeightOf(i)
-	}
+func (s *Scene) newCrowd() *crowd {
+	return &crowd{history: s.Model.View.History, counted: map[uint64]clock.Slot{}}
 }
 
-func (c *crowd) addAuthor(author uint64) {
-	if _, seen := c.authors[author]; !seen {
-		if c.authors == nil {
-			c.authors = map[uint64]struct{}{}
-		}
-		c.authors[author], c.size = struct{}{}, c.size+1
+// add takes posts in time order, and returns how many witnesses one adds.
+func (c *crowd) add(r row) (added int) {
+	witness, slot := c.history.WitnessOf(r.Posts, r.i), clock.SlotOf(r.Time[r.i])
+	switch earlier, seen := c.counted[witness.ID]; {
+	case witness.ID == 0:
+		added = r.WeightOf(r.i)
+	case !seen || !witness.Repeats(earlier, slot):
+		c.counted[witness.ID], added = slot, 1
 	}
+	c.size += added
+	return added
 }
 
-func (c *crowd) merge(other *crowd) {
-	c.size += other.size - len(other.authors)
-	for author := range other.authors {
-		c.addAuthor(author)
+// distinct returns how many different witnesses some posts have.
+func (s *Scene) distinct(rows iter.Seq[row]) float64 {
+	people := s.newCrowd()
+	for r := range rows {
+		people.add(r)
 	}
+	return float64(people.size)
 }

@@ -2,7 +2,6 @@ package explain
 
 import (
 	"cmp"
-	"maps"
 	"math"
 	"slices"
 
@@ -134,18 +133,19 @@ func (s *Scene) BusiestPlaces() (places []counts.Square) {
 }
 
 // busiestTags returns the tags most used on a day.
-func (s *Scene) busiestTags(day clock.Span) []int32 {
-	uses := map[int32]float64{}
+func (s *Scene) busiestTags(day clock.Span) (tags []int32) {
+	var uses []counts.Tally
 	for _, posts := range s.Posts(day) {
-		for i := 0; i < posts.Len() && len(posts.Tags.Items) > 0; i++ {
-			for _, tag := range posts.Tags.At(i) {
-				uses[tag] += float64(posts.WeightOf(i))
-			}
+		for _, tag := range posts.Tags.All() {
+			uses = s.tallier.Add(uses, tag, 1)
 		}
 	}
 	names := s.Model.View.Tags.Names
-	byName := func(a, b int32) int { return cmp.Compare(names[a], names[b]) }
-	return top(slices.Collect(maps.Keys(uses)), mixSize, func(tag int32) float64 { return uses[tag] }, byName)
+	byName := func(a, b counts.Tally) int { return cmp.Compare(names[a.ID], names[b.ID]) }
+	for _, use := range top(uses, mixSize, func(use counts.Tally) float64 { return float64(use.Count) }, byName) {
+		tags = append(tags, use.ID)
+	}
+	return tags
 }
 
 // top returns the n largest items, largest first.

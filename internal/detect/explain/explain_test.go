@@ -42,10 +42,10 @@ func TestACrowdIsPlacedCountedAndNamed(t *testing.T) {
 	town.Gather(towntest.Crowd{From: at(15, 18), Hours: 2, People: 150, At: place, Spread: 50, Tag: "derby"})
 	s := sceneOf(town)
 	f := evening(s, geo.XY{X: 200}, 700)
-	site, ok := s.Site(&f)
+	site := s.Site(&f)
 	e := s.Describe(&track.Track{Parts: []track.Part{{Finding: f, Site: site}}}, 2)
 	off := towntest.Plane.Project(geo.Point{Lat: e.Lat, Lon: e.Lon}).To(place)
-	if !ok || off > 30 || e.RadiusM > 300 || math.Abs(float64(e.Observed)-e.Expected-150) > 20 || e.Tags[0] != "derby" || len(e.Samples) != 2 {
+	if off > 30 || e.RadiusM > 300 || math.Abs(float64(e.Observed)-e.Expected-150) > 20 || e.Tags[0] != "derby" || len(e.Samples) != 2 {
 		t.Errorf("%.0f m off: %+v", off, e)
 	}
 }

@@ -20,32 +20,27 @@ func (s *Scene) place(h *happening, e *event.Event) {
 	e.Lat, e.Lon, e.RadiusM = paper.Round(point.Lat, 5), paper.Round(point.Lon, 5), math.Round(radius/10)*10
 }
 
-// masses returns a happening's excess cell by cell, placed where the cell's posts are.
-func (s *Scene) masses(h *happening) (masses []mass) {
-	type sum struct {
-		posts, x, y int64 // whole decimetres add up alike in any order
-		people      crowd
+// masses returns a happening's excess cell by cell, placed where the cell's people are.
+func (s *Scene) masses(h *happening) []mass {
+	if h.lead.Tagged() {
+		return s.peopleByCell(s.using(h.span, h.squares, h.bursts...))
 	}
-	cells, sums := cellsOf(h.squares, 2), map[counts.Square]sum{}
-	for r := range s.members(h) {
-		at, n := s.Plane.Project(r.Point(r.i)), int64(r.WeightOf(r.i))
+	type sum struct{ people, x, y float64 }
+	cells, sums, people := cellsOf(h.squares, 2), map[counts.Square]sum{}, s.newCrowd()
+	for r := range inOrder(s.members(h)) {
+		at, n := s.Plane.Project(r.Point(r.i)), float64(people.add(r))
 		cell := counts.CellAt(at, cells[0].Level)
 		before := sums[cell]
-		before.people.add(r.Posts, r.i)
-		sums[cell] = sum{before.posts + n, before.x + n*int64(10*at.X), before.y + n*int64(10*at.Y), before.people}
+		sums[cell] = sum{before.people + n, before.x + n*math.Round(at.X), before.y + n*math.Round(at.Y)}
 	}
-	if h.lead.Tagged() {
-		for _, cell := range cells {
-			if people := sums[cell].people.size; people > 0 {
-				masses = append(masses, mass{cell, cell.Centre(), float64(people)})
-			}
-		}
-	} else {
-		masses = s.excess(h.lead.Kind, h.span, cells, h.expected)
-	}
+	masses := s.excess(h.lead.Kind, h.span, cells, h.expected)
 	for i, m := range masses {
-		if sum := sums[m.cell]; sum.people.size >= judge.MinCrowd { // a place that fewer share would give them away
-			masses[i].at = geo.XY{X: float64(sum.x) / float64(10*sum.posts), Y: float64(sum.y) / float64(10*sum.posts)}
+		sum := sums[m.cell]
+		if h.lead.Kind == event.Surge {
+			masses[i].amount = min(m.amount, sum.people) // one person's many visits move nothing
+		}
+		if sum.people >= judge.MinCrowd { // a place that fewer share would give them away
+			masses[i].at = geo.XY{X: sum.x / sum.people, Y: sum.y / sum.people}
 		}
 	}
 	return masses

@@ -1,106 +1,102 @@
 package explain
 
 import (
-	"cmp"
 	"maps"
 	"slices"
 
 	"github.com/throng/throng/event"
+	"github.com/throng/throng/internal/clock"
 	"github.com/throng/throng/internal/detect/counts"
 	"github.com/throng/throng/internal/detect/judge"
 	"github.com/throng/throng/internal/detect/track"
+	"github.com/throng/throng/post"
 )
 
-const (
-	// companyShare is the part of a burst's posts that another tag must be on to go with it.
-	companyShare = 0.25
-	// localShare is the part of a burst's people who must be in one square for it to be local.
-	localShare = 0.5
-	// widestLocalBurst is the level of the largest such square.
-	widestLocalBurst = 2
-)
+// companyShare is the part of a burst's posts that another tag or word must be on to go with it.
+const companyShare = 0.25
 
-// Site looks at the posts behind a finding. It reports false if too few different people
-// made them, since one person is counted again in another place or half a day later.
-func (s *Scene) Site(f *judge.Finding) (site track.Site, ok bool) {
-	if f.Subject.Tag != "" {
-		return s.burstSite(f)
-	}
+// Site looks at the posts behind a finding.
+func (s *Scene) Site(f *judge.Finding) (site track.Site) {
 	var squares []counts.Square
 	if f.Subject.Local() {
-		site.Square, squares = f.Subject.Square, []counts.Square{f.Subject.Square}
-		masses := s.excess(f.Kind, f.Span, cellsOf(squares, 2), f.Forecast.Mean())
-		site.Centre, site.Radius = core(masses, site.Square)
+		squares = []counts.Square{f.Subject.Square}
 	}
-	if f.Kind == event.Lull {
-		return site, true
+	if f.Subject.Tag != "" {
+		return s.burstSite(f, slices.Collect(s.using(f.Span, squares, f.Subject.Tag)))
 	}
-	var people crowd
-	for r := range s.rows(f.Span, squares) {
-		people.add(r.Posts, r.i)
-		if people.size >= judge.MinCrowd {
-			return site, true
-		}
+	site.Witnesses = f.Observed
+	if f.Subject.Local() {
+		site.Square = f.Subject.Square
+		site.Centre, site.Radius = core(s.excess(f.Kind, f.Span, cellsOf(squares, 2), f.Forecast.Mean()), site.Square)
 	}
-	return site, false
+	// In a large city, the regulars are always there again and again.
+	const large = 200
+	switch {
+	case f.Kind == event.Lull:
+		site.OneSource = f.Subject.Local() && s.isOneSource(squares, clock.Span{From: f.Span.From - 2*clock.SlotsPerDay, To: f.Span.From})
+	case f.Subject.Local() || f.Forecast.Mean() < large:
+		site.Witnesses = s.witnesses(s.rows(f.Span, squares), f.Span)
+	}
+	return site
 }
 
-// burstSite finds the tags that go with a burst, and its place if it has one.
-func (s *Scene) burstSite(f *judge.Finding) (site track.Site, ok bool) {
-	tag := s.tagIDs(f.Subject.Tag)
-	var people crowd
-	byCell := map[counts.Square]*crowd{}
-	company, uses := map[int32]float64{}, 0.0
-	for r := range s.rows(f.Span, nil) {
-		if !r.hasAny(tag) {
-			continue
+// isOneSource reports whether most of a place's posts only repeat a few people or sources.
+func (s *Scene) isOneSource(squares []counts.Square, span clock.Span) bool {
+	const times = 4
+	count := s.Model.View.SelectSquares(0, squares...).Sum(span)
+	witnesses := s.witnesses(s.rows(span, squares), span)
+	return witnesses > 0 && times*witnesses < count
+}
+
+// burstSite finds what goes with a burst, and its place if it has one.
+func (s *Scene) burstSite(f *judge.Finding, posts []row) (site track.Site) {
+	tags := &s.Model.View.Tags
+	if counts.IsWord(f.Subject.Tag) {
+		site.Word, posts = s.leadingWord(posts, s.tagIDs(f.Subject.Tag)[0])
+	}
+	site.Witnesses = s.witnesses(slices.Values(posts), f.Span)
+	if site.Witnesses < judge.MinCrowd {
+		return site
+	}
+	company := map[int32]float64{}
+	for _, r := range posts {
+		ids := slices.Clone(r.Tags.At(r.i))
+		for _, word := range s.words(r) {
+			ids = append(ids, tags.FindWord(word))
 		}
-		people.add(r.Posts, r.i)
-		uses += float64(r.WeightOf(r.i))
-		for _, other := range r.Tags.At(r.i) {
-			company[other] += float64(r.WeightOf(r.i))
-		}
-		if at, placed := s.locate(r); placed {
-			cell := counts.CellAt(at, 0)
-			byCell[cell] = cmp.Or(byCell[cell], new(crowd))
-			byCell[cell].add(r.Posts, r.i)
+		slices.Sort(ids)
+		for _, id := range slices.Compact(ids) {
+			company[id]++
 		}
 	}
-	for other, together := range company {
-		if other != tag[0] && together >= companyShare*uses {
-			site.Company = append(site.Company, s.Model.View.Tags.Names[other])
+	for id, together := range company {
+		if id != counts.NoCell && tags.Names[id] != f.Subject.Tag && together >= companyShare*float64(len(posts)) {
+			site.Company = append(site.Company, tags.Names[id])
 		}
 	}
 	slices.Sort(site.Company)
-	site.Square = densest(byCell, max(judge.MinCrowd, localShare*float64(people.size)))
-	var masses []mass
-	for _, cell := range slices.SortedFunc(maps.Keys(byCell), counts.Square.Compare) {
-		if site.Square.Holds(cell) {
-			masses = append(masses, mass{cell, cell.Centre(), float64(byCell[cell].size)})
-		}
+	masses := s.peopleByCell(slices.Values(posts))
+	site.Square = f.Subject.Square
+	if !f.Subject.Local() {
+		site.Square = s.locateTalk(masses, s.distinct(slices.Values(posts)), f.Span)
 	}
-	site.Centre, site.Radius = core(masses, site.Square)
-	return site, people.size >= judge.MinCrowd
+	site.Centre, site.Radius = core(within(masses, site.Square), site.Square)
+	return site
 }
 
-// densest returns the smallest square of 3 by 3 cells that holds so many different people, or none.
-func densest(byCell map[counts.Square]*crowd, enough float64) counts.Square {
-	for level := int32(0); level <= widestLocalBurst && len(byCell) > 0; level++ {
-		held := map[counts.Square]*crowd{}
-		for finest, people := range byCell {
-			cell := counts.CellAt(finest.Centre(), level)
-			for j := range int32(9) {
-				square := counts.Square{Level: level, X: cell.X - j%3, Y: cell.Y - j/3, Side: 3}
-				held[square] = cmp.Or(held[square], new(crowd))
-				held[square].merge(people)
-			}
-		}
-		best := slices.MaxFunc(slices.Collect(maps.Keys(held)), func(a, b counts.Square) int {
-			return cmp.Or(cmp.Compare(held[a].size, held[b].size), a.Compare(b))
-		})
-		if float64(held[best].size) >= enough {
-			return best
+// leadingWord returns the word that most of a bucket's uses are of, and the posts that have it.
+func (s *Scene) leadingWord(posts []row, bucket int32) (leading string, having []row) {
+	byWord := map[string][]row{}
+	for _, r := range posts {
+		words := s.words(r)
+		at := slices.IndexFunc(words, func(word post.Word) bool { return s.Model.View.Tags.FindWord(word) == bucket })
+		spelling := r.spelling(words[at])
+		byWord[spelling] = append(byWord[spelling], r)
+	}
+	for _, word := range slices.Sorted(maps.Keys(byWord)) {
+		if len(byWord[word]) > len(having) {
+			leading, having = word, byWord[word]
 		}
 	}
-	return counts.Square{}
+	return leading, having
 }

@@ -4,13 +4,11 @@ import (
 	"cmp"
 	"iter"
 	"slices"
-	"strings"
-	"unicode"
-	"unicode/utf8"
 
 	"github.com/zeebo/xxh3"
 
 	"github.com/throng/throng/internal/clock"
+	"github.com/throng/throng/internal/detect/counts"
 	"github.com/throng/throng/post"
 	"github.com/throng/throng/stat/negbin"
 )
@@ -84,12 +82,11 @@ func (u usage[K]) telling(expected func(K, *term) float64) []string {
 	return texts
 }
 
-// terms returns a happening's tags or, failing those, its words.
+// terms returns a happening's tags, and its words if it has no tags or some of them burst.
 func (s *Scene) terms(h *happening) (tags, words []string) {
-	var people crowd
-	view, used := &s.Model.View, newUsage[int32]()
+	view, used, people := &s.Model.View, newUsage[int32](), s.newCrowd()
 	for r := range s.members(h) {
-		people.add(r.Posts, r.i)
+		people.add(r)
 		for _, tag := range r.Tags.At(r.i) {
 			used.add(tag, view.Tags.Names[tag], r.Posts, r.i)
 		}
@@ -101,20 +98,26 @@ func (s *Scene) terms(h *happening) (tags, words []string) {
 			return float64(people.size) * (max(0, view.Tags.Counts[tag].Sum(record)-t.uses) + 1) / others
 		})
 	}
-	if lead := h.lead.Subject.Tag; lead != "" && !slices.Contains(tags, lead) {
-		tags = slices.Insert(tags[:min(len(tags), maxTerms-1)], 0, lead)
+	if lead := h.lead.Subject.Tag; lead != "" && !counts.IsWord(lead) {
+		tags = leading(tags, lead)
 	}
-	if len(tags) > 0 {
+	if len(tags) > 0 && len(h.words) == 0 {
 		return tags, nil
 	}
-	return []string{}, s.tellingWords(h)
+	return append([]string{}, tags...), leading(s.tellingWords(h), h.words...)
 }
 
-// tellingWords compares the event's posts that have no tag with those of the days around it.
+// leading returns the terms with some put first.
+func leading(terms []string, first ...string) []string {
+	terms = slices.Concat(first, slices.DeleteFunc(terms, func(term string) bool { return slices.Contains(first, term) }))
+	return terms[:min(len(terms), maxTerms)]
+}
+
+// tellingWords compares the event's texts with those of the days around it.
 func (s *Scene) tellingWords(h *happening) []string {
 	inEvent, texts := newUsage[string](), 0.0
 	for r := range s.members(h) {
-		found := words(r.Posts, r.i)
+		found := s.spellings(r)
 		texts += min(1, float64(len(found)))
 		for _, word := range found {
 			inEvent.add(word, word, r.Posts, r.i)
@@ -131,7 +134,7 @@ func (s *Scene) tellingWords(h *happening) []string {
 			if r.lot()%stride != 0 {
 				continue
 			}
-			found := words(r.Posts, r.i)
+			found := s.spellings(r)
 			others += min(1, float64(len(found)))
 			for _, word := range found {
 				uses[word]++
@@ -141,29 +144,12 @@ func (s *Scene) tellingWords(h *happening) []string {
 	return inEvent.telling(func(word string, _ *term) float64 { return texts * (uses[word] + 1) / others })
 }
 
-// lot returns a number that looks random, and does not depend on the order of the input.
-func (r row) lot() uint64 {
-	salt := uint64(r.Time[r.i])<<1 | 1
-	mixed := (uint64(uint32(r.Lat[r.i]))<<32 | uint64(uint32(r.Lon[r.i]))) * salt
-	return (mixed ^ mixed>>32) * salt >> 32
-}
+func (r row) lot() uint64 { return counts.LotOf(r.Posts, r.i) >> 32 }
 
-// words returns the different words of a post that has no tag. Mentions and links may name a person, so they are left out.
-func words(posts *post.Posts, i int) []string {
-	const shortest, longest = 2, 30
-	if len(posts.Tags.At(i)) > 0 {
-		return nil
-	}
-	var found []string
-	for field := range strings.FieldsSeq(strings.ToLower(string(posts.Text.At(i)))) {
-		if strings.ContainsAny(field, "@/") {
-			continue
-		}
-		for word := range strings.FieldsFuncSeq(field, func(r rune) bool { return !unicode.In(r, unicode.L, unicode.M) }) {
-			if n := utf8.RuneCountInString(word); n >= shortest && n <= longest {
-				found = append(found, word)
-			}
-		}
+// spellings returns the different words of a post, in lower case.
+func (s *Scene) spellings(r row) (found []string) {
+	for _, word := range s.words(r) {
+		found = append(found, r.spelling(word))
 	}
 	slices.Sort(found)
 	return slices.Compact(found)

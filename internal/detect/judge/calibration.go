@@ -19,11 +19,17 @@ const (
 	LocalLulls
 	Citywide
 	TagBursts
+	TagsInPlaces
+	WordBursts
 	families
 )
 
 func (c *Claim) family() Family {
 	switch {
+	case counts.IsWord(c.Subject.Tag):
+		return WordBursts
+	case c.Subject.Tag != "" && c.Subject.Local():
+		return TagsInPlaces
 	case c.Subject.Tag != "":
 		return TagBursts
 	case !c.Subject.Local():
@@ -45,6 +51,8 @@ type Params struct {
 	// Chance peaks thin out by e^-Slope for each unit of strength, give or take SlopeDoubt. A single test
 	// would have 1; a stronger peak is shared by fewer overlapping windows, and has more people, which makes it less.
 	Slope, SlopeDoubt float64
+	// WarmUpDays is how long a stream takes to see each weekday three times.
+	WarmUpDays float64
 	// Margins are how far above notable a tail is fitted from. The scan misses some of the peaks below that.
 	Margins [families]float64
 	// Reach is how far beyond that it is fitted. Stronger peaks are real, and say nothing of chance.
@@ -63,11 +71,19 @@ type Params struct {
 // DefaultParams were measured on cities with no events, both made up and shuffled from real posts.
 func DefaultParams() Params {
 	return Params{
-		Shares:      [families]float64{LocalSurges: 0.55, LocalLulls: 0.05, Citywide: 0.06, TagBursts: 0.08},
-		PeaksPerDay: [families]float64{LocalSurges: 3, LocalLulls: 0.1, Citywide: 0.05, TagBursts: 0.5},
-		PriorDays:   2, Slope: 0.79, SlopeDoubt: 0.035, Margins: [families]float64{LocalSurges: 2, TagBursts: 1}, Reach: 10, EventScales: [3]float64{3, 10, 100},
+		Shares:      [families]float64{LocalSurges: 0.44, LocalLulls: 0.05, Citywide: 0.06, TagBursts: 0.07, TagsInPlaces: 0.05, WordBursts: 0.05},
+		PeaksPerDay: [families]float64{LocalSurges: 3, LocalLulls: 0.1, Citywide: 0.05, TagBursts: 0.5, TagsInPlaces: 0.5, WordBursts: 0.5},
+		PriorDays:   2, WarmUpDays: 22, Slope: 0.79, SlopeDoubt: 0.055, Margins: [families]float64{LocalSurges: 2, TagBursts: 1, TagsInPlaces: 1, WordBursts: 1}, Reach: 10, EventScales: [3]float64{3, 10, 100},
 		VenueDays: 3, VenueMetres: 1600, VenueShare: 0.1, VenueChances: 1.2,
 	}
+}
+
+// After returns the numbers for a stream that has seen so many days. In its
+// warm-up, weekly habits that it knows only in part give chance a longer tail.
+func (p Params) After(days float64) Params {
+	p.Slope *= min(1, days/p.WarmUpDays)
+	p.SlopeDoubt *= min(1, days/p.WarmUpDays)
+	return p
 }
 
 // Notable returns the strength from which a day's findings are kept. It rises with the day's usual
@@ -108,7 +124,7 @@ func Peaks(findings []Finding) (peaks []Peak) {
 			sameSubject := peak.Subject == f.Subject || f.Subject.Local() && peak.Subject.Square.Apart(f.Subject.Square) < 0
 			return peak.Span.Overlap(f.Span) > 0 && peak.family() == f.family() && sameSubject
 		}
-		if !slices.ContainsFunc(kept, same) && (f.Observed >= minPeak || f.Kind == event.Lull) {
+		if !slices.ContainsFunc(kept, same) && (f.Observed >= MinPeak || f.Kind == event.Lull) {
 			kept, peaks = append(kept, f), append(peaks, Peak{f.family(), f.Subject.Square, f.Span, f.Strength, f.BusyDays})
 		}
 	}

@@ -15,9 +15,9 @@ import (
 const (
 	// MinCrowd is how many people a surge needs, and how many must be due for a lull.
 	MinCrowd = 5
-	// minPeak is the smallest surge that the calibration counts. Those below MinCrowd
+	// MinPeak is the smallest surge that the calibration counts. Those below MinCrowd
 	// are never events, but they are the foot of the same tail.
-	minPeak = MinCrowd - 1
+	MinPeak = MinCrowd - 1
 	// minCounted is the smallest surge that is tested, which tells the scan what is a habit.
 	minCounted = 3
 	// The search meets far more handfuls than crowds, and far fewer of them are real. So a surge's chance is weighted

@@ -55,7 +55,7 @@ func TestTheCutFollowsChanceAndNotEvents(t *testing.T) {
 	for _, c := range []struct{ byChance, happenings int }{{5, 0}, {100, 0}, {20, 3}} {
 		tail := judge.Calibrate(days(c.byChance, c.happenings, p), 3000, 30, p).Tails[judge.LocalSurges]
 		alarms := 30 * float64(c.byChance) * math.Exp(-p.Slope*(tail.Needed-judge.Notable(3000)))
-		if share := p.Shares[judge.LocalSurges] + p.Shares[judge.TagBursts]; alarms < 0.7*share || alarms > 1.3*share {
+		if share := p.Shares[judge.LocalSurges] + p.Shares[judge.TagBursts] + p.Shares[judge.TagsInPlaces] + p.Shares[judge.WordBursts]; alarms < 0.7*share || alarms > 1.3*share {
 			t.Errorf("%+v: %.2f false alarms in 30 days, want %.2f", c, alarms, share)
 		}
 	}

@@ -22,20 +22,23 @@ func Calibrate(days []Day, usual, falseAlarmDays float64, p Params) *Scale {
 	s := &Scale{Params: p, Cut: math.Log(falseAlarmDays), VenueDays: p.venueDays(days)}
 	notable := Notable(usual)
 	var beyond [families][]float64
-	watched, tagged := p.PriorDays, false
+	var seen [families]bool
+	watched := p.PriorDays
 	for _, day := range days {
 		// A day with fewer posts gives the search fewer chances, and one with a lower bar more.
 		watched += day.Watched / max(usual, 1) * math.Exp(p.Slope*(notable-Notable(day.Usual)))
 		for _, peak := range day.Peaks {
-			tagged = tagged || peak.Family == TagBursts
+			seen[peak.Family] = true
 			if over := peak.Strength - Notable(day.Usual) - p.Margins[peak.Family]; over >= 0 && !p.isVenue(peak.Square, peak.BusyDays) {
 				beyond[peak.Family] = append(beyond[peak.Family], over)
 			}
 		}
 	}
 	shares := p.Shares
-	if !tagged {
-		shares[LocalSurges] += shares[TagBursts]
+	for f := TagBursts; f < families; f++ {
+		if !seen[f] {
+			shares[LocalSurges] += shares[f]
+		}
 	}
 	if s.VenueDays > 0 {
 		shares[LocalSurges] -= p.VenueShare

@@ -65,14 +65,19 @@ func (m *Model) fitBaseline(s counts.Selection, e *exposure) *Baseline {
 	if s.Class == counts.CityClass {
 		highest = p.States.Habit
 	}
-	r.seedStates(b.dispersion[0], highest, p.States)
+	twoStates := s.Halvings == 0 // in a sample, a habit's weeks differ so much that some would pass for events
+	if twoStates {
+		r.seedStates(b.dispersion[0], highest, p.States)
+	}
 	for round := range p.States.Rounds {
 		r.fitRates(&m.Priors.Kinds)
 		b.level.refit(r.dayTotals(), b.dispersion.daily(), p.Level)
 		if round > 0 {
 			b.dispersion = m.ownDispersions(s.Class, r.moments(&b.dispersion))
 		}
-		r.findStates(&b.dispersion, p.States)
+		if twoStates {
+			r.findStates(&b.dispersion, p.States)
+		}
 	}
 	b.moments = r.moments(&b.dispersion)
 	b.dispersion = m.ownDispersions(s.Class, b.moments)
@@ -112,6 +117,7 @@ func (b *Baseline) load(r *record) {
 		}
 		day.all.drop(b.excluded[d])
 		day.unmark()
+		day.plain = 0
 	}
 }
 

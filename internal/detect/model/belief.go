@@ -45,7 +45,7 @@ func (b *Baseline) believe(span ticks) belief {
 	result := belief{quiet: make(negbin.Mixture, 0, ways+1), habit: b.newHabit(span)}
 	for ring, r := range seen {
 		result.quiet = resembling(result.quiet[:0], prior, r, &p.Shapes, &p.Chances[ring])
-		if ring == weekdayRing && b.model.View.OneSided {
+		if ring == weekdayRing && (b.model.View.OneSided || b.selection.Halvings > 0) {
 			result.quiet = append(result.quiet, b.unmetHabit(prior))
 		}
 		update(result.quiet, r)

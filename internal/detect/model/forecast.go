@@ -40,7 +40,7 @@ func (b *Baseline) Given(span clock.Span, city Pulse, observed float64, side Sid
 	}
 	coverage := due / city.Usual
 	exposure, level := b.usualExposure(span)*coverage, 1.0
-	if b.selection.Class == counts.TagClass { // a crowd is in one place, but it uses everyone's tags
+	if b.selection.Class >= counts.TagClass { // a crowd is in one place, but it uses everyone's tags
 		city.Cleared = city.Everyone
 	}
 	if b.selection.Class != counts.CityClass {

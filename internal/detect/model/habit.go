@@ -7,11 +7,11 @@ import (
 	"github.com/throng/throng/stat/negbin"
 )
 
-// unmetHabit is the belief that an hour has a weekly habit which a stream has yet to meet.
+// unmetHabit is the belief that an hour has a weekly habit which a stream, or a sample, has yet to meet.
 // Each week without it makes it smaller, so it is a warm-up that ends by itself.
 func (b *Baseline) unmetHabit(usual negbin.Dist) negbin.Component {
 	p := b.model.Priors.Habits
-	rate := p.UnmetRatio*usual.Mean + p.UnmetShare/b.level.expected(b.model.days)
+	rate := p.UnmetRatio*usual.Mean + math.Ldexp(p.UnmetShare, -b.selection.Halvings)/b.level.expected(b.model.days)
 	return negbin.Component{Dist: negbin.Dist{Mean: rate, Shape: vague}, Weight: p.UnmetChance}
 }
 
@@ -67,6 +67,9 @@ func (b *Baseline) isWeekly(span ticks, weeks int, unbroken bool) bool {
 	chance := math.Pow(odd/(b.model.coveredDays+1), float64(weeks))
 	if unbroken { // no week says otherwise
 		return chance < p.UnbrokenCoincidence
+	}
+	if b.busyDays[floorMod(middle, clock.SlotsPerDay)/clock.SlotsPerHour] >= b.model.Priors.States.BusyDays { // a venue has its favourite nights
+		return weeks >= 2*p.Weeks
 	}
 	return weeks >= p.Weeks && chance < p.Coincidence
 }

@@ -16,11 +16,19 @@ type Priors struct {
 	Kinds       Kinds
 	Dispersions [counts.Classes]Dispersions
 	Shares      Shares
+	// Common are the tags that are followed place by place.
+	Common []CommonTag
+}
+
+// CommonTag is a tag, with some of its uses that say roughly where it is usual.
+type CommonTag struct {
+	ID    int32
+	Usual []counts.Use
 }
 
 // Learn fits a sample of each class, and the class to its sample, in turn.
 func Learn(view counts.View, p Params) *Priors {
-	const cityRounds, rounds = 3, 2
+	const cityRounds, rounds, usualUses = 3, 2, 96
 	m := &Model{View: view, Priors: &Priors{Params: p}, frame: newFrame(&view, &p)}
 	m.Priors.Kinds = learnKinds(&view, m.frame)
 	start := p.Spread.Start
@@ -34,6 +42,9 @@ func Learn(view counts.View, p Params) *Priors {
 	}
 	m.fitCity()
 	m.Priors.Shares = m.learnShares()
+	for _, id := range view.Common() {
+		m.Priors.Common = append(m.Priors.Common, CommonTag{id, view.Tags.Samples[id].Draw(usualUses)})
+	}
 	for class := range counts.Classes {
 		sample := m.sample(class)
 		for round := 0; round < rounds && len(sample) > 0; round++ {
@@ -69,10 +80,10 @@ func (m *Model) sample(class counts.Class) (sample []counts.Selection) {
 	n := m.Priors.Spread.Sample
 	switch class {
 	case counts.CityClass:
-	case counts.TagClass:
+	case counts.TagClass, counts.WordClass:
 		var tags []ranked[string]
 		for id, name := range m.View.Tags.Names {
-			if size := m.View.Tags.Counts[id].Size(); size > 0 {
+			if size := m.View.Tags.Counts[id].Size(); size > 0 && (counts.Subject{Tag: name}).Class() == class {
 				tags = append(tags, ranked[string]{name, float64(size) / uniform(xxh3.HashString(name))})
 			}
 		}

@@ -130,7 +130,7 @@ func (t *ShareTable) takeOut(grid *counts.Grid, pileUp int32) {
 }
 
 func (w *windows) table(series []counts.Series) ShareTable {
-	const enoughForBands = 8
+	const enoughForBands = 16
 	t := ShareTable{Items: make([]Share, len(series))}
 	var entries []counts.Entry
 	var filled []window

@@ -38,8 +38,14 @@ type Site struct {
 	// Centre and Radius are its core.
 	Centre geo.XY
 	Radius float64
-	// Company are the other tags that many of a burst's posts have.
+	// Company are the other tags and buckets of words that many of a burst's posts have.
 	Company []string
+	// Word is the one that a burst of a bucket is of.
+	Word string
+	// Witnesses is the finding's count, without what one person or one source adds again and again.
+	Witnesses float64
+	// OneSource says that a lull is only a few regulars, or a bot, falling silent.
+	OneSource bool
 }
 
 // Local reports whether the part has a place.
@@ -57,7 +63,7 @@ func (p *Part) seesSameAs(other *Part) bool {
 	case p.Kind != other.Kind || p.Span.Overlap(other.Span) == 0:
 		return false
 	case p.Tagged():
-		return p.Subject == other.Subject
+		return p.Subject.Tag == other.Subject.Tag && (!p.Subject.Local() || !other.Local() || p.Subject.Square.Apart(other.Square) < 0)
 	case p.Subject.Local():
 		// Local counts are already judged given the city's.
 		return other.Local() && p.Subject.Square.Apart(other.Square) < 0
@@ -156,19 +162,37 @@ func (p *Part) continues(other *Part, quiet clock.Slot) bool {
 	switch {
 	case p.Kind.Sign() != other.Kind.Sign() || p.Span.Widen(quiet).Overlap(other.Span) == 0:
 		return false
-	case p.Tagged() && other.Tagged() && (p.Subject == other.Subject || p.keepsCompany(other) || other.keepsCompany(p)):
-		return true
+	case p.Tagged() && other.Tagged() && (p.Subject.Tag == other.Subject.Tag || p.keepsCompany(other) || other.keepsCompany(p)):
+		return p.sharesGround(other)
+	case p.Tagged() && other.Tagged() && (p.isWideTalk() || other.isWideTalk()):
+		return false
 	case p.Local() && other.Local():
 		return p.adjoins(other)
 	}
 	return p.Citywide() && p.holds(other, quiet) || other.Citywide() && other.holds(p, quiet)
 }
 
+// sharesGround reports whether two bursts that go together are not in places of their own, far apart.
+func (p *Part) sharesGround(other *Part) bool {
+	const walk = 2 * districtMetres
+	if !p.Local() || !other.Local() {
+		return p.Subject.Tag == other.Subject.Tag || !p.Subject.Local() && !other.Subject.Local()
+	}
+	return p.adjoins(other) || p.Subject.Tag == other.Subject.Tag && p.Centre.To(other.Centre) <= p.Radius+other.Radius+walk
+}
+
+// isWideTalk reports whether the part is a burst in a district or more, or one with no place.
+func (p *Part) isWideTalk() bool { return p.Tagged() && (!p.Local() || p.Radius >= districtMetres) }
+
 func (p *Part) keepsCompany(other *Part) bool { return slices.Contains(p.Company, other.Subject.Tag) }
 
 // isCentreOf reports whether p is the main part of a wider excess at the same time.
 func (p *Part) isCentreOf(wide *Part) bool {
-	return p.Span.Overlap(wide.Span) > 0 && p.Excess()/wide.Excess() >= MainPart
+	share := MainPart
+	if wide.Tagged() { // talk of several crowds does not make them one
+		share = 2 * MainPart
+	}
+	return p.Span.Overlap(wide.Span) > 0 && p.Excess()/wide.Excess() >= share
 }
 
 // holds reports whether another part belongs to a citywide one.
@@ -179,7 +203,7 @@ func (p *Part) holds(other *Part, quiet clock.Slot) bool {
 	case other.Kind == event.Lull: // when the city empties, some places empty more
 		return 3*p.Span.Widen(quiet).Overlap(other.Span) >= other.Span.Len()
 	}
-	return !other.Local() && other.isCentreOf(p)
+	return other.isWideTalk() && other.isCentreOf(p)
 }
 
 // adjoins reports whether two local parts are one crowd, or follow each other closely as a parade's do.
@@ -191,7 +215,7 @@ func (p *Part) adjoins(other *Part) bool {
 	apart := wide.Centre.To(narrow.Centre)
 	switch {
 	case wide.Surrounds(narrow.Radius):
-		return apart <= wide.Radius && (narrow.Tagged() || narrow.isCentreOf(wide))
+		return apart <= wide.Radius && (narrow.Tagged() && !wide.Tagged() || narrow.isCentreOf(wide))
 	case wide.Span.Widen(clock.SlotsPerHour).Overlap(narrow.Span) == 0:
 		return apart <= wide.Radius+narrow.Radius
 	case wide.Radius >= districtMetres:

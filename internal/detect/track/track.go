@@ -42,10 +42,14 @@ func (t *Track) Span() clock.Span {
 	return span
 }
 
+func (t *Track) hasCrowd() bool {
+	return slices.ContainsFunc(t.Parts, func(p Part) bool { return p.isCrowd() })
+}
+
 // Witness answers what the tracker asks about a finding that may become part of an event.
 type Witness interface {
-	// Site looks at the posts behind a finding. It reports false if they are too few people.
-	Site(f *judge.Finding) (Site, bool)
+	// Site looks at the posts behind a finding.
+	Site(f *judge.Finding) Site
 	// Split returns the narrower findings that a wide one only happens to hold, if that is all that it is.
 	Split(f *judge.Finding, stands func(judge.Finding) bool) []judge.Finding
 	// Within tests a finding's subject in the part of a span that departs most.
@@ -169,9 +173,17 @@ func (a admission) admit(p *Part) {
 		a.admitAll(narrower...)
 		return
 	}
-	site, ok := a.witness.Site(&p.Finding)
-	p.Site = site
-	if !ok || !a.isNews(p) {
+	p.Site = a.witness.Site(&p.Finding)
+	if p.Kind != event.Lull && p.Witnesses < p.Observed {
+		independent := p.Finding
+		independent.Observed, independent.Strength = p.Witnesses, judge.Strength(p.Kind, p.Witnesses, p.Forecast)
+		rescored, ok := newPart(independent, a.scale)
+		if !ok {
+			return
+		}
+		p.Score = rescored.Score
+	}
+	if p.OneSource || !a.isNews(p) {
 		return
 	}
 	home := a.join(p)
@@ -245,7 +257,12 @@ func (t *Tracker) bearingOn(p *Part) (given []*Part, alike []*Track) {
 func (t *Tracker) join(p *Part) (home *Track) {
 	for _, track := range t.Tracks {
 		replaced := func(part Part) bool { return replaces(p, track, &part) }
+		// Crowds use the same words, and may use the same tags. Talk alone does not make two of them one.
+		twoCrowds := track.hasCrowd() && (p.isCrowd() || home != nil && home.hasCrowd())
 		belongs := func(part Part) bool {
+			if twoCrowds && (p.Tagged() || part.Tagged()) {
+				return false
+			}
 			return replaced(part) || p.continues(&part, t.quiet(p.Citywide() || part.Citywide()))
 		}
 		if track.Closed || !slices.ContainsFunc(track.Parts, belongs) {

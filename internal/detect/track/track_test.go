@@ -17,9 +17,9 @@ import (
 // witness finds every crowd in the middle of its square, and nothing besides.
 type witness struct{ named int }
 
-func (*witness) Site(f *judge.Finding) (track.Site, bool) {
+func (*witness) Site(f *judge.Finding) track.Site {
 	square := f.Subject.Square
-	return track.Site{Square: square, Centre: square.Centre(), Radius: square.Metres() / 3}, true
+	return track.Site{Square: square, Centre: square.Centre(), Radius: square.Metres() / 3, Witnesses: f.Observed}
 }
 
 func (*witness) Split(*judge.Finding, func(judge.Finding) bool) []judge.Finding { return nil }

@@ -21,6 +21,7 @@ export interface Span {
 export interface Curve {
   start: string;
   step_minutes: number;
+  unit?: string;
   observed: number[];
   expected: number[];
   low?: number[];
@@ -45,6 +46,8 @@ export interface Happening extends Point, Span {
   samples?: string[];
   evidence: { method: string; detail?: string }[] | null;
   curve?: Curve;
+  story?: string;
+  times_here?: number;
   planned?: string;
   detected_at?: string;
   merged_into?: string;

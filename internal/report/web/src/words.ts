@@ -26,10 +26,10 @@ export function where(event: Happening): string {
   return capital(event.place) || `${event.lat.toFixed(4)}, ${event.lon.toFixed(4)}`;
 }
 
-/** A burst of talk goes by its leading tag, and any other event by its place. */
+/** A burst of talk goes by its leading tag or word, and any other event by its place. */
 export function title(event: Happening): string {
-  const tag = event.kind === "topic" && event.tags?.[0];
-  return tag ? `#${tag}, ${event.scope === "citywide" ? "citywide" : event.place}` : where(event);
+  const subject = event.kind === "topic" && subjects(event)[0];
+  return subject ? `${subject}, ${event.scope === "citywide" ? "citywide" : event.place}` : where(event);
 }
 
 /** "171 posts where 4 are usual". */
@@ -54,7 +54,17 @@ export function rarity(days: number): string {
   return days >= 1 ? plural(Math.round(days), "day") : "under a day";
 }
 
-/** The event's tags, or failing those its words. */
+/** The event's tags and words. */
 export function subjects(event: Happening): string[] {
-  return event.tags?.length ? event.tags.map((tag) => `#${tag}`) : (event.words ?? []);
+  const [tags, words] = [(event.tags ?? []).map((tag) => `#${tag}`), event.words ?? []];
+  return event.kind === "topic" ? [...words.slice(0, 1), ...tags, ...words.slice(1)] : [...tags, ...words];
+}
+
+const ordinals = new Intl.PluralRules("en", { type: "ordinal" });
+const endings: Record<string, string> = { one: "st", two: "nd", few: "rd" };
+
+/** "33rd event here", or nothing for an event with no place. */
+export function timesHere({ times_here: n, kind }: Happening): string {
+  if (!n) return "";
+  return `${n === 1 ? "first" : count(n) + (endings[ordinals.select(n)] ?? "th")} ${kind === "lull" ? "lull" : "event"} here`;
 }

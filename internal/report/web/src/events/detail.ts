@@ -4,7 +4,20 @@ import type { Curve, Happening } from "../model";
 import { choose } from "../state";
 import { colour } from "../theme";
 import { dayName, durationText, hourOf, spanText, stepTimes, unix, wall } from "../time";
-import { about, capital, change, count, distance, figure, kindMarks, per, rarity, subjects, title } from "../words";
+import {
+  about,
+  capital,
+  change,
+  count,
+  distance,
+  figure,
+  kindMarks,
+  per,
+  rarity,
+  subjects,
+  timesHere,
+  title,
+} from "../words";
 
 const meanings = {
   surge: "More than usual",
@@ -43,6 +56,7 @@ export function detail(event: Happening, zone: string, signal: AbortSignal): HTM
           {},
           `One method's finding, with a score of ${figure(event.score)}. It has not been tested against chance.`,
         ),
+    timesHere(event) && h("p", {}, `This is the ${timesHere(event)}.`),
     event.planned && h("p", {}, "Planned: ", h("b", {}, event.planned)),
     tags.length > 0 && h("div.chips", {}, ...tags),
     ...part("What each method saw", evidence, "evidence"),
@@ -93,7 +107,7 @@ function curveChart(event: Happening, curve: Curve, zone: string, signal: AbortS
       ];
     },
   });
-  const each = `${capital(event.unit)} ${per(curve.step_minutes * 60)}`;
+  const each = `${capital(curve.unit ?? event.unit)} ${per(curve.step_minutes * 60)}`;
   return [
     host,
     legend(["line", event.kind, each], ["dash", "muted", "Usual"], !!curve.low && ["area", "muted", "Usual range"]),

@@ -1,25 +1,46 @@
 import { type Child, fill, h, narrowScreen, reveal, svg } from "../dom";
 import type { Curve, Happening, Scene } from "../model";
 import { choose, state, watch } from "../state";
-import { datesText, isDate, spanText, unix, yearOf } from "../time";
-import { change, count, howMany, kindMarks, plural, subjects, title } from "../words";
+import { datesText, isDate, lastDate, spanText, unix, yearOf } from "../time";
+import { change, count, howMany, kindMarks, plural, subjects, timesHere, title } from "../words";
 import { isFiltered, noFilters, orderOf } from "./filter";
 
 const pageSize = () => (narrowScreen.matches ? 12 : 60);
 
-/** The ranked list. Arrow keys move through it. */
+/** The ranked list, with a row for each story, which opens. Arrow keys move through it. */
 export function list(signal: AbortSignal) {
   const status = h("p.status", { role: "status" });
   const items = h("ol", { onkeydown: step });
   const foot = h("div.foot");
   const scroller = h("div.list", {}, items, foot);
   let [shown, limit] = [[] as Happening[], pageSize()];
-  let row = (_: Happening) => h("li");
+  let stories = new Map<string, Happening[]>();
+  const opened = new Set<string>();
+  let eventItem = (_: Happening) => h("li");
 
   const chosen = () => shown.findIndex((event) => event.id === state.event);
   const buttons = () => [...items.querySelectorAll<HTMLElement>(".event")];
 
+  function row(event: Happening): HTMLElement {
+    const [item, id] = [eventItem(event), storyOf(event)];
+    const story = stories.get(id) ?? [];
+    item.classList.toggle("sequel", event !== story[0]);
+    if (event === story[0] && story.length > 1) {
+      const onclick = () => {
+        if (!opened.delete(id)) opened.add(id);
+        else if (story.slice(1).some((other) => other.id === state.event)) choose({ event: "" });
+        render();
+        items.querySelector<HTMLElement>(`.story[name="${CSS.escape(id)}"]`)?.focus();
+      };
+      const attributes = { name: id, "aria-expanded": opened.has(id), onclick };
+      item.append(h("button.story", attributes, storyText(story)));
+    }
+    return item;
+  }
+
   function render(): void {
+    for (const [id, story] of stories) if (story.slice(1).some((event) => event.id === state.event)) opened.add(id);
+    shown = [...stories].flatMap(([id, story]) => story.filter((event, i) => i === 0 || event.open || opened.has(id)));
     const focused = buttons().find((button) => button === document.activeElement)?.dataset.id;
     limit = Math.max(limit, chosen() + 1);
     fill(items, ...shown.slice(0, limit).map(row));
@@ -59,7 +80,7 @@ export function list(signal: AbortSignal) {
   }
 
   watch(["event"], signal, () => {
-    if (chosen() >= limit) render();
+    if (chosen() >= limit || (state.event && chosen() < 0)) render();
     mark();
     const button = buttons()[chosen()];
     if (button) reveal(scroller, button);
@@ -68,14 +89,22 @@ export function list(signal: AbortSignal) {
   const show = (scene: Scene, events: Happening[], nothingFound: () => Child[]) => {
     const ranks = new Map(scene.events.map((event, i) => [event, i + 1]));
     const withYear = new Set(scene.events.map((event) => yearOf(event.start))).size > 1;
-    row = (event) => eventRow(event, ranks.get(event) ?? 0, withYear);
-    shown = ordered(events, orderOf(scene));
+    eventItem = (event) => eventRow(event, ranks.get(event) ?? 0, withYear);
+    stories = Map.groupBy(ordered(events, orderOf(scene)), storyOf);
     status.hidden = !isFiltered();
     fill(status, ...filterStatus(events.length, scene.events.length));
     fill(foot, ...(scene.events.length === 0 ? nothingFound() : ["No event passes these filters."]));
     render();
   };
   return { elements: [status, scroller], show };
+}
+
+const storyOf = (event: Happening) => event.story ?? event.id;
+
+/** "6 more of this story, 8 May to 12 May 2014". */
+function storyText(story: Happening[]): string {
+  const [first, last] = [story.map((event) => event.start).sort()[0], story.map(lastDate).sort().at(-1)];
+  return `${count(story.length - 1)} more of this story, ${datesText(first ?? "", last ?? "")}`;
 }
 
 /** Events that are still going on come first, whatever the order. */
@@ -107,7 +136,7 @@ function eventRow(event: Happening, rank: number, withYear: boolean) {
       event.planned && h("span.badge", {}, "planned"),
     ),
     h("span.when", {}, spanText(event, withYear)),
-    h("span.many", {}, howMany(event)),
+    h("span.many", {}, [howMany(event), timesHere(event)].filter(Boolean).join(" · ")),
     about.length > 0 && h("span.about", {}, ...about.map((subject) => h("bdi", {}, subject))),
   );
   const size = h(

@@ -5,7 +5,7 @@ import { type Curve, type Happening, kinds, type Scene } from "../model";
 import { choose, state, watch } from "../state";
 import { colour } from "../theme";
 import * as time from "../time";
-import { change, count, per, plural, title } from "../words";
+import { capital, change, count, per, plural, title } from "../words";
 
 /** Beyond so many days, hours are too narrow to read, and the chart shows whole days. */
 const mostDaysByHour = 24;
@@ -34,7 +34,7 @@ export function timeline(signal: AbortSignal) {
     const xRange = shownRange(curve, scene);
     const byDay = xRange[1] - xRange[0] > mostDaysByHour * time.secondsPerDay && curve.step_minutes < 24 * 60;
     const steps = byDay ? days(measured(curve, scene), zone) : measured(curve, scene);
-    const heading = `Posts ${per(steps.seconds)}`;
+    const heading = `${capital(byDay && curve.unit === "people" ? "visits" : (curve.unit ?? "posts"))} ${per(steps.seconds)}`;
     fill(
       head,
       h("h2", {}, heading),

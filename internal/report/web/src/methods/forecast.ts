@@ -85,7 +85,7 @@ function chartCard(forecast: Forecast, zone: string, signal: AbortSignal): HTMLE
 
 const range = (step: Step) => `${count(step.low)} to ${count(step.high)}`;
 
-function daysCard({ days, steps }: Forecast): HTMLElement {
+function daysCard({ days, steps, unit }: Forecast): HTMLElement {
   const byDate = Map.groupBy(steps, (step) => dateOf(step.start));
   const hourly = steps.length > days.length;
   const rows = days.map((day) => {
@@ -94,5 +94,9 @@ function daysCard({ days, steps }: Forecast): HTMLElement {
     return [spanText(day), about(day.expected), range(day), ...peak];
   });
   const numbers = ["Expected", "Range", ...(hourly ? ["Busiest hour", "In it"] : [])];
-  return wideCard("Day by day", "", table(["When", ...numbers], rows, numbers));
+  return wideCard(
+    "Day by day",
+    hourly && unit === "people" ? "Visits: a person counts once in each hour." : "",
+    table(["When", ...numbers], rows, numbers),
+  );
 }

@@ -1,0 +1,135 @@
+package counts
+
+import (
+	"cmp"
+	"math/bits"
+	"slices"
+
+	"github.com/throng/throng/internal/clock"
+)
+
+const (
+	// CommonTags is how many tags are followed place by place. A cluster of a rarer one stands out citywide.
+	CommonTags = 128
+	// A sample holds up to fullSample uses. Each night, a stream thins a common tag's to commonSample, and another's to rareSample.
+	fullSample, commonSample, rareSample = 16384, 2048, 32
+)
+
+// Use is when and in which of the finest cells a tag was used.
+type Use struct {
+	Slot clock.Slot
+	X, Y int16 // these wrap every 6,500 km
+}
+
+// NewUse returns a use in one of the finest cells.
+func NewUse(slot clock.Slot, cell Square) Use { return Use{slot, int16(cell.X), int16(cell.Y)} }
+
+// Cell returns where the use was.
+func (u Use) Cell() Square { return Square{X: int32(u.X), Y: int32(u.Y), Side: 1} }
+
+// Lot returns a number that looks random, and does not depend on the order of the input.
+func (u Use) Lot() uint64 {
+	return mix(uint64(uint32(u.Slot))<<32 | uint64(uint16(u.X))<<16 | uint64(uint16(u.Y)))
+}
+
+// Sample says where a tag is used: it holds one use in 2^Halvings, chosen by lot.
+type Sample struct {
+	Uses []Use
+	// Lives has, for each use, how many halvings it survives.
+	Lives    []uint8
+	Halvings uint8
+	// Hash is that of the tag's name. It is here since counting a use reads both.
+	Hash uint8
+}
+
+// Draw returns up to n of the uses, by lot.
+func (s *Sample) Draw(n int) []Use {
+	uses := slices.SortedFunc(slices.Values(s.Uses), func(a, b Use) int { return cmp.Compare(a.Lot(), b.Lot()) })
+	return slices.Clone(uses[:min(len(uses), n)])
+}
+
+func (s *Sample) add(u Use, lot uint64) {
+	if lives := uint8(bits.LeadingZeros64(lot)); lives >= s.Halvings {
+		s.Uses, s.Lives = append(s.Uses, u), append(s.Lives, lives)
+		s.thin(fullSample)
+	}
+}
+
+func (s *Sample) thin(most int) {
+	for len(s.Uses) > most {
+		s.Halvings++
+		s.keep(clock.Always.From)
+	}
+}
+
+// keep drops the uses before a slot, and those that have run out of lives.
+func (s *Sample) keep(from clock.Slot) {
+	kept := 0
+	for i, use := range s.Uses {
+		if use.Slot >= from && s.Lives[i] >= s.Halvings {
+			s.Uses[kept], s.Lives[kept] = use, s.Lives[i]
+			kept++
+		}
+	}
+	s.Uses, s.Lives = s.Uses[:kept], s.Lives[:kept]
+}
+
+// in returns the series of the sampled uses in a square.
+func (s *Sample) in(square Square) *Series {
+	var entries []Entry
+	for _, use := range s.Uses {
+		if square.Holds(use.Cell()) {
+			entries = append(entries, Entry{use.Slot, 1})
+		}
+	}
+	var series Series
+	series.merge(entries)
+	return &series
+}
+
+// Common returns the most used tags, in order of name. Samples are of rows, so where those stand for many posts there are none.
+func (h *History) Common() []int32 {
+	if h.Posts > h.Rows {
+		return nil
+	}
+	return h.Tags.common()
+}
+
+func (t *Tags) common() (ids []int32) {
+	const fewest = 20 // uses, to say where a tag is usual
+	size := func(id int32) int { return len(t.Samples[id].Uses) << t.Samples[id].Halvings }
+	for id := range int32(len(t.Samples)) {
+		if len(t.Samples[id].Uses) > 0 && size(id) >= fewest {
+			ids = append(ids, id)
+		}
+	}
+	byName := func(a, b int32) int { return cmp.Compare(t.Names[a], t.Names[b]) }
+	slices.SortFunc(ids, func(a, b int32) int {
+		if size(a) != size(b) {
+			return cmp.Compare(size(b), size(a))
+		}
+		return byName(a, b)
+	})
+	ids = ids[:min(len(ids), CommonTags)]
+	slices.SortFunc(ids, byName)
+	return ids
+}
+
+// forgetUses drops the uses before a slot, and thins the samples of the tags that are not common.
+func (t *Tags) forgetUses(before clock.Slot) {
+	most := slices.Repeat([]int{rareSample}, len(t.Samples))
+	for _, id := range t.common() {
+		most[id] = commonSample
+	}
+	for id := range t.Samples {
+		s := &t.Samples[id]
+		s.keep(before)
+		s.thin(most[id])
+		if len(s.Uses) == 0 {
+			s.Halvings = 0
+		}
+		if cap(s.Uses) > len(s.Uses)*5/4 {
+			s.Uses, s.Lives = slices.Clone(s.Uses), slices.Clone(s.Lives)
+		}
+	}
+}

@@ -1,0 +1,94 @@
+package post
+
+import (
+	"unicode"
+	"unicode/utf8"
+)
+
+// Word is a word of a text.
+type Word struct {
+	// From and To are where its bytes lie.
+	From, To int32
+	// Hash is the same for every letter case.
+	Hash uint32
+}
+
+// A word has from shortestWord to longestWord letters.
+const shortestWord, longestWord = 2, 30
+
+// AppendWords appends the words of a text, in any script. Hashtags are no words, and mentions
+// and links may name a person, so those are left out. In a script that is written without
+// spaces, each pair of neighbouring characters stands for a word.
+func AppendWords(words []Word, text []byte) []Word {
+	const offset, prime = 2166136261, 16777619 // FNV-1a
+	word, letters := Word{Hash: offset}, 0
+	var unspaced rune // the character before, if it is of such a script
+	field, skipping := len(words), false
+	var size int
+	for at := 0; at <= len(text); at += size {
+		r := ' '
+		size = 1
+		if at < len(text) {
+			r = rune(text[at])
+		}
+		lower, kind := r|0x20, letter
+		if r >= utf8.RuneSelf {
+			r, size = utf8.DecodeRune(text[at:])
+			lower, kind = unicode.ToLower(r), kindOf(r)
+		} else if lower < 'a' || lower > 'z' {
+			kind = asciiKinds[r]
+		}
+		if kind == letter {
+			word.Hash, letters, unspaced = (word.Hash^uint32(lower))*prime, letters+1, 0
+			continue
+		}
+		if letters >= shortestWord && letters <= longestWord && !skipping {
+			words = append(words, Word{word.From, int32(at), word.Hash})
+		}
+		if kind == ideograph && unspaced != 0 && !skipping {
+			words = append(words, Word{int32(at - utf8.RuneLen(unspaced)), int32(at + size), ((offset^uint32(unspaced))*prime ^ uint32(r)) * prime})
+		}
+		word, letters, unspaced = Word{From: int32(at + size), Hash: offset}, 0, 0
+		switch kind {
+		case ideograph:
+			unspaced = r
+		case space:
+			field, skipping = len(words), false
+		case address:
+			words, skipping = words[:field], true
+		case hashSign:
+			skipping = true
+		}
+	}
+	return words
+}
+
+type runeKind uint8
+
+const (
+	sign runeKind = iota
+	letter
+	ideograph
+	space
+	address // what marks a mention or a link
+	hashSign
+)
+
+var asciiKinds = [utf8.RuneSelf]runeKind{' ': space, '\t': space, '\n': space, '\r': space, '@': address, '/': address, '#': hashSign}
+
+func kindOf(r rune) runeKind {
+	const firstUnspaced = 0x0E00 // Thai
+	switch {
+	case r == '＠':
+		return address
+	case r == '＃':
+		return hashSign
+	case unicode.IsSpace(r):
+		return space
+	case r >= firstUnspaced && unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Thai, unicode.Lao, unicode.Khmer, unicode.Myanmar):
+		return ideograph
+	case unicode.In(r, unicode.L, unicode.M) && !unicode.Is(unicode.Variation_Selector, r):
+		return letter
+	}
+	return sign
+}
