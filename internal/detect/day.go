@@ -17,7 +17,7 @@ const (
 	// ordinary is the strength below which a candidate is plainly a habit of the place.
 	ordinary = 2
 	// promising is the part of a notable strength from which a candidate is worth sharpening.
-	promising = 2.0 / 3
+	promising = 0.75
 	// clusterFloor is the part of it from which a tag's cluster is worth counting. The trails go by place alone, and the judge by time too.
 	clusterFloor = 0.6
 )

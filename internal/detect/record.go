@@ -32,6 +32,7 @@ func wholeRegion(name string, in paper.Input, options Options) *region {
 func (r *region) count(ctx context.Context, whole bool, parts ...*post.Posts) record {
 	rec := record{History: counts.NewHistory(clock.SlotOf(parts[0].Time[0]), whole)}
 	rec.Tags, rec.Repeats = counts.FixedTags(parts[0].TagNames), r.repeats
+	rec.Tags.Foresee(parts)
 	var counter counts.Counter
 	var arrivals counts.Arrivals
 	for _, posts := range parts {
@@ -40,10 +41,10 @@ func (r *region) count(ctx context.Context, whole bool, parts ...*post.Posts) re
 				break
 			}
 			counter.Tally(slot, r.plane, rec.History, &arrivals)
-			rec.Add(&arrivals)
 			rec.arrivals = append(rec.arrivals, arrivals.Clone())
 		}
 	}
+	rec.AddAll(rec.arrivals)
 	return rec
 }
 

@@ -6,6 +6,7 @@ package counts
 
 import (
 	"math"
+	"sync"
 
 	"github.com/throng/throng/internal/clock"
 )
@@ -55,6 +56,22 @@ func (h *History) Add(a *Arrivals) {
 	}
 }
 
+// AddAll is Add for the arrivals of later slots, in order. It counts the places and the tags at the same time.
+func (h *History) AddAll(all []Arrivals) {
+	var work sync.WaitGroup
+	for _, enter := range []func(*Arrivals, func(*Series, int)){h.enterPeople, h.enterTags} {
+		work.Go(func() {
+			for i := range all {
+				enter(&all[i], func(s *Series, count int) { s.Add(entry(all[i].Slot, count)) })
+			}
+		})
+	}
+	work.Wait()
+	if len(all) > 0 {
+		h.Span.To = all[len(all)-1].Slot + 1
+	}
+}
+
 // Settle takes in the late arrivals.
 func (h *History) Settle() {
 	entries := map[*Series][]Entry{}
@@ -71,6 +88,17 @@ func entry(slot clock.Slot, count int) Entry { return Entry{slot, uint32(min(cou
 
 // enter calls add for each series that the arrivals count in.
 func (h *History) enter(a *Arrivals, add func(*Series, int)) {
+	h.enterPeople(a, add)
+	h.enterTags(a, add)
+}
+
+func (h *History) enterTags(a *Arrivals, add func(*Series, int)) {
+	for _, tag := range a.Tags {
+		add(&h.Tags.Counts[tag.ID], int(tag.Count))
+	}
+}
+
+func (h *History) enterPeople(a *Arrivals, add func(*Series, int)) {
 	h.blocks = h.blocks[:0]
 	for _, cell := range h.pyramid.Sum(&h.Grid, a.Cells, nil) {
 		add(&h.Grid.Counts[cell.ID], int(cell.Count))
@@ -86,9 +114,6 @@ func (h *History) enter(a *Arrivals, add func(*Series, int)) {
 	}
 	add(&h.All, a.People())
 	add(&h.Busiest, busiest)
-	for _, tag := range a.Tags {
-		add(&h.Tags.Counts[tag.ID], int(tag.Count))
-	}
 	add(&h.Feeds[0].Posts, a.Posts)
 	for _, feed := range a.Feeds {
 		add(&h.Feeds[feed.ID].Posts, int(feed.Count))

@@ -88,7 +88,7 @@ func (c *Counter) count(posts *post.Posts, i int, cell Square, h *History, into 
 			continue
 		}
 		into.Tags = c.tags.Add(into.Tags, tag, weight)
-		if placed {
+		if placed && sample.Halvings != Unsampled {
 			sample.add(NewUse(into.Slot, cell), LotOf(posts, i))
 		}
 	}

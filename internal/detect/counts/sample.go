@@ -2,10 +2,12 @@ package counts
 
 import (
 	"cmp"
+	"math"
 	"math/bits"
 	"slices"
 
 	"github.com/throng/throng/internal/clock"
+	"github.com/throng/throng/post"
 )
 
 const (
@@ -42,9 +44,31 @@ type Sample struct {
 	Hash uint8
 }
 
+// Unsampled is the Halvings of a sample that takes nothing.
+const Unsampled = math.MaxUint8
+
+// Foresee leaves out of the sampling those tags of an archive that cannot be common.
+func (t *Tags) Foresee(parts []*post.Posts) {
+	const margin = 2 // some of a tag's uses are one person's again and again
+	uses := make([]int32, len(t.Samples))
+	for _, posts := range parts {
+		for _, tag := range posts.Tags.All() {
+			uses[tag]++
+		}
+	}
+	ranked := slices.Sorted(slices.Values(uses))
+	for id, n := range uses {
+		if n < ranked[max(0, len(ranked)-margin*CommonTags)] {
+			t.Samples[id].Halvings = Unsampled
+		}
+	}
+}
+
 // Draw returns up to n of the uses, by lot.
 func (s *Sample) Draw(n int) []Use {
-	uses := slices.SortedFunc(slices.Values(s.Uses), func(a, b Use) int { return cmp.Compare(a.Lot(), b.Lot()) })
+	few := Sample{Uses: slices.Clone(s.Uses), Lives: slices.Clone(s.Lives), Halvings: s.Halvings}
+	few.thin(2 * n)
+	uses := slices.SortedFunc(slices.Values(few.Uses), func(a, b Use) int { return cmp.Compare(a.Lot(), b.Lot()) })
 	return slices.Clone(uses[:min(len(uses), n)])
 }
 

@@ -13,6 +13,9 @@ func (s *Scene) Test(c judge.Claim) judge.Finding {
 	if !inPlace(c.Subject) {
 		return s.Judge.Test(c)
 	}
+	if id, ok := s.Model.View.Tags.Find(c.Subject.Tag); !ok || s.Model.View.Tags.Samples[id].Halvings == counts.Unsampled {
+		return judge.Finding{Claim: c}
+	}
 	uses := s.selectInPlace(c.Subject, c.Span).Plus[0].Read(nil, c.Span)
 	f := judge.Finding{Claim: c}
 	for _, use := range uses {

@@ -33,6 +33,15 @@ type Scene struct {
 
 	buffer  []post.Word
 	tallier counts.Tallier
+	// sample is of the posts of the span sampled. The findings of one hour share it.
+	sample  []row
+	sampled clock.Span
+}
+
+// Rest frees what the scene has kept.
+func (s *Scene) Rest() {
+	s.Judge.Rest()
+	s.sample, s.sampled = nil, clock.Span{}
 }
 
 // Name gives an event its id, from where and when it was first seen.

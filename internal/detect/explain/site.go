@@ -34,11 +34,14 @@ func (s *Scene) Site(f *judge.Finding) (site track.Site) {
 	switch {
 	case f.Kind == event.Lull:
 		site.OneSource = f.Subject.Local() && s.isOneSource(squares, clock.Span{From: f.Span.From - 2*clock.SlotsPerDay, To: f.Span.From})
+	case !slices.ContainsFunc(s.Posts(f.Span), hasVoices):
 	case f.Subject.Local() || f.Forecast.Mean() < large:
 		site.Witnesses = s.witnesses(s.rows(f.Span, squares), f.Span)
 	}
 	return site
 }
+
+func hasVoices(posts *post.Posts) bool { return len(posts.Author) > 0 || len(posts.Text.Starts) > 0 }
 
 // isOneSource reports whether most of a place's posts only repeat a few people or sources.
 func (s *Scene) isOneSource(squares []counts.Square, span clock.Span) bool {

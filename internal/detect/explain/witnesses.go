@@ -173,17 +173,20 @@ func nearIdentical(a, b []uint32) float64 {
 	return 0
 }
 
-// sampleAround returns some of the posts of a span and the day before it, chosen by lot.
-func (s *Scene) sampleAround(span clock.Span) (sample []row) {
+// sampleAround returns some of the posts of the day before a span's last hour, chosen by lot.
+func (s *Scene) sampleAround(span clock.Span) []row {
 	const size = 600
-	span.From -= clock.SlotsPerDay
-	stride := uint64(s.Model.View.All.Sum(span)/size) + 1
-	for r := range s.rows(span, nil) {
-		if r.lot()%stride == 0 {
-			sample = append(sample, r)
+	end := span.To - span.To&(clock.SlotsPerHour-1)
+	if day := (clock.Span{From: end - clock.SlotsPerDay, To: end}); day != s.sampled {
+		stride := uint64(s.Model.View.All.Sum(day)/size) + 1
+		s.sampled, s.sample = day, nil
+		for r := range s.rows(day, nil) {
+			if r.lot()%stride == 0 {
+				s.sample = append(s.sample, r)
+			}
 		}
 	}
-	return sample
+	return s.sample
 }
 
 // compare orders posts, whatever the order of the input.

@@ -18,13 +18,11 @@ const (
 	// MinPeak is the smallest surge that the calibration counts. Those below MinCrowd
 	// are never events, but they are the foot of the same tail.
 	MinPeak = MinCrowd - 1
-	// minCounted is the smallest surge that is tested, which tells the scan what is a habit.
-	minCounted = 3
 	// The search meets far more handfuls than crowds, and far fewer of them are real. So a surge's chance is weighted
 	// (Genovese, Roeder and Wasserman, 2006) by its people, over evenWeight and up to fullWeight, to the power sizeWeight.
 	sizeWeight, evenWeight, fullWeight = 2.5, 10, 25
 	// keptBytes bounds the baselines that a judge keeps.
-	keptBytes = 24 << 20
+	keptBytes = 48 << 20
 )
 
 // Claim says that a subject had more people than usual in a span, or fewer.
@@ -79,7 +77,7 @@ type Judge struct {
 func (j *Judge) Test(c Claim) Finding {
 	selection := j.Model.View.Select(c.Subject)
 	f := Finding{Claim: c, Observed: selection.Sum(c.Span)}
-	if c.Kind != event.Lull && f.Observed < minCounted {
+	if c.Kind != event.Lull && f.Observed < MinPeak {
 		return f
 	}
 	baseline := j.Baseline(c.Subject)

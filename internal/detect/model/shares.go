@@ -1,6 +1,8 @@
 package model
 
 import (
+	"cmp"
+
 	"github.com/throng/throng/internal/clock"
 	"github.com/throng/throng/internal/detect/counts"
 )
@@ -12,6 +14,8 @@ const Bands = 2 * bandsPerDay
 // count for each unit of exposure, without the days on which it was plainly busy.
 type Shares struct {
 	Cells, Tags ShareTable
+	// Blocks are those that have much of a share, the busiest first.
+	Blocks []int32
 	// Unseen is the share of what has had no count.
 	Unseen float32
 }
@@ -44,6 +48,11 @@ func (t *ShareTable) Mean(id int32) float32 {
 		return 0
 	}
 	return t.Items[id].Always + t.Means[t.Items[id].Row]
+}
+
+// OfBlock returns the share of a block's cells at all times together.
+func (t *ShareTable) OfBlock(cells *counts.Block) float32 {
+	return t.Mean(cells[0]) + t.Mean(cells[1]) + t.Mean(cells[2]) + t.Mean(cells[3])
 }
 
 // ByBand is an exposure, split by band.
@@ -114,6 +123,13 @@ func (m *Model) learnShares() Shares {
 	for _, id := range m.View.PileUps {
 		shares.Cells.takeOut(&m.View.Grid, id)
 	}
+	var blocks []ranked[int32]
+	for block := range int32(len(m.View.Grid.Blocks)) {
+		if share := float64(shares.Cells.OfBlock(&m.View.Grid.Blocks[block])); share*w.whole >= m.coveredDays { // a person a day
+			blocks = append(blocks, ranked[int32]{block, share})
+		}
+	}
+	shares.Blocks = highest(blocks, len(blocks), cmp.Compare)
 	return shares
 }
 

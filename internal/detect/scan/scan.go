@@ -69,16 +69,17 @@ func (s *Scan) BeginDay(m *model.Model, day clock.Span, strength float64) {
 	const tail, busy, slack = 2.5, 12, 0.25
 	s.Floor, s.Turn = float32(strength-tail-slack*max(0, busy-strength)), s.Turn+1
 
+	least, shares := float32(minLullPeople/m.Usual(day)), &m.Priors.Shares.Cells
 	runs := make(map[int32]Run, len(s.Busy))
 	for _, busy := range s.Busy {
 		runs[busy.Block] = busy.Run
 	}
 	s.Busy = s.Busy[:0]
-	least, shares := float32(minLullPeople/m.Usual(day)), &m.Priors.Shares.Cells
-	for block, cells := range m.View.Grid.Blocks {
-		if shares.Mean(cells[0])+shares.Mean(cells[1])+shares.Mean(cells[2])+shares.Mean(cells[3]) >= least {
-			s.Busy = append(s.Busy, Busy{Block: int32(block), Run: runs[int32(block)]})
+	for _, block := range m.Priors.Shares.Blocks {
+		if shares.OfBlock(&m.View.Grid.Blocks[block]) < least {
+			break
 		}
+		s.Busy = append(s.Busy, Busy{Block: block, Run: runs[block]})
 	}
 }
 

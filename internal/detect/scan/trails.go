@@ -18,6 +18,8 @@ const (
 	trailSlots, trailAge    = 6 * clock.SlotsPerHour, 2 * clock.SlotsPerDay
 	// centres is around how many of an hour's uses a cluster is sought.
 	centres = 2
+	// glance is how many of the latest uses say whether to seek one.
+	glance = 16
 	// A cluster is put forward from so many uses.
 	clusterUses = 4
 )
@@ -115,10 +117,26 @@ func levelBetween(a, b counts.Use) uint8 {
 	return levels[min(max(east, -east, north, -north), int32(len(levels)-1))&31]
 }
 
+// inCompany reports whether enough of the very latest uses are near one for it to be worth a closer look.
+func (t *Trail) inCompany(centre counts.Use) bool {
+	const streets, fewInStreets, manyInDistrict = 2, 3, 8
+	var inStreets, inDistrict int
+	for _, use := range t.Uses[max(0, len(t.Uses)-max(glance, t.New)):] {
+		level := levelBetween(use, centre)
+		if level <= streets {
+			inStreets++
+		}
+		if level < counts.Levels {
+			inDistrict++
+		}
+	}
+	return inStreets >= fewInStreets || inDistrict >= manyInDistrict
+}
+
 // bunch improves on a candidate with the squares around one use, over every start.
 func (t *Trail) bunch(centre counts.Use, sample []counts.Use, now clock.Slot, best *Candidate) {
 	const vague = 0.5
-	if len(t.Uses) < clusterUses {
+	if !t.inCompany(centre) {
 		return
 	}
 	var sampled [8]int32
