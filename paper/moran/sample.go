@@ -5,7 +5,7 @@ import (
 	"cmp"
 	"slices"
 
-	"github.com/klauspost/compress/s2"
+	"github.com/klauspost/compress/zstd"
 	"github.com/zeebo/xxh3"
 
 	"github.com/throng/throng/post"
@@ -46,7 +46,7 @@ func sampleTags(posts *post.Posts) tagSample {
 			sample = append(sample, text[l.from:l.to]...)
 		}
 	}
-	return bytes.Clone(s2.Encode(nil, sample))
+	return bytes.Clone(zstd.EncodeTo(nil, sample))
 }
 
 // samplePosts returns the sampled posts, which have tags and nothing else.
@@ -55,7 +55,7 @@ func samplePosts(samples []tagSample) *post.Posts {
 	var names post.Names
 	var tags []int32
 	for _, compressed := range samples {
-		sample, _ := s2.Decode(nil, compressed) // a damaged one is empty
+		sample, _ := zstd.DecodeTo(nil, compressed) // a damaged one is empty
 		for line := range bytes.SplitSeq(sample, []byte{endOfPost}) {
 			if len(line) == 0 {
 				continue
