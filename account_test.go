@@ -52,9 +52,10 @@ func TestReadCountsAndTags(t *testing.T) {
 			files: one(counted), options: columns(throng.Columns{Count: "n"}),
 			want: []string{postA + " x3", postB + " x1200"}, skipped: map[string]int{"count of zero": 1, "unreadable count": 1},
 		},
-		"own count":      {files: one("count;time;lat;lon\n1.200;2016-01-23 14:05;40,71;-74,01"), want: one(postA + " x1200")},
-		"doubtful count": {files: one("count,likes,time,lat,lon\n3,1," + rowA), want: postsAB[:1], note: "--count count"},
-		"both":           {files: one("time,lat,lon,tags,text\n" + rowA + ",Snow,#SNOW #Jonas"), want: one(postA + " #snow #jonas")},
+		"own count":       {files: one("count;time;lat;lon\n1.200;2016-01-23 14:05;40,71;-74,01"), want: one(postA + " x1200")},
+		"station's count": {files: one("count,station,time,lat,lon\n3,a," + rowA), want: one(postA + " x3"), note: `Count="none"`},
+		"doubtful count":  {files: one("count,user,likes,time,lat,lon\n3,ann,1," + rowA), want: postsAB[:1], note: `Count="count"`},
+		"both":            {files: one("time,lat,lon,tags,text\n" + rowA + ",Snow,#SNOW #Jonas"), want: one(postA + " #snow #jonas")},
 	}
 	for _, list := range []string{"snow jonas", "#Snow #Jonas", "snow, jonas", "snow;jonas", "snow|jonas", `[""snow"",""jon\u0061s""]`, "['snow', 'jonas']", "{snow,jonas}"} {
 		cases[list] = readCase{files: one("time,lat,lon,hashtags\n" + rowA + `,"` + list + `"`), want: one(postA + " #snow #jonas")}
@@ -121,7 +122,7 @@ func TestReadTellsOfEachSkippedRow(t *testing.T) {
 	if !maps.Equal(got, want) {
 		t.Errorf("got %v, want %v", got, want)
 	}
-	readCase{files: one(strings.Join(rows, "\n")), options: throng.ReadOptions{Strict: true}, err: `line 12: unreadable time: "soon", and --strict`}.check(t)
+	readCase{files: one(strings.Join(rows, "\n")), options: throng.ReadOptions{Strict: true}, err: `line 12: unreadable time: "soon", and the reading is strict`}.check(t)
 }
 
 func TestReadStopsWithItsContext(t *testing.T) {

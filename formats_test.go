@@ -24,7 +24,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 
 	"github.com/throng/throng"
-	"github.com/throng/throng/internal/read"
+	"github.com/throng/throng/read"
 )
 
 // must returns the value, for writes to memory, which do not fail.
@@ -311,7 +311,7 @@ func TestReadRefusesClearly(t *testing.T) {
 		"prose":         {files: one("Dear reader\nthis is no table"), err: "found no column of times"},
 		"binary":        {files: one("\x89PNG\r\n\x1a\n\x00\x00\x00"), err: "not CSV, JSON, Parquet or xlsx"},
 		"xls":           {files: one("\xd0\xcf\x11\xe0\xa1\xb1"), err: "save it as .xlsx"},
-		"not UTF-8":     {files: one(latin), err: "line 3: the text is not UTF-8; name its character set, as in --encoding"},
+		"not UTF-8":     {files: one(latin), err: "line 3: the text is not UTF-8; name its character set"},
 		"decoded":       {files: one(latin), options: throng.ReadOptions{Encoding: "latin1"}, want: []string{postA + " #café", postB}},
 		"cut gzip":      {files: cut(gzipped(long)), err: "truncated"},
 		"cut zip":       {files: cut(zipped("a.csv", long)), err: "truncated"},

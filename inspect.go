@@ -12,10 +12,10 @@ import (
 	"github.com/throng/throng/internal/clock"
 	"github.com/throng/throng/internal/detect"
 	"github.com/throng/throng/internal/parallel"
-	"github.com/throng/throng/internal/read"
 	"github.com/throng/throng/paper"
 	"github.com/throng/throng/paper/moran"
 	"github.com/throng/throng/post"
+	"github.com/throng/throng/read"
 )
 
 // File describes a table that was read: a file, a member of an archive, or a sheet.

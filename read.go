@@ -3,13 +3,14 @@ package throng
 import (
 	"context"
 	"errors"
-	"fmt"
+	"io"
 	"math"
 	"time"
 
 	"github.com/throng/throng/geo"
-	"github.com/throng/throng/internal/read"
 	"github.com/throng/throng/internal/region"
+	"github.com/throng/throng/read"
+	"github.com/throng/throng/read/advice"
 )
 
 type (
@@ -60,7 +61,11 @@ type ReadOptions struct {
 	TimeFormat string
 	// Encoding names the character set of text with no byte-order mark. If empty, it is UTF-8.
 	Encoding string
-	Load     Load
+	// IgnoreOffsets takes each time as the clock reading that is written, whatever Z or offset follows it.
+	IgnoreOffsets bool
+	// CRS is the system of the coordinates, such as "EPSG:32610". If empty, it is the file's own, or WGS 84.
+	CRS  string
+	Load Load
 
 	// Strict makes the first faulty row an error. Rows that Area, From, To and Where leave out are not faulty.
 	Strict bool
@@ -68,6 +73,8 @@ type ReadOptions struct {
 	// reading. The text of every row is then held in memory until the reading is done.
 	OnSkip   func(Skip) error
 	Progress Progress
+	// Spell writes the options that notes point to. If nil, they are written as these fields.
+	Spell advice.Speller
 }
 
 // DefaultReadOptions finds everything from the files and keeps every column.
@@ -82,10 +89,23 @@ func (o ReadOptions) Check() error {
 }
 
 // Read reads files and folders of posts, in any of the formats of docs/input.md;
-// "-" is standard input. It fails if no post is left.
+// "-" is standard input. It fails if no post is left, and with [advice.Questions] if options must settle
+// how the input is to be read.
 func Read(ctx context.Context, paths []string, options ReadOptions) (*Data, error) {
 	data, _, err := readFiles(ctx, paths, options)
 	return data, err
+}
+
+// ReadFrom is [Read] for the bytes of one file. Its name is used only in messages.
+func ReadFrom(ctx context.Context, name string, input io.Reader, options ReadOptions) (*Data, error) {
+	if err := options.Check(); err != nil {
+		return nil, err
+	}
+	result, err := read.From(ctx, name, input, options.forReader())
+	if err != nil {
+		return nil, err
+	}
+	return options.divide(ctx, result, options.forRegions())
 }
 
 // NewPosts turns posts into columns.
@@ -135,7 +155,10 @@ func (o ReadOptions) divide(ctx context.Context, result *read.Result, options re
 	if len(division.Regions) == 0 {
 		return nil, result.NothingLeft()
 	}
-	data := &Data{Input: Input{Rows: result.Rows, Skipped: result.Skipped}, Notes: append(result.Notes, division.Notes...)}
+	data := &Data{Input: Input{Rows: result.Rows, Skipped: result.Skipped}}
+	for _, note := range append(result.Notes, division.Notes...) {
+		data.Notes = append(data.Notes, note.Phrase(o.Spell))
+	}
 	for _, r := range division.Regions {
 		region := Region{Name: r.Name, Zone: r.Zone, Posts: r.Posts, Extent: r.Extent}
 		if o.To != "" {
@@ -151,7 +174,7 @@ func (o ReadOptions) divide(ctx context.Context, result *read.Result, options re
 func (o ReadOptions) forReader() read.Options {
 	return read.Options{
 		Columns: o.Columns, Where: o.Where, TimeFormat: o.TimeFormat, Encoding: o.Encoding, Load: o.Load,
-		Strict: o.Strict, OnSkip: o.OnSkip, Progress: o.Progress,
+		IgnoreOffsets: o.IgnoreOffsets, KeepWallClock: o.InputZone != nil, CRS: o.CRS, Strict: o.Strict, OnSkip: o.OnSkip, Progress: o.Progress,
 	}
 }
 
@@ -168,19 +191,19 @@ func (o ReadOptions) forRegions() region.Options {
 
 // period returns From and To as Unix times.
 func (o ReadOptions) period(zone *time.Location) (from, to int64, err error) {
-	bound := func(flag, text string, open int64) int64 {
+	bound := func(option advice.Option, text string, open int64) int64 {
 		if text == "" {
 			return open
 		}
 		t, _, parseErr := read.ParseTime(text, zone)
 		if parseErr != nil {
-			err = fmt.Errorf("%s: %w", flag, parseErr)
+			err = &advice.OptionError{Option: option, Err: parseErr}
 		}
 		return t.Unix()
 	}
-	from, to = bound("--from", o.From, math.MinInt64), bound("--to", o.To, math.MaxInt64)
+	from, to = bound(advice.From, o.From, math.MinInt64), bound(advice.To, o.To, math.MaxInt64)
 	if err == nil && from >= to {
-		err = errors.New("--to must be later than --from; it is the first moment that is left out")
+		err = &advice.OptionError{Option: advice.To, Err: errors.New("it is the first moment that is left out, so it must be later than the start")}
 	}
 	return from, to, err
 }

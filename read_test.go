@@ -179,16 +179,16 @@ func TestReadFindsColumns(t *testing.T) {
 		"pair":           {files: one("time,Location\n2016-01-23 14:05,\"(40.71, -74.01)\"\n"), want: postsAB[:1]},
 		"hex WKB":        {files: one("time,geom\n2016-01-23 14:05,0101000020E6100000713D0AD7A38052C07B14AE47E15A4440\n"), want: postsAB[:1]},
 		"pair by flag":   {files: one("time,spot\n2016-01-23 14:05,-74.01 40.71\n"), options: columns(throng.Columns{Lon: "spot"}), want: postsAB[:1]},
-		"two starts":     {files: one("time,start_lat,start_lng,end_lat,end_lng\n" + rowA + ",40.8,-73.9\n"), err: `"start_lat", "end_lat"; choose with --lat`},
-		"two times":      {files: one("ended_at,started_at,lat,lon\n2016-01-23 15:00," + rowA), err: `"ended_at", "started_at"; choose with --time`},
+		"two starts":     {files: one("time,start_lat,start_lng,end_lat,end_lng\n" + rowA + ",40.8,-73.9\n"), want: postsAB[:1], note: `for the end, give Columns.Lat="end_lat" Columns.Lon="end_lng"`},
+		"two times":      {files: one("ended_at,started_at,lat,lon\n2016-01-23 15:00," + rowA), want: postsAB[:1], note: "read at its start"},
 		"one chosen": {
 			files:   one("time,start_lat,start_lng,end_lat,end_lng\n" + rowA + ",40.8,-73.9\n"),
 			options: columns(throng.Columns{Lat: "START_LAT", Lon: "start_lng"}), want: postsAB[:1],
 		},
-		"no header":    {files: one(rows), err: "no header, so name the columns by position"},
+		"no header":    {files: one(rows), err: "no header; name the columns by position"},
 		"by position":  {files: one(rows), options: columns(throng.Columns{Time: "1", Lat: "2", Lon: "3"}), want: postsAB},
 		"over headers": {files: one("a,b,c" + rows), options: columns(throng.Columns{Time: "1", Lat: "2", Lon: "3"}), want: postsAB},
-		"no such":      {files: one(plainFile), options: columns(throng.Columns{User: "who"}), err: `--user: there is no column "who"`},
+		"no such":      {files: one(plainFile), options: columns(throng.Columns{User: "who"}), err: `there is no column "who"`},
 		"no place":     {files: one("time,what\n2016-01-23 14:05,x\n"), err: "found no column of coordinates"},
 		"where": {
 			files:   one("kind,time,lat,lon\nfire," + rowA + "\nems," + rowB + "\ncat," + rowB),
@@ -228,13 +228,13 @@ func TestReadTimes(t *testing.T) {
 			want:  postedAt("2014-04-01 09:00:00-04", "2014-04-02 09:00:00-04", "2014-04-13 09:00:00-04", "2014-04-14 09:00:00-04"),
 		},
 		"dots":         {files: one(timesFile("01.02.2016 10:00")), want: postedAt("2016-02-01 10:00:00-05")},
-		"ambiguous":    {files: one(timesFile("4/1/2014 0:11", "4/2/2014 0:11")), err: "give --time-format day-first or month-first"},
+		"ambiguous":    {files: one(timesFile("4/1/2014 0:11", "4/2/2014 0:11")), err: "say whether they are day-first or month-first"},
 		"both":         {files: one(timesFile("4/13/2014 0:11", "13/4/2014 0:11")), err: "1 dates have the day first and 1 the month"},
 		"year unclear": {files: one(timesFile("16/01/21 1:00", "16/01/22 1:00", "16/01/23 1:00")), err: "the year could be first or last"},
 		"told":         {files: one(timesFile("4/1/2014 0:11")), options: format("day-first"), want: postedAt("2014-01-04 00:11:00-05")},
 		"year first":   {files: one(timesFile("16/01/23 14:05")), options: format("year-first"), want: postsAB[:1]},
 		"pattern":      {files: one(timesFile("05m14 23|01|16")), options: format("%Mm%H %d|%m|%y"), want: postsAB[:1]},
-		"bad pattern":  {files: one(plainFile), options: format("DD/MM/YYYY"), err: "--time-format"},
+		"bad pattern":  {files: one(plainFile), options: format("DD/MM/YYYY"), err: "TimeFormat: "},
 		"hours":        {files: one(timesFile("2016012314")), want: postedAt("2016-01-23 14:00:00-05")},
 		"rounded":      {files: one(timesFile("1.45358E+12")), err: `unreadable time: "1.45358E+12"`},
 		"no such day":  {files: one(timesFile("2016-01-23 14:05", "2016-02-30 10:00")), want: postsAB[:1], skipped: map[string]int{"unreadable time": 1}},
@@ -272,15 +272,19 @@ func TestReadTimes(t *testing.T) {
 }
 
 func TestReadSaysWhenTimesLookLikeUTC(t *testing.T) {
-	var local, utc []string
+	var local, utc, marked []string
 	for i := range 500 { // awake from 08:00 to midnight
 		moment := time.Date(2016, 1, 1+i%20, 8+i%16, i%60, 0, 0, time.UTC)
+		marked = append(marked, moment.Format(time.RFC3339))
 		local, utc = append(local, moment.Format(time.DateTime)), append(utc, moment.Add(5*time.Hour).Format(time.DateTime))
 	}
 	checkAll(t, map[string]readCase{
-		"local": {files: one(timesFile(local...))},
-		"UTC":   {files: one(timesFile(utc...)), note: "--input-tz UTC"},
-		"told":  {files: one(timesFile(utc...)), options: throng.ReadOptions{InputZone: time.UTC}},
+		"local":          {files: one(timesFile(local...))},
+		"UTC":            {files: one(timesFile(utc...)), note: `InputZone="UTC"`},
+		"local with a Z": {files: one(timesFile(marked...)), note: "IgnoreOffsets"},
+		"Z ignored":      {files: one(timesFile(marked...)), options: throng.ReadOptions{IgnoreOffsets: true}, want: described(mustRead(t, throng.ReadOptions{}, timesFile(local...)))},
+		"idle zone":      {files: one(timesFile("2016-01-23T19:05:00Z")), options: throng.ReadOptions{InputZone: time.UTC}, note: "no effect for InputZone"},
+		"told":           {files: one(timesFile(utc...)), options: throng.ReadOptions{InputZone: time.UTC}},
 	})
 }
 
@@ -318,9 +322,9 @@ func TestReadPlaces(t *testing.T) {
 		"metres":        {files: one(placed("4507523.1,583960.5")), err: `line 2: coordinates out of range: "4507523.1 583960.5"; 1 of 1 rows are unusable like this one. They look like projected metres`},
 		"swapped":       {files: one(placed("-95.38,29.76")), err: "look swapped"},
 		"swapped, near": {files: one(placed("-74.01,40.71")), err: "the other way round they are in New York"},
-		"mostly empty":  {files: one(placed(",", ",", "40.71,-74.01")), err: "name the columns with --lat and --lon"},
+		"mostly empty":  {files: one(placed(",", ",", "40.71,-74.01")), err: `name the columns: Columns.Lat="lat"`},
 		"meant to be":   {files: one(placed(",", ",", "40.71,-74.01")), options: columns(throng.Columns{Lat: "lat", Lon: "lon"}), skipped: map[string]int{"no coordinates": 2}},
-		"scattered":     {files: one(placed("40.71,-74.01", "51.5,-0.12", "35.7,139.7")), skipped: map[string]int{"far from the other posts": 2}, note: "--area keeps all"},
+		"scattered":     {files: one(placed("40.71,-74.01", "51.5,-0.12", "35.7,139.7")), skipped: map[string]int{"far from the other posts": 2}, note: "as one region, give Area"},
 		"at sea":        {files: one(placed("-45,-130")), want: one("2016-01-23 10:05:00-09 -45 -130")},
 		"area":          {files: one(plainFile), options: throng.ReadOptions{Area: circle}, want: postsAB[:1], skipped: map[string]int{"outside --area": 1}},
 		"none in area":  {files: one(plainHeader + rowB), options: throng.ReadOptions{Area: circle}, err: "no usable row among 1: outside --area (1)"},

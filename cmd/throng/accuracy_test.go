@@ -1,9 +1,6 @@
 package main
 
 import (
-	"bytes"
-	"encoding/json"
-	"io"
 	"path/filepath"
 	"slices"
 	"testing"
@@ -16,18 +13,11 @@ import (
 	"github.com/throng/throng/internal/evaluate"
 )
 
-// runOn runs a command on a real data set and decodes its JSON.
-func runOn[T any](t *testing.T, set, command string, flags ...string) (result T) {
+// runOn runs a command on a real data set.
+func runOn[T any](t *testing.T, set, command string, flags ...string) T {
 	t.Helper()
-	var out bytes.Buffer
-	root := newRootCommand()
-	root.SetArgs(slices.Concat([]string{command, "--format", "json"}, flags, datasets.Posts(t, set)))
-	root.SetOut(&out)
-	root.SetErr(io.Discard)
-	if err := root.ExecuteContext(t.Context()); err != nil {
-		t.Fatal(err)
-	}
-	if err := json.Unmarshal(out.Bytes(), &result); err != nil {
+	result, _, err := runJSON[T](t, command, slices.Concat(flags, datasets.Posts(t, set))...)
+	if err != nil {
 		t.Fatal(err)
 	}
 	return result

@@ -12,9 +12,9 @@ import (
 
 	"github.com/throng/throng/geo"
 	"github.com/throng/throng/internal/collect"
-	"github.com/throng/throng/internal/read"
 	"github.com/throng/throng/internal/region"
 	"github.com/throng/throng/internal/report"
+	"github.com/throng/throng/read"
 )
 
 const (

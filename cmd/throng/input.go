@@ -16,8 +16,8 @@ import (
 
 	"github.com/throng/throng"
 	"github.com/throng/throng/geo"
-	"github.com/throng/throng/internal/read"
 	"github.com/throng/throng/internal/report"
+	"github.com/throng/throng/read"
 )
 
 // inputFlags are the flags of every command that reads files of posts.
@@ -34,8 +34,8 @@ func (f *inputFlags) register(cmd *cobra.Command) {
 	flags.StringVar(&f.area, "area", "", "keep an `AREA`: LAT,LON,RADIUS or WEST,SOUTH,EAST,NORTH or a GeoJSON file")
 	flags.StringVar(&f.given.From, "from", "", "keep posts from this local date or `TIME` on")
 	flags.StringVar(&f.given.To, "to", "", "keep posts before this local date or `TIME`")
-	flags.StringArrayVar(&f.where, "where", nil, "keep rows where `COLUMN=VALUE`; may be repeated")
-	flags.StringVar(&columns.Time, "time", "", "the `COLUMN` of times: a name, a position, a dotted path, or DATE+TIME")
+	flags.StringArrayVar(&f.where, "where", nil, "keep rows where `COLUMN=VALUE`, or COLUMN!=VALUE; may be repeated")
+	flags.StringVar(&columns.Time, "time", "", "the `COLUMN` of times: a name, a position, a dotted path, or several, as in DATE+TIME or YEAR+MONTH+DAY+HOUR")
 	flags.StringVar(&columns.Lat, "lat", "", "the `COLUMN` of latitudes")
 	flags.StringVar(&columns.Lon, "lon", "", "the `COLUMN` of longitudes")
 	flags.StringVar(&columns.User, "user", "", "the `COLUMN` of authors, or none")
@@ -47,6 +47,8 @@ func (f *inputFlags) register(cmd *cobra.Command) {
 	flags.StringVar(&f.given.TimeFormat, "time-format", "",
 		"the `FORMAT` of times: day-first, month-first, year-first, unix, unix-ms, spreadsheet, or a pattern such as '%d/%m/%y %H:%M'")
 	flags.StringVar(&f.given.Encoding, "encoding", "", "the `CHARSET` of text that is not UTF-8, such as windows-1252")
+	flags.BoolVar(&f.given.IgnoreOffsets, "ignore-offsets", false, "take times as written, for local times that were saved with a Z")
+	flags.StringVar(&f.given.CRS, "crs", "", "the `SYSTEM` of projected coordinates, such as EPSG:32610 (default: the file's own)")
 	flags.StringVar(&f.rejects, "rejects", "", "write the skipped rows, with their reasons, to a CSV `FILE`")
 	flags.BoolVar(&f.given.Strict, "strict", false, "fail on the first faulty row")
 }
@@ -110,7 +112,9 @@ func (f *inputFlags) withOptions(cmd *cobra.Command, paths []string, use func(th
 
 func (f *inputFlags) options() (options throng.ReadOptions, err error) {
 	options = f.given
-	if options.Zone, err = zoneFlag("--tz", f.zone); err != nil {
+	options.Spell = asFlag
+	options.Zone, err = zoneFlag("--tz", f.zone)
+	if err != nil {
 		return options, err
 	}
 	if options.InputZone, err = zoneFlag("--input-tz", f.inputZone); err != nil {
@@ -123,10 +127,11 @@ func (f *inputFlags) options() (options throng.ReadOptions, err error) {
 	}
 	for _, condition := range f.where {
 		column, value, ok := strings.Cut(condition, "=")
+		column, not := strings.CutSuffix(column, "!")
 		if !ok || column == "" {
 			return options, usagef("--where: %q is not COLUMN=VALUE", condition)
 		}
-		options.Where = append(options.Where, throng.Condition{Column: column, Value: value})
+		options.Where = append(options.Where, throng.Condition{Column: column, Value: value, Not: not})
 	}
 	if err := options.Check(); err != nil {
 		return options, usageError{err}

@@ -30,6 +30,9 @@ Run it first on a new export.`,
 			}); err != nil {
 				return err
 			}
+			if out.options.Format != report.FormatTable { // which shows them itself
+				printNotes(cmd, inspection.Notes)
+			}
 			return out.write(cmd, report.Inspection(inspection))
 		},
 	}

@@ -10,6 +10,8 @@ import (
 	"syscall"
 
 	"github.com/spf13/cobra"
+
+	"github.com/throng/throng/read/advice"
 )
 
 const (
@@ -19,6 +21,8 @@ const (
 
 // usageError is a mistake in the command line, as opposed to one in the data.
 type usageError struct{ error }
+
+func (e usageError) Unwrap() error { return e.error }
 
 func usagef(format string, args ...any) error { return usageError{fmt.Errorf(format, args...)} }
 
@@ -41,12 +45,12 @@ func run() int {
 	case err == nil:
 		return 0
 	case !started || errors.As(err, new(usageError)):
-		fmt.Fprintf(os.Stderr, "throng: %v\nSee '%s --help'.\n", err, cmd.CommandPath())
+		fmt.Fprintf(os.Stderr, "throng: %s\nSee '%s --help'.\n", advice.Phrase(err, asFlag), cmd.CommandPath())
 		return exitUsage
 	case ctx.Err() != nil:
 		fmt.Fprintln(os.Stderr, "throng: interrupted")
 	default:
-		fmt.Fprintf(os.Stderr, "throng: %v\n", err)
+		fmt.Fprintf(os.Stderr, "throng: %s\n", explain(err, os.Args[1:]))
 	}
 	return exitFailed
 }

@@ -11,7 +11,7 @@ import (
 
 	"github.com/throng/throng/event"
 	"github.com/throng/throng/geo"
-	"github.com/throng/throng/internal/read"
+	"github.com/throng/throng/read"
 )
 
 // defaultRadiusM suits a stadium or a square.

@@ -9,7 +9,7 @@ import (
 	"unicode"
 
 	"github.com/throng/throng/internal/clock"
-	"github.com/throng/throng/internal/read"
+	"github.com/throng/throng/read"
 )
 
 var (

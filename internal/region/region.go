@@ -17,6 +17,7 @@ import (
 	"github.com/throng/throng/internal/parallel"
 	"github.com/throng/throng/internal/place"
 	"github.com/throng/throng/post"
+	"github.com/throng/throng/read/advice"
 )
 
 // Options says which posts to keep, and what is known of their city.
@@ -41,7 +42,7 @@ type Region struct {
 // Division is what became of a set of posts.
 type Division struct {
 	Regions []Region // largest first
-	Notes   []string
+	Notes   []advice.Note
 	// Sieves know which rows were dropped, and why.
 	Sieves []*post.Sieve
 }
@@ -50,16 +51,21 @@ type Division struct {
 type draft struct {
 	Region
 	sieve *post.Sieve
-	isUTC bool
+	// clockDoubt is what the daily rhythm says against the times, if anything.
+	clockDoubt *advice.Note
 }
 
 // Divide takes the posts over.
 func Divide(ctx context.Context, all *post.Sieve, options Options) (*Division, error) {
+	division := &Division{Sieves: []*post.Sieve{all}}
+	if options.InputZone != nil && !slices.ContainsFunc(all.Flags, isClockReading) {
+		division.Notes = append(division.Notes, advice.Notef("every time has an offset or is only a date").
+			With("that leaves no effect for", advice.InputZone.Is(options.InputZone.String())))
+	}
 	drafts := split(all, options.Area)
 	if err := parallel.For(ctx, len(drafts), func(_, i int) error { return drafts[i].finish(options) }); err != nil {
 		return nil, err
 	}
-	division := &Division{Sieves: []*post.Sieve{all}}
 	for _, d := range drafts {
 		division.Sieves = append(division.Sieves, d.sieve)
 	}
@@ -67,12 +73,12 @@ func Divide(ctx context.Context, all *post.Sieve, options Options) (*Division, e
 	slices.SortStableFunc(drafts, func(a, b *draft) int { return cmp.Compare(b.Posts.Len(), a.Posts.Len()) })
 	taken := map[string]int{}
 	for _, d := range drafts {
-		if taken[d.Name]++; taken[d.Name] > 1 {
+		taken[d.Name]++
+		if taken[d.Name] > 1 {
 			d.Name = fmt.Sprintf("%s-%d", d.Name, taken[d.Name])
 		}
-		if d.isUTC {
-			division.Notes = append(division.Notes, fmt.Sprintf("the times of %s have no offset and were taken as %s, which makes its nights busy; "+
-				"they look like UTC, and if so, give --input-tz UTC", d.Name, d.Zone))
+		if d.clockDoubt != nil {
+			division.Notes = append(division.Notes, *d.clockDoubt)
 		}
 		division.Regions = append(division.Regions, d.Region)
 	}
@@ -89,14 +95,14 @@ func (d *Division) checkPlaces(dropped []post.Drop, trusted bool) error {
 		kept += region.Posts.Len()
 	}
 	if slices.ContainsFunc(dropped, func(drop post.Drop) bool { return drop.Reason == post.FarAway && len(drop.Rows) > kept/2 }) {
-		d.Notes = append(d.Notes, "many posts are scattered, in groups too small to judge; --area keeps all those inside it as one region")
+		d.Notes = append(d.Notes, advice.Notef("many posts are scattered, in groups too small to judge").With("to keep all those inside an area as one region, give", advice.Area.Is("")))
 		return nil
 	}
 	err := swapError(d.Regions[0].Extent.Plane.Origin)
 	if err != nil && !trusted {
-		return fmt.Errorf("%w; name the columns with --lat and --lon, or give --tz if they are right", err)
+		return advice.Questions{advice.Notef("%v", err).With("name the columns the other way round or, if they are right, give", advice.Zone.Is(""))}
 	} else if err != nil {
-		d.Notes = append(d.Notes, err.Error())
+		d.Notes = append(d.Notes, advice.Notef("%v", err))
 	}
 	return nil
 }
@@ -139,11 +145,12 @@ func (d *draft) finish(options Options) (err error) {
 	centre, before := d.Extent.Plane.Origin, p.Len()
 	d.Name = slug(place.City(centre))
 	if d.Zone == nil {
-		if d.Zone, err = zoneOf(p, centre); err != nil {
+		d.Zone, err = zoneOf(p, centre)
+		if err != nil {
 			return err
 		}
 	}
-	d.isUTC = options.InputZone == nil && looksLikeUTC(p, d.Zone)
+	d.clockDoubt = doubtClocks(p, d.Name, d.Zone, options.InputZone != nil)
 	p.LocalizeFrom(cmp.Or(options.InputZone, d.Zone), d.Zone)
 
 	markDates(p, d.Zone)

@@ -1,7 +1,6 @@
 package region
 
 import (
-	"fmt"
 	"math"
 	"strings"
 	"sync"
@@ -12,6 +11,7 @@ import (
 	"google.golang.org/protobuf/proto"
 
 	"github.com/throng/throng/geo"
+	"github.com/throng/throng/read/advice"
 )
 
 // The zones' outlines come from tzf. Its own finder takes most of a second to index
@@ -62,7 +62,7 @@ func ZoneAt(point geo.Point) (*time.Location, error) {
 			}
 		}
 	}
-	return nil, fmt.Errorf("no time zone is known at %.3f, %.3f; give --tz", point.Lat, point.Lon)
+	return nil, advice.Questions{advice.Notef("no time zone is known at %.3f, %.3f", point.Lat, point.Lon).With("give", advice.Zone.Is(""))}
 }
 
 func atSea(zone *time.Location) bool { return strings.HasPrefix(zone.String(), "Etc/") }

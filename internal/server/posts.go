@@ -17,8 +17,9 @@ import (
 
 	"github.com/throng/throng/internal/api"
 	"github.com/throng/throng/internal/pack"
-	"github.com/throng/throng/internal/read"
 	"github.com/throng/throng/post"
+	"github.com/throng/throng/read"
+	"github.com/throng/throng/read/advice"
 )
 
 func (s *Server) addPostsTo(w http.ResponseWriter, r *http.Request) error {
@@ -87,10 +88,18 @@ func parse(r *http.Request, body []byte, zone *time.Location) (*post.Posts, map[
 		posts, err := pack.Decode(body)
 		return posts, nil, err
 	}
-	result, err := read.Body(r.Context(), bytes.NewReader(body), read.Options{Load: read.LoadAll, TimeFormat: r.URL.Query().Get("time_format")})
+	result, err := read.Batch(r.Context(), bytes.NewReader(body), read.Options{Load: read.LoadAll, TimeFormat: r.URL.Query().Get("time_format")})
 	if err != nil {
-		return nil, nil, err
+		return nil, nil, errors.New(advice.Phrase(err, asParameter))
 	}
 	result.Posts.Localize(zone)
 	return result.Posts, result.Skipped, nil
+}
+
+// asParameter spells the one option of reading that a request can set.
+func asParameter(s advice.Setting) string {
+	if s.Option != advice.TimeFormat {
+		return ""
+	}
+	return "time_format=" + s.Value
 }

@@ -1,0 +1,189 @@
+// Package convert turns batches of cells into posts, as a plan says, and accounts for the rows that are none.
+package convert
+
+import (
+	"cmp"
+	"context"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/throng/throng/geo"
+	"github.com/throng/throng/post"
+	"github.com/throng/throng/read/internal/columns"
+	"github.com/throng/throng/read/internal/coords"
+	"github.com/throng/throng/read/internal/scalar"
+	"github.com/throng/throng/read/internal/table"
+	"github.com/throng/throng/read/internal/timeparse"
+)
+
+// MaxSources is the most feeds that the posts may come from.
+const MaxSources = 1000
+
+// Job is what all the converters of one table share.
+type Job struct {
+	Plan          *columns.Plan
+	Tags, Sources *Vocabulary
+	// WithTags, WithText and WithUntaggedText say what to keep of the words, and WithRaw that rows keep their text.
+	WithTags, WithText, WithUntaggedText, WithRaw bool
+}
+
+// Converter turns batches of cells into posts, a column at a time. It belongs to one goroutine.
+type Converter struct {
+	table.Worker
+	job     Job
+	plan    *columns.Plan
+	part    *Part
+	parser  timeparse.Parser
+	tags    speller
+	sources speller
+
+	kept     []int // the rows of the batch that have no fault
+	words    [][]byte
+	wordEnds []int
+}
+
+// Convert runs work, which passes batches through the converter's worker, and puts their posts in part.
+func (c *Converter) Convert(ctx context.Context, job Job, part *Part, work func() error) error {
+	part.reset()
+	c.job, c.plan, c.part, c.parser = job, job.Plan, part, timeparse.Parser{Format: job.Plan.TimeFormat}
+	c.tags.use(job.Tags)
+	c.sources.use(job.Sources)
+	c.Lines, c.InvalidLine = 0, 0
+	c.Flush = func() error { return cmp.Or(c.flush(), ctx.Err()) }
+	err := work()
+	part.Seen = c.parser.Seen
+	return err
+}
+
+// flush appends the batch to the part, and empties it.
+func (c *Converter) flush() error {
+	p, n := c.part, len(c.Rows)
+	start := p.Len()
+	p.Time, p.Lat, p.Lon = table.Extended(p.Time, n), table.Extended(p.Lat, n), table.Extended(p.Lon, n)
+	p.Flags, p.SwapDays = table.Extended(p.Flags, n), table.Extended(p.SwapDays, n)
+
+	c.filter()
+	c.readTimes(p.Time[start:], p.Flags[start:], p.SwapDays[start:])
+	c.readPlaces(p.Lat[start:], p.Lon[start:], p.Flags[start:])
+	if c.plan.Has(columns.Count) {
+		p.Weight = table.Extended(p.Weight, n)
+		c.readCounts(p.Weight[start:])
+	}
+	c.sift(start)
+	c.readIdentities()
+	c.readEnclosures()
+	err := c.readWords()
+	c.Rows, c.Cells = c.Rows[:0], c.Cells[:0]
+	return err
+}
+
+// cell returns a row's cell for a field that the plan has.
+func (c *Converter) cell(row int, f columns.Field) []byte { return c.Cell(row, c.plan.Column[f]) }
+
+func (c *Converter) filter() {
+	for _, filter := range c.plan.Where {
+		for i := range c.Rows {
+			if c.Rows[i].Fault == 0 && !filter.Keeps(c.Cell(i, filter.Column)) {
+				c.Rows[i].Fault = post.NotMatched
+			}
+		}
+	}
+}
+
+func (c *Converter) readCounts(weights []uint32) {
+	for i := range c.Rows {
+		cell := c.cell(i, columns.Count)
+		if n, ok := scalar.Whole(cell); ok && n > 0 && n <= scalar.MaxCount {
+			weights[i] = uint32(n)
+		} else if !c.plan.CountChosen && scalar.IsMissing(cell) {
+			weights[i] = 1
+		} else if c.Rows[i].Fault == 0 {
+			weights[i], c.Rows[i].Fault = scalar.Count(cell, c.plan.DecimalMark)
+		}
+	}
+}
+
+// sift accounts for the faulty rows, and closes the gaps that they leave in the part.
+func (c *Converter) sift(start int) {
+	p, kept := c.part, c.kept[:0]
+	nextLine := int32(-1)
+	for i := range c.Rows {
+		r := &c.Rows[i]
+		if r.Fault != 0 {
+			c.skip(i)
+			continue
+		}
+		if r.Line != nextLine {
+			p.Marks = append(p.Marks, LineMark{Row: int32(start + len(kept)), Line: uint32(r.Line)})
+		}
+		if c.job.WithRaw {
+			p.Raws = append(p.Raws, string(c.Text(r.Raw)))
+		}
+		kept, nextLine = append(kept, i), r.Line+1
+	}
+	c.kept = kept
+	if len(kept) < len(c.Rows) {
+		p.Time, p.Lat, p.Lon = packed(p.Time, start, kept), packed(p.Lat, start, kept), packed(p.Lon, start, kept)
+		p.Flags, p.Weight, p.SwapDays = packed(p.Flags, start, kept), packed(p.Weight, start, kept), packed(p.SwapDays, start, kept)
+	}
+}
+
+func packed[T any](column []T, start int, kept []int) []T {
+	if len(column) == 0 {
+		return column
+	}
+	for to, from := range kept {
+		column[start+to] = column[start+from]
+	}
+	return column[:start+len(kept)]
+}
+
+func (c *Converter) skip(i int) {
+	r := c.Rows[i]
+	c.part.Skipped[r.Fault]++
+	if c.part.Skipped[r.Fault] > 1 && !c.job.WithRaw {
+		return
+	}
+	s := Skip{Line: int(r.Line), Reason: r.Fault, Value: c.faultyCells(i)}
+	if c.job.WithRaw {
+		s.Raw = string(c.Text(r.Raw))
+	}
+	c.part.Skips = append(c.part.Skips, s)
+}
+
+func (c *Converter) faultyCells(i int) string {
+	var from, to columns.Field
+	switch c.Rows[i].Fault {
+	case post.NoTime, post.BadTime, post.StrayYear:
+		if c.Times != nil && c.Times[i] != scalar.NoValue {
+			return time.Unix(c.Times[i], 0).UTC().Format(time.DateTime)
+		} else if c.Times != nil {
+			return ""
+		}
+		from, to = columns.Time, columns.Lat
+	case post.NoPlace, post.ZeroPlace, post.BadPlace, post.PlaceOutOfRange:
+		if c.Lat != nil {
+			return spell(geo.Point{Lat: c.Lat[i], Lon: c.Lon[i]})
+		}
+		from, to = columns.Lat, columns.Box
+	case post.BadCount:
+		from, to = columns.Count, columns.Count+1
+	}
+	var cells []string
+	for f := from; f < to; f++ {
+		if !c.plan.Has(f) {
+			continue
+		}
+		text := string(c.cell(i, f))
+		if point, fault := coords.ParsePoint([]byte(text), c.plan.Order); f == columns.Point && fault == 0 {
+			text = spell(point) // it may be binary
+		}
+		cells = append(cells, text)
+	}
+	return strings.TrimSpace(strings.Join(cells, " "))
+}
+
+func spell(p geo.Point) string {
+	return strconv.FormatFloat(p.Lat, 'f', -1, 64) + " " + strconv.FormatFloat(p.Lon, 'f', -1, 64)
+}

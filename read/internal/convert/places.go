@@ -1,0 +1,97 @@
+package convert
+
+import (
+	"bytes"
+
+	"github.com/throng/throng/geo"
+	"github.com/throng/throng/post"
+	"github.com/throng/throng/read/internal/columns"
+	"github.com/throng/throng/read/internal/coords"
+	"github.com/throng/throng/read/internal/scalar"
+)
+
+func (c *Converter) readPlaces(lats, lons []geo.E7, flags []post.Flag) {
+	latColumn, lonColumn := c.plan.Column[columns.Lat], c.plan.Column[columns.Lon]
+	for i := range c.Rows {
+		r := &c.Rows[i]
+		latFault, lonFault := post.NoPlace, post.NoPlace
+		switch {
+		case r.Fault != 0:
+			continue
+		case latColumn == columns.Absent:
+		case c.plan.Project != nil:
+			lats[i], lons[i], latFault = c.inDegrees(c.numbers(i))
+			lonFault = 0
+		case c.Lat != nil:
+			lats[i], latFault = coords.Angle(c.Lat[i])
+			lons[i], lonFault = coords.Angle(c.Lon[i])
+		default:
+			lats[i], latFault = coords.Degrees(c.Cell(i, latColumn))
+			lons[i], lonFault = coords.Degrees(c.Cell(i, lonColumn))
+		}
+		r.Fault = coords.Fault(lats[i], lons[i], max(latFault, lonFault))
+		if r.Fault != 0 {
+			c.readOtherPlace(i, &lats[i], &lons[i], &flags[i])
+		}
+	}
+	if c.plan.Has(columns.Coarse) {
+		for i := range c.Rows {
+			if value := scalar.Bare(c.cell(i, columns.Coarse)); string(value) == "1" || bytes.EqualFold(value, []byte("true")) {
+				flags[i] |= post.Coarse
+			}
+		}
+	}
+}
+
+func (c *Converter) numbers(i int) (geo.Point, post.Reason) {
+	if c.Lat != nil {
+		return geo.Point{Lat: c.Lat[i], Lon: c.Lon[i]}, 0
+	}
+	return coords.ParseNumbers(c.cell(i, columns.Lat), c.cell(i, columns.Lon))
+}
+
+// inDegrees converts, checks and rounds a point that could be read.
+func (c *Converter) inDegrees(point geo.Point, unread post.Reason) (lat, lon geo.E7, fault post.Reason) {
+	if unread != 0 {
+		return 0, 0, unread
+	}
+	if c.plan.Project != nil {
+		point = c.plan.Project(point)
+	}
+	return coords.Angles(point)
+}
+
+// readOtherPlace falls back on a row's point, and then on its box.
+func (c *Converter) readOtherPlace(i int, lat, lon *geo.E7, flags *post.Flag) {
+	fault := &c.Rows[i].Fault
+	use := func(point geo.Point, unread post.Reason) {
+		if unread == 0 {
+			*lat, *lon, *fault = c.inDegrees(point, 0)
+		} else {
+			*fault = max(*fault, unread)
+		}
+	}
+	if c.plan.Has(columns.Point) && *fault <= post.ZeroPlace {
+		use(coords.ParsePoint(c.cell(i, columns.Point), c.plan.Order))
+	}
+	if c.plan.Has(columns.Box) && *fault != 0 && *fault <= post.ZeroPlace {
+		centre, coarse, unread := coords.ParseBox(c.cell(i, columns.Box))
+		use(centre, unread)
+		if coarse {
+			*flags |= post.Coarse
+		}
+	}
+}
+
+func (c *Converter) readEnclosures() {
+	if !c.plan.Has(columns.Enclosure) {
+		return
+	}
+	for _, i := range c.kept {
+		name, kind := c.cell(i, columns.Enclosure), c.cell(i, columns.EnclosureKind)
+		if string(kind) == "poi" || bytes.Contains(kind, []byte("'poi'")) || bytes.Contains(kind, []byte(`"poi"`)) {
+			name = nil
+		}
+		c.part.Enclosures = append(c.part.Enclosures, scalar.HashName(name))
+	}
+}

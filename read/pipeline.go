@@ -1,0 +1,159 @@
+package read
+
+import (
+	"context"
+	"sync"
+
+	"github.com/throng/throng/internal/parallel"
+	"github.com/throng/throng/internal/progress"
+	"github.com/throng/throng/read/internal/convert"
+	"github.com/throng/throng/read/internal/table"
+)
+
+// piece is a piece of a table, on its way from a converter to the result.
+type piece struct {
+	convert.Part
+	lines, invalidLine int
+	progress           int64 // how much of all the input had been taken with it
+	err                error
+}
+
+// pipeline reads one table on all cores, and commits its pieces in order.
+type pipeline struct {
+	*reader
+	table *table.Table
+	job   convert.Job
+	file  *File
+	idle  chan *piece // bounds how far the reading runs ahead of a slow piece
+
+	taking sync.Mutex
+	taken  int
+	ended  bool
+
+	committing sync.Mutex
+	committed  int
+	waiting    map[int]*piece
+	lines      int
+	failed     bool
+}
+
+// readTable adds a table's rows to the result.
+func (r *reader) readTable(ctx context.Context, name string, t *table.Table) error {
+	file := &File{Name: name, Format: t.Format, Columns: t.Plan.Chosen, start: r.Posts.Len(), sparse: t.Sparse, binary: t.Binary, format: t.Plan.TimeFormat}
+	r.Files = append(r.Files, file)
+	r.note(t.Plan.Notes...)
+	r.ask(name, t.Plan.Questions...)
+	workers := parallel.Workers()
+	if t.OnePiece {
+		workers = 1
+	}
+	for len(r.converters) < workers {
+		r.converters = append(r.converters, new(convert.Converter))
+		r.pieces = append(r.pieces, new(piece), new(piece))
+	}
+	load := r.options.Load
+	p := &pipeline{
+		reader: r, table: t, file: file, idle: make(chan *piece, 2*workers), waiting: map[int]*piece{}, lines: t.LinesBefore,
+		job: convert.Job{
+			Plan: t.Plan, Tags: &r.tags, Sources: &r.sources, WithRaw: r.request.KeepRaw,
+			WithTags: load&LoadTags != 0, WithText: load&LoadText != 0, WithUntaggedText: load&LoadUntaggedText != 0,
+		},
+	}
+	for _, piece := range r.pieces[:2*workers] {
+		p.idle <- piece
+	}
+	ctx, cancel := context.WithCancelCause(ctx)
+	defer cancel(nil)
+	var group sync.WaitGroup
+	for _, c := range r.converters[1:workers] {
+		group.Go(func() { p.run(ctx, cancel, c) })
+	}
+	p.run(ctx, cancel, r.converters[0])
+	group.Wait()
+	file.end = r.Posts.Len()
+	r.note(t.Notes...)
+	return context.Cause(ctx)
+}
+
+func (p *pipeline) run(ctx context.Context, fail func(error), c *convert.Converter) {
+	for ctx.Err() == nil {
+		var next *piece
+		select {
+		case next = <-p.idle:
+		case <-ctx.Done():
+			return
+		}
+		work, number := p.take(&c.Worker, next)
+		if work == nil {
+			p.idle <- next
+			return
+		}
+		next.err = c.Convert(ctx, p.job, &next.Part, work)
+		next.lines, next.invalidLine = c.Lines, c.InvalidLine
+		if err := p.deliver(number, next); err != nil {
+			fail(err)
+		}
+	}
+}
+
+func (p *pipeline) take(w *table.Worker, next *piece) (work func() error, number int) {
+	p.taking.Lock()
+	defer p.taking.Unlock()
+	if p.ended {
+		return nil, 0
+	}
+	work, err := p.table.Next(w)
+	p.ended = work == nil
+	if err != nil {
+		work = func() error { return err } // it waits its turn, to be told its line
+	}
+	next.progress = p.meter.done()
+	p.taken++
+	return work, p.taken - 1
+}
+
+// deliver hands in a piece, and commits all those whose turn has come.
+func (p *pipeline) deliver(number int, done *piece) error {
+	p.committing.Lock()
+	defer p.committing.Unlock()
+	p.waiting[number] = done
+	for next := p.waiting[p.committed]; next != nil && !p.failed; next = p.waiting[p.committed] {
+		delete(p.waiting, p.committed)
+		if err := p.commit(next); err != nil {
+			p.failed = true
+			return err
+		}
+		p.committed++
+		p.idle <- next
+	}
+	return nil
+}
+
+func (p *pipeline) commit(piece *piece) error {
+	for _, s := range piece.Skips {
+		s.Line += p.lines + 1
+		if err := p.record(p.file, s); err != nil {
+			return err
+		}
+	}
+	if piece.err != nil {
+		return inFile(p.file.Name, p.lines, piece.err)
+	}
+	if piece.invalidLine > 0 {
+		p.ask(p.file.Name, table.NotUTF8(p.lines+piece.invalidLine))
+	}
+	p.file.seen.Add(piece.Seen)
+	p.file.Rows += piece.Len()
+	p.file.offsets += piece.Offsets
+	for reason, count := range piece.Skipped {
+		p.file.skipped[reason] += count
+		p.file.Rows += count
+	}
+	for _, mark := range piece.Marks {
+		p.marks = append(p.marks, convert.LineMark{Row: mark.Row + int32(p.Posts.Len()), Line: mark.Line + uint32(p.lines+1)})
+	}
+	p.lines += piece.lines
+	p.raws = append(p.raws, piece.Raws...)
+	progress.Func(p.options.Progress).Report("Reading", piece.progress, p.meter.total)
+	return p.appendPart(piece)
+}

@@ -1,0 +1,174 @@
+package read
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+	"sort"
+	"strings"
+
+	"github.com/throng/throng/post"
+	"github.com/throng/throng/read/advice"
+	"github.com/throng/throng/read/internal/convert"
+	"github.com/throng/throng/read/internal/timeparse"
+)
+
+// Result is the posts that were read, with an account of every row.
+type Result struct {
+	Posts *post.Posts
+	// Sieve is over Posts. Whoever drops more rows through it passes it to Account.
+	Sieve *post.Sieve
+
+	Rows    int
+	Skipped map[string]int
+	// First holds the first row that was skipped for each reason.
+	First map[string]Skip
+	Files []*File
+	Notes []advice.Note
+
+	options *Options
+	marks   []convert.LineMark
+	raws    []string
+}
+
+// File describes a table that was read: a file, a member of an archive, or a sheet.
+type File struct {
+	Name   string `json:"name"`
+	Format string `json:"format"`
+	Rows   int    `json:"rows"`
+	// Columns names the column that was taken for each of "time", "lat", "user" and so on.
+	Columns    map[string]string `json:"columns"`
+	TimeLayout string            `json:"time_layout"`
+
+	start, end     int // its posts, before any are dropped
+	sparse, binary bool
+	format         timeparse.Format
+	offsets        int
+	seen           timeparse.Evidence
+	skipped        [post.Reasons]int
+	first          [post.Reasons]convert.Skip
+}
+
+// Skip is a row that did not become a post.
+type Skip struct {
+	File   string
+	Line   int // in Parquet, the number of the row
+	Reason string
+	Row    string // as it was written; given only to Options.OnSkip
+}
+
+func newResult(posts *post.Posts, options Options) *Result {
+	return &Result{Posts: posts, Sieve: &post.Sieve{Posts: posts}, Skipped: map[string]int{}, First: map[string]Skip{}, options: &options}
+}
+
+func (r *Result) note(notes ...advice.Note) {
+	for _, note := range notes {
+		if !slices.ContainsFunc(r.Notes, func(known advice.Note) bool { return known.Cause == note.Cause }) {
+			r.Notes = append(r.Notes, note)
+		}
+	}
+}
+
+// record tells of one skipped row. It does not count it.
+func (r *Result) record(file *File, s convert.Skip) error {
+	told := Skip{File: file.Name, Line: s.Line, Reason: s.Reason.String()}
+	if file.first[s.Reason].Reason == 0 {
+		file.first[s.Reason] = s
+	}
+	if _, known := r.First[told.Reason]; !known {
+		r.First[told.Reason] = told
+	}
+	if r.options.OnSkip != nil {
+		told.Row = s.Raw
+		if err := r.options.OnSkip(told); err != nil {
+			return err
+		}
+	}
+	if r.options.Strict && s.Reason.Faulty() {
+		return &FileError{file.Name, s.Line, fmt.Errorf("%v, and the reading is strict", s)}
+	}
+	return nil
+}
+
+func (r *Result) finish() error {
+	if r.options.Load&LoadIDs == 0 {
+		r.Posts.ID = nil
+	}
+	for _, file := range r.Files {
+		r.Rows += file.Rows
+		for reason, count := range file.skipped {
+			if count > 0 {
+				r.Skipped[post.Reason(reason).String()] += count
+			}
+		}
+	}
+	return r.Account(r.Sieve)
+}
+
+// Account counts the rows that have been dropped through the sieves since they were last accounted for.
+func (r *Result) Account(sieves ...*post.Sieve) error {
+	type dropped struct {
+		row    int32
+		reason post.Reason
+	}
+	var told []dropped
+	for _, sieve := range sieves {
+		for _, drop := range sieve.Dropped {
+			r.Skipped[drop.Reason.String()] += len(drop.Rows)
+			rows := drop.Rows
+			if r.options.OnSkip == nil {
+				rows = []int32{slices.Min(rows)}
+			}
+			for _, row := range rows {
+				told = append(told, dropped{row, drop.Reason})
+			}
+		}
+		sieve.Dropped = nil
+	}
+	slices.SortFunc(told, func(a, b dropped) int { return cmp.Compare(a.row, b.row) })
+	for _, d := range told {
+		s := convert.Skip{Reason: d.reason, Line: r.lineOf(d.row)}
+		if r.raws != nil {
+			s.Raw = r.raws[d.row]
+		}
+		if err := r.record(r.Files[r.fileOf(d.row)], s); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// NothingLeft returns the error for input of which every row was skipped.
+func (r *Result) NothingLeft() error {
+	if r.Rows == 0 {
+		return ErrNoRows
+	}
+	first := r.First[Commonest(r.Skipped)[0]]
+	return fmt.Errorf("no usable row among %d: %s; see %s, line %d", r.Rows, ListSkipped(r.Skipped), first.File, first.Line)
+}
+
+// Commonest returns the reasons for skipping rows, the commonest first.
+func Commonest(skipped map[string]int) []string {
+	return slices.SortedFunc(maps.Keys(skipped), func(a, b string) int {
+		return cmp.Or(cmp.Compare(skipped[b], skipped[a]), cmp.Compare(a, b))
+	})
+}
+
+// ListSkipped gives the reasons with their counts, as in "no time (12), repeated id (3)".
+func ListSkipped(skipped map[string]int) string {
+	reasons := Commonest(skipped)
+	for i, reason := range reasons {
+		reasons[i] = fmt.Sprintf("%s (%d)", reason, skipped[reason])
+	}
+	return strings.Join(reasons, ", ")
+}
+
+func (r *Result) fileOf(origin int32) int {
+	return sort.Search(len(r.Files), func(i int) bool { return r.Files[i].end > int(origin) })
+}
+
+func (r *Result) lineOf(origin int32) int {
+	mark := r.marks[sort.Search(len(r.marks), func(i int) bool { return r.marks[i].Row > origin })-1]
+	return int(mark.Line) + int(origin-mark.Row)
+}
