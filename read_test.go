@@ -169,6 +169,7 @@ func TestReadFindsColumns(t *testing.T) {
 		"zoned date":     {files: one("date,time,lat,lon\n2016-01-23T05:00:00Z,14:05,40.71,-74.01\n"), want: postsAB[:1]},
 		"hourly":         {files: one("timestamp,hour,lat,lon\n2016-01-23T00:00:00Z,0,40.71,-74.01\n"), want: postedAt("2016-01-22 19:00:00-05")},
 		"title of names": {files: one("Calls by time,with lat and lon\n" + plainFile), want: postsAB},
+		"in parts":       {files: one("year, month, day, hour, minute, lat, lon\n2016, 1, 23, 14, 5, 40.71, -74.01\n"), want: postsAB[:1]},
 		"date and hour":  {files: one("date,hour,lat,lon\n2016-01-23,14,40.71,-74.01\n"), want: one("2016-01-23 14:00:00-05 40.71 -74.01")},
 		"date besides":   {files: one("date,created_at,lat,lon\n2016-01-23," + rowA), want: postsAB[:1]},
 		"time and hour":  {files: one("hour,time,lat,lon\n0,2016-01-23 00:00,40.71,-74.01\n"), want: one("2016-01-23 00:00:00-05 40.71 -74.01")},

@@ -108,7 +108,8 @@ func unwrapped(lon []E7) ([]E7, float64) {
 	}
 	turned := make([]E7, len(lon))
 	for i, value := range lon {
-		if turned[i] = value - halfTurn; value < 0 {
+		turned[i] = value - halfTurn
+		if value < 0 {
 			turned[i] = value + halfTurn
 		}
 	}
@@ -140,9 +141,7 @@ func atRanks(values []E7, ranks ...int) []E7 {
 	}
 	low := make([][size]int32, len(ranks)+1)
 	for _, value := range values {
-		if counter := counters[uint16(value>>bits+size/2)]; counter != 0 {
-			low[counter][uint16(value)]++
-		}
+		low[counters[uint16(value>>bits+size/2)]][uint16(value)]++
 	}
 	for i, bucket := range buckets {
 		lowBits, _ := locate(low[counters[bucket]][:], within[i])

@@ -9,6 +9,7 @@ import (
 	"slices"
 
 	"github.com/throng/throng/geo"
+	"github.com/throng/throng/internal/memory"
 )
 
 // MinAuthors is how many people must be behind a tag, word, map cell or
@@ -135,7 +136,7 @@ func gather[T any](column []T, rows []int32) []T {
 	if len(column) == 0 {
 		return nil
 	}
-	out := make([]T, len(rows))
+	out := memory.Column[T](len(rows), len(rows))
 	for i, row := range rows {
 		out[i] = column[row]
 	}

@@ -4,6 +4,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/throng/throng/internal/memory"
 	"github.com/throng/throng/post"
 	"github.com/throng/throng/read/internal/table"
 )
@@ -45,7 +46,7 @@ func grown[T any](column []T, n int, g growth) []T {
 	if len(column)+n <= cap(column) {
 		return column
 	}
-	larger := make([]T, len(column), int(float64(len(column)+n)*g.factor)+1)
+	larger := memory.Column[T](len(column), int(float64(len(column)+n)*g.factor)+1)
 	copy(larger, column)
 	return larger
 }

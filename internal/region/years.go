@@ -17,8 +17,12 @@ func mainSpan(times []int64, first, last int64) (from, to int64) {
 		return math.MinInt64, math.MaxInt64
 	}
 	days := make([]int, (last-first)/clock.SecondsPerDay+1)
-	for _, unix := range times {
-		days[(unix-first)/clock.SecondsPerDay]++
+	for i := 0; i < len(times); {
+		day, from := (times[i]-first)/clock.SecondsPerDay, i
+		for start := first + day*clock.SecondsPerDay; i < len(times) && uint64(times[i]-start) < clock.SecondsPerDay; {
+			i++
+		}
+		days[day] += i - from
 	}
 	quarter := len(times) / 4
 	middleHalf := dayOfRank(days, len(times)-1-quarter) - dayOfRank(days, quarter)

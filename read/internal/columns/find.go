@@ -1,6 +1,7 @@
 package columns
 
 import (
+	"bytes"
 	"fmt"
 	"slices"
 	"strconv"
@@ -37,6 +38,7 @@ type finder struct {
 
 // Find takes the user's choices, and finds the other columns by their names and values.
 func Find(sample Sample, choices *Choices) (*Plan, error) {
+	sample.Values = trimmed(sample.Values)
 	f := newFinder(sample, choices)
 	f.findTime()
 	f.findPlace()
@@ -64,6 +66,22 @@ func Find(sample Sample, choices *Choices) (*Plan, error) {
 		}
 	}
 	return f.Plan, nil
+}
+
+// trimmed takes the space from around values that are text, and remembers them.
+func trimmed(values func(column int) [][]byte) func(column int) [][]byte {
+	known := map[int][][]byte{}
+	return func(column int) [][]byte {
+		if _, done := known[column]; !done {
+			known[column] = slices.Clone(values(column))
+			for i, value := range known[column] {
+				if len(value) > 0 && value[0] > 1 { // WKB starts with 0 or 1
+					known[column][i] = bytes.TrimSpace(value)
+				}
+			}
+		}
+		return known[column]
+	}
 }
 
 func newFinder(sample Sample, choices *Choices) *finder {
@@ -155,7 +173,7 @@ func (f *finder) choose(what string, option advice.Option, answers []string) int
 			neutral = append(neutral, answer)
 		}
 	}
-	left := append(wanted, neutral...)
+	left := slices.Concat(wanted, neutral)
 	if len(left) == 0 {
 		left = other
 	} else if len(other) > 0 {

@@ -154,7 +154,8 @@ func (f *finder) timings() (timings []timing, unreadable int) {
 		case clocks:
 			clockColumns = append(clockColumns, column)
 		case notTimes:
-			if score > scoreWord && unreadable == Absent && f.monthColumn() != column {
+			meant := score > scoreWord || len(f.sample.Values(column)) == 0
+			if meant && unreadable == Absent && f.monthColumn() != column {
 				unreadable = column
 			}
 		}

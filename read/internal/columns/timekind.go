@@ -21,7 +21,7 @@ const (
 )
 
 var (
-	dateWords = list("date day datum fecha")
+	dateWords = list("date day on datum fecha")
 	timeWords = list("time")
 	hourWords = list("hour hr hh hora heure stunde")
 	hhmmWords = list("occ hhmm hour hora heure")

@@ -29,7 +29,7 @@ func TestEachRowIsAPostOrASkip(t *testing.T) {
 		}
 		return c.Flush()
 	})
-	got := fmt.Sprint(part.Time, part.Flags, part.Tags.Items, job.Tags.Names, part.Marks, part.Skips, err)
+	got := fmt.Sprintf("%v %d %v %v %v %v %v", part.Time, part.Flags, part.Tags.Items, job.Tags.Names, part.Marks, part.Skips, err)
 	if want := `[1453575900 1453576020] [0 2] [0 1] [a c] [{0 0} {1 3}] [unreadable time: "soon" coordinates 0, 0: "0 0"] <nil>`; got != want {
 		t.Errorf("got %s, want %s", got, want)
 	}

@@ -9,31 +9,33 @@ import (
 	"github.com/throng/throng/read/internal/table"
 )
 
-// fill appends a value to a column for each row that was kept.
-func fill[T any](column []T, kept []int, value func(row int) T) []T {
-	column = table.Extended(column, len(kept))
-	added := column[len(column)-len(kept):]
-	for to, row := range kept {
-		added[to] = value(row)
-	}
-	return column
+// added makes room in a column for the rows that were kept, and returns that room.
+func (c *Converter) added(column *[]uint64) []uint64 {
+	*column = table.Extended(*column, len(c.kept))
+	return (*column)[len(*column)-len(c.kept):]
 }
 
 func (c *Converter) readIdentities() {
 	p, plan := c.part, c.plan
-	switch column := plan.Column[columns.ID]; {
-	case column == columns.Absent:
-	case c.IDs != nil:
-		p.ID = fill(p.ID, c.kept, func(row int) uint64 { return scalar.HashInteger(c.IDs[row]) })
-	default:
-		p.ID = fill(p.ID, c.kept, func(row int) uint64 { return scalar.HashID(c.Cell(row, column)) })
+	if column := plan.Column[columns.ID]; column != columns.Absent {
+		ids := c.added(&p.ID)
+		for to, row := range c.kept {
+			if c.IDs == nil {
+				ids[to] = scalar.HashID(c.Cell(row, column))
+			} else {
+				ids[to] = scalar.HashInteger(c.IDs[row])
+			}
+		}
 	}
-	switch column := max(plan.Column[columns.User], plan.Column[columns.Incident]); {
-	case column == columns.Absent:
-	case c.Authors != nil:
-		p.Author = fill(p.Author, c.kept, func(row int) uint64 { return c.Authors[row] })
-	default:
-		p.Author = fill(p.Author, c.kept, func(row int) uint64 { return scalar.HashName(c.Cell(row, column)) })
+	if column := max(plan.Column[columns.User], plan.Column[columns.Incident]); column != columns.Absent {
+		authors := c.added(&p.Author)
+		for to, row := range c.kept {
+			if c.Authors == nil {
+				authors[to] = scalar.HashName(c.Cell(row, column))
+			} else {
+				authors[to] = c.Authors[row]
+			}
+		}
 	}
 	if plan.Has(columns.Incident) {
 		for at := p.Len() - len(c.kept); at < p.Len(); at++ {

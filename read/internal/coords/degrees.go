@@ -6,6 +6,8 @@ import (
 	"math"
 	"strings"
 
+	"golang.org/x/text/width"
+
 	"github.com/throng/throng/geo"
 	"github.com/throng/throng/post"
 	"github.com/throng/throng/read/internal/scalar"
@@ -20,7 +22,7 @@ func Degrees(cell []byte) (geo.E7, post.Reason) {
 	if scalar.IsMissing(cell) {
 		return 0, post.NoPlace
 	}
-	degrees, ok := scalar.Number(cell)
+	degrees, ok := scalar.Number(width.Fold.Bytes(cell))
 	if !ok {
 		degrees, ok = spelledDegrees(string(cell))
 	}

@@ -44,8 +44,8 @@ func DropOverlaps(sieve *post.Sieve, files []File) (notes []advice.Note) {
 	if !anyOverlap(times) {
 		return nil
 	}
-	if wall := func(f post.Flag) bool { return f&post.WallClock != 0 }; slices.ContainsFunc(r.Posts.Flags, wall) &&
-		slices.ContainsFunc(r.Posts.Flags, func(f post.Flag) bool { return !wall(f) }) {
+	if wall := func(f post.Flag) bool { return f&post.WallClock != 0 }; slices.ContainsFunc(r.Flags, wall) &&
+		slices.ContainsFunc(r.Flags, func(f post.Flag) bool { return !wall(f) }) {
 		notes = append(notes, advice.Notef("the files overlap in time and have no ids, and only some of their times have an offset, so a post that is in two may count twice"))
 	}
 	overlaps := r.findOverlaps()

@@ -36,7 +36,7 @@ func (d *dateParts) add(value, digits int) {
 
 func (c *civil) stamp(as layout) (Stamp, bool) {
 	days, ok := civilDays(c.year, c.month, c.day)
-	s := Stamp{Unix: days*clock.SecondsPerDay + int64(c.seconds), layout: as}
+	s := Stamp{Unix: days*clock.SecondsPerDay + int64(c.seconds), spelling: spelling{layout: as}}
 	switch {
 	case !c.hasClock:
 		s.Flags = post.WallClock | post.DateOnly

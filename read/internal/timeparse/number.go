@@ -48,16 +48,16 @@ func (p *Parser) number(cell []byte, unit layout) (Stamp, bool) {
 	}
 	if unit == spreadsheet {
 		seconds := math.Round((value-p.Format.epochDays())*clock.SecondsPerDay*1000) / 1000 // a stored 14:05 may fall just short
-		return Stamp{Unix: int64(math.Floor(min(max(seconds, -1e15), 1e15))), Flags: post.WallClock, layout: unit}, true
+		return Stamp{Unix: int64(math.Floor(min(max(seconds, -1e15), 1e15))), Flags: post.WallClock, spelling: spelling{layout: unit}}, true
 	}
 	if unit == anyLayout || !isWhole && isRounded(cell) {
 		return Stamp{}, false
 	}
 	perSecond := [...]uint64{1, 1e3, 1e6, 1e9}[unit-unixSeconds]
 	if isWhole {
-		return Stamp{Unix: int64(min(whole/perSecond, latestTime)), layout: unit}, true
+		return Stamp{Unix: int64(min(whole/perSecond, latestTime)), spelling: spelling{layout: unit}}, true
 	}
-	return Stamp{Unix: int64(math.Floor(min(max(value/float64(perSecond), -1e15), 1e15))), layout: unit}, true
+	return Stamp{Unix: int64(math.Floor(min(max(value/float64(perSecond), -1e15), 1e15))), spelling: spelling{layout: unit}}, true
 }
 
 func unitBySize(value float64) layout {

@@ -51,8 +51,13 @@ type Stamp struct {
 	Flags post.Flag // WallClock and DateOnly
 	// SwapDays is what to add if the day and the month could be each other, and the day came first.
 	SwapDays int16
-	layout   layout
-	offset   int32 // as written, in seconds east of UTC
+	spelling // as one field, since the compiler keeps at most four in registers
+}
+
+// spelling is how a time was written.
+type spelling struct {
+	layout layout
+	offset int32 // in seconds east of UTC
 }
 
 // AsWritten returns the clock reading, whatever offset came with it.
