@@ -10,6 +10,7 @@ import (
 	"github.com/throng/throng/internal/progress"
 	"github.com/throng/throng/paper"
 	"github.com/throng/throng/post"
+	"github.com/throng/throng/read"
 )
 
 type (
@@ -27,6 +28,8 @@ type Data struct {
 	Regions []Region // largest first
 	// Notes are things that the user should be told, such as that the times look like UTC.
 	Notes []string
+
+	reading *read.Result // if the rows were kept
 }
 
 // Input accounts for every row: Rows equals Posts plus the sum of Skipped.

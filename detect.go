@@ -11,6 +11,7 @@ import (
 	"sync/atomic"
 
 	"github.com/throng/throng/event"
+	"github.com/throng/throng/geo"
 	"github.com/throng/throng/internal/detect"
 	"github.com/throng/throng/internal/parallel"
 )
@@ -29,11 +30,17 @@ type DetectOptions struct {
 	PileUps []Point `json:"pile_ups,omitempty"`
 	// NotPileUps are real places that must not be taken for pile-ups.
 	NotPileUps []Point `json:"not_pile_ups,omitempty"`
+	// Places name the events that are at them. See [ReadPlaces].
+	Places []Place `json:"places,omitempty"`
 	// Samples is how many post texts each event shows.
 	Samples int `json:"samples,omitempty"`
 
 	// AsLive makes Detect judge each slot against earlier days only, as a Detector does.
-	AsLive   bool     `json:"-"`
+	AsLive bool `json:"-"`
+	// Selection chooses what Detect reports. The model learns from everything.
+	Selection Selection `json:"-"`
+	// Previous, if not nil, is an earlier result. Events keep the ids that they had there, and gain a status.
+	Previous *Result  `json:"-"`
 	Progress Progress `json:"-"`
 }
 
@@ -44,12 +51,14 @@ func DefaultDetectOptions() DetectOptions { return DetectOptions{FalseAlarmDays:
 func Methods() []string { return detect.Methods() }
 
 // Validate returns what is wrong with the options, if anything.
-func (o DetectOptions) Validate() error { return o.core().Validate() }
+func (o DetectOptions) Validate() error {
+	return errors.Join(o.core().Validate(), o.Selection.validate())
+}
 
 func (o DetectOptions) core() detect.Options {
 	return detect.Options{
 		FalseAlarmDays: o.FalseAlarmDays, Methods: o.Methods, Planned: o.Planned, Exclude: o.Exclude,
-		PileUps: o.PileUps, NotPileUps: o.NotPileUps, Samples: o.Samples,
+		PileUps: o.PileUps, NotPileUps: o.NotPileUps, Places: o.Places, Samples: o.Samples,
 	}
 }
 
@@ -71,8 +80,14 @@ func ParseFalseAlarms(text string) (days float64, err error) {
 // Detect finds and ranks the events of every region. The result depends only on
 // the posts and the options: not on the order of the rows or the number of cores.
 func Detect(ctx context.Context, data *Data, options DetectOptions) (*Result, error) {
+	result, _, err := detectAll(ctx, data, options)
+	return result, err
+}
+
+// detectAll also returns the report of each region.
+func detectAll(ctx context.Context, data *Data, options DetectOptions) (*Result, []*detect.Report, error) {
 	if err := errors.Join(options.Validate(), data.check()); err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	run := detect.Archive
 	if options.AsLive {
@@ -93,7 +108,7 @@ func Detect(ctx context.Context, data *Data, options DetectOptions) (*Result, er
 		return err
 	})
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	options.Progress.Report("Detecting", days, days) // days with only stray rows take no step
 	result := newResult(data)
@@ -101,7 +116,35 @@ func Detect(ctx context.Context, data *Data, options DetectOptions) (*Result, er
 		result.addReport(data.Regions[i], &result.Regions[i], report, options)
 	}
 	Rank(result.Events)
-	return &result, nil
+	if options.Previous != nil {
+		keepIDs(result.Events, options.Previous.Events)
+	}
+	result.addEffects(data.Regions, reports)
+	result.choose(options.Selection)
+	return &result, reports, nil
+}
+
+// addEffects keeps, of each planned happening with a place, what its own region measured.
+func (r *Result) addEffects(regions []Region, reports []*detect.Report) {
+	for i, report := range reports {
+		for _, effect := range report.Effects {
+			if effect.Centre != nil {
+				if nearest, _ := regionOf(regions, geo.Circle{Centre: *effect.Centre}); nearest != i {
+					continue
+				}
+			}
+			for _, e := range r.Events {
+				if e.Region != effect.Region || !effect.Matches(e) {
+					continue
+				}
+				effect.Events = append(effect.Events, e.ID)
+				if effect.Verdict == event.NoneSeen && e.Kind != event.Topic { // it was briefer or narrower than the entry
+					effect.Verdict = map[event.Kind]event.Verdict{event.Surge: event.More, event.Lull: event.Fewer}[e.Kind]
+				}
+			}
+			r.Planned = append(r.Planned, effect)
+		}
+	}
 }
 
 // Telling what is usual takes a few days of posts, and telling weekly habits from events takes weeks.

@@ -86,5 +86,5 @@ func (d *Detector) Days() []Day { return d.live.ScoredDays() }
 // Timeline returns the region's count in the last eight weeks, or nil before its first midnight.
 func (d *Detector) Timeline() *Curve { return d.live.Timeline() }
 
-// Density returns the map cells that at least three people have lately posted from.
+// Density returns the map cells that at least three people have lately posted from. It changes at each midnight.
 func (d *Detector) Density() []DensityCell { return d.live.Density() }

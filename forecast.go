@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"math"
 	"slices"
 
 	"github.com/throng/throng/event"
@@ -13,7 +12,7 @@ import (
 )
 
 type (
-	// Place is a circle with a name.
+	// Place is an area with a name.
 	Place = geo.Place
 	// PlaceForecast is what a place, or a whole region, should count in the days ahead.
 	PlaceForecast = event.Forecast
@@ -47,12 +46,7 @@ func (o ForecastOptions) Validate() error {
 	if hours := 24 * o.Days * len(o.Places); hours > MaxForecastHours {
 		return fmt.Errorf("%d places for %d days are %d hours, and the most is %d", len(o.Places), o.Days, hours, MaxForecastHours)
 	}
-	for _, p := range o.Places {
-		if !(math.Abs(p.Centre.Lat) <= 90 && math.Abs(p.Centre.Lon) <= 180 && p.RadiusM > 0) {
-			return fmt.Errorf("the place %q needs a latitude from -90 to 90, a longitude from -180 to 180 and a radius above 0", p.Name)
-		}
-	}
-	return DetectOptions{FalseAlarmDays: 1, Exclude: o.Exclude}.Validate()
+	return DetectOptions{FalseAlarmDays: 1, Exclude: o.Exclude, Places: o.Places}.Validate()
 }
 
 // ForecastResult is the result of [Forecast].
@@ -99,20 +93,26 @@ func Forecast(ctx context.Context, data *Data, options ForecastOptions) (*Foreca
 
 // placesByRegion gives each place to the region that it is nearest to.
 func placesByRegion(regions []Region, places []Place) ([][]Place, error) {
-	const farthestMetres = 50_000 // beyond a region's extent
 	byRegion := make([][]Place, len(regions))
 	for _, place := range places {
-		distances := make([]float64, len(regions))
-		for i, region := range regions {
-			rect := region.Extent.Rect
-			distances[i] = geo.Distance(place.Centre, region.Extent.Plane.Origin) - rect.Min.To(rect.Max) - place.RadiusM
-		}
-		nearest := slices.Index(distances, slices.Min(distances))
-		if distances[nearest] > farthestMetres {
+		nearest, found := regionOf(regions, place.Circle())
+		if !found {
 			return nil, fmt.Errorf("the place %q, at %g, %g, is far from all the posts; a latitude comes before its longitude",
 				place.Name, place.Centre.Lat, place.Centre.Lon)
 		}
 		byRegion[nearest] = append(byRegion[nearest], place)
 	}
 	return byRegion, nil
+}
+
+// regionOf returns the region that a circle is nearest to, and whether that is near.
+func regionOf(regions []Region, circle geo.Circle) (nearest int, near bool) {
+	const farthestMetres = 50_000 // beyond a region's extent
+	distances := make([]float64, len(regions))
+	for i, region := range regions {
+		rect := region.Extent.Rect
+		distances[i] = geo.Distance(circle.Centre, region.Extent.Plane.Origin) - rect.Min.To(rect.Max) - circle.RadiusM
+	}
+	nearest = slices.Index(distances, slices.Min(distances))
+	return nearest, distances[nearest] <= farthestMetres
 }

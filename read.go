@@ -35,6 +35,8 @@ const (
 	LoadText         = read.LoadText
 	LoadUntaggedText = read.LoadUntaggedText // the text of only those posts that have no tag
 	LoadIDs          = read.LoadIDs
+	LoadVenues       = read.LoadVenues
+	LoadRows         = read.LoadRows // the text of every row, for [Data.Members]
 	LoadAll          = read.LoadAll
 )
 
@@ -156,6 +158,9 @@ func (o ReadOptions) divide(ctx context.Context, result *read.Result, options re
 		return nil, result.NothingLeft()
 	}
 	data := &Data{Input: Input{Rows: result.Rows, Skipped: result.Skipped}}
+	if o.Load&LoadRows != 0 {
+		data.reading = result
+	}
 	for _, note := range append(result.Notes, division.Notes...) {
 		data.Notes = append(data.Notes, note.Phrase(o.Spell))
 	}

@@ -36,7 +36,9 @@ type Result struct {
 	Days     []Day        `json:"days"`
 	Gaps     []Gap        `json:"gaps"`
 	Unjudged []Unjudged   `json:"unjudged,omitempty"` // besides the gaps
-	Notes    []string     `json:"notes,omitempty"`
+	// Planned has the measured effect of each planned happening.
+	Planned []event.Effect `json:"planned,omitempty"`
+	Notes   []string       `json:"notes,omitempty"`
 }
 
 // RegionInfo describes one region of a Result.
@@ -48,6 +50,8 @@ type RegionInfo struct {
 	Last  time.Time `json:"last"`
 	// Settings holds every effective setting, the grid's projection and origin included.
 	Settings map[string]any `json:"settings"`
+	// Period is the time that is reported on. Only Detect gives it.
+	Period *Period `json:"period,omitempty"`
 	// Timeline is the whole region's count, hour by hour. Only Detect gives it.
 	Timeline *Curve `json:"timeline,omitempty"`
 	// PileUps are the points whose posts counted citywide only.

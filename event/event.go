@@ -66,10 +66,12 @@ type Event struct {
 	End    time.Time `json:"end"`
 
 	// Lat and Lon are the centre of the excess or, for a citywide event, of the region.
-	Lat       float64  `json:"lat"`
-	Lon       float64  `json:"lon"`
-	RadiusM   float64  `json:"radius_m"` // 0 for a citywide event
-	Place     string   `json:"place"`
+	Lat     float64 `json:"lat"`
+	Lon     float64 `json:"lon"`
+	RadiusM float64 `json:"radius_m"` // holds 80% of the excess; 0 for a citywide event
+	Place   string  `json:"place"`
+	// District is the one among the user's places that the centre is in.
+	District  string   `json:"district,omitempty"`
 	Footprint *Polygon `json:"footprint,omitempty"`
 
 	// Observed and Expected count in Unit: People, Incidents or Posts.
@@ -96,7 +98,22 @@ type Event struct {
 	Planned    string    `json:"planned,omitempty"`
 	DetectedAt time.Time `json:"detected_at,omitzero"`
 	MergedInto string    `json:"merged_into,omitempty"`
+	// Status compares the event with an earlier result, if one was given.
+	Status Status `json:"status,omitempty"`
+
+	// Rows are the numbers of the rows that it counts, if the posts have such numbers.
+	Rows []int32 `json:"-"`
 }
+
+// Status says how an event differs from an earlier account of it.
+type Status string
+
+// The statuses.
+const (
+	New     Status = "new"
+	Changed Status = "changed"
+	Same    Status = "same"
+)
 
 // Polygon is a GeoJSON polygon: one closed, anticlockwise ring of longitudes and latitudes.
 type Polygon struct {
@@ -129,6 +146,9 @@ type Day struct {
 	Score  *float64   `json:"score"` // nil where the day cannot be judged
 	// Parts holds what the score is made of: "volume", "shape", "place" and "tags".
 	Parts map[string]float64 `json:"parts,omitempty"`
+	// Why says in a sentence how the day differed from the usual.
+	Why     string `json:"why,omitempty"`
+	Holiday string `json:"holiday,omitempty"`
 }
 
 // Gap is a span with no posts where many were due.

@@ -27,4 +27,6 @@ type Step struct {
 	Expected float64   `json:"expected"`
 	Low      int       `json:"low"`
 	High     int       `json:"high"`
+	// Holiday is given for a day that is one.
+	Holiday string `json:"holiday,omitempty"`
 }

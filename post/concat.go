@@ -18,23 +18,30 @@ func Concat(parts ...*Posts) *Posts {
 		ID:     joined(parts, func(p *Posts) []uint64 { return p.ID }, 0),
 		Author: joined(parts, func(p *Posts) []uint64 { return p.Author }, 0),
 		Source: joined(parts, func(p *Posts) []uint16 { return p.Source }, 0),
+		Venue:  joined(parts, func(p *Posts) []int32 { return p.Venue }, 0),
+		Row:    joined(parts, func(p *Posts) []int32 { return p.Row }, 0),
 		Tags:   joinedLists(parts, func(p *Posts) Lists[int32] { return p.Tags }),
 		Text:   joinedLists(parts, func(p *Posts) Lists[byte] { return p.Text }),
 	}
-	var tags, sources Names
+	var tags, sources, venues Names
 	row := 0
 	for _, part := range parts {
 		own := all.Slice(row, row+part.Len())
 		row += part.Len()
 		Renumber(own.Tags.All(), part.TagNames, &tags)
-		if len(part.Source) == 0 {
-			Renumber(own.Source, []string{""}, &sources)
-		} else {
-			Renumber(own.Source, part.SourceNames, &sources)
-		}
+		Renumber(own.Source, namesOf(part.Source, part.SourceNames), &sources)
+		Renumber(own.Venue, namesOf(part.Venue, part.VenueNames), &venues)
 	}
-	all.TagNames, all.SourceNames = tags.List, sources.List
+	all.TagNames, all.SourceNames, all.VenueNames = tags.List, sources.List, venues.List
 	return all
+}
+
+// namesOf returns the names of a column, which are just "" if a part lacks it.
+func namesOf[T any](column []T, names []string) []string {
+	if len(column) == 0 {
+		return []string{""}
+	}
+	return names
 }
 
 // Names numbers strings in the order in which they are first seen.

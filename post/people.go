@@ -44,3 +44,28 @@ func (q *Quorum) Merge(other Quorum) {
 
 // Met reports whether enough people have been counted.
 func (q *Quorum) Met() bool { return q.count >= MinAuthors }
+
+// Dominated reports whether over two thirds of the authors are one, by Boyer and Moore's vote.
+func Dominated(authors []uint64) bool {
+	var leader uint64
+	lead := 0
+	for _, author := range authors {
+		if lead == 0 {
+			leader = author
+		}
+		if author == leader {
+			lead += 2
+		}
+		lead--
+	}
+	if leader == 0 || 3*lead <= len(authors) {
+		return false
+	}
+	own := 0
+	for _, author := range authors {
+		if author == leader {
+			own++
+		}
+	}
+	return 3*own > 2*len(authors)
+}

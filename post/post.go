@@ -45,6 +45,11 @@ type Posts struct {
 	Tags        Lists[int32] // indexes TagNames; a tag appears once in a post
 	TagNames    []string     // normalised, case-folded and without '#'
 	Text        Lists[byte]  // UTF-8
+	Venue       []int32      // indexes VenueNames
+	VenueNames  []string     // of stations, halls and the like, as the data spells them; "" is none
+
+	// Row is the number under which a reader keeps the text of each post's row.
+	Row []int32
 }
 
 // Len returns the number of rows.
@@ -82,6 +87,14 @@ func (p *Posts) AuthorOf(i int) uint64 {
 	return p.Author[i]
 }
 
+// VenueOf returns the name of post i's venue, or "".
+func (p *Posts) VenueOf(i int) string {
+	if len(p.Venue) == 0 {
+		return ""
+	}
+	return p.VenueNames[p.Venue[i]]
+}
+
 // Search returns the first row at or after the Unix time. The posts must be sorted.
 func (p *Posts) Search(unix int64) int {
 	i, _ := slices.BinarySearch(p.Time, unix)
@@ -99,7 +112,8 @@ func (p *Posts) Slice(from, to int) *Posts {
 		ID: cut(p.ID, from, to), Author: cut(p.Author, from, to),
 		Source: cut(p.Source, from, to), SourceNames: p.SourceNames,
 		Tags: p.Tags.slice(from, to), TagNames: p.TagNames,
-		Text: p.Text.slice(from, to),
+		Text: p.Text.slice(from, to), Venue: cut(p.Venue, from, to), VenueNames: p.VenueNames,
+		Row: cut(p.Row, from, to),
 	}
 }
 
@@ -121,6 +135,8 @@ func (p *Posts) Keep(rows []int32) {
 	p.ID = gather(p.ID, rows)
 	p.Author = gather(p.Author, rows)
 	p.Source = gather(p.Source, rows)
+	p.Venue = gather(p.Venue, rows)
+	p.Row = gather(p.Row, rows)
 	p.Tags = p.Tags.gather(rows)
 	p.Text = p.Text.gather(rows)
 }

@@ -106,6 +106,7 @@ func (s *Sieve) Drop(reason Reason, rows []int32) {
 	s.Time, s.Lat, s.Lon = without(s.Time, rows), without(s.Lat, rows), without(s.Lon, rows)
 	s.Flags, s.Weight, s.Source = without(s.Flags, rows), without(s.Weight, rows), without(s.Source, rows)
 	s.ID, s.Author = without(s.ID, rows), without(s.Author, rows)
+	s.Venue, s.Row = without(s.Venue, rows), without(s.Row, rows)
 	s.Tags.remove(rows)
 	s.Text.remove(rows)
 }

@@ -80,11 +80,12 @@ func compareAt[T cmp.Ordered](column []T, i, j int) int {
 	return cmp.Compare(column[i], column[j])
 }
 
-// SortNames keeps only the tags and sources in use, and numbers them in the order
-// of their names. It writes to the Tags and Source columns.
+// SortNames keeps only the tags, sources and venues in use, and numbers them in the order
+// of their names. It writes to their columns.
 func (p *Posts) SortNames() {
 	p.TagNames = sortNames(p.Tags.All(), p.TagNames)
 	p.SourceNames = sortNames(p.Source, p.SourceNames)
+	p.VenueNames = sortNames(p.Venue, p.VenueNames)
 }
 
 func sortNames[T int32 | uint16](ids []T, names []string) []string {

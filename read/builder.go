@@ -18,6 +18,7 @@ type Post struct {
 	Time                     time.Time
 	Lat, Lon                 float64
 	ID, Author, Source, Text string
+	Venue                    string   // the name of a station, a hall or the like
 	Tags                     []string // the hashtags in Text are added to them
 	Count                    int      // how many posts it stands for; 0 means 1
 	Coarse                   bool     // the place is only a district or a city
@@ -25,9 +26,9 @@ type Post struct {
 
 // Builder turns posts into columns. The zero value is ready to use.
 type Builder struct {
-	posts         post.Posts
-	tags, sources post.Names
-	ids           []int32
+	posts                 post.Posts
+	tags, sources, venues post.Names
+	ids                   []int32
 }
 
 // Add appends a post. A place that is not on the Earth becomes (0, 0), which FromPosts skips.
@@ -49,6 +50,8 @@ func (b *Builder) Add(p Post) {
 	all.Author = appendOptional(all.Author, []uint64{scalar.HashName([]byte(p.Author))}, 0, g)
 	b.sources.ID("")
 	all.Source = appendOptional(all.Source, []uint16{uint16(min(b.sources.ID(p.Source), math.MaxUint16))}, 0, g)
+	b.venues.ID("")
+	all.Venue = appendOptional(all.Venue, []int32{b.venues.ID(p.Venue)}, 0, g)
 
 	b.ids = b.ids[:0]
 	for _, tag := range append(Hashtags(p.Text), p.Tags...) {
@@ -72,6 +75,9 @@ func (b *Builder) Posts() *post.Posts {
 	}
 	if len(posts.Source) > 0 {
 		posts.SourceNames = b.sources.List
+	}
+	if len(posts.Venue) > 0 {
+		posts.VenueNames = b.venues.List
 	}
 	return &posts
 }

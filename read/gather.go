@@ -25,6 +25,10 @@ func (r *reader) appendPart(part *piece) error {
 	all.ID = appendOptional(all.ID, part.ID, 0, g)
 	all.Author = appendOptional(all.Author, part.Author, 0, g)
 	all.Source = appendOptional(all.Source, part.Source, 0, g)
+	all.Venue = appendOptional(all.Venue, part.Venue, 0, g)
+	for row := g.before; row < all.Len() && r.options.Load&LoadRows != 0; row++ {
+		all.Row = append(grown(all.Row, 1, g), int32(row))
+	}
 	r.swapDays = appendOptional(r.swapDays, part.SwapDays, 0, g)
 	r.enclosures = appendOptional(r.enclosures, part.Enclosures, 0, g)
 	if r.options.Load&LoadTags != 0 {

@@ -27,8 +27,11 @@ const (
 	LoadText
 	LoadUntaggedText // the text of only those posts that have no tag
 	LoadIDs
+	LoadVenues
+	// LoadRows keeps the text of every row, for [Result.Original]. That takes as much memory as the files have text.
+	LoadRows
 
-	LoadAll = LoadAuthors | LoadTags | LoadText | LoadIDs
+	LoadAll = LoadAuthors | LoadTags | LoadText | LoadIDs | LoadVenues
 )
 
 // Columns chooses columns by name, by position from 1, or by a dotted path into
@@ -40,6 +43,8 @@ type Columns struct {
 	// Lat and Lon may name one column that holds both.
 	Lat, Lon                            string
 	User, Text, Tags, ID, Source, Count string
+	// Venue holds the name of a station, a hall or the like.
+	Venue string
 }
 
 // Condition keeps the rows in which a column has a value or, with Not, any other. Wanted values of
@@ -98,16 +103,16 @@ func (o Options) Check() error {
 // parse returns what to ask of each format, and the character set, which is nil for checked UTF-8.
 func (o Options) parse() (request table.Request, charset encoding.Encoding, err error) {
 	c := o.Columns
-	request.KeepRaw = o.OnSkip != nil
+	request.KeepRaw = o.OnSkip != nil || o.Load&LoadRows != 0
 	request.Choices = columns.Choices{
 		Named: [columns.Fields]string{
 			columns.Time: c.Time, columns.Lat: c.Lat, columns.Lon: c.Lon, columns.ID: c.ID, columns.User: c.User,
-			columns.Text: c.Text, columns.Tags: c.Tags, columns.Source: c.Source, columns.Count: c.Count,
+			columns.Text: c.Text, columns.Tags: c.Tags, columns.Source: c.Source, columns.Count: c.Count, columns.Venue: c.Venue,
 		},
 		Unwanted: [columns.Fields]bool{
 			columns.User: o.Load&LoadAuthors == 0, columns.Incident: o.Load&LoadAuthors == 0,
 			columns.Tags: o.Load&(LoadTags|LoadUntaggedText) == 0, columns.Category: o.Load&(LoadTags|LoadUntaggedText) == 0,
-			columns.Text: o.Load&(LoadTags|LoadUntaggedText|LoadText) == 0,
+			columns.Text: o.Load&(LoadTags|LoadUntaggedText|LoadText) == 0, columns.Venue: o.Load&LoadVenues == 0,
 		},
 		CRS: o.CRS, KeepWallClock: o.KeepWallClock, IgnoreOffsets: o.IgnoreOffsets,
 	}

@@ -40,6 +40,7 @@ type pipeline struct {
 // readTable adds a table's rows to the result.
 func (r *reader) readTable(ctx context.Context, name string, t *table.Table) error {
 	file := &File{Name: name, Format: t.Format, Columns: t.Plan.Chosen, start: r.Posts.Len(), sparse: t.Sparse, binary: t.Binary, format: t.Plan.TimeFormat}
+	file.header, file.split = t.Header, t.Split
 	r.Files = append(r.Files, file)
 	r.note(t.Plan.Notes...)
 	r.ask(name, t.Plan.Questions...)
@@ -55,7 +56,7 @@ func (r *reader) readTable(ctx context.Context, name string, t *table.Table) err
 	p := &pipeline{
 		reader: r, table: t, file: file, idle: make(chan *piece, 2*workers), waiting: map[int]*piece{}, lines: t.LinesBefore,
 		job: convert.Job{
-			Plan: t.Plan, Tags: &r.tags, Sources: &r.sources, WithRaw: r.request.KeepRaw,
+			Plan: t.Plan, Tags: &r.tags, Sources: &r.sources, Venues: &r.venues, WithRaw: r.request.KeepRaw,
 			WithTags: load&LoadTags != 0, WithText: load&LoadText != 0, WithUntaggedText: load&LoadUntaggedText != 0,
 		},
 	}
@@ -153,7 +154,9 @@ func (p *pipeline) commit(piece *piece) error {
 		p.marks = append(p.marks, convert.LineMark{Row: mark.Row + int32(p.Posts.Len()), Line: mark.Line + uint32(p.lines+1)})
 	}
 	p.lines += piece.lines
-	p.raws = append(p.raws, piece.Raws...)
+	if len(piece.Raws.Starts) > 0 {
+		p.raws = append(p.raws, rawRows{int32(p.Posts.Len()), piece.Raws})
+	}
 	progress.Func(p.options.Progress).Report("Reading", piece.progress, p.meter.total)
 	return p.appendPart(piece)
 }

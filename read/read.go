@@ -27,10 +27,10 @@ import (
 type reader struct {
 	*Result
 	*scratch
-	request       table.Request
-	charset       encoding.Encoding
-	meter         meter
-	tags, sources convert.Vocabulary
+	request               table.Request
+	charset               encoding.Encoding
+	meter                 meter
+	tags, sources, venues convert.Vocabulary
 	// For each post, as in a [convert.Part]; empty if all are 0.
 	swapDays   []int16
 	enclosures []uint64
@@ -53,6 +53,7 @@ func newReader(options Options) (r *reader, err error) {
 	r = &reader{Result: newResult(new(post.Posts), options), scratch: new(scratch)}
 	r.tags.Normal = post.NormalTag
 	r.sources.ID(nil) // 0 is the source of posts that name none
+	r.venues.ID(nil)
 	r.request, r.charset, err = options.parse()
 	return r, err
 }
@@ -142,6 +143,9 @@ func (r *reader) settle() {
 	r.Posts.TagNames = r.tags.Names
 	if len(r.Posts.Source) > 0 {
 		r.Posts.SourceNames = r.sources.Names
+	}
+	if len(r.Posts.Venue) > 0 {
+		r.Posts.VenueNames = r.venues.Names
 	}
 	switch tooMany := len(r.sources.Names) > MaxSources+1; {
 	case tooMany && r.options.Columns.Source != "":

@@ -29,7 +29,7 @@ type Result struct {
 
 	options *Options
 	marks   []convert.LineMark
-	raws    []string
+	raws    []rawRows
 }
 
 // File describes a table that was read: a file, a member of an archive, or a sheet.
@@ -41,6 +41,8 @@ type File struct {
 	Columns    map[string]string `json:"columns"`
 	TimeLayout string            `json:"time_layout"`
 
+	header         []string
+	split          func(raw []byte) []string
 	start, end     int // its posts, before any are dropped
 	sparse, binary bool
 	format         timeparse.Format
@@ -130,7 +132,7 @@ func (r *Result) Account(sieves ...*post.Sieve) error {
 	for _, d := range told {
 		s := convert.Skip{Reason: d.reason, Line: r.lineOf(d.row)}
 		if r.raws != nil {
-			s.Raw = r.raws[d.row]
+			s.Raw = string(r.rawOf(d.row))
 		}
 		if err := r.record(r.Files[r.fileOf(d.row)], s); err != nil {
 			return err
@@ -171,4 +173,40 @@ func (r *Result) fileOf(origin int32) int {
 func (r *Result) lineOf(origin int32) int {
 	mark := r.marks[sort.Search(len(r.marks), func(i int) bool { return r.marks[i].Row > origin })-1]
 	return int(mark.Line) + int(origin-mark.Row)
+}
+
+// rawRows is the text of some rows, from the one with a number on.
+type rawRows struct {
+	first int32
+	post.Lists[byte]
+}
+
+func (r *Result) rawOf(origin int32) []byte {
+	rows := r.raws[sort.Search(len(r.raws), func(i int) bool { return r.raws[i].first > origin })-1]
+	return rows.At(int(origin - rows.first))
+}
+
+// Original returns the columns of all the files, each name once, and the way to get the cells of a
+// row in that order from its number in [post.Posts.Row]. A JSON record is one cell. It needs [LoadRows].
+func (r *Result) Original() (header []string, cells func(row int32) []string) {
+	positions := make([][]int, len(r.Files))
+	for i, file := range r.Files {
+		for _, name := range file.header {
+			at := 0
+			for at < len(header) && (header[at] != name || slices.Contains(positions[i], at)) {
+				at++
+			}
+			if at == len(header) {
+				header = append(header, name)
+			}
+			positions[i] = append(positions[i], at)
+		}
+	}
+	return header, func(row int32) []string {
+		file, all := r.fileOf(row), make([]string, len(header))
+		for column, cell := range r.Files[file].split(r.rawOf(row)) {
+			all[positions[file][column]] = cell
+		}
+		return all
+	}
 }

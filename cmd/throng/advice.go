@@ -14,7 +14,8 @@ import (
 var flagFor = map[advice.Option]struct{ name, placeholder string }{
 	advice.Time: {"time", "COLUMN"}, advice.Lat: {"lat", "COLUMN"}, advice.Lon: {"lon", "COLUMN"},
 	advice.User: {"user", "COLUMN"}, advice.Text: {"text", "COLUMN"}, advice.Tags: {"tags", "COLUMN"},
-	advice.ID: {"id", "COLUMN"}, advice.Source: {"source", "COLUMN"}, advice.Count: {"count", "COLUMN"},
+	advice.Venue: {"venue", "COLUMN"},
+	advice.ID:    {"id", "COLUMN"}, advice.Source: {"source", "COLUMN"}, advice.Count: {"count", "COLUMN"},
 	advice.Where: {"where", "COLUMN=VALUE"}, advice.TimeFormat: {"time-format", "FORMAT"}, advice.IgnoreOffsets: {"ignore-offsets", ""},
 	advice.Encoding: {"encoding", "CHARSET"}, advice.CRS: {"crs", "EPSG:CODE"}, advice.Area: {"area", "AREA"},
 	advice.Zone: {"tz", "ZONE"}, advice.InputZone: {"input-tz", "ZONE"}, advice.From: {"from", "TIME"}, advice.To: {"to", "TIME"},

@@ -57,19 +57,15 @@ func runDemo(cmd *cobra.Command, city *cityFlags, page *outputFlags) error {
 	options := throng.DefaultDetectOptions()
 	progress, stop := newProgress(cmd)
 	options.Progress = progress
-	result, err := throng.Detect(cmd.Context(), data, options)
+	result, document, err := detectDocument(cmd, data, options, report.FormatHTML, demoTop)
 	stop()
 	if err != nil {
 		return err
 	}
-	document := report.Detection(result, data, demoTop)
 	if err := document.Write(cmd.OutOrStdout(), report.Options{Format: report.FormatTable}); err != nil {
 		return err
 	}
 	fmt.Fprintf(cmd.OutOrStdout(), "\n%s\n", demoVerdict(result, simulation.Known))
-	if err := addPictures(cmd, document.Page, nil); err != nil {
-		return err
-	}
 	if err := page.write(cmd, document); err != nil {
 		return err
 	}

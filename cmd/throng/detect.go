@@ -1,8 +1,11 @@
 package main
 
 import (
-	"fmt"
-	"strings"
+	"cmp"
+	"errors"
+	"io"
+	"path/filepath"
+	"slices"
 
 	"github.com/spf13/cobra"
 
@@ -11,132 +14,127 @@ import (
 )
 
 func newDetectCommand() *cobra.Command {
-	var (
-		in     inputFlags
-		detect detectFlags
-		top    int
-	)
-	out := outputFlags{series: report.DetectionSeries()}
+	job := detection{out: outputFlags{series: report.DetectionSeries()}}
 	cmd := &cobra.Command{
 		Use:   "detect FILE...",
 		Short: "Find and rank the events in files of posts",
 		Long: `Find what went on: crowds, lulls and bursts of tags, each with when, where,
-how many against how many are usual, and how rarely chance would give it.`,
+how many against how many are usual, and how rarely chance would give it.
+
+With --since, --until, --from or --previous, the exit status is 3 if under half of the
+time could be judged.`,
 		Example: `  throng detect posts.csv
-  throng detect exports/ -o report.html
+  throng detect exports/ --places venues.csv -o report.html
+  throng detect posts.csv --since 24h --previous yesterday.json -o today.json
   throng detect posts.csv --as-live --false-alarms 1/7d --format json`,
 		Args: cobra.MinimumNArgs(1),
 		RunE: func(cmd *cobra.Command, paths []string) error {
-			if top < 0 {
-				return usagef("--top cannot be negative")
-			}
-			if err := detect.check(); err != nil {
-				return err
-			}
-			if err := out.check(paths...); err != nil {
-				return err
-			}
-			data, err := in.read(cmd, paths, detectLoad)
-			if err != nil {
-				return err
-			}
-			result, err := detect.run(cmd, data)
-			if err != nil {
-				return err
-			}
-			document := report.Detection(result, data, top)
-			if out.options.Format == report.FormatHTML {
-				if err := addPictures(cmd, document.Page, detect.settings.Methods); err != nil {
-					return err
-				}
-			}
-			return out.write(cmd, document)
+			return job.run(cmd, paths, func(data *throng.Data, options throng.DetectOptions) (*throng.Result, report.Document, error) {
+				return detectDocument(cmd, data, options, job.out.options.Format, job.top)
+			})
 		},
 	}
-	in.register(cmd)
-	detect.register(cmd)
-	out.register(cmd)
-	cmd.Flags().IntVar(&top, "top", 20, "how many events the table shows; other formats hold all")
+	job.register(cmd, "stories")
 	return cmd
 }
 
-// detectFlags are the settings of a detection, for every command that runs one.
-type detectFlags struct {
-	settings                      throng.DetectOptions
-	falseAlarms, planned, exclude string
-	pileUps, notPileUps           []string
+// detectDocument detects. For a page, it also measures the places and runs the published methods.
+func detectDocument(cmd *cobra.Command, data *throng.Data, options throng.DetectOptions, format report.Format, top int) (*throng.Result, report.Document, error) {
+	if format != report.FormatHTML {
+		result, err := throng.Detect(cmd.Context(), data, options)
+		if err != nil {
+			return nil, report.Document{}, err
+		}
+		return result, report.Detection(result, data, top), nil
+	}
+	places, err := throng.Places(cmd.Context(), data, throng.PlacesOptions{DetectOptions: options, Profiles: report.ProfilesFor(data)})
+	if err != nil {
+		return nil, report.Document{}, err
+	}
+	document := report.Detection(&places.Result, data, top)
+	document.Page.Places = places
+	return &places.Result, document, addPictures(cmd.Context(), document.Page, options)
 }
 
-func (f *detectFlags) register(cmd *cobra.Command) {
-	f.settings = throng.DefaultDetectOptions()
-	flags := cmd.Flags()
-	flags.BoolVar(&f.settings.AsLive, "as-live", false, "judge each quarter hour against earlier days only, as the server does")
-	flags.StringVar(&f.falseAlarms, "false-alarms", fmt.Sprintf("1/%gd", f.settings.FalseAlarmDays), "the `rate` at which chance alone may give an event")
-	flags.StringSliceVar(&f.settings.Methods, "methods", nil, "which `methods` propose events: "+strings.Join(throng.Methods(), ", ")+" (default all)")
-	flags.StringVar(&f.planned, "planned", "", "a `CSV` of scheduled events: labelled, muted, and kept out of the baseline")
-	flags.StringVar(&f.exclude, "exclude", "", "a `CSV` of spans to keep out of the baseline")
-	flags.StringArrayVar(&f.pileUps, "pile-up", nil, "a `LAT,LON` whose posts count only citywide; may be repeated")
-	flags.StringArrayVar(&f.notPileUps, "not-pile-up", nil, "a `LAT,LON` that is a real place, however busy; may be repeated")
-	flags.IntVar(&f.settings.Samples, "samples", 0, "show the texts of `N` posts with each event")
+// detection is what the commands that report a detection share.
+type detection struct {
+	in      inputFlags
+	detect  detectFlags
+	choice  choiceFlags
+	out     outputFlags
+	members string
+	top     int
 }
 
-// check reads the flags that need no data.
-func (f *detectFlags) check() (err error) {
-	if f.settings.FalseAlarmDays, err = throng.ParseFalseAlarms(f.falseAlarms); err != nil {
-		return usagef("--false-alarms: %w", err)
+func (d *detection) register(cmd *cobra.Command, rows string) {
+	d.in.register(cmd)
+	d.detect.register(cmd)
+	d.choice.register(cmd)
+	d.out.register(cmd)
+	cmd.Flags().StringVar(&d.members, "members", "", "write the rows behind the events to a CSV `FILE` that only you can read")
+	cmd.Flags().IntVar(&d.top, "top", 20, "how many "+rows+" the table shows; other formats hold all")
+}
+
+func (d *detection) check(paths []string) error {
+	switch {
+	case d.top < 0:
+		return usagef("--top cannot be negative")
+	case d.members == "":
+	case isAmong(d.members, paths):
+		return usagef("--members %s would be among the files to read", d.members)
+	case filepath.Clean(d.members) == filepath.Clean(d.out.path):
+		return usagef("--members and -o name the same file")
+	default:
+		if err := checkWritable(d.members); err != nil {
+			return err
+		}
 	}
-	if f.settings.PileUps, err = pointsFlag("--pile-up", f.pileUps); err != nil {
+	return cmp.Or(d.choice.apply(&d.detect.settings), d.detect.check(), d.out.check(paths...))
+}
+
+// run reads the files, lets work detect, and writes what comes of it.
+func (d *detection) run(cmd *cobra.Command, paths []string, work func(*throng.Data, throng.DetectOptions) (*throng.Result, report.Document, error)) error {
+	if err := d.check(paths); err != nil {
 		return err
 	}
-	if f.settings.NotPileUps, err = pointsFlag("--not-pile-up", f.notPileUps); err != nil {
+	load := detectLoad
+	if d.members != "" {
+		load |= throng.LoadRows
+	}
+	data, err := d.in.read(cmd, paths, load)
+	if err != nil {
 		return err
 	}
-	if err := f.settings.Validate(); err != nil {
-		return usageError{err}
+	options, err := d.detect.options(data)
+	if err != nil {
+		return err
+	}
+	var stop func()
+	options.Progress, stop = newProgress(cmd)
+	result, document, err := work(data, options)
+	stop()
+	if err != nil {
+		return err
+	}
+	printNotes(cmd, result.Notes[len(data.Notes):])
+	if err := cmp.Or(d.writeMembers(cmd, data, result.Events), d.out.write(cmd, document)); err != nil {
+		return err
+	}
+	if !result.JudgedEnough() && slices.ContainsFunc([]string{"since", "until", "from", "previous"}, cmd.Flags().Changed) {
+		return errUnjudged
 	}
 	return nil
 }
 
-func pointsFlag(flag string, texts []string) ([]throng.Point, error) {
-	points := make([]throng.Point, len(texts))
-	for i, text := range texts {
-		if _, err := fmt.Sscanf(text+"\n", "%f,%f\n", &points[i].Lat, &points[i].Lon); err != nil {
-			return nil, usagef("%s: %q is not a latitude and longitude such as 29.763,-95.383", flag, text)
-		}
-	}
-	return points, nil
-}
+var errUnjudged = errors.New("under half of the time could be judged; to ask about recent days, give all the posts with --since, not --from")
 
-// detectLoad is the columns that a detection needs.
-const detectLoad = throng.LoadAuthors | throng.LoadTags | throng.LoadText
-
-// options returns the settings after check. Times in their files that have no offset are local to the largest region.
-func (f *detectFlags) options(data *throng.Data) (options throng.DetectOptions, err error) {
-	options = f.settings
-	if f.planned != "" {
-		if options.Planned, err = throng.ReadKnown(f.planned, data.Regions[0].Zone); err != nil {
-			return options, err
-		}
+func (d *detection) writeMembers(cmd *cobra.Command, data *throng.Data, events []throng.Event) error {
+	if d.members == "" {
+		return nil
 	}
-	if f.exclude != "" {
-		options.Exclude, err = throng.ReadKnown(f.exclude, data.Regions[0].Zone)
-	}
-	return options, err
-}
-
-// run detects with a progress bar, and prints the notes that the detection adds.
-func (f *detectFlags) run(cmd *cobra.Command, data *throng.Data) (*throng.Result, error) {
-	options, err := f.options(data)
+	header, rows, err := data.Members(events)
 	if err != nil {
-		return nil, err
+		return err
 	}
-	var stop func()
-	options.Progress, stop = newProgress(cmd)
-	result, err := throng.Detect(cmd.Context(), data, options)
-	stop()
-	if err != nil {
-		return nil, err
-	}
-	printNotes(cmd, result.Notes[len(data.Notes):])
-	return result, nil
+	return writeWhole(cmd.Context(), d.members, 0o600, func(w io.Writer) error { return report.WriteRows(w, header, rows) })
 }

@@ -60,10 +60,12 @@ range that holds 95%. With no place, it is the whole city's.`,
 	flags := cmd.Flags()
 	flags.IntVar(&options.Days, "days", options.Days, "how many days to forecast")
 	flags.StringArrayVar(&at, "at", nil, "a place to forecast, as `LAT,LON,RADIUS`; may be repeated")
-	flags.StringVar(&places, "places", "", "a `CSV` of places to forecast: name,lat,lon,radius_m")
+	flags.StringVar(&places, "places", "", placesUsage)
 	flags.StringVar(&exclude, "exclude", "", "a `CSV` of spans to keep out of what is learned")
 	return cmd
 }
+
+const placesUsage = "a `FILE` of your places: CSV (name,lat,lon,radius_m), GeoJSON, or an OpenStreetMap .pbf"
 
 // placesFlags returns the places of --at, each named by its text, and then those of --places.
 func placesFlags(at []string, path string) (places []throng.Place, err error) {

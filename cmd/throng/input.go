@@ -43,6 +43,7 @@ func (f *inputFlags) register(cmd *cobra.Command) {
 	flags.StringVar(&columns.Tags, "tags", "", "the `COLUMN` of tags, or none")
 	flags.StringVar(&columns.ID, "id", "", "the `COLUMN` of post ids, or none")
 	flags.StringVar(&columns.Source, "source", "", "the `COLUMN` that names each row's feed, or none")
+	flags.StringVar(&columns.Venue, "venue", "", "the `COLUMN` of names of stations, halls and the like, or none")
 	flags.StringVar(&columns.Count, "count", "", "the `COLUMN` that says how many posts a row stands for")
 	flags.StringVar(&f.given.TimeFormat, "time-format", "",
 		"the `FORMAT` of times: day-first, month-first, year-first, unix, unix-ms, spreadsheet, or a pattern such as '%d/%m/%y %H:%M'")

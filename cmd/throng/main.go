@@ -15,8 +15,9 @@ import (
 )
 
 const (
-	exitFailed = 1
-	exitUsage  = 2
+	exitFailed   = 1
+	exitUsage    = 2
+	exitUnjudged = 3
 )
 
 // usageError is a mistake in the command line, as opposed to one in the data.
@@ -47,6 +48,9 @@ func run() int {
 	case !started || errors.As(err, new(usageError)):
 		fmt.Fprintf(os.Stderr, "throng: %s\nSee '%s --help'.\n", advice.Phrase(err, asFlag), cmd.CommandPath())
 		return exitUsage
+	case errors.Is(err, errUnjudged):
+		fmt.Fprintf(os.Stderr, "throng: %v\n", err)
+		return exitUnjudged
 	case ctx.Err() != nil:
 		fmt.Fprintln(os.Stderr, "throng: interrupted")
 	default:
@@ -66,6 +70,7 @@ func newRootCommand() *cobra.Command {
 	root.AddCommand(
 		newDetectCommand(),
 		newInspectCommand(),
+		newPlacesCommand(),
 		newForecastCommand(),
 		// One constructor a line, each in the file of its command.
 		newDemoCommand(),

@@ -39,7 +39,12 @@ func (o *outputFlags) register(cmd *cobra.Command) {
 			"`NAME` of the table to write as CSV: "+strings.Join(o.series, ", ")+" (default: the first)")
 		complete(cmd, "series", o.series)
 	}
+	if slices.Contains(o.formats, report.FormatGeoJSON) {
+		flags.StringVar(&o.options.Geometry, "geometry", "", "give all GeoJSON features one `KIND` of geometry, to make one layer: "+strings.Join(report.Geometries(), " or "))
+		complete(cmd, "geometry", report.Geometries())
+	}
 	if slices.Contains(o.formats, report.FormatHTML) {
+		flags.StringVar(&o.options.Title, "title", "", "the `TEXT` that heads the table or the report")
 		flags.StringVar(&o.options.Basemap, "basemap", "",
 			"`URL` of a MapLibre style, or of tiles with {z}/{x}/{y}, that the HTML report loads as it opens")
 	}
@@ -98,7 +103,8 @@ func (o *outputFlags) settleFormat() error {
 	switch {
 	case *format != "":
 	case o.path != "":
-		if *format = report.FormatOf(o.path); *format == "" {
+		*format = report.FormatOf(o.path)
+		if *format == "" {
 			return usagef("the extension of %s names no format; add --format with one of: %s", o.path, choices)
 		}
 	case o.options.Series != "":
@@ -119,6 +125,13 @@ func (o *outputFlags) checkOptions() error {
 		return usagef("there is no series %q; choose one of: %s", series, strings.Join(o.series, ", "))
 	case o.options.Format != report.FormatCSV:
 		return usagef("--series applies to CSV, not to %s", o.options.Format)
+	}
+	switch geometry := o.options.Geometry; {
+	case geometry == "":
+	case !slices.Contains(report.Geometries(), geometry):
+		return usagef("there is no geometry %q; choose %s", geometry, strings.Join(report.Geometries(), " or "))
+	case o.options.Format != report.FormatGeoJSON:
+		return usagef("--geometry applies to GeoJSON, not to %s", o.options.Format)
 	}
 	if o.options.Basemap != "" && o.options.Format != report.FormatHTML {
 		return usagef("--basemap applies to HTML, not to %s", o.options.Format)

@@ -6,8 +6,6 @@ import (
 	"runtime/debug"
 	"slices"
 
-	"github.com/spf13/cobra"
-
 	"github.com/throng/throng"
 	"github.com/throng/throng/internal/report"
 )
@@ -15,10 +13,8 @@ import (
 // addPictures gives a detection's page a tab for each published method that was
 // chosen (all, if none was) and has something to show. The methods run with their
 // defaults. One that refuses the data costs the page its tab and leaves a note.
-func addPictures(cmd *cobra.Command, page *report.Page, methods []string) error {
-	ctx := cmd.Context()
-	progress, stop := newProgress(cmd)
-	defer stop()
+func addPictures(ctx context.Context, page *report.Page, options throng.DetectOptions) error {
+	methods, progress := options.Methods, options.Progress
 	pictures := map[string]func(context.Context, *report.Page, throng.Progress) error{
 		"entropy": addEntropy, "clusters": addClusters, "topics": addTopics, "moran": addMoran,
 	}

@@ -101,7 +101,13 @@ func Archive(ctx context.Context, name string, in paper.Input, options Options, 
 		return nil, err
 	}
 	a.sumUp()
-	a.report.Collapsed = a.Collapsed
+	a.report.Collapsed, a.report.Atlas = a.Collapsed, &Atlas{region: a.region}
+	for _, e := range a.epochs {
+		a.report.Atlas.eras = append(a.report.Atlas.eras, era{e.span, e.judge})
+	}
+	for _, planned := range options.Planned {
+		a.report.Effects = append(a.report.Effects, a.report.Atlas.effect(planned))
+	}
 	return &a.report, nil
 }
 
@@ -109,14 +115,14 @@ func Archive(ctx context.Context, name string, in paper.Input, options Options, 
 func (a *archive) fit(ctx context.Context) error {
 	stretches := a.Stretches(a.calendar)
 	a.report.Gaps = a.findGaps(a.record, stretches)
-	masks := counts.Masks{Coverage: a.Covered(true), Exclusions: a.exclusions(), PileUps: a.pileUpMask(&a.Grid, a.report.PileUps)}
+	coverage, pileUps := a.Covered(true), a.pileUpMask(&a.Grid, a.report.PileUps)
 	var views []counts.View
 	for _, stretch := range stretches {
-		masks.Coverage.Span = stretch
+		coverage.Span = stretch
 		for _, days := range (dates{a.calendar.Date(stretch.From), a.calendar.Date(stretch.To-1) + 1}).split(epochDays) {
 			e := &epoch{dates: days, span: a.spanOf(days).Within(stretch)}
 			around := a.spanOf(dates{days.from - marginDays, days.to + marginDays}).Within(stretch)
-			a.epochs, views = append(a.epochs, e), append(views, counts.View{History: a.History, Masks: masks, Zone: a.zone, Days: around})
+			a.epochs, views = append(a.epochs, e), append(views, a.view(a.History, around, coverage, pileUps))
 		}
 	}
 	err := parallel.For(ctx, len(views), func(_, i int) error {
@@ -257,9 +263,9 @@ func (a *archive) sumUp() {
 	for i, day := range a.days {
 		measures[i], measures[i].Date = day.measure, a.first+clock.Date(i)
 	}
-	norms := explain.NormsOf(measures)
+	norms, holidays := explain.NormsOf(measures), a.holidays(a.Span)
 	for _, measure := range measures {
-		a.report.Days = append(a.report.Days, norms.ScoreDay(a.name, measure))
+		a.report.Days = append(a.report.Days, a.scoreDay(norms, measure, holidays))
 	}
 	a.report.Timeline = extendTimeline(nil, a.History, a.calendar, a.Span.From, func(span clock.Span) float64 {
 		if len(a.epochs) == 0 {

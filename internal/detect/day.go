@@ -4,12 +4,14 @@ import (
 	"slices"
 
 	"github.com/throng/throng/event"
+	"github.com/throng/throng/geo"
 	"github.com/throng/throng/internal/clock"
 	"github.com/throng/throng/internal/detect/counts"
 	"github.com/throng/throng/internal/detect/explain"
 	"github.com/throng/throng/internal/detect/judge"
 	"github.com/throng/throng/internal/detect/scan"
 	"github.com/throng/throng/internal/detect/track"
+	"github.com/throng/throng/internal/place"
 	"github.com/throng/throng/paper"
 )
 
@@ -132,6 +134,15 @@ func (r *region) follow(t *track.Tracker, s *explain.Scene, now clock.Slot, find
 // describe returns a track's event.
 func (r *region) describe(s *explain.Scene, t *track.Track, proposals []paper.Proposal) event.Event {
 	e := s.Describe(t, r.options.Samples)
+	if e.Scope == event.Local {
+		venue, district := place.Match(r.options.Places, geo.Point{Lat: e.Lat, Lon: e.Lon}, e.RadiusM)
+		if district >= 0 {
+			e.Place, e.District = r.options.Places[district].Name, r.options.Places[district].Name
+		}
+		if venue >= 0 {
+			e.Place = r.options.Places[venue].Name
+		}
+	}
 	e.Evidence = r.options.evidence(t, &e, proposals)
 	if i := slices.IndexFunc(r.options.Planned, func(planned event.Known) bool { return planned.Matches(e) }); i >= 0 {
 		e.Planned = r.options.Planned[i].Name

@@ -47,10 +47,9 @@ func Forecast(ctx context.Context, name string, in paper.Input, options Options,
 		return nil, errors.Join(ErrTooFewDays, ctx.Err())
 	}
 	r.findGaps(rec, stretches)
-	view := counts.View{History: rec.History, Zone: in.Zone, Days: stretches[len(stretches)-1], OneSided: true}
-	view.Coverage, view.Exclusions = rec.Covered(true), r.exclusions()
-	view.Coverage.Span = view.Days
-	f := forecaster{region: r, model: model.Fit(view, model.DefaultParams()), posts: posts}
+	view := r.view(rec.History, stretches[len(stretches)-1], rec.Covered(true), nil)
+	view.Coverage.Span, view.OneSided = view.Days, true
+	f := forecaster{region: r, model: model.Fit(view, model.DefaultParams()), posts: posts, holidays: r.holidays(view.Days)}
 	if unjudgeable(f.model) != "" {
 		return nil, errors.Join(ErrTooFewDays, ctx.Err())
 	}
@@ -90,15 +89,16 @@ func stepsAhead(calendar *clock.Calendar, from clock.Slot, days int, wholeDays b
 
 type forecaster struct {
 	*region
-	model *model.Model
-	posts *post.Posts
-	ahead []clock.Span
+	model    *model.Model
+	posts    *post.Posts
+	ahead    []clock.Span
+	holidays map[clock.Date]string
 }
 
 func (f *forecaster) forecast(ctx context.Context, place geo.Place) event.Forecast {
 	selection := f.model.View.Select(counts.Subject{})
 	if place.RadiusM > 0 {
-		selection = f.selectCircle(ctx, place.Circle())
+		selection = f.selectPlace(ctx, place)
 	}
 	baseline, calendar := f.model.Baseline(selection), clock.NewCalendar(f.zone)
 	forecast := event.Forecast{Place: place.Name, Region: f.name, Lat: place.Centre.Lat, Lon: place.Centre.Lon, RadiusM: place.RadiusM, Unit: f.model.View.Unit()}
@@ -116,6 +116,7 @@ func (f *forecaster) forecast(ctx context.Context, place geo.Place) event.Foreca
 	}
 	for date := calendar.Date(whole.From); date <= calendar.Date(whole.To-1); date++ {
 		day := step(calendar.Day(date).Within(whole))
+		day.Holiday = f.holidays[date]
 		forecast.Days = append(forecast.Days, day)
 	}
 
@@ -136,17 +137,20 @@ func (f *forecaster) forecast(ctx context.Context, place geo.Place) event.Foreca
 
 const daysPerWeek = 7
 
-// selectCircle counts the people in a circle, which keeps to no grid.
-func (f *forecaster) selectCircle(ctx context.Context, circle geo.Circle) counts.Selection {
-	bounds := circle.Bounds()
+// selectPlace counts the people in a place, which keeps to no grid.
+func (f *forecaster) selectPlace(ctx context.Context, place geo.Place) counts.Selection {
+	bounds := place.Bounds()
 	south, north := geo.ToE7(bounds.South)-1, geo.ToE7(bounds.North)+1
 	var rows []int32
 	for i, lat := range f.posts.Lat {
-		if lat >= south && lat <= north && !f.posts.Is(i, post.Coarse) && bounds.Contains(f.posts.Point(i)) && circle.Contains(f.posts.Point(i)) {
+		if lat < south || lat > north || f.posts.Is(i, post.Coarse) {
+			continue
+		}
+		if point := f.posts.Point(i); bounds.Contains(point) && place.Contains(point) {
 			rows = append(rows, int32(i))
 		}
 	}
-	square := counts.Around(f.plane.Project(circle.Centre), circle.RadiusM)
+	square := counts.Around(f.plane.Project(place.Centre), place.RadiusM)
 	selection := counts.Selection{Class: counts.Class(square.Level), Squares: []counts.Square{square}}
 	if len(rows) > 0 {
 		bare := post.Posts{Time: f.posts.Time, Lat: f.posts.Lat, Lon: f.posts.Lon, Author: f.posts.Author, Weight: f.posts.Weight}

@@ -56,7 +56,7 @@ func (l *Live) turnDay(date clock.Date) {
 		l.Calibration = latest(append(l.Calibration, l.Watch.end(l.today)), historyDays)
 		measure = l.today.MeasureDay(date, l.today.BusiestPlaces())
 	}
-	l.Days = latest(append(l.Days, explain.NormsOf(l.Measures).ScoreDay(l.name, measure)), scoredDays)
+	l.Days = latest(append(l.Days, l.scoreDay(explain.NormsOf(l.Measures), measure, l.holidays(l.calendar.Day(date)))), scoredDays)
 	l.Measures = latest(append(l.Measures, measure), scoredDays)
 	l.Proposals = slices.DeleteFunc(l.Proposals, func(p paper.Proposal) bool { return p.End < (l.Now - scan.MaxSpan).Unix() })
 	l.Intake.settle(l.Now)
@@ -98,19 +98,20 @@ func (l *Live) beginDay() {
 		fit.PileUps, fit.PileUpCells, relearn = pileUps, l.pileUpMask(&history.Grid, pileUps), true
 	}
 	if relearn {
-		fit.Priors, fit.Learned = model.Learn(l.view(), model.DefaultParams()), fit.Days
+		fit.Priors, fit.Learned = model.Learn(l.fitted(), model.DefaultParams()), fit.Days
 	}
 	l.connect(l.zone)
 	l.Watch.begin(l.today, l.calendar.Date(l.Now))
 	l.calibrate()
 }
 
-func (l *Live) view() counts.View {
-	masks := counts.Masks{Coverage: l.Fit.Coverage, Exclusions: l.exclusions(), PileUps: l.Fit.PileUpCells}
-	return counts.View{History: l.Intake.History, Masks: masks, Zone: l.zone, Days: l.Fit.Days, OneSided: true}
+func (l *Live) fitted() counts.View {
+	view := l.view(l.Intake.History, l.Fit.Days, l.Fit.Coverage, l.Fit.PileUpCells)
+	view.OneSided = true
+	return view
 }
 
-func (l *Live) refit() *model.Model { return model.Refit(l.view(), l.Fit.Priors) }
+func (l *Live) refit() *model.Model { return model.Refit(l.fitted(), l.Fit.Priors) }
 
 func (l *Live) calibrate() {
 	l.Scale = nil

@@ -32,6 +32,8 @@ type Options struct {
 	// found. NotPileUps are real places that must not be taken for one.
 	PileUps    []geo.Point `json:"pile_ups,omitempty"`
 	NotPileUps []geo.Point `json:"not_pile_ups,omitempty"`
+	// Places name the events that are at them.
+	Places []geo.Place `json:"places,omitempty"`
 	// Samples is how many post texts each event shows.
 	Samples int `json:"samples,omitempty"`
 }
@@ -51,6 +53,11 @@ func (o Options) Validate() error {
 	}
 	if o.Samples < 0 || o.Samples > MaxSamples {
 		return fmt.Errorf("samples must be from 0 to %d", MaxSamples)
+	}
+	for _, place := range o.Places {
+		if err := place.Check(); err != nil {
+			return err
+		}
 	}
 	points := slices.Concat(o.PileUps, o.NotPileUps)
 	for _, known := range slices.Concat(o.Planned, o.Exclude) {
@@ -80,7 +87,7 @@ func (o Options) Settings(origin geo.Point) map[string]any {
 		"cell_m": counts.CellMetres, "cell_sizes": counts.Levels, "slot_minutes": clock.SlotSeconds / 60,
 		"baseline_weeks": historyWeeks, "min_crowd": judge.MinCrowd,
 		"false_alarm_days": o.FalseAlarmDays, "methods": methods, "samples": o.Samples,
-		"planned": len(o.Planned), "excluded": len(o.Exclude),
+		"planned": len(o.Planned), "excluded": len(o.Exclude), "places": len(o.Places),
 		"given_pile_ups": len(o.PileUps), "given_not_pile_ups": len(o.NotPileUps),
 	}
 }

@@ -1,6 +1,7 @@
 package detect
 
 import (
+	"maps"
 	"slices"
 	"time"
 
@@ -10,6 +11,8 @@ import (
 	"github.com/throng/throng/internal/detect/counts"
 	"github.com/throng/throng/internal/detect/explain"
 	"github.com/throng/throng/internal/detect/judge"
+	"github.com/throng/throng/internal/holiday"
+	"github.com/throng/throng/internal/place"
 	"github.com/throng/throng/post"
 )
 
@@ -43,6 +46,30 @@ func (r *region) exclusions() (exclusions []counts.Exclusion) {
 		exclusions = append(exclusions, exclusion)
 	}
 	return exclusions
+}
+
+// holidays returns the names of the public holidays in a span and in the year after it.
+func (r *region) holidays(span clock.Span) map[clock.Date]string {
+	calendar := clock.NewCalendar(r.zone)
+	return holiday.Between(place.Country(r.plane.Origin), calendar.Date(span.From), calendar.Date(span.To)+MaxForecastDays)
+}
+
+// view returns some days of a history, without what the user excludes.
+func (r *region) view(history *counts.History, days clock.Span, coverage counts.Coverage, pileUps []int32) counts.View {
+	view := counts.View{History: history, Zone: r.zone, Days: days, Masks: counts.Masks{Coverage: coverage, Exclusions: r.exclusions(), PileUps: pileUps}}
+	calendar := clock.NewCalendar(r.zone)
+	for _, date := range slices.Sorted(maps.Keys(r.holidays(days))) {
+		view.Holidays = append(view.Holidays, calendar.Day(date))
+	}
+	return view
+}
+
+// scoreDay scores a day against others.
+func (r *region) scoreDay(norms *explain.Norms, measure explain.DayMeasure, holidays map[clock.Date]string) event.Day {
+	day := norms.ScoreDay(r.name, measure)
+	day.Holiday = holidays[day.Date]
+	day.Why = explain.Why(day, measure)
+	return day
 }
 
 // pileUps returns the user's pile-ups and those that were found, without the real places that the user names.

@@ -7,6 +7,8 @@ import (
 
 	"github.com/throng/throng/event"
 	"github.com/throng/throng/internal/clock"
+	"github.com/throng/throng/internal/holiday"
+	"github.com/throng/throng/internal/place"
 	"github.com/throng/throng/paper"
 )
 
@@ -18,7 +20,11 @@ func Replay(ctx context.Context, name string, in paper.Input, options Options, o
 	live.Add(in.Posts)
 	record := clock.SpanOf(in.Posts.Time[0], in.Posts.Time[in.Posts.Len()-1]+1)
 	first, last := in.Dates()
+	holidays := holiday.Between(place.Country(in.Extent.Plane.Origin), first, last)
 	events, report := map[string]event.Event{}, &Report{WholeDays: wholeDays(in.Posts)}
+	for _, planned := range options.Planned {
+		report.Effects = append(report.Effects, live.Atlas().effect(planned))
+	}
 	for date := first; date <= last; date++ {
 		day := live.calendar.Day(date).Within(record)
 		if reason := live.unjudgeable(); reason != "" {
@@ -38,16 +44,21 @@ func Replay(ctx context.Context, name string, in paper.Input, options Options, o
 				report.Gaps = append(report.Gaps, *change.Gap)
 			}
 		}
-		report.Days = append(report.Days, event.Day{Region: name, Date: date})
+		report.Days = append(report.Days, event.Day{Region: name, Date: date, Holiday: holidays[date]})
 		if scored := len(live.Days) - 1; scored >= 0 && live.Days[scored].Date == date {
 			report.Days[date-first] = live.Days[scored]
+		}
+		for i, planned := range options.Planned { // while the history still holds it
+			if day.Overlap(min(clock.SlotOf(planned.End.Unix()-1), record.To-1).Span()) > 0 {
+				report.Effects[i] = live.Atlas().effect(planned)
+			}
 		}
 		report.Timeline = live.extendTimeline(report.Timeline)
 		onDay()
 	}
 	report.Events, report.Gaps = slices.Collect(maps.Values(events)), append(report.Gaps, live.openGaps()...)
 	report.PileUps, report.Origin = live.Fit.PileUps, live.Intake.Origin
-	report.Sources = len(live.sources)
+	report.Sources, report.Atlas = len(live.sources), live.Atlas()
 	if history := live.Intake.History; history != nil {
 		report.Collapsed = history.Collapsed
 	}

@@ -91,3 +91,12 @@ func (l *Live) findDensity() []DensityCell {
 	slices.SortFunc(cells, func(a, b DensityCell) int { return cmp.Or(cmp.Compare(a.Lat, b.Lat), cmp.Compare(a.Lon, b.Lon)) })
 	return cells
 }
+
+// Atlas returns what is usual anywhere in the region. It is valid until the detector is next told anything.
+func (l *Live) Atlas() *Atlas {
+	atlas := &Atlas{region: new(l.region)}
+	if l.unjudgeable() == "" {
+		atlas.eras = []era{{l.coverage.Span, l.today.Judge}}
+	}
+	return atlas
+}

@@ -131,7 +131,9 @@ func (r *Report) scoreMethods(ctx context.Context, data *throng.Data, o Options)
 			continue
 		}
 		r.describe(name, result.Regions, result.Notes[len(data.Notes):])
-		if scores {
+		if scores && name != Detect && !couldJudge(result) {
+			r.Notes = append(r.Notes, name+" is left out: it could not run on these posts")
+		} else if scores {
 			r.Methods = append(r.Methods, Method{name, ScoreResult(result, knownFor(name, o.Known), o.PerDay)})
 		}
 		if findsGaps {
@@ -140,6 +142,10 @@ func (r *Report) scoreMethods(ctx context.Context, data *throng.Data, o Options)
 	}
 	r.rankDays()
 	return nil
+}
+
+func couldJudge(result *throng.Result) bool {
+	return len(result.Events) > 0 || slices.ContainsFunc(result.Days, func(day throng.Day) bool { return day.Score != nil })
 }
 
 // knownFor returns the list as a method is held to it. An event of moran is

@@ -147,7 +147,7 @@ func (s *Sensitivity) add(people int, outcomes []Outcome) (enough bool) {
 		sites.Half = cmp.Or(sites.Half, people*one(2*caught >= sites.Trials))
 		enough = enough && sites.Half > 0
 	}
-	s.Sizes = append(s.Sizes, Size{People: people, Caught: len(delays), MedianDelayMinutes: median(delays)})
+	s.Sizes = append(s.Sizes, Size{People: people, Caught: len(delays), MedianDelayMinutes: medianDelay(delays)})
 	s.Half = cmp.Or(s.Half, people*one(2*len(delays) >= s.Trials))
 	s.Most = cmp.Or(s.Most, people*one(10*len(delays) >= 9*s.Trials))
 	return enough && s.Most > 0

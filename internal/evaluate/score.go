@@ -9,6 +9,7 @@ import (
 	"github.com/throng/throng"
 	"github.com/throng/throng/event"
 	"github.com/throng/throng/internal/clock"
+	"github.com/throng/throng/stat/quantile"
 )
 
 // DefaultPerDay is how many events a person can be expected to read for each day of data.
@@ -87,7 +88,7 @@ func ScoreResult(result *throng.Result, list []throng.Known, perDay float64) Sco
 		}
 		s.Outcomes = append(s.Outcomes, o)
 	}
-	s.OtherEvents, s.MedianDelayMinutes = s.Events-len(firsts), median(delays)
+	s.OtherEvents, s.MedianDelayMinutes = s.Events-len(firsts), medianDelay(delays)
 	return s
 }
 
@@ -165,14 +166,10 @@ func largestRegion(result *throng.Result) string {
 
 func dateOf(t time.Time) clock.Date { return clock.New(t.Location()).Date(t.Unix()) }
 
-// median returns nil where there is none, or it is endless.
-func median(values []float64) *float64 {
-	if len(values) == 0 {
-		return nil
-	}
-	slices.Sort(values)
-	middle := (values[(len(values)-1)/2] + values[len(values)/2]) / 2
-	if math.IsInf(middle, 0) {
+// medianDelay returns nil where there is none, or it is endless.
+func medianDelay(delays []float64) *float64 {
+	middle := quantile.Median(delays)
+	if len(delays) == 0 || math.IsInf(middle, 0) {
 		return nil
 	}
 	return &middle

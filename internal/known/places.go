@@ -1,6 +1,7 @@
 package known
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"io"
@@ -9,8 +10,25 @@ import (
 	"github.com/throng/throng/geo"
 )
 
-// ReadPlaces reads delimited text with the columns name, lat, lon and radius_m.
-func ReadPlaces(r io.Reader) ([]geo.Place, error) {
+// districtRadiusM is the radius from which a circle is a district.
+const districtRadiusM = 1000
+
+// ReadPlaces reads delimited text with the columns name, lat, lon and radius_m, GeoJSON, or an
+// extract of OpenStreetMap, which it goes through up to three times.
+func ReadPlaces(r io.ReadSeeker) ([]geo.Place, error) {
+	head := make([]byte, 64)
+	n, _ := io.ReadFull(r, head) // a short file is judged by what it has
+	whole := io.MultiReader(bytes.NewReader(head[:n]), r)
+	switch {
+	case bytes.Contains(head, []byte("OSMHeader")):
+		return readExtract(r)
+	case bytes.HasPrefix(bytes.TrimLeft(head, "\ufeff \t\r\n"), []byte("{")):
+		return readFeatures(whole)
+	}
+	return readCircles(whole)
+}
+
+func readCircles(r io.Reader) ([]geo.Place, error) {
 	lines, err := readLines(r)
 	if err != nil {
 		return nil, err
@@ -34,7 +52,7 @@ func ReadPlaces(r io.Reader) ([]geo.Place, error) {
 		case lineOf[name] > 0:
 			return nil, fmt.Errorf("lines %d and %d are both named %q", lineOf[name], row.line, name)
 		default:
-			places[i], lineOf[name] = geo.Place{Name: name, Centre: *centre, RadiusM: radius}, row.line
+			places[i], lineOf[name] = geo.Place{Name: name, Centre: *centre, RadiusM: radius, District: radius >= districtRadiusM}, row.line
 		}
 	}
 	return places, nil

@@ -24,7 +24,7 @@ import (
 const maxBytes = 16 << 20
 
 // ReadFile calls Read or ReadPlaces on a file.
-func ReadFile[T any](path string, read func(io.Reader) ([]T, error)) ([]T, error) {
+func ReadFile[T any](path string, read func(io.ReadSeeker) ([]T, error)) ([]T, error) {
 	file, err := os.Open(path)
 	if err != nil {
 		return nil, err

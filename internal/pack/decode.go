@@ -96,6 +96,10 @@ func (r *reader) posts() *post.Posts {
 			p.Text.Add(r.text()...)
 		}
 	}
+	if columns&hasVenue != 0 {
+		p.VenueNames = r.names()
+		p.Venue = unsigneds[int32](r, rows, int64(len(p.VenueNames)-1))
+	}
 	return p
 }
 

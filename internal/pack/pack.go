@@ -4,7 +4,7 @@
 // the frame holds, with every number a varint as in encoding/binary:
 //
 //	rows      unsigned
-//	columns   unsigned: a bit for each optional column, from flags (1) to text (64)
+//	columns   unsigned: a bit for each optional column, from flags (1) to venue (128)
 //	time      for each row, signed: Unix seconds less those of the row before
 //	lat, lon  each column likewise, in ten-millionths of a degree
 //	flags     for each row, unsigned: 1 coarse place, 4 date only, 8 the author is an incident
@@ -14,6 +14,7 @@
 //	source    names; then for each row, unsigned: an index into them
 //	tags      names; then for each row a count and so many indexes
 //	text      for each row a length and so many bytes of UTF-8
+//	venue     as source
 //
 // Names are a count, and then for each a length and so many bytes of UTF-8.
 // The first row's time and place are differences from zero.
@@ -46,6 +47,7 @@ const (
 	hasSource
 	hasTags
 	hasText
+	hasVenue
 	allColumns = 1<<iota - 1
 )
 
@@ -80,6 +82,9 @@ func Split(p *post.Posts) ([]*post.Posts, error) {
 func sizeBound(p *post.Posts, i int) int {
 	const numbers, perName = 48, 6
 	size := numbers + len(p.Text.At(i))
+	if len(p.Venue) > 0 {
+		size += perName + len(p.VenueOf(i))
+	}
 	if len(p.Source) > 0 {
 		size += perName + len(p.SourceNames[p.Source[i]])
 	}
@@ -119,13 +124,18 @@ func Encode(p *post.Posts) []byte {
 			out = append(appendUnsigned(out, len(p.Text.At(i))), p.Text.At(i)...)
 		}
 	}
+	if columns&hasVenue != 0 {
+		var venues []int32
+		out, venues = appendNames(out, p.Venue, p.VenueNames)
+		out = appendUnsigned(out, venues...)
+	}
 	return compressor().EncodeAll(out, append(make([]byte, 0, len(out)), Version))
 }
 
 func columnsOf(p *post.Posts) int {
 	columns := 0
 	for bit, size := range []int{
-		len(p.Flags), len(p.Weight), len(p.ID), len(p.Author), len(p.Source), len(p.Tags.All()), len(p.Text.All()),
+		len(p.Flags), len(p.Weight), len(p.ID), len(p.Author), len(p.Source), len(p.Tags.All()), len(p.Text.All()), len(p.Venue),
 	} {
 		if size > 0 {
 			columns |= 1 << bit

@@ -14,63 +14,120 @@ import (
 // Credit must be shown wherever the names are published.
 const Credit = "Place names from GeoNames (geonames.org), CC BY 4.0"
 
-const (
-	nearM     = 8000   // beyond this, a description gives the distance and direction
-	farthestM = 200000 // beyond this, a place says nothing about a point
-)
+// farthestM is the distance beyond which a place says nothing about a point.
+const farthestM = 200_000
 
 // Place is a city, town, village or neighbourhood.
 type Place struct {
 	Name       string
 	Point      geo.Point
 	Population int // 0 if unknown
+	// Country is an ISO 3166 code, and Province GeoNames' code within it.
+	Country, Province string
+	// Section says that it is known to be a part of a town.
+	Section bool
 }
 
-// Near describes a point by the closest place: "near Bellaire", "32 km north of
-// Tonopah" or, far from any, by its coordinates.
+// Near describes a point by the closest place that will do: "near Bellaire", "1.4 km south of
+// Chinatown" or, far from any, by its coordinates. In a city, another town's name does not do.
 func Near(at geo.Point) string {
-	for _, radius := range []float64{nearM, farthestM} {
-		closest, distance := Place{}, math.Inf(1)
-		visit(at, radius, func(p Place, d float64) {
-			if d < distance {
-				closest, distance = p, d
+	const closeM, quarterM = 700, 8000
+	city, found := cityAt(at)
+	if !found {
+		return "at " + coordinates(at)
+	}
+	inCity := geo.Distance(at, city.Point) <= city.radiusM()
+	best, least := city, geo.Distance(at, city.Point)
+	reach := min(least, farthestM)
+	if inCity {
+		reach = min(least, quarterM)
+	}
+	visit(at, reach, func(p Place, distance float64) {
+		if inCity && !p.mayBePartOf(city) && distance > p.radiusM()+closeM/2 {
+			return
+		}
+		if distance < least {
+			best, least = p, distance
+		}
+	})
+	switch {
+	case least <= closeM:
+		return "near " + best.Name
+	case best == city && inCity:
+		return fmt.Sprintf("%s, %s %s of the centre", city.Name, kilometres(least), direction(city.Point, at))
+	}
+	return fmt.Sprintf("%s %s of %s", kilometres(least), direction(best.Point, at), best.Name)
+}
+
+func kilometres(metres float64) string {
+	if metres < 2950 {
+		return fmt.Sprintf("%.1f km", metres/1000)
+	}
+	return fmt.Sprintf("%.0f km", metres/1000)
+}
+
+// mayBePartOf is false for a place that is known to be a town of its own. Boroughs are listed as towns, but are large.
+func (p Place) mayBePartOf(city Place) bool {
+	const borough = 150_000
+	return p.Country == city.Country && p.Province == city.Province && (p.Section || p.Population == 0 || p.Population >= borough)
+}
+
+// City returns the name of the city that the point is in or belongs with or, far from any, its coordinates.
+func City(at geo.Point) string {
+	if city, found := cityAt(at); found {
+		return city.Name
+	}
+	return coordinates(at)
+}
+
+// Country returns the ISO 3166 code of the country of the place that is nearest to the point, or "".
+func Country(at geo.Point) (code string) {
+	for _, radius := range []float64{farthestM / 10, farthestM} {
+		least := radius
+		visit(at, radius, func(p Place, distance float64) {
+			if distance < least {
+				code, least = p.Country, distance
 			}
 		})
-		switch {
-		case distance <= nearM:
-			return "near " + closest.Name
-		case distance <= farthestM:
-			return fmt.Sprintf("%.0f km %s of %s", distance/1000, direction(closest.Point, at), closest.Name)
+		if code != "" {
+			break
 		}
 	}
-	return "at " + coordinates(at)
+	return code
 }
 
-// City returns the name of the city that a region centred on the point would be
-// called after or, far from any, the point's coordinates.
-func City(at geo.Point) string {
-	name, strongest := coordinates(at), 0.0
+func cityAt(at geo.Point) (city Place, found bool) {
+	strongest := 0.0
 	for _, radius := range []float64{farthestM / 3, farthestM} {
-		visit(at, radius, func(p Place, d float64) {
-			if pull := p.pull(d); pull > strongest {
-				name, strongest = p.Name, pull
+		visit(at, radius, func(p Place, distance float64) {
+			if pull := p.pull(distance); pull > strongest {
+				city, strongest = p, pull
 			}
 		})
 		if strongest > 0 {
 			break
 		}
 	}
-	return name
+	return city, strongest > 0
+}
+
+// radiusM is about how far the place reaches.
+func (p Place) radiusM() float64 {
+	const peoplePerM2, denseTownM = 3000e-6, 1000
+	radius := math.Sqrt(float64(p.Population+1) / peoplePerM2 / math.Pi)
+	if radius < 3*denseTownM { // a small town beside a city is dense
+		return min(radius, denseTownM)
+	}
+	return radius
 }
 
 // pull is about the population inside the area that the place is likely to
 // cover, and falls quickly outside it. So a metropolis outweighs its boroughs,
 // but not the next city.
 func (p Place) pull(distanceM float64) float64 {
-	const peoplePerM2, leastRadiusM = 3000e-6, 3000
-	people := float64(p.Population + 1)
-	radius := max(math.Sqrt(people/peoplePerM2/math.Pi), leastRadiusM)
-	return people / (1 + math.Pow(distanceM/radius, 4))
+	const leastRadiusM = 3000
+	far := distanceM / max(p.radiusM(), leastRadiusM)
+	return float64(p.Population+1) / (1 + far*far*far*far)
 }
 
 // Within returns at most limit places inside the circle, the most populous first.

@@ -4,8 +4,9 @@ import (
 	"archive/zip"
 	_ "embed" // for places.zip
 	"fmt"
-	"io/fs"
+	"io"
 	"math"
+	"slices"
 	"strconv"
 	"strings"
 	"sync"
@@ -21,20 +22,39 @@ const (
 )
 
 // archive has a file for each tile, with a line for each place: latitude,
-// longitude, population and name, between tabs.
+// longitude, population, country, province, whether it is a section, and name, between tabs.
 //
 //go:embed places.zip
 var archive string
 
+// CountriesFile is the archive's file with a line for each country: its code, the people in its places, and its name.
+const CountriesFile = "countries"
+
+var files = sync.OnceValue(func() *zip.Reader { return must(zip.NewReader(strings.NewReader(archive), int64(len(archive)))) })
+
+func unpack(file *zip.File) string { return string(must(io.ReadAll(must(file.Open())))) }
+
 // tiles maps the name of each tile that has places to a function that unpacks it once.
 var tiles = sync.OnceValue(func() map[string]func() []Place {
-	files := must(zip.NewReader(strings.NewReader(archive), int64(len(archive))))
-	byName := make(map[string]func() []Place, len(files.File))
-	for _, file := range files.File {
-		byName[file.Name] = sync.OnceValue(func() []Place { return parseTile(string(must(fs.ReadFile(files, file.Name)))) })
+	byName := make(map[string]func() []Place, len(files().File))
+	for _, file := range files().File {
+		if file.Name != CountriesFile {
+			byName[file.Name] = sync.OnceValue(func() []Place { return parseTile(unpack(file)) })
+		}
 	}
 	return byName
 })
+
+// country returns a country's name, and how many people its places have.
+func country(code string) (name string, people int) {
+	at := slices.IndexFunc(files().File, func(file *zip.File) bool { return file.Name == CountriesFile })
+	for line := range strings.Lines(unpack(files().File[at])) {
+		if fields := strings.Split(strings.TrimSpace(line), "\t"); fields[0] == code {
+			return fields[2], must(strconv.Atoi(fields[1]))
+		}
+	}
+	return "", 0
+}
 
 // must is for the embedded data, all of which a test reads.
 func must[T any](value T, err error) T {
@@ -47,13 +67,14 @@ func must[T any](value T, err error) T {
 func parseTile(text string) []Place {
 	places := make([]Place, 0, strings.Count(text, "\n"))
 	for line := range strings.Lines(text) {
-		lat, rest, _ := strings.Cut(line, "\t")
-		lon, rest, _ := strings.Cut(rest, "\t")
-		population, name, _ := strings.Cut(rest, "\t")
+		var fields [6]string
+		for i := range fields {
+			fields[i], line, _ = strings.Cut(line, "\t")
+		}
 		places = append(places, Place{
-			Name:       strings.TrimSuffix(name, "\n"),
-			Point:      geo.Point{Lat: must(strconv.ParseFloat(lat, 64)), Lon: must(strconv.ParseFloat(lon, 64))},
-			Population: must(strconv.Atoi(population)),
+			Name:       strings.TrimSuffix(line, "\n"),
+			Point:      geo.Point{Lat: must(strconv.ParseFloat(fields[0], 64)), Lon: must(strconv.ParseFloat(fields[1], 64))},
+			Population: must(strconv.Atoi(fields[2])), Country: fields[3], Province: fields[4], Section: fields[5] == "true",
 		})
 	}
 	return places
@@ -79,11 +100,11 @@ func visit(centre geo.Point, radiusM float64, do func(p Place, distanceM float64
 	columns := min(tileColumn(centre.Lon+east)-first+1, tileColumns)
 	for row := tileRow(centre.Lat - north); row <= tileRow(centre.Lat+north); row++ {
 		for column := range columns {
-			unpack := tiles()[tileName(row, first+column)]
-			if unpack == nil {
+			tile := tiles()[tileName(row, first+column)]
+			if tile == nil {
 				continue
 			}
-			for _, p := range unpack() {
+			for _, p := range tile() {
 				if math.Abs(p.Point.Lat-centre.Lat) > north {
 					continue
 				}

@@ -143,7 +143,7 @@ func (d *draft) finish(options Options) (err error) {
 	// The place is settled before --from and --to are applied, so that they change neither name nor zone.
 	d.Extent = geo.DefaultExtent(p.Lat, p.Lon)
 	centre, before := d.Extent.Plane.Origin, p.Len()
-	d.Name = slug(place.City(centre))
+	d.Name = slug(place.Region(d.Extent, func() []geo.Point { return samplePoints(p) }))
 	if d.Zone == nil {
 		d.Zone, err = zoneOf(p, centre)
 		if err != nil {
@@ -216,4 +216,15 @@ func slug(name string) string {
 	}, unaccented.Replace(norm.NFD.String(strings.ToLower(name))))
 	words := strings.FieldsFunc(plain, func(r rune) bool { return (r < 'a' || r > 'z') && (r < '0' || r > '9') })
 	return cmp.Or(strings.Join(words, "-"), "region")
+}
+
+// samplePoints returns the points of a few hundred posts, whatever the order of the rows.
+func samplePoints(p *post.Posts) (points []geo.Point) {
+	const wanted = 200
+	for i := range p.Len() {
+		if p.Fingerprint(i) <= math.MaxUint64/uint64(p.Len()/wanted+1) && len(points) < 10*wanted {
+			points = append(points, p.Point(i))
+		}
+	}
+	return points
 }

@@ -163,7 +163,7 @@ func clusterFeatures(result *throng.ClustersResult) (features []Feature) {
 			if d.Disc == nil {
 				continue
 			}
-			feature := Feature{PointAt(d.Point), map[string]any{}}
+			feature := Feature{Geometry: PointAt(d.Point), Properties: map[string]any{}}
 			for c, cell := range differenceCells(a.Region, d) {
 				feature.Properties[columns[c]] = cell
 			}

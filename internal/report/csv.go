@@ -4,8 +4,10 @@ import (
 	"encoding/csv"
 	"fmt"
 	"io"
+	"iter"
 	"math"
 	"reflect"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -80,3 +82,24 @@ func Inert(text string) string {
 	}
 	return text
 }
+
+// WriteRows writes rows of someone else's text as CSV that a spreadsheet will not run. Numbers stay numbers.
+func WriteRows(w io.Writer, header []string, rows iter.Seq[[]string]) error {
+	out := csv.NewWriter(w) // keeps its first failure for Error
+	write := func(cells []string) {
+		for i, cell := range cells {
+			if inert := Inert(cell); inert != cell && !signedNumber.MatchString(cell) {
+				cells[i] = inert
+			}
+		}
+		_ = out.Write(cells)
+	}
+	write(header)
+	for row := range rows {
+		write(row)
+	}
+	out.Flush()
+	return out.Error()
+}
+
+var signedNumber = regexp.MustCompile(`^ *[-+]\d*[.,]?\d+([eE][-+]?\d+)? *$`)

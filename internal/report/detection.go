@@ -13,7 +13,7 @@ import (
 )
 
 // DetectionSeries names the CSV series of Detection.
-func DetectionSeries() []string { return []string{"events", "days", "gaps", "timeline"} }
+func DetectionSeries() []string { return []string{"events", "days", "gaps", "timeline", "planned"} }
 
 // Detection is the document of a detection. Its table shows the top stories, or
 // all if top is 0; the other forms hold all.
@@ -22,12 +22,13 @@ func Detection(result *throng.Result, data *throng.Data, top int) Document {
 		Table: func(text *Text) {
 			text.Events(result, top)
 			text.unusualDays(result)
+			text.planned(result.Planned)
 			text.gaps(result)
 			text.unjudged(result)
 		},
 		JSON: result,
 		Series: []Series{
-			EventSeries(result.Events), DaySeries(result.Days), gapSeries(result.Gaps), timelineSeries(result.Regions),
+			EventSeries(result.Events), DaySeries(result.Days), gapSeries(result.Gaps), timelineSeries(result.Regions), plannedSeries(result.Planned),
 		},
 		Features: func() []Feature { return EventFeatures(result.Events) },
 		Page:     &Page{Data: data, Detection: result},
@@ -62,19 +63,20 @@ func (t *Text) Events(result *throng.Result, top int) {
 	rows := make([][]string, len(shown))
 	for i, e := range shown {
 		rows[i] = []string{
-			numbers[i], when(e, oneYear), where(e, len(result.Regions) > 1), string(e.Kind),
+			numbers[i], string(e.Status), when(e, oneYear), where(e, len(result.Regions) > 1), string(e.Kind),
 			Count(e.Observed), About(e.Expected), change(e.Observed, e.Expected), Rarity(e.RecurrenceDays),
 			ordinal(e.TimesHere), more[i], detectedAfter(e), subject(e),
 		}
 		if allRare {
-			rows[i][7] = ""
+			rows[i][8] = ""
 		}
 	}
 	t.Linef("")
 	t.Table([]Column{
 		{Title: "#", Right: true},
+		{Title: "STATUS"},
 		{Title: "WHEN"},
-		{Title: "WHERE", Max: 36},
+		{Title: "WHERE", Max: 44},
 		{Title: "KIND"},
 		{Title: strings.ToUpper(unit(shown)), Right: true},
 		{Title: "USUAL", Right: true},
@@ -106,14 +108,25 @@ func storyLength(story []throng.Event) string {
 }
 
 func headline(result *throng.Result) string {
-	found := "No events"
+	found, judged, chosen := "No events", 0.0, false
+	for _, r := range result.Regions {
+		if r.Period != nil {
+			judged, chosen = max(judged, r.Period.Judged), chosen || !r.Period.Start.Equal(r.First) || r.Period.End.Sub(r.Last).Abs() > 24*time.Hour
+		}
+	}
 	switch {
 	case len(result.Events) > 0:
 		found = Plural(len(result.Events), "event")
-	case len(result.Unjudged) > 0 && !judgedAny(result):
+	case !result.JudgedEnough() && judged == 0:
 		found = "Nothing could be judged"
+	case !result.JudgedEnough():
+		found = "Too little could be judged"
 	case len(result.Unjudged) > 0:
 		found = "No events, where they could be judged,"
+	}
+	if chosen && len(result.Regions) == 1 {
+		r := result.Regions[0]
+		return fmt.Sprintf("%s in %s, %s (%s time)", found, r.Name, brief(r.Period.Start, r.Period.End), r.Zone)
 	}
 	line := found + " in " + Plural(result.Input.Posts, "post")
 	if len(result.Regions) != 1 {
@@ -172,68 +185,4 @@ func subject(e throng.Event) string {
 		return strings.TrimSpace("[planned: " + e.Planned + "] " + about)
 	}
 	return about
-}
-
-func (t *Text) unusualDays(result *throng.Result) {
-	days := slices.DeleteFunc(slices.Clone(result.Days), func(d throng.Day) bool { return d.Score == nil })
-	if len(days) == 0 {
-		return
-	}
-	slices.SortStableFunc(days, func(a, b throng.Day) int { return cmp.Compare(*b.Score, *a.Score) })
-	var names []string
-	for _, day := range days[:min(3, len(days))] {
-		names = append(names, fmt.Sprintf("%.3s %s%s", day.Date.Weekday(), day.Date, inRegion(result, day.Region)))
-	}
-	t.Linef("")
-	t.Linef("Most unusual days: %s", strings.Join(names, ", "))
-}
-
-func (t *Text) gaps(result *throng.Result) {
-	if len(result.Gaps) == 0 {
-		return
-	}
-	longest := slices.MaxFunc(result.Gaps, func(a, b throng.Gap) int {
-		return cmp.Compare(a.End.Sub(a.Start), b.End.Sub(b.Start))
-	})
-	span := strings.Join(strings.Fields(Span(longest.Start, longest.End)), " ") + inRegion(result, longest.Region)
-	if len(result.Gaps) > 1 {
-		span = "the longest is " + span
-	}
-	t.Linef("%s in the data, not judged: %s", Plural(len(result.Gaps), "gap"), span)
-}
-
-// judgedAny reports whether any of the regions' time lies outside the spans that could not be judged.
-func judgedAny(result *throng.Result) bool {
-	var judged time.Duration
-	for _, r := range result.Regions {
-		judged += r.Last.Sub(r.First)
-	}
-	for _, u := range result.Unjudged {
-		judged -= u.End.Sub(u.Start)
-	}
-	return judged > 0
-}
-
-var unjudgedReasons = map[event.Reason]string{
-	event.TooFewDays:  "too few days to compare it with",
-	event.TooFewPosts: "only stray rows",
-	event.Excluded:    "the days to compare it with are all excluded",
-}
-
-func (t *Text) unjudged(result *throng.Result) {
-	const most = 3
-	for _, u := range result.Unjudged[:min(most, len(result.Unjudged))] {
-		span := strings.Join(strings.Fields(Span(u.Start, u.End)), " ")
-		t.Linef("Not judged: %s%s (%s)", span, inRegion(result, u.Region), unjudgedReasons[u.Reason])
-	}
-	if rest := len(result.Unjudged) - most; rest > 0 {
-		t.Linef("... and %s that JSON lists.", Plural(rest, "more span"))
-	}
-}
-
-func inRegion(result *throng.Result, name string) string {
-	if len(result.Regions) > 1 {
-		return " in " + name
-	}
-	return ""
 }

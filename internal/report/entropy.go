@@ -86,11 +86,11 @@ func entropyCentroids(result *throng.EntropyResult) Series {
 // entropyFeatures returns the outline of each region's grid, and its centroids.
 func entropyFeatures(result *throng.EntropyResult) (features []Feature) {
 	for _, a := range result.Entropy {
-		features = append(features, Feature{PolygonOf(a.Grid.Corners[:]), map[string]any{"region": a.Region, "side": a.Grid.Side}})
+		features = append(features, Feature{Geometry: PolygonOf(a.Grid.Corners[:]), Properties: map[string]any{"region": a.Region, "side": a.Grid.Side}})
 		for _, slot := range a.Slots {
 			day := a.Days[slot.Date-a.Days[0].Date]
 			for _, c := range slot.Centroids {
-				features = append(features, Feature{PointAt(c.Point), map[string]any{
+				features = append(features, Feature{Geometry: PointAt(c.Point), Properties: map[string]any{
 					"region": a.Region, "start": slot.Start, "cell": c.Cell, "day_score": day.Score, "anomalous": day.Anomalous,
 				}})
 			}

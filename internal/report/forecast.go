@@ -50,7 +50,7 @@ func (t *Text) forecast(f throng.PlaceForecast) {
 	}
 	var rows [][]string
 	for _, step := range shown {
-		row := []string{Span(step.Start, step.End), About(step.Expected), Count(step.Low) + " to " + Count(step.High), "", ""}
+		row := []string{Span(step.Start, step.End), About(step.Expected), Count(step.Low) + " to " + Count(step.High), "", "", step.Holiday}
 		if hourly {
 			hours := slices.DeleteFunc(slices.Clone(f.Steps), func(h event.Step) bool { return h.Start.Before(step.Start) || !h.Start.Before(step.End) })
 			busiest := slices.MaxFunc(hours, func(a, b event.Step) int { return cmp.Compare(a.Expected, b.Expected) })
@@ -63,5 +63,6 @@ func (t *Text) forecast(f throng.PlaceForecast) {
 	} else {
 		t.Linef("%s, as a whole", f.Place)
 	}
-	t.Table(append([]Column{{Title: "WHEN"}}, numberColumns(strings.ToUpper(event.StepUnit(f.Unit, int(shown[0].End.Sub(shown[0].Start).Minutes()), len(f.Steps) == len(f.Days))), "RANGE", "BUSIEST HOUR", "IN IT")...), rows)
+	unit := event.StepUnit(f.Unit, int(shown[0].End.Sub(shown[0].Start).Minutes()), len(f.Steps) == len(f.Days))
+	t.Table(slices.Concat([]Column{{Title: "WHEN"}}, numberColumns(strings.ToUpper(unit), "RANGE", "BUSIEST HOUR", "IN IT"), []Column{{Title: "HOLIDAY"}}), rows)
 }

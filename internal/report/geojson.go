@@ -3,6 +3,9 @@ package report
 import (
 	"bufio"
 	"encoding/json"
+	"fmt"
+	"math"
+	"strings"
 
 	"github.com/paulmach/orb"
 	"github.com/paulmach/orb/clip"
@@ -17,6 +20,42 @@ import (
 type Feature struct {
 	Geometry   Geometry
 	Properties map[string]any
+	// Circle stands for the feature where another kind of geometry is wanted.
+	Circle geo.Circle
+}
+
+// Geometries lists the kinds of geometry that all the features of a file can be given.
+func Geometries() []string { return []string{"points", "polygons"} }
+
+// as returns the feature's geometry as one of the Geometries.
+func (f Feature) as(kind string) Geometry {
+	const corners, leastRadiusM = 36, 50
+	circle := f.Circle
+	if at, isPoint := f.Geometry.Coordinates.(orb.Point); isPoint {
+		circle.Centre = geo.Point{Lat: at.Lat(), Lon: at.Lon()}
+	} else if circle.RadiusM == 0 {
+		middle := f.Geometry.Coordinates.(orb.Geometry).Bound().Center()
+		circle.Centre = geo.Point{Lat: middle.Lat(), Lon: middle.Lon()}
+	}
+	geometry := f.Geometry
+	switch {
+	case kind == "points":
+		return PointAt(circle.Centre)
+	case kind == "":
+		return geometry
+	case !strings.HasSuffix(geometry.Type, "Polygon"):
+		var ring []geo.Point
+		for i := range corners {
+			sin, cos := math.Sincos(2 * math.Pi * float64(i) / corners)
+			radius := max(circle.RadiusM, leastRadiusM)
+			ring = append(ring, geo.NewPlane(circle.Centre).Unproject(geo.XY{X: radius * cos, Y: radius * sin}))
+		}
+		geometry = PolygonOf(ring)
+	}
+	if polygon, single := geometry.Coordinates.(orb.Polygon); single {
+		return Geometry{"MultiPolygon", orb.MultiPolygon{polygon}}
+	}
+	return geometry
 }
 
 // Geometry is a GeoJSON geometry.
@@ -88,14 +127,19 @@ func position(p geo.Point) orb.Point {
 }
 
 // writeGeoJSON writes a feature collection with one feature on each line.
-func writeGeoJSON(w *bufio.Writer, features []Feature) error {
-	_, _ = w.WriteString(`{"type":"FeatureCollection","features":[`)
+func writeGeoJSON(w *bufio.Writer, features []Feature, options Options) error {
+	_, _ = w.WriteString(`{"type":"FeatureCollection",`)
+	if options.Title != "" {
+		name, _ := json.Marshal(options.Title) // no string fails
+		_, _ = fmt.Fprintf(w, `"name":%s,`, name)
+	}
+	_, _ = w.WriteString(`"features":[`)
 	for i, feature := range features {
 		line, err := json.Marshal(struct {
 			Type       string         `json:"type"`
 			Geometry   Geometry       `json:"geometry"`
 			Properties map[string]any `json:"properties"`
-		}{"Feature", feature.Geometry, feature.Properties})
+		}{"Feature", feature.as(options.Geometry), feature.Properties})
 		if err != nil {
 			return err
 		}

@@ -1,13 +1,17 @@
 package report
 
 import (
+	"bytes"
 	"cmp"
 	"encoding/json"
 	"fmt"
 	"io"
 	"slices"
 
+	"github.com/klauspost/compress/flate"
+
 	"github.com/throng/throng"
+	"github.com/throng/throng/event"
 	"github.com/throng/throng/internal/evaluate"
 	"github.com/throng/throng/paper"
 )
@@ -21,6 +25,9 @@ const (
 	maxEvents        = 4000
 	maxCurves        = 1500
 	maxForecastSteps = 50_000
+	maxSites         = 1000
+	// maxProfileHours is shared by the profiles.
+	maxProfileHours = 2_000_000
 )
 
 // Page is what a web page shows. Each part that is set becomes a tab.
@@ -35,6 +42,9 @@ type Page struct {
 	Moran      *throng.MoranResult
 	Evaluation *evaluate.Report
 	Forecast   *throng.ForecastResult
+	Places     *throng.PlacesResult
+
+	opens string // the tab to open on, if not that of the leading result
 }
 
 // pageReport is the Report of web/src/model.ts.
@@ -45,10 +55,14 @@ type pageReport struct {
 	Methods    map[string]*pageMethods `json:"methods"`
 	Evaluation *evaluate.Report        `json:"evaluation,omitempty"`
 	Forecasts  []throng.PlaceForecast  `json:"forecasts,omitempty"`
+	Places     []event.Site            `json:"places,omitempty"`
+	// Profiles is their JSON, deflated. The page unpacks it when it is first wanted.
+	Profiles []byte `json:"profiles,omitempty"`
+	Title    string `json:"title,omitempty"`
 }
 
 // write halves the detail until the page is small enough to send to a colleague.
-func (p *Page) write(w io.Writer, basemap string) error {
+func (p *Page) write(w io.Writer, options Options) error {
 	backdrops := map[string]Backdrop{}
 	if p.Data != nil && (p.Detection != nil || p.Entropy != nil || p.Clusters != nil || p.Moran != nil) {
 		for _, region := range p.Data.Regions {
@@ -57,13 +71,13 @@ func (p *Page) write(w io.Writer, basemap string) error {
 	}
 	for thrift := 1; ; thrift *= 2 {
 		report := p.report(thrift)
-		report.Backdrops = backdrops
+		report.Backdrops, report.Title = backdrops, options.Title
 		encoded, err := json.Marshal(report)
 		if err != nil {
 			return err
 		}
 		if len(encoded) <= maxReportBytes || thrift == leanest {
-			return writeHTML(w, encoded, basemap)
+			return writeHTML(w, encoded, options.Basemap)
 		}
 	}
 }
@@ -83,6 +97,10 @@ func (p *Page) report(thrift int) pageReport {
 				Count(len(report.Forecasts)), Count(len(all))))
 		}
 	}
+	if p.Places != nil {
+		report.addPlaces(p.Places, thrift)
+	}
+	report.Opens = cmp.Or(p.opens, report.Opens)
 	all := len(report.Events)
 	report.Events = slices.Clone(report.Events[:min(all, maxEvents/thrift)])
 	if len(report.Events) < all {
@@ -101,6 +119,37 @@ func (p *Page) report(thrift int) pageReport {
 		report.Regions[i].Timeline = coarser(report.Regions[i].Timeline, maxTimelineSteps/thrift/len(report.Regions))
 	}
 	return report
+}
+
+// ProfilesFor returns how many profiles of places, and of squares, a page of the data has room for.
+func ProfilesFor(data *throng.Data) int {
+	const most, fewest = 300, 20
+	times := data.Regions[0].Posts.Time
+	return min(max(maxProfileHours/2/int((times[len(times)-1]-times[0])/3600+1), fewest*len(data.Regions)), most*len(data.Regions))
+}
+
+func (r *pageReport) addPlaces(result *throng.PlacesResult, thrift int) {
+	for i, site := range result.Places {
+		if i < maxSites/thrift || site.District {
+			site.Week = nil // the profiles have it
+			r.Places = append(r.Places, site)
+		}
+	}
+	var profiles []event.Profile
+	taken := map[bool]int{}
+	for _, profile := range result.Profiles {
+		isTile := profile.Name == ""
+		taken[isTile]++
+		if taken[isTile]*thrift <= len(result.Profiles) {
+			profiles = append(profiles, profile)
+		}
+	}
+	// These write plain numbers to memory, which cannot fail.
+	var packed bytes.Buffer
+	deflater, _ := flate.NewWriter(&packed, flate.DefaultCompression)
+	_ = json.NewEncoder(deflater).Encode(append([]event.Profile{}, profiles...))
+	_ = deflater.Close()
+	r.Profiles = packed.Bytes()
 }
 
 // leading returns the result that gives the page its events, days and notes, and the tab that shows it.
@@ -135,7 +184,7 @@ func coarser(curve *throng.Curve, limit int) *throng.Curve {
 		return nil
 	}
 	join := len(curve.Observed)/max(limit, 1) + 1
-	joined := &throng.Curve{Start: curve.Start, StepMinutes: curve.StepMinutes * join, Observed: []int{}, Expected: []float64{}}
+	joined := &throng.Curve{Start: curve.Start, StepMinutes: curve.StepMinutes * join, Unit: curve.Unit, Observed: []int{}, Expected: []float64{}}
 	for i, observed := range curve.Observed {
 		if i%join == 0 {
 			joined.Observed, joined.Expected = append(joined.Observed, 0), append(joined.Expected, 0)

@@ -63,6 +63,10 @@ type Options struct {
 	// Basemap is a style or tile URL that the page loads as it opens. Without
 	// one the page makes no request until its reader asks for streets.
 	Basemap string
+	// Title heads a table or a page, and names a GeoJSON layer.
+	Title string
+	// Geometry is one of [Geometries], or empty for each feature's own.
+	Geometry string
 }
 
 // Write writes the document in one form.
@@ -78,7 +82,11 @@ func (d Document) Write(w io.Writer, options Options) error {
 func (d Document) write(w *bufio.Writer, options Options) error {
 	switch format := options.Format; {
 	case format == FormatTable && d.Table != nil:
-		d.Table(&Text{w: w})
+		text := &Text{w: w}
+		if options.Title != "" {
+			text.Linef("%s", options.Title)
+		}
+		d.Table(text)
 		return nil
 	case format == FormatJSON && d.JSON != nil:
 		encoder := json.NewEncoder(w)
@@ -89,9 +97,9 @@ func (d Document) write(w *bufio.Writer, options Options) error {
 	case format == FormatCSV && len(d.Series) > 0:
 		return writeCSV(w, d.Series, options.Series)
 	case format == FormatGeoJSON && d.Features != nil:
-		return writeGeoJSON(w, d.Features())
+		return writeGeoJSON(w, d.Features(), options)
 	case format == FormatHTML && d.Page != nil:
-		return d.Page.write(w, options.Basemap)
+		return d.Page.write(w, options)
 	}
 	return fmt.Errorf("this result has no %s form", options.Format)
 }

@@ -1,11 +1,13 @@
 package report
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 	"time"
 
 	"github.com/throng/throng"
+	"github.com/throng/throng/event"
 	"github.com/throng/throng/geo"
 )
 
@@ -18,11 +20,15 @@ func EventSeries(events []throng.Event) Series {
 	}}
 }
 
+// citywideRadiusM is the size of the mark for a citywide event, where it must be a polygon.
+const citywideRadiusM = 1000
+
 // EventFeatures returns a feature for each event: its footprint, or its centre if it has none.
 func EventFeatures(events []throng.Event) []Feature {
 	features, columns := make([]Feature, len(events)), eventColumns()
 	for i, e := range events {
 		features[i] = Feature{Geometry: PointAt(geo.Point{Lat: e.Lat, Lon: e.Lon}), Properties: map[string]any{}}
+		features[i].Circle = geo.Circle{Centre: geo.Point{Lat: e.Lat, Lon: e.Lon}, RadiusM: cmp.Or(e.RadiusM, citywideRadiusM)}
 		if e.Footprint != nil {
 			features[i].Geometry = footprintOf(e.Footprint)
 		}
@@ -37,7 +43,7 @@ func eventColumns() []string {
 	return []string{
 		"rank", "id", "region", "kind", "scope", "start", "end", "lat", "lon", "radius_m", "place",
 		"observed", "expected", "unit", "score", "recurrence_days", "tags", "words", "methods",
-		"planned", "detected_at", "samples", "story", "times_here",
+		"planned", "detected_at", "samples", "story", "times_here", "district", "status",
 	}
 }
 
@@ -56,14 +62,14 @@ func eventCells(rank int, e throng.Event) []any {
 		rank, e.ID, e.Region, e.Kind, e.Scope, e.Start, e.End, e.Lat, e.Lon, e.RadiusM, e.Place,
 		e.Observed, e.Expected, e.Unit, e.Score, e.RecurrenceDays,
 		strings.Join(e.Tags, " "), strings.Join(e.Words, " "), strings.Join(methods, " "),
-		e.Planned, detectedAt, strings.Join(e.Samples, " | "), e.Story, e.TimesHere,
+		e.Planned, detectedAt, strings.Join(e.Samples, " | "), e.Story, e.TimesHere, e.District, e.Status,
 	}
 }
 
 // DaySeries is the series "days": each date's score and the parts of it.
 func DaySeries(days []throng.Day) Series {
 	parts := []string{"volume", "shape", "place", "tags"}
-	return Series{Name: "days", Columns: append([]string{"region", "date", "score"}, parts...), Rows: func(row func(...any)) {
+	return Series{Name: "days", Columns: slices.Concat([]string{"region", "date", "score"}, parts, []string{"holiday", "why"}), Rows: func(row func(...any)) {
 		for _, day := range days {
 			cells := []any{day.Region, day.Date, day.Score}
 			for _, name := range parts {
@@ -73,7 +79,7 @@ func DaySeries(days []throng.Day) Series {
 				}
 				cells = append(cells, cell)
 			}
-			row(cells...)
+			row(append(cells, day.Holiday, day.Why)...)
 		}
 	}}
 }
@@ -96,6 +102,15 @@ func timelineSeries(regions []throng.RegionInfo) Series {
 			for i, observed := range curve.Observed {
 				row(region.Name, curve.Start.Add(time.Duration(i*curve.StepMinutes)*time.Minute), observed, curve.Expected[i])
 			}
+		}
+	}}
+}
+
+func plannedSeries(effects []event.Effect) Series {
+	columns := []string{"name", "region", "start", "end", "observed", "expected", "unit", "effect", "events"}
+	return Series{Name: "planned", Columns: columns, Rows: func(row func(...any)) {
+		for _, e := range effects {
+			row(e.Name, e.Region, e.Start, e.End, e.Observed, e.Expected, e.Unit, e.Verdict, e.Events)
 		}
 	}}
 }

@@ -20,6 +20,7 @@ type exportedPost struct {
 	ID     string   `json:"id,omitempty" doc:"A keyed hash"`
 	User   string   `json:"user,omitempty" doc:"A keyed hash"`
 	Source string   `json:"source,omitempty"`
+	Venue  string   `json:"venue,omitempty"`
 	Count  *uint32  `json:"count,omitempty"`
 	Coarse bool     `json:"coarse,omitempty"`
 	Tags   []string `json:"tags,omitempty"`
@@ -72,6 +73,7 @@ func exported(posts *post.Posts, i int, zone *time.Location) exportedPost {
 	if len(posts.Weight) > 0 {
 		line.Count = &posts.Weight[i]
 	}
+	line.Venue = posts.VenueOf(i)
 	if len(posts.Source) > 0 {
 		line.Source = posts.SourceNames[posts.Source[i]]
 	}

@@ -35,14 +35,14 @@ func withDensity(options Options, in paper.Input, slots []paper.Slot) Options {
 		}
 	}
 	if options.MinPoints == 0 {
-		options.MinPoints = max(post.MinAuthors, int(math.Round(math.Log(median(sizes, 1)))))
+		options.MinPoints = max(post.MinAuthors, int(math.Round(math.Log(max(1, quantile.Median(sizes))))))
 	}
 	if options.EpsM == 0 {
 		var distances []float64
 		for _, cloud := range clouds {
 			distances = append(distances, kDistances(cloud, options.MinPoints)...)
 		}
-		options.EpsM = min(max(math.Ceil(median(distances, 0)), smallestDefaultEpsM), greatestEpsM)
+		options.EpsM = min(max(math.Ceil(quantile.Median(distances)), smallestDefaultEpsM), greatestEpsM)
 	}
 	return options
 }
@@ -94,11 +94,4 @@ func weightOf(points []dbscan.Point) (total int) {
 		total += p.Weight
 	}
 	return total
-}
-
-func median(values []float64, ifNone float64) float64 {
-	if len(values) == 0 {
-		return ifNone
-	}
-	return quantile.QuartilesOf(values).Median
 }

@@ -140,7 +140,7 @@ func (f *finder) groups(slot paper.Slot, k int) (groups [maxCentroids]group) {
 		return groups
 	}
 	if k == 1 {
-		groups[0].dominated = dominated(f.posts.Author[slot.From:slot.To])
+		groups[0].dominated = post.Dominated(f.posts.Author[slot.From:slot.To])
 	}
 	for group := 0; group < k && k > 1; group++ {
 		f.authors = f.authors[:0]
@@ -149,32 +149,7 @@ func (f *finder) groups(slot paper.Slot, k int) (groups [maxCentroids]group) {
 				f.authors = append(f.authors, f.posts.Author[m.row])
 			}
 		}
-		groups[group].dominated = dominated(f.authors)
+		groups[group].dominated = post.Dominated(f.authors)
 	}
 	return groups
-}
-
-// dominated reports whether over two thirds of the authors are one, by Boyer and Moore's vote.
-func dominated(authors []uint64) bool {
-	var leader uint64
-	lead := 0
-	for _, author := range authors {
-		if lead == 0 {
-			leader = author
-		}
-		if author == leader {
-			lead += 2
-		}
-		lead--
-	}
-	if leader == 0 || 3*lead <= len(authors) {
-		return false
-	}
-	own := 0
-	for _, author := range authors {
-		if author == leader {
-			own++
-		}
-	}
-	return 3*own > 2*len(authors)
 }

@@ -103,7 +103,7 @@ func lastClaim(kind claim, values []float64, lastPosts int) []claim {
 	for i := range values {
 		series[i] = &values[i]
 	}
-	if values[len(values)-1] <= median(series) {
+	if values[len(values)-1] <= medianOfKnown(series) {
 		return nil // which spares the test on half of all days
 	}
 	posts[len(posts)-1] = lastPosts // earlier days have none, so they yield no claim

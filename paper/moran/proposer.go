@@ -80,7 +80,7 @@ func claimsOf(kind claim, series []*float64, posts []int) (claims []claim) {
 	if values, _ := known(series); len(values) < fewestDays {
 		return nil
 	}
-	kind.usual = median(series)
+	kind.usual = medianOfKnown(series)
 	for _, step := range testESD(series, options) {
 		if step.counts(posts, options.MinPosts) {
 			kind.segment, kind.value, kind.deviate = step.Segment, *series[step.Segment], step.R

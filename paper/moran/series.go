@@ -4,11 +4,10 @@ import (
 	"math"
 	"slices"
 
-	"gonum.org/v1/gonum/stat"
-
 	"github.com/throng/throng/paper"
 	"github.com/throng/throng/paper/topics"
 	"github.com/throng/throng/stat/esd"
+	"github.com/throng/throng/stat/quantile"
 )
 
 // Series is the measurements of one topic. Its lists have a value for each segment.
@@ -80,7 +79,7 @@ func (s *Series) measure(segment int, f *field, scale float64) {
 }
 
 func (s *Series) test(options Options) {
-	s.MaxLocalI, s.MedianGEI = slices.Max(s.peaks), median(s.GEI)
+	s.MaxLocalI, s.MedianGEI = slices.Max(s.peaks), medianOfKnown(s.GEI)
 	s.ESD, s.Outliers = testESD(s.GEI, options), []int{}
 	for _, step := range s.ESD {
 		if step.counts(s.Posts, options.MinPosts) {
@@ -103,13 +102,9 @@ func known(series []*float64) (values []float64, positions []int) {
 	return values, positions
 }
 
-func median(series []*float64) float64 {
+func medianOfKnown(series []*float64) float64 {
 	values, _ := known(series)
-	if len(values) == 0 {
-		return 0
-	}
-	slices.Sort(values)
-	return stat.Mean(values[(len(values)-1)/2:len(values)/2+1], nil)
+	return quantile.Median(values)
 }
 
 func testESD(series []*float64, options Options) []ESDStep {

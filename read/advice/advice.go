@@ -22,6 +22,7 @@ const (
 	Tags          Option = "Columns.Tags"
 	ID            Option = "Columns.ID"
 	Source        Option = "Columns.Source"
+	Venue         Option = "Columns.Venue"
 	Count         Option = "Columns.Count"
 	Where         Option = "Where"
 	TimeFormat    Option = "TimeFormat"

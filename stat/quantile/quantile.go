@@ -24,6 +24,16 @@ func Sorted(values []float64, p float64) float64 {
 	return values[i] + (position-float64(i))*(values[i+1]-values[i])
 }
 
+// Median returns the median of values in any order, or 0 if there are none.
+func Median(values []float64) float64 {
+	if len(values) == 0 {
+		return 0
+	}
+	sorted := slices.Clone(values)
+	slices.Sort(sorted)
+	return (sorted[(len(sorted)-1)/2] + sorted[len(sorted)/2]) / 2 // unlike interpolation, this takes infinities
+}
+
 // Quartiles cut a sample in four.
 type Quartiles struct {
 	Q1     float64 `json:"q1"`

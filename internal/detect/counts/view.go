@@ -18,6 +18,8 @@ type Exclusion struct {
 type Masks struct {
 	Coverage   Coverage
 	Exclusions []Exclusion
+	// Holidays are whole days, in the view and after it.
+	Holidays []clock.Span
 	// PileUps are the finest cells whose posts count only citywide.
 	PileUps []int32
 }
@@ -145,9 +147,15 @@ func (s Selection) Each(buffer []Entry, span clock.Span, add func(entries []Entr
 	return buffer
 }
 
-// Excluded returns the spans that the user keeps out of a selection's baseline. The
-// exclusion of a place reaches a wider subject only if it holds most of that one's count.
+// Excluded returns the spans that are kept out of a selection's baseline: the user's and, where there
+// are weeks to spare, holidays. The exclusion of a place reaches a wider subject only if it holds most of that one's count.
 func (v *View) Excluded(s Selection) (spans []clock.Span) {
+	const enough = 4 * clock.SlotsPerWeek
+	for _, holiday := range v.Holidays {
+		if v.Days.Len() >= enough && holiday.Overlap(v.Days) > 0 {
+			spans = append(spans, holiday.Within(v.Days))
+		}
+	}
 	for _, x := range v.Exclusions {
 		span := x.Span.Within(v.Days)
 		if span.Len() > 0 && (x.Square.Side == 0 || v.dominates(x.Square, s, span)) {

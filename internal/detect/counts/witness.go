@@ -57,10 +57,13 @@ func mix(key uint64) uint64 {
 func HasRepeats(parts []*post.Posts) bool {
 	const minutes, lag, leastShare, leastRatio, fewest = 10 * 60, 30 * 60, 0.02, 4, 10
 	var all, soon, later float64
+	pairsSoon, pairsLater := 1.0, 1.0 // on any points: where crowds come in bursts, chance alone bunches the posts of one
 	times := map[uint64][]int64{}
 	for _, posts := range parts {
 		for i, now := range posts.Time {
 			all++
+			pairsSoon += float64(i - posts.Search(now-minutes))
+			pairsLater += float64(posts.Search(now-lag+1)-posts.Search(now-lag-minutes)) + 0.5
 			if posts.AuthorOf(i) != 0 || posts.FlagsOf(i) != 0 || len(posts.Text.At(i)) > 0 {
 				continue
 			}
@@ -78,7 +81,7 @@ func HasRepeats(parts []*post.Posts) bool {
 			times[PointOf(posts, i)] = before
 		}
 	}
-	return soon >= max(fewest, leastShare*all, leastRatio*later)
+	return soon >= max(fewest, leastShare*all, leastRatio*later*max(1, pairsSoon/pairsLater))
 }
 
 // Unit returns what the history counts.

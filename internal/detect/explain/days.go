@@ -9,6 +9,8 @@ import (
 	"github.com/throng/throng/internal/clock"
 	"github.com/throng/throng/internal/detect/counts"
 	"github.com/throng/throng/paper"
+	"github.com/throng/throng/post"
+	"github.com/throng/throng/stat/quantile"
 )
 
 // The parts of a day's score.
@@ -32,11 +34,15 @@ type DayMeasure struct {
 	Date   clock.Date
 	Judged bool
 	Parts  [dayParts]float64
+	// Unit is what was counted. Hour begins the two that stood out most, and Tag is the one that rose most, if any did.
+	Unit, Tag string
+	Hour      int
+	HourRose  bool
 }
 
 // MeasureDay measures a day whose counts are all in, by its hours, its tags and some places.
 func (s *Scene) MeasureDay(date clock.Date, places []counts.Square) DayMeasure {
-	day, measure := s.Calendar.Day(date), DayMeasure{Date: date}
+	day, measure := s.Calendar.Day(date), DayMeasure{Date: date, Unit: s.Model.View.Unit()}
 	var hours mix
 	var watched float64
 	for from := day.From; from < day.To; from += 2 * clock.SlotsPerHour {
@@ -49,7 +55,7 @@ func (s *Scene) MeasureDay(date clock.Date, places []counts.Square) DayMeasure {
 				seen, due = seen+s.Model.View.All.Sum(slot.Span()), due+least*usual
 			}
 		}
-		hours.add(seen, due)
+		hours.add(s.Calendar.Hour(from), seen, due)
 	}
 	measure.Judged = hours.due > 0 && watched > minDayCoverage*s.Model.Usual(day)
 	if !measure.Judged {
@@ -58,33 +64,59 @@ func (s *Scene) MeasureDay(date clock.Date, places []counts.Square) DayMeasure {
 	measure.Parts[volumePart] = math.Log((hours.seen + 1) / (hours.due + 1))
 	if !s.Model.View.WholeDays {
 		measure.Parts[shapePart] = hours.departure()
+		odd := hours.oddest(math.Abs)
+		measure.Hour, measure.HourRose = odd.label, hours.deviation(odd) > 0
 	}
 	day = day.Within(s.Coverage.Span)
 	var byPlace, byTag mix
-	add := func(m *mix, subject counts.Subject) {
-		m.add(s.Model.View.Select(subject).Sum(day), s.Baseline(subject).Forecast(day).Mean())
+	add := func(m *mix, label int32, subject counts.Subject) {
+		m.add(int(label), s.Model.View.Select(subject).Sum(day), s.Baseline(subject).Forecast(day).Mean())
 	}
 	for _, cell := range places {
-		add(&byPlace, counts.Subject{Square: cell})
+		add(&byPlace, 0, counts.Subject{Square: cell})
 	}
 	for _, tag := range s.busiestTags(day) {
-		add(&byTag, counts.Subject{Tag: s.Model.View.Tags.Names[tag]})
+		add(&byTag, tag, counts.Subject{Tag: s.Model.View.Tags.Names[tag]})
 	}
 	measure.Parts[placePart], measure.Parts[tagsPart] = byPlace.departure(), byTag.departure()
+	// A person counts with a tag six times a day at most, so this many uses are of enough people to show it.
+	const enoughUses = 6 * post.MinAuthors
+	if risen := byTag.oddest(func(deviation float64) float64 { return deviation }); risen.seen >= max(enoughUses, 2*risen.due) {
+		measure.Tag = s.Model.View.Tags.Names[risen.label]
+	}
 	return measure
 }
 
 // mix is a day's counts by hour, place or tag, each with its forecast.
 type mix struct {
 	seen, due float64
-	counts    []struct{ seen, due float64 }
+	counts    []count
 }
 
-func (m *mix) add(seen, due float64) {
+type count struct {
+	label     int
+	seen, due float64
+}
+
+func (m *mix) add(label int, seen, due float64) {
 	if due > 0 {
 		m.seen, m.due = m.seen+seen, m.due+due
-		m.counts = append(m.counts, struct{ seen, due float64 }{seen, due})
+		m.counts = append(m.counts, count{label, seen, due})
 	}
+}
+
+// deviation is how far a count is from its share of the total. On the square-root scale, a small
+// count's deviations are as even as a large one's.
+func (m *mix) deviation(c count) float64 {
+	return 2 * (math.Sqrt(c.seen+3.0/8) - math.Sqrt(c.due*m.seen/m.due+3.0/8))
+}
+
+// oddest returns the count whose deviation is greatest by a measure.
+func (m *mix) oddest(measure func(deviation float64) float64) count {
+	if len(m.counts) == 0 {
+		return count{}
+	}
+	return slices.MaxFunc(m.counts, func(a, b count) int { return cmp.Compare(measure(m.deviation(a)), measure(m.deviation(b))) })
 }
 
 // departure returns how differently the counts are spread than was forecast,
@@ -96,9 +128,8 @@ func (m *mix) departure() float64 {
 	const farthest = 3 // deviations, so that one local event does not make the day
 	squares := 0.0
 	for _, c := range m.counts {
-		// On the square-root scale, a small count's deviations are as even as a large one's.
-		off := math.Sqrt(c.seen+3.0/8) - math.Sqrt(c.due*m.seen/m.due+3.0/8)
-		squares += min(4*off*off, farthest*farthest)
+		off := m.deviation(c)
+		squares += min(off*off, farthest*farthest)
 	}
 	return math.Sqrt(squares / float64(len(m.counts)))
 }
@@ -221,19 +252,14 @@ func NormsOf(measures []DayMeasure) *Norms {
 		if len(values) < minDays {
 			continue
 		}
-		centre := median(values)
+		centre := quantile.Median(values)
 		for i := range values {
 			values[i] = math.Abs(values[i] - centre)
 		}
-		norms[part] = norm{centre, max(median(values)/normalMAD, minSpread*centre)}
+		norms[part] = norm{centre, max(quantile.Median(values)/normalMAD, minSpread*centre)}
 		if part == volumePart {
 			norms[part].spread = max(norms[part].spread, minSpread*minSpread)
 		}
 	}
 	return &norms
-}
-
-func median(values []float64) float64 {
-	slices.Sort(values)
-	return (values[(len(values)-1)/2] + values[len(values)/2]) / 2
 }

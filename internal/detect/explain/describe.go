@@ -3,12 +3,14 @@ package explain
 import (
 	"iter"
 	"math"
+	"slices"
 
 	"github.com/throng/throng/event"
 	"github.com/throng/throng/internal/clock"
 	"github.com/throng/throng/internal/detect/track"
 	"github.com/throng/throng/internal/place"
 	"github.com/throng/throng/paper"
+	"github.com/throng/throng/post"
 	"github.com/throng/throng/stat/negbin"
 )
 
@@ -38,12 +40,33 @@ func (s *Scene) Describe(t *track.Track, samples int) event.Event {
 	e.Curve.Unit = event.StepUnit(e.Unit, e.Curve.StepMinutes, s.Model.View.WholeDays)
 	if len(h.squares) > 0 {
 		s.place(&h, &e)
+	} else {
+		s.placeInSmallRegion(&h, &e)
 	}
+	if e.Scope == event.Local {
+		e.Place = s.nameOfSpot(&h, &e)
+	}
+	s.account(&h, &e)
 	if h.lead.Kind != event.Lull {
 		e.Tags, e.Words = s.terms(&h)
 		e.Samples = sampleTexts(s.members(&h), samples)
 	}
 	return e
+}
+
+// account lists the rows that an event counts, if the posts have numbered rows.
+func (s *Scene) account(h *happening, e *event.Event) {
+	if !slices.ContainsFunc(s.Posts(h.span), func(posts *post.Posts) bool { return len(posts.Row) > 0 }) {
+		return
+	}
+	counted := s.members(h)
+	if h.lead.Tagged() && !inPlace(h.lead.Subject) && e.Unit != event.People { // it counts its leading tag alone
+		counted = s.using(h.span, nil, h.lead.Subject.Tag)
+	}
+	for r := range counted {
+		e.Rows = append(e.Rows, r.Row[r.i])
+	}
+	slices.Sort(e.Rows)
 }
 
 // members yields the posts that a happening counts.
@@ -52,9 +75,9 @@ func (s *Scene) members(h *happening) iter.Seq[row] { return s.membersIn(h, h.sp
 func (s *Scene) membersIn(h *happening, span clock.Span) iter.Seq[row] {
 	switch {
 	case !h.lead.Tagged():
-		return s.rows(span, h.squares)
+		return s.rows(span, h.counted)
 	case inPlace(h.lead.Subject):
-		return s.using(span, h.squares, h.lead.Subject.Tag)
+		return s.using(span, h.counted, h.lead.Subject.Tag)
 	}
 	return s.using(span, nil, h.bursts...)
 }

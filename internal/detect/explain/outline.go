@@ -16,6 +16,8 @@ type happening struct {
 	lead    *track.Part
 	span    clock.Span
 	squares []counts.Square // none if it is citywide
+	// counted are the squares that the selection is of. They may reach a little further.
+	counted []counts.Square
 	// bursts are the tags and buckets of words that burst in it, strongest first, and words are what those buckets held.
 	bursts, words []string
 
@@ -39,7 +41,7 @@ func (s *Scene) outline(t *track.Track) happening {
 		alone.selection, alone.baseline = s.Model.View.Select(lead.Subject), s.Baseline(lead.Subject)
 	}
 	if lead.Local() {
-		alone.squares = []counts.Square{lead.Square}
+		alone.squares, alone.counted = []counts.Square{lead.Square}, []counts.Square{lead.Square}
 	}
 
 	h := alone
@@ -54,7 +56,8 @@ func (s *Scene) outline(t *track.Track) happening {
 		}
 	}
 	if len(h.squares) > 1 && !lead.Tagged() {
-		h.selection = s.Model.View.SelectSquares(lead.Subject.Class(), cellsOf(h.squares, 1)...)
+		h.counted = cellsOf(h.squares, 1)
+		h.selection = s.Model.View.SelectSquares(lead.Subject.Class(), h.counted...)
 		h.baseline = s.Model.Baseline(h.selection)
 	}
 	h.observed = h.selection.Sum(h.span)
@@ -92,6 +95,7 @@ func (s *Scene) withOutskirts(h happening) happening {
 	}
 	square = counts.Square{X: square.X<<square.Level - 1, Y: square.Y<<square.Level - 1, Side: square.Side<<square.Level + 2}
 	wide.squares, wide.selection = []counts.Square{square}, s.Model.View.SelectSquares(h.lead.Subject.Class(), square)
+	wide.counted = wide.squares
 	wide.observed = wide.selection.Sum(h.span)
 	if wide.observed-h.observed < share*(h.observed-h.expected) {
 		return h

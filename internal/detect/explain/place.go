@@ -1,23 +1,61 @@
 package explain
 
 import (
+	"iter"
+	"maps"
 	"math"
+	"slices"
 
 	"github.com/throng/throng/event"
 	"github.com/throng/throng/geo"
+	"github.com/throng/throng/internal/clock"
 	"github.com/throng/throng/internal/detect/counts"
 	"github.com/throng/throng/internal/detect/judge"
-	"github.com/throng/throng/internal/place"
 	"github.com/throng/throng/paper"
+	"github.com/throng/throng/post"
 )
 
-// place gives a local event its centre, radius, footprint and name.
+// place gives a local event its centre, radius and footprint.
 func (s *Scene) place(h *happening, e *event.Event) {
 	masses := s.masses(h)
 	centre, radius := core(masses, h.lead.Square)
 	point := s.Plane.Unproject(centre)
-	e.Scope, e.Place, e.Footprint = event.Local, place.Near(point), s.footprint(h, masses)
+	e.Scope, e.Footprint = event.Local, s.footprint(h, masses)
 	e.Lat, e.Lon, e.RadiusM = paper.Round(point.Lat, 5), paper.Round(point.Lon, 5), math.Round(radius/10)*10
+}
+
+// placeInSmallRegion makes an event local if all the region is one place, as when the posts are only an arena's.
+func (s *Scene) placeInSmallRegion(h *happening, e *event.Event) {
+	const onePlaceM, nearlyAll = 700, 0.9
+	if s.Model.BusiestShare() < nearlyAll {
+		return
+	}
+	people, sums := s.newCrowd(), map[counts.Square]float64{}
+	for r := range inOrder(s.witnessesOf(h)) {
+		if !r.Is(r.i, post.Coarse) {
+			sums[counts.CellAt(s.Plane.Project(r.Point(r.i)), 0)] += float64(people.add(r))
+		}
+	}
+	var masses []mass
+	for _, cell := range slices.SortedFunc(maps.Keys(sums), counts.Square.Compare) {
+		masses = append(masses, mass{cell, cell.Centre(), sums[cell]})
+	}
+	centre, radius := core(masses, counts.Square{Side: 1})
+	if total(masses) < judge.MinCrowd || radius > onePlaceM {
+		return
+	}
+	point, outlined := s.Plane.Unproject(centre), *h
+	outlined.squares = []counts.Square{counts.Around(centre, radius)}
+	e.Scope, e.Footprint = event.Local, s.footprint(&outlined, masses)
+	e.Lat, e.Lon, e.RadiusM = paper.Round(point.Lat, 5), paper.Round(point.Lon, 5), math.Round(radius/10)*10
+}
+
+// witnessesOf yields the posts that tell where a happening is: its own or, for a lull, those of the days before.
+func (s *Scene) witnessesOf(h *happening) iter.Seq[row] {
+	if h.lead.Kind == event.Lull {
+		return s.membersIn(h, clock.Span{From: h.span.From - 2*clock.SlotsPerDay, To: h.span.From})
+	}
+	return s.members(h)
 }
 
 // masses returns a happening's excess cell by cell, placed where the cell's people are.

@@ -6,6 +6,7 @@ import (
 
 	"github.com/throng/throng/internal/clock"
 	"github.com/throng/throng/internal/detect/counts"
+	"github.com/throng/throng/stat/quantile"
 )
 
 // fitCity fits the city's own baseline, and from it the exposure of every place and tag.
@@ -55,7 +56,7 @@ func (m *Model) fitRhythm(everyone []float64) {
 	for day := range slices.Chunk(everyone, clock.SlotsPerDay) {
 		totals = append(totals, sum(day))
 	}
-	typical := median(slices.DeleteFunc(slices.Clone(totals), func(total float64) bool { return total == 0 }))
+	typical := quantile.Median(slices.DeleteFunc(slices.Clone(totals), func(total float64) bool { return total == 0 }))
 	var slots [clock.SlotsPerDay]reading
 	for at, count := range everyone {
 		weight := min(1, typical/max(totals[at/clock.SlotsPerDay], 1))
@@ -208,7 +209,7 @@ func medianDailyRatio(part, whole []float64) float64 {
 			ratios = append(ratios, sum(part[from:from+clock.SlotsPerDay])/total)
 		}
 	}
-	return median(ratios)
+	return quantile.Median(ratios)
 }
 
 func sum(values []float64) (total float64) {
@@ -216,13 +217,4 @@ func sum(values []float64) (total float64) {
 		total += value
 	}
 	return total
-}
-
-// median sorts the values. It is 0 if there are none.
-func median(values []float64) float64 {
-	if len(values) == 0 {
-		return 0
-	}
-	slices.Sort(values)
-	return (values[(len(values)-1)/2] + values[len(values)/2]) / 2
 }

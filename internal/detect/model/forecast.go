@@ -131,8 +131,16 @@ func (b *Baseline) distribution(rates negbin.Mixture, exposure float64, d Disper
 }
 
 // Outlook is Forecast for someone who plans ahead. It does not assume that the subject
-// is quiet: an hour that has often been busy, or empty, may be so again.
+// is quiet: an hour that has often been busy, or empty, may be so again, and a holiday may be like a day of rest.
 func (b *Baseline) Outlook(span clock.Span) negbin.Mixture {
+	m, outlook := b.model, b.outlook(span)
+	if !m.isHoliday(span) || len(outlook) == 0 {
+		return outlook
+	}
+	return blend(outlook, b.outlook(m.onDayOfRest(span)), m.restfulness)
+}
+
+func (b *Baseline) outlook(span clock.Span) negbin.Mixture {
 	quiet := b.Forecast(span)
 	at := b.model.ticks(span)
 	var odd reading

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/throng/throng/internal/detect/counts"
+	"github.com/throng/throng/stat/quantile"
 )
 
 // level is how a subject's rate moves from day to day: it drifts, and now and then it steps.
@@ -38,7 +39,7 @@ func startLevel(days []reading, class counts.Class, daily Dispersion, p *Params)
 				ratios = append(ratios, day.rate())
 			}
 		}
-		typical := median(ratios)
+		typical := quantile.Median(ratios)
 		for i := r.from; i < r.to; i++ {
 			usual := typical * weighted[i].exposure
 			slack := 2 * math.Sqrt(usual)
@@ -68,7 +69,7 @@ func byWeekday(days []reading, enough int) []reading {
 				rates = append(rates, days[i].count/days[i].exposure)
 			}
 		}
-		rate := median(rates) + one
+		rate := quantile.Median(rates) + one
 		for i := weekday; i < len(days); i += daysPerWeek {
 			weighted[i].exposure *= rate
 		}

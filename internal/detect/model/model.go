@@ -24,6 +24,8 @@ type Model struct {
 	city   *Baseline
 	// busiestShare is the part of a slot's people that its busiest district usually has.
 	busiestShare float64
+	// restfulness is how much a holiday is like a day of rest, from 0 to 1.
+	restfulness float64
 }
 
 // Fit learns a model from a view.
@@ -33,6 +35,7 @@ func Fit(view counts.View, p Params) *Model { return Refit(view, Learn(view, p))
 func Refit(view counts.View, priors *Priors) *Model {
 	m := &Model{View: view, Priors: priors, frame: newFrame(&view, &priors.Params)}
 	m.fitCity()
+	m.fitHolidays()
 	return m
 }
 
@@ -41,6 +44,9 @@ func Refit(view counts.View, priors *Priors) *Model {
 func (m *Model) Forecast(s counts.Subject, span clock.Span) negbin.Mixture {
 	return m.Baseline(m.View.Select(s)).Forecast(span)
 }
+
+// BusiestShare returns the part of the people that the busiest district usually has.
+func (m *Model) BusiestShare() float64 { return m.busiestShare }
 
 // Days returns how many days' worth of counts the model learned from.
 func (m *Model) Days() float64 { return m.coveredDays }

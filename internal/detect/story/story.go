@@ -63,7 +63,21 @@ func Tell(events []event.Event) {
 	}
 }
 
-// Update does the same for the latest state of an event in a stream. An event that others have joined keeps its story.
+// ByPlace groups the local events of each place, lulls among them. It keeps their order.
+func ByPlace(events []event.Event) (groups [][]event.Event) {
+	var places []Place
+	for _, e := range events {
+		here := Place{Centre: centre(&e), RadiusM: e.RadiusM}
+		at := slices.IndexFunc(places, here.same)
+		if at < 0 {
+			at, places, groups = len(places), append(places, here), append(groups, nil)
+		}
+		groups[at] = append(groups[at], e)
+	}
+	return groups
+}
+
+// Update is Tell for the latest state of an event in a stream. An event that others have joined keeps its story.
 func (c *Chronicle) Update(e *event.Event) {
 	const longestEvent = 7 * 24 * time.Hour
 	c.Recent = slices.DeleteFunc(c.Recent, func(old event.Event) bool { return e.End.Sub(old.End) > longestEvent })
@@ -81,7 +95,7 @@ func (c *Chronicle) Update(e *event.Event) {
 		e.Story = c.Recent[earlier].Story
 	}
 	c.Recent[at] = *e
-	c.Recent[at].Curve, c.Recent[at].Footprint, c.Recent[at].Evidence, c.Recent[at].Samples = nil, nil, nil, nil
+	c.Recent[at].Curve, c.Recent[at].Footprint, c.Recent[at].Evidence, c.Recent[at].Samples, c.Recent[at].Rows = nil, nil, nil, nil, nil
 }
 
 // Drop forgets an event that has been merged into another.

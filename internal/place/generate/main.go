@@ -15,6 +15,9 @@ import (
 	"slices"
 	"strings"
 
+	"golang.org/x/text/language"
+	"golang.org/x/text/language/display"
+
 	"github.com/throng/throng/geo"
 	"github.com/throng/throng/internal/place"
 )
@@ -23,15 +26,15 @@ import (
 const sameWithinM = 15000
 
 type listed struct {
-	Name string
-	Lat  float64 `json:",string"`
-	Lng  float64 `json:",string"`
+	Name, Country, Admin1 string
+	Lat                   float64 `json:",string"`
+	Lng                   float64 `json:",string"`
 }
 
 type counted struct {
-	Name       string
-	Population int
-	Loc        struct{ Coordinates [2]float64 }
+	Name, FeatureCode string
+	Population        int
+	Loc               struct{ Coordinates [2]float64 }
 }
 
 func (c counted) point() geo.Point {
@@ -71,12 +74,12 @@ func join(list []listed, counts []counted) []place.Place {
 	}
 	places := make([]place.Place, len(list))
 	for i, l := range list {
-		p := place.Place{Name: l.Name, Point: geo.Point{Lat: l.Lat, Lon: l.Lng}}
+		p := place.Place{Name: l.Name, Point: geo.Point{Lat: l.Lat, Lon: l.Lng}, Country: l.Country, Province: l.Admin1}
 		p.Population = bySpot[spot(p.Point)]
 		nearest := float64(sameWithinM)
 		for _, c := range byName[l.Name] {
 			if d := geo.Distance(p.Point, c.point()); d < nearest {
-				nearest, p.Population = d, c.Population
+				nearest, p.Population, p.Section = d, c.Population, c.FeatureCode == "PPLX"
 			}
 		}
 		places[i] = p
@@ -85,10 +88,16 @@ func join(list []listed, counts []counted) []place.Place {
 }
 
 func write(path string, places []place.Place) error {
-	tiles := map[string][]string{}
+	tiles, people := map[string][]string{}, map[string]int{}
 	for _, p := range places {
 		name := place.TileName(p.Point)
-		tiles[name] = append(tiles[name], fmt.Sprintf("%.4f\t%.4f\t%d\t%s\n", p.Point.Lat, p.Point.Lon, p.Population, p.Name))
+		tiles[name] = append(tiles[name], fmt.Sprintf("%.4f\t%.4f\t%d\t%s\t%s\t%t\t%s\n",
+			p.Point.Lat, p.Point.Lon, p.Population, p.Country, p.Province, p.Section, p.Name))
+		people[p.Country] += p.Population
+	}
+	for code, population := range people {
+		name := display.English.Regions().Name(language.MustParseRegion(code))
+		tiles[place.CountriesFile] = append(tiles[place.CountriesFile], fmt.Sprintf("%s\t%d\t%s\n", code, population, name))
 	}
 	var out bytes.Buffer
 	archive := zip.NewWriter(&out)

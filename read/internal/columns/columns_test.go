@@ -67,7 +67,7 @@ func TestOptionalColumns(t *testing.T) {
 		{"_id,_source.user.id,_source.text,_source.place.id", "1,2,a,3", "_id+_source.user.id+_source.text"},
 		{"meta.author.id,content.body,content.tags,place.tags", "1,a,b,c", "meta.author.id+content.body+content.tags"},
 		{"retweeted_status.user.id,retweeted_status.text,user.location.id", "1,a,2", ""},
-		{"station,trips", "a,7", "trips"},
+		{"station,trips", "a,7", "station+trips"},
 		{"user,likes,count", "a,7,2", "user"},
 	} {
 		if got := outcome("time,lat,lon,"+c.header+"|2023-05-13 09:00,1.5,2.5,"+c.row, Choices{}, Box, Fields); got != c.want {

@@ -71,6 +71,11 @@ var namings = [Fields]naming{
 	},
 	Tags:   {label: "tags", option: advice.Tags, nests: true, whole: list("tags hashtags tag hashtag keywords entitieshashtags captionhashtags")},
 	Source: {label: "source", option: advice.Source, whole: list("source feed")},
+	Venue: {
+		label: "venue", option: advice.Venue,
+		whole: list(`venue venuename station stationname startstationname fromstationname startstation originstation endstationname tostationname stopname
+			poi poiname placename locationname sitename facility facilityname parkname landmark locality`),
+	},
 	Category: {
 		label: "category",
 		whole: list(`category complainttype offense offence offensetype offencetype offensedescription crimetype primarytype incidenttype
@@ -98,7 +103,7 @@ var (
 	recording = list("creat* report* rpt* receiv* submi* entered entry logged filed publish*")
 
 	starts = list("start* pickup* pick origin from fr begin* depart* first")
-	ends   = list("end ended ending endtime enddate stop* dropoff* drop dest* to arriv* return* last finish*")
+	ends   = list("end ended ending endtime enddate stoptime stopped dropoff* drop dest* to arriv* return* last finish*")
 
 	// eastings and northings name projected coordinates.
 	eastings, northings = list("x easting* east xcoord* rechtswert"), list("y northing* north ycoord* hochwert")

@@ -25,7 +25,9 @@ func (f *finder) findOptional() {
 		if named[to] != "" || f.takePreset(to) || f.sample.Complete {
 			continue
 		}
-		columns, _ := f.best(func(column int) int { return f.names[column].score(to) })
+		columns, _ := f.best(func(column int) int {
+			return scoreIf(to != Venue || f.names[column].side() != -f.side, f.names[column].score(to))
+		})
 		if len(columns) > 0 && f.suits(to, columns[0]) {
 			f.Column[to] = columns[0]
 		}
@@ -75,6 +77,8 @@ func (f *finder) suits(to Field, column int) bool {
 		return anyValue(func(value []byte) bool {
 			return bytes.ContainsFunc(value, unicode.IsLetter) && string(value) != "Feature"
 		})
+	case Venue:
+		return anyValue(func(value []byte) bool { return bytes.ContainsFunc(value, unicode.IsLetter) })
 	case Incident:
 		return !f.Has(User) && f.choices.Named[User] != None
 	case Count:

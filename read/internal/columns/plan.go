@@ -37,6 +37,7 @@ const (
 	Text
 	Tags
 	Source
+	Venue
 	Category // one tag, whatever spaces it has
 	Incident // shared by the rows of one incident
 	Count

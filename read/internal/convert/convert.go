@@ -22,8 +22,8 @@ const MaxSources = 1000
 
 // Job is what all the converters of one table share.
 type Job struct {
-	Plan          *columns.Plan
-	Tags, Sources *Vocabulary
+	Plan                  *columns.Plan
+	Tags, Sources, Venues *Vocabulary
 	// WithTags, WithText and WithUntaggedText say what to keep of the words, and WithRaw that rows keep their text.
 	WithTags, WithText, WithUntaggedText, WithRaw bool
 }
@@ -37,6 +37,7 @@ type Converter struct {
 	parser  timeparse.Parser
 	tags    speller
 	sources speller
+	venues  speller
 
 	kept     []int // the rows of the batch that have no fault
 	words    [][]byte
@@ -49,6 +50,7 @@ func (c *Converter) Convert(ctx context.Context, job Job, part *Part, work func(
 	c.job, c.plan, c.part, c.parser = job, job.Plan, part, timeparse.Parser{Format: job.Plan.TimeFormat}
 	c.tags.use(job.Tags)
 	c.sources.use(job.Sources)
+	c.venues.use(job.Venues)
 	c.Lines, c.InvalidLine = 0, 0
 	c.Flush = func() error { return cmp.Or(c.flush(), ctx.Err()) }
 	err := work()
@@ -60,6 +62,9 @@ func (c *Converter) Convert(ctx context.Context, job Job, part *Part, work func(
 func (c *Converter) flush() error {
 	p, n := c.part, len(c.Rows)
 	start := p.Len()
+	if c.job.WithRaw && start == 0 {
+		p.Raws.Items = make([]byte, 0, len(c.Data))
+	}
 	p.Time, p.Lat, p.Lon = table.Extended(p.Time, n), table.Extended(p.Lat, n), table.Extended(p.Lon, n)
 	p.Flags, p.SwapDays = table.Extended(p.Flags, n), table.Extended(p.SwapDays, n)
 
@@ -118,7 +123,7 @@ func (c *Converter) sift(start int) {
 			p.Marks = append(p.Marks, LineMark{Row: int32(start + len(kept)), Line: uint32(r.Line)})
 		}
 		if c.job.WithRaw {
-			p.Raws = append(p.Raws, string(c.Text(r.Raw)))
+			p.Raws.Add(c.Text(r.Raw)...)
 		}
 		kept, nextLine = append(kept, i), r.Line+1
 	}

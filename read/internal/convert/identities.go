@@ -47,13 +47,20 @@ func (c *Converter) readIdentities() {
 			p.Source = append(p.Source, uint16(min(id, MaxSources+1)))
 		}
 	}
+	if plan.Has(columns.Venue) {
+		p.Venue = append(p.Venue, c.numbered(columns.Venue, &c.venues)...)
+	}
 }
 
 // numbered returns the number of each kept row's name in a field.
 func (c *Converter) numbered(f columns.Field, names *speller) []int32 {
 	c.words = c.words[:0]
 	for _, i := range c.kept {
-		c.words = append(c.words, bytes.TrimSpace(c.cell(i, f)))
+		name := bytes.TrimSpace(c.cell(i, f))
+		if f == columns.Venue && (scalar.IsMissing(name) || len(name) > post.MaxTagBytes) {
+			name = nil
+		}
+		c.words = append(c.words, name)
 	}
 	return names.lookUp(c.words)
 }

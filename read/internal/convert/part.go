@@ -13,7 +13,7 @@ type Part struct {
 	// Enclosures has for each post a hash of the town or district that it names, or 0.
 	Enclosures []uint64
 	Marks      []LineMark
-	Raws       []string // the text of the rows that were kept, if it is asked for
+	Raws       post.Lists[byte] // the text of the rows that were kept, if it is asked for; it is never reused
 
 	Skipped [post.Reasons]int
 	Skips   []Skip // all of them if the text of rows is asked for, else the first for each reason
@@ -47,10 +47,10 @@ func (p *Part) reset() {
 	*p = Part{
 		Posts: post.Posts{
 			Time: p.Time[:0], Lat: p.Lat[:0], Lon: p.Lon[:0], Flags: p.Flags[:0], Weight: p.Weight[:0],
-			ID: p.ID[:0], Author: p.Author[:0], Source: p.Source[:0],
+			ID: p.ID[:0], Author: p.Author[:0], Source: p.Source[:0], Venue: p.Venue[:0],
 			Tags: post.Lists[int32]{Starts: p.Tags.Starts[:0], Items: p.Tags.Items[:0]},
 			Text: post.Lists[byte]{Starts: p.Text.Starts[:0], Items: p.Text.Items[:0]},
 		},
-		SwapDays: p.SwapDays[:0], Enclosures: p.Enclosures[:0], Marks: p.Marks[:0], Raws: p.Raws[:0], Skips: p.Skips[:0],
+		SwapDays: p.SwapDays[:0], Enclosures: p.Enclosures[:0], Marks: p.Marks[:0], Skips: p.Skips[:0],
 	}
 }

@@ -52,6 +52,7 @@ func OpenWith(s *table.Stream, request *table.Request, separators string) (*tabl
 	}
 	return &table.Table{
 		Format: formatNames[o.separator], Plan: o.plan, LinesBefore: o.line, OnePiece: s.Ended(),
+		Header: o.names, Split: d.cells,
 		Next: func(w *table.Worker) (func() error, error) {
 			piece, err := s.Take(w.Buffer, d.cut)
 			if err != nil || len(piece) == 0 {
@@ -123,4 +124,14 @@ func (d dialect) isBlank(row []byte) bool {
 		}
 	}
 	return true
+}
+
+// cells splits the text of one row.
+func (d *decoder) cells(raw []byte) (texts []string) {
+	b, cells := table.Batch{Data: slices.Clip(raw)}, make([]table.Span, d.width)
+	d.split(&b, 0, len(raw), cells)
+	for _, cell := range cells {
+		texts = append(texts, string(b.Text(cell)))
+	}
+	return texts
 }

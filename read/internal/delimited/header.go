@@ -22,6 +22,7 @@ type opening struct {
 	dialect
 	width      int
 	next, line int // where the rows start
+	names      []string
 	plan       *columns.Plan
 	err        error
 }
@@ -122,6 +123,7 @@ func (o *opening) tryHeader(b *table.Batch, start, size int, choices *columns.Ch
 		}
 		return values
 	}
+	o.names = s.Names
 	o.plan, o.err = columns.Find(s, choices)
 	return s.Headerless
 }

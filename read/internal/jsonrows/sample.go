@@ -91,10 +91,11 @@ func (s *sample) addChosen(choices *columns.Choices) {
 // addLatecomers looks for the optional fields under their own names in later records,
 // since JSON leaves out what a record does not have.
 func (s *sample) addLatecomers(p *columns.Plan, choices *columns.Choices) {
-	for _, to := range []columns.Field{columns.Coarse, columns.ID, columns.User, columns.Text, columns.Tags, columns.Source, columns.Count} {
+	for _, to := range []columns.Field{columns.Coarse, columns.ID, columns.User, columns.Text, columns.Tags, columns.Source, columns.Venue, columns.Count} {
 		name := to.String()
 		seen := slices.ContainsFunc(s.Names, func(known string) bool { return known == name || strings.HasPrefix(known, name+".") })
-		if !seen && p.Chosen[name] == "" && choices.Named[to] == "" && !choices.Unwanted[to] {
+		open := p.Chosen[name] == "" && choices.Named[to] == "" && !choices.Unwanted[to]
+		if open && !seen && (to != columns.Count || p.MayCount) {
 			p.Column[to] = s.addPath(name)
 		}
 	}
@@ -126,7 +127,7 @@ func (j *decoder) planRows(head []byte, rows []table.Span, choices *columns.Choi
 	if err != nil {
 		return nil, err
 	}
-	t := &table.Table{Format: "JSON"}
+	t := &table.Table{Format: "JSON", Header: []string{"record"}, Split: func(raw []byte) []string { return []string{string(raw)} }}
 	if j.lines {
 		t.Format = "JSON Lines"
 	}

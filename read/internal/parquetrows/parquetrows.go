@@ -2,9 +2,13 @@
 package parquetrows
 
 import (
+	"bytes"
+	"encoding/csv"
+	"encoding/hex"
 	"errors"
 	"fmt"
 	"io"
+	"unicode/utf8"
 
 	"github.com/parquet-go/parquet-go"
 
@@ -72,13 +76,16 @@ func open(data *io.SectionReader, request *table.Request) (*table.Table, error) 
 	if err != nil {
 		return nil, err
 	}
-	d := &decoder{Plan: plan, typed: !request.KeepRaw}
-	for _, column := range plan.Narrow() {
-		d.leaves = append(d.leaves, leaves[column])
+	d := &decoder{Plan: plan, leaves: leaves, typed: !request.KeepRaw}
+	if d.typed {
+		d.leaves = nil
+		for _, column := range plan.Narrow() {
+			d.leaves = append(d.leaves, leaves[column])
+		}
 	}
 	taken := int64(0)
 	return &table.Table{
-		Format: "Parquet", Plan: plan, OnePiece: len(groups) < 2, Binary: true,
+		Format: "Parquet", Plan: plan, OnePiece: len(groups) < 2, Binary: true, Header: sample.Names, Split: splitCells,
 		Share: func() float64 { return float64(taken) / float64(max(taken, file.NumRows(), 1)) },
 		Next: func(w *table.Worker) (func() error, error) {
 			if len(groups) == 0 {
@@ -173,16 +180,27 @@ func (d *decoder) readers(w *table.Worker, cursors []*cursor) []func(n int) erro
 	return readers
 }
 
-// joinCells gives each row a text, for a format in which rows have none.
+// joinCells gives each row a text, as a line of CSV.
 func joinCells(b *table.Batch) {
 	for i := range b.Rows {
 		from := len(b.Data)
 		for column := range b.Width {
-			if column > 0 {
-				b.Data = append(b.Data, ',')
+			cell := b.Cell(i, column)
+			switch {
+			case len(cell) > 0 && cell[0] <= 1, !utf8.Valid(cell): // such as WKB
+				b.Data = hex.AppendEncode(b.Data, cell)
+			case bytes.ContainsAny(cell, "\",\r\n"):
+				b.Data = fmt.Appendf(b.Data, `"%s"`, bytes.ReplaceAll(cell, []byte(`"`), []byte(`""`)))
+			default:
+				b.Data = append(b.Data, cell...)
 			}
-			b.Data = append(b.Data, b.Cell(i, column)...)
+			b.Data = append(b.Data, ',')
 		}
-		b.Rows[i].Raw = b.Since(from)
+		b.Rows[i].Raw = table.SpanOf(from, len(b.Data)-1)
 	}
+}
+
+func splitCells(raw []byte) []string {
+	cells, _ := csv.NewReader(bytes.NewReader(raw)).Read() // joinCells wrote it
+	return cells
 }

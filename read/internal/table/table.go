@@ -49,6 +49,9 @@ type Request struct {
 type Table struct {
 	Format string
 	Plan   *columns.Plan
+	// Header names all the columns, and Split parts the text of a row into them.
+	Header []string
+	Split  func(raw []byte) []string
 	// LinesBefore is how many lines come before the first piece.
 	LinesBefore int
 	// Next takes the next piece of the table, and returns the work of passing it through

@@ -1,0 +1,53 @@
+package main
+
+import (
+	"fmt"
+	"os"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/throng/throng"
+	"github.com/throng/throng/event"
+)
+
+// choiceFlags choose which events are reported.
+type choiceFlags struct {
+	selection throng.Selection
+	kinds     []string
+	previous  string
+}
+
+func (f *choiceFlags) register(cmd *cobra.Command) {
+	flags := cmd.Flags()
+	flags.StringVar(&f.selection.Since, "since", "", "report from a local date or `TIME` on, or the last 24h, 7d or so; all posts are still learned from")
+	flags.StringVar(&f.selection.Until, "until", "", "report up to a local date or `TIME`")
+	flags.StringSliceVar(&f.kinds, "kind", nil, "report only these `KINDS`: surge, lull, topic")
+	flags.StringVar((*string)(&f.selection.Scope), "scope", "", "report only one `SCOPE`: local or citywide")
+	flags.StringSliceVar(&f.selection.IgnoreTags, "ignore-tag", nil, "drop the events that a `TAG` leads; may be repeated")
+	flags.StringVar(&f.selection.Sort, "sort", "rank", "the `ORDER` of events: "+strings.Join(throng.Orders(), ", "))
+	flags.StringVar(&f.previous, "previous", "", "an earlier result's `JSON`: events keep their ids, and say whether they are new")
+	complete(cmd, "kind", []string{"surge", "lull", "topic"})
+	complete(cmd, "scope", []string{"local", "citywide"})
+	complete(cmd, "sort", throng.Orders())
+}
+
+func (f *choiceFlags) apply(options *throng.DetectOptions) error {
+	options.Selection = f.selection
+	for _, kind := range f.kinds {
+		options.Selection.Kinds = append(options.Selection.Kinds, event.Kind(kind))
+	}
+	if f.previous == "" {
+		return nil
+	}
+	file, err := os.Open(f.previous)
+	if err != nil {
+		return fmt.Errorf("--previous: %w; leave it out on the first run", err)
+	}
+	defer file.Close()
+	options.Previous, err = throng.ReadResult(file)
+	if err != nil {
+		return fmt.Errorf("--previous %s: %w", f.previous, err)
+	}
+	return nil
+}

@@ -1,0 +1,79 @@
+package main
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/throng/throng"
+)
+
+// detectFlags are the settings of a detection, for every command that runs one.
+type detectFlags struct {
+	settings                              throng.DetectOptions
+	falseAlarms, planned, exclude, places string
+	pileUps, notPileUps                   []string
+}
+
+func (f *detectFlags) register(cmd *cobra.Command) {
+	f.settings = throng.DefaultDetectOptions()
+	flags := cmd.Flags()
+	flags.BoolVar(&f.settings.AsLive, "as-live", false, "judge each quarter hour against earlier days only, as the server does")
+	flags.StringVar(&f.falseAlarms, "false-alarms", fmt.Sprintf("1/%gd", f.settings.FalseAlarmDays), "the `rate` at which chance alone may give an event")
+	flags.StringSliceVar(&f.settings.Methods, "methods", nil, "which `methods` propose events: "+strings.Join(throng.Methods(), ", ")+" (default all)")
+	flags.StringVar(&f.planned, "planned", "", "a `CSV` of scheduled events: labelled, muted, and kept out of the baseline")
+	flags.StringVar(&f.exclude, "exclude", "", "a `CSV` of spans to keep out of the baseline")
+	flags.StringVar(&f.places, "places", "", placesUsage)
+	flags.StringArrayVar(&f.pileUps, "pile-up", nil, "a `LAT,LON` whose posts count only citywide; may be repeated")
+	flags.StringArrayVar(&f.notPileUps, "not-pile-up", nil, "a `LAT,LON` that is a real place, however busy; may be repeated")
+	flags.IntVar(&f.settings.Samples, "samples", 0, "show the texts of `N` posts with each event")
+}
+
+// check reads the flags that need no data.
+func (f *detectFlags) check() (err error) {
+	if f.settings.FalseAlarmDays, err = throng.ParseFalseAlarms(f.falseAlarms); err != nil {
+		return usagef("--false-alarms: %w", err)
+	}
+	if f.settings.PileUps, err = pointsFlag("--pile-up", f.pileUps); err != nil {
+		return err
+	}
+	if f.settings.NotPileUps, err = pointsFlag("--not-pile-up", f.notPileUps); err != nil {
+		return err
+	}
+	f.settings.Places, err = placesFlags(nil, f.places)
+	if err != nil {
+		return err
+	}
+	if err := f.settings.Validate(); err != nil {
+		return usageError{err}
+	}
+	return nil
+}
+
+func pointsFlag(flag string, texts []string) ([]throng.Point, error) {
+	points := make([]throng.Point, len(texts))
+	for i, text := range texts {
+		if _, err := fmt.Sscanf(text+"\n", "%f,%f\n", &points[i].Lat, &points[i].Lon); err != nil {
+			return nil, usagef("%s: %q is not a latitude and longitude such as 29.763,-95.383", flag, text)
+		}
+	}
+	return points, nil
+}
+
+// detectLoad is the columns that a detection needs.
+const detectLoad = throng.LoadAuthors | throng.LoadTags | throng.LoadText | throng.LoadVenues
+
+// options returns the settings after check. Times in their files that have no offset are local to the largest region.
+func (f *detectFlags) options(data *throng.Data) (options throng.DetectOptions, err error) {
+	options = f.settings
+	if f.planned != "" {
+		if options.Planned, err = throng.ReadKnown(f.planned, data.Regions[0].Zone); err != nil {
+			return options, err
+		}
+	}
+	if f.exclude != "" {
+		options.Exclude, err = throng.ReadKnown(f.exclude, data.Regions[0].Zone)
+	}
+	return options, err
+}

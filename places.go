@@ -1,0 +1,85 @@
+package throng
+
+import (
+	"context"
+	"slices"
+
+	"github.com/throng/throng/event"
+	"github.com/throng/throng/internal/detect"
+	"github.com/throng/throng/internal/parallel"
+	"github.com/throng/throng/internal/sites"
+)
+
+// PlacesOptions are the settings of [Places].
+type PlacesOptions struct {
+	DetectOptions
+	// Profiles is how many of the busiest places, and as many squares of the map, get their hours measured.
+	Profiles int
+}
+
+// PlacesResult is a detection, with its events gathered by place.
+type PlacesResult struct {
+	Result
+	// Places are those that have events or were given: the districts last, and those with most events first.
+	Places []event.Site `json:"places"`
+	// Profiles leave out any place where one person's hours would show.
+	Profiles []event.Profile `json:"profiles,omitempty"`
+}
+
+// maxWeeks is for how many places the ordinary week is measured. A map extract may name thousands.
+const maxWeeks = 1000
+
+// Places detects as [Detect] does, and says of each place how many events it has had, what they are
+// like, and what its ordinary week is.
+func Places(ctx context.Context, data *Data, options PlacesOptions) (*PlacesResult, error) {
+	detected, reports, err := detectAll(ctx, data, options.DetectOptions)
+	if err != nil {
+		return nil, err
+	}
+	result := &PlacesResult{Result: *detected, Places: []event.Site{}}
+	given := make([][]Place, len(data.Regions))
+	for _, place := range options.Places {
+		nearest, _ := regionOf(data.Regions, place.Circle())
+		given[nearest] = append(given[nearest], place)
+	}
+	for i, region := range data.Regions {
+		events := slices.DeleteFunc(slices.Clone(result.Events), func(e Event) bool { return e.Region != region.Name })
+		found := sites.Gather(region.Name, events, given[i])
+		if err := result.measure(ctx, reports[i].Atlas, found, options.Profiles/len(data.Regions)); err != nil {
+			return nil, err
+		}
+		if len(found) > maxWeeks {
+			result.notef(region, "only the first %d of %d places have their ordinary week", maxWeeks, len(found))
+		}
+	}
+	sites.Sort(result.Places)
+	return result, nil
+}
+
+// measure adds a region's places with their weeks, and up to so many of their profiles.
+func (r *PlacesResult) measure(ctx context.Context, atlas *detect.Atlas, found []sites.Found, profiles int) error {
+	var crowds *detect.Crowds
+	if profiles > 0 {
+		crowds = atlas.Crowds()
+	}
+	measured := make([]event.Profile, len(found))
+	err := parallel.For(ctx, min(len(found), maxWeeks), func(_, i int) error {
+		if i < profiles {
+			measured[i], _ = atlas.Profile(found[i].Place, crowds)
+		}
+		found[i].Site.Unit, found[i].Site.Week = atlas.Unit(), measured[i].Week
+		if measured[i].Week == nil {
+			found[i].Site.Week = atlas.Week(found[i].Place)
+		}
+		return nil
+	})
+	for _, f := range found {
+		r.Places = append(r.Places, f.Site)
+	}
+	if err != nil || profiles == 0 {
+		return err
+	}
+	tiles, err := atlas.Tiles(ctx, crowds, profiles)
+	r.Profiles = slices.Concat(r.Profiles, slices.DeleteFunc(measured, func(p event.Profile) bool { return p.Week == nil }), tiles)
+	return err
+}
