@@ -53,7 +53,7 @@ func TestReadCountsAndTags(t *testing.T) {
 			want: []string{postA + " x3", postB + " x1200"}, skipped: map[string]int{"count of zero": 1, "unreadable count": 1},
 		},
 		"own count":       {files: one("count;time;lat;lon\n1.200;2016-01-23 14:05;40,71;-74,01"), want: one(postA + " x1200")},
-		"station's count": {files: one("count,station,time,lat,lon\n3,a," + rowA), want: one(postA + " x3"), note: `Count="none"`},
+		"station's count": {files: one("count,zone,time,lat,lon\n3,a," + rowA), want: one(postA + " x3"), note: `Count="none"`},
 		"doubtful count":  {files: one("count,user,likes,time,lat,lon\n3,ann,1," + rowA), want: postsAB[:1], note: `Count="count"`},
 		"both":            {files: one("time,lat,lon,tags,text\n" + rowA + ",Snow,#SNOW #Jonas"), want: one(postA + " #snow #jonas")},
 	}

@@ -138,8 +138,12 @@ func (r *Result) addEffects(regions []Region, reports []*detect.Report) {
 					continue
 				}
 				effect.Events = append(effect.Events, e.ID)
-				if effect.Verdict == event.NoneSeen && e.Kind != event.Topic { // it was briefer or narrower than the entry
-					effect.Verdict = map[event.Kind]event.Verdict{event.Surge: event.More, event.Lull: event.Fewer}[e.Kind]
+				// An event may be briefer or narrower than the entry. Some talk is always going on, so it must be of the entry's own tags.
+				if effect.Verdict == event.NoneSeen && (e.Kind != event.Topic || effect.NamedBy(e)) {
+					effect.Observed, effect.Expected, effect.Unit, effect.Verdict = e.Observed, e.Expected, e.Unit, event.More
+					if e.Kind == event.Lull {
+						effect.Verdict = event.Fewer
+					}
 				}
 			}
 			r.Planned = append(r.Planned, effect)

@@ -162,8 +162,11 @@ func (a *Atlas) effect(planned event.Known) event.Effect {
 	}
 	selection := m.View.Select(counts.Subject{})
 	if planned.Centre != nil {
-		class, cells := a.cellsOf(geo.Place{Centre: *planned.Centre, RadiusM: planned.RadiusM})
+		class, cells := a.cellsOf(geo.Place{Centre: *planned.Centre, RadiusM: max(planned.RadiusM, event.KnownSlackM)}) // positions are not exact
 		selection = m.View.SelectSquares(class, cells...)
+	}
+	if len(selection.Plus) == 0 { // the posts never reach there
+		return effect
 	}
 	observed, pulse := selection.Sum(judged), m.Pulse(era.judge.Coverage, judged)
 	usual := m.Baseline(selection).Given(judged, pulse, observed, model.Even)

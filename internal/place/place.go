@@ -31,7 +31,7 @@ type Place struct {
 // Near describes a point by the closest place that will do: "near Bellaire", "1.4 km south of
 // Chinatown" or, far from any, by its coordinates. In a city, another town's name does not do.
 func Near(at geo.Point) string {
-	const closeM, quarterM = 700, 8000
+	const closeM, quarterM = 450, 8000
 	city, found := cityAt(at)
 	if !found {
 		return "at " + coordinates(at)
@@ -43,7 +43,7 @@ func Near(at geo.Point) string {
 		reach = min(least, quarterM)
 	}
 	visit(at, reach, func(p Place, distance float64) {
-		if inCity && !p.mayBePartOf(city) && distance > p.radiusM()+closeM/2 {
+		if inCity && !p.mayBePartOf(city) && distance > p.radiusM()+closeM {
 			return
 		}
 		if distance < least {

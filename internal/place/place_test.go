@@ -17,6 +17,8 @@ func TestNames(t *testing.T) {
 		{40.758, -73.9855, "near Times Square", "New York City"},
 		{40.65, -73.95, "near Brooklyn", "New York City"},
 		{37.796, -122.408, "near Chinatown", "San Francisco"},
+		{29.6847, -95.4107, "Houston, 10 km south-west of the centre", "Houston"}, // and not the town of Southside Place
+		{40.7465, -74.0095, "1.4 km north of West Village", "New York City"},      // and not Hoboken, across the river
 		{52.381, 4.637, "near Haarlem", "Haarlem"},
 		{-33.868, 151.207, "near Sydney", "Sydney"},
 		{38.25, -117.23, "20 km north of Tonopah", "Tonopah"},
@@ -26,6 +28,26 @@ func TestNames(t *testing.T) {
 		at := geo.Point{Lat: c.lat, Lon: c.lon}
 		if near, city := Near(at), City(at); near != c.near || city != c.city {
 			t.Errorf("%v is %q in %q, want %q in %q", at, near, city, c.near, c.city)
+		}
+	}
+}
+
+func TestARegionIsNamedForItsCityOrItsCountry(t *testing.T) {
+	for want, area := range map[string]geo.Box{
+		"Netherlands": {West: 3.4, South: 50.8, East: 7.2, North: 53.5},
+		"Haarlem":     {West: 4.6, South: 52.35, East: 4.68, North: 52.41},
+		"Rotterdam":   {West: 4.2, South: 51.85, East: 4.55, North: 52.1}, // with Delft in the middle
+	} {
+		got := Region(geo.ExtentOf(area), func() (points []geo.Point) {
+			for _, town := range Within(area.Centre(), 150_000, 100) {
+				if area.Contains(town.Point) {
+					points = append(points, town.Point)
+				}
+			}
+			return points
+		})
+		if got != want {
+			t.Errorf("got %s, want %s", got, want)
 		}
 	}
 }

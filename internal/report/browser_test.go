@@ -25,7 +25,7 @@ func TestChoosingAnEventInOneViewChoosesItInAll(t *testing.T) {
 	b := newBrowser(t)
 	b.open(houstonPage(t), "")
 	b.sees("h1", "3 events in Houston")
-	b.sees(".event", "Near Bellaire", "Sun 10 Sep, 10:00 to 15:30", "171 posts where 4 are usual", "#texans")
+	b.sees(".event", "Near Bellaire", "Sun 10 Sep, 10:00 to 15:30", "171 posts where 4.2 are usual", "#texans")
 	b.mapIsDrawn()
 
 	b.clickAt(".pin", 0.5, 0.5)
@@ -142,6 +142,9 @@ func TestThePapersPictures(t *testing.T) {
 	b.mapIsDrawn()
 	b.click(`[aria-label^="Switch between"]`)
 	b.mapIsDrawn()
+	b.clickAt(".u-over", 0.05, 0.5)
+	b.sees(".sheet code", "throng moran")
+	b.await(`location.hash.includes("segment=") && !location.hash.includes("slot=")`)
 
 	b.click("nav [name=evaluation]")
 	b.sees(".sheet", "Places found", known[0].Name)
@@ -149,6 +152,7 @@ func TestThePapersPictures(t *testing.T) {
 	b.click("nav [name=events]")
 	b.click(".event")
 	b.sees(".detail", "Unlike other days", "not been tested against chance")
+	b.await(`!/usual|new/.test(document.querySelector(".facts").innerText + document.querySelector(".event").innerText)`)
 }
 
 func TestABasemapBringsStreetsWithTheirCredit(t *testing.T) {

@@ -161,3 +161,8 @@ func (b *browser) mapIsDrawn() {
 	b.t.Helper()
 	b.await(`document.querySelector(".map")?.ariaBusy === "false"`)
 }
+
+func (b *browser) run(script string) {
+	b.t.Helper()
+	must(chromedp.Run(b.ctx, chromedp.Evaluate[bool]("{"+script+"}; true")))
+}

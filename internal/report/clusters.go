@@ -71,7 +71,7 @@ func (t *Text) outliers(result *throng.Result, top int) {
 	t.Table([]Column{
 		{Title: "#", Right: true},
 		{Title: "WHEN"},
-		{Title: "WHERE", Max: 36},
+		{Title: "WHERE", Max: 44},
 		{Title: "RADIUS", Right: true},
 		{Title: "KIND"},
 		{Title: "POSTS", Right: true},

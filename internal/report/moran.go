@@ -75,7 +75,7 @@ func (t *Text) findings(result *throng.MoranResult, top int) {
 	t.Table([]Column{
 		{Title: "#", Right: true},
 		{Title: "WHEN"},
-		{Title: "WHERE", Max: 28},
+		{Title: "WHERE", Max: 44},
 		{Title: "AT"},
 		{Title: "POSTS", Right: true},
 		{Title: "GEI", Right: true},

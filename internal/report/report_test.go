@@ -24,7 +24,10 @@ func TestDetectionTable(t *testing.T) {
 2  Tue  5 Sep 06:00, 54 h  citywide       lull   1,200  3,000  -60%     3 years
 ... and 1 more; --top 0 opens every story, and the other formats hold them all.
 
-Most unusual days: Sun 2017-09-10, Sat 2017-09-09, Fri 2017-09-08
+Most unusual days:
+  Sun 2017-09-10
+  Sat 2017-09-09
+  Fri 2017-09-08
 1 gap in the data, not judged: Sun 3 Sep 2017 02:00-09:00
 `
 	if got := render(t, Detection(houston(t), nil, 2), Options{Format: FormatTable}); got != want {

@@ -50,6 +50,7 @@ func Gather(region string, events []event.Event, given []geo.Place) (found []Fou
 		place := placeOf(group)
 		found = append(found, Found{summary(region, place, group), place})
 	}
+	slices.SortStableFunc(found, func(a, b Found) int { return cmp.Or(rank(b.Site)-rank(a.Site), byEvents(a.Site, b.Site)) })
 	uses := map[string]int{}
 	for i := range found {
 		name := found[i].Site.Name
@@ -59,7 +60,6 @@ func Gather(region string, events []event.Event, given []geo.Place) (found []Fou
 			found[i].Place.Name = found[i].Site.Name
 		}
 	}
-	slices.SortStableFunc(found, func(a, b Found) int { return cmp.Or(rank(b.Site)-rank(a.Site), byEvents(a.Site, b.Site)) })
 	return found
 }
 

@@ -147,12 +147,13 @@ func (s Selection) Each(buffer []Entry, span clock.Span, add func(entries []Entr
 	return buffer
 }
 
-// Excluded returns the spans that are kept out of a selection's baseline: the user's and, where there
-// are weeks to spare, holidays. The exclusion of a place reaches a wider subject only if it holds most of that one's count.
+// Excluded returns the spans that are kept out of a selection's baseline. The user's exclusion of a place
+// reaches a wider subject only if it holds most of that one's count. A one-sided view also leaves out
+// holidays, if it has weeks to spare: it cannot wait to see that the next day is as usual again.
 func (v *View) Excluded(s Selection) (spans []clock.Span) {
 	const enough = 4 * clock.SlotsPerWeek
 	for _, holiday := range v.Holidays {
-		if v.Days.Len() >= enough && holiday.Overlap(v.Days) > 0 {
+		if v.OneSided && v.Days.Len() >= enough && holiday.Overlap(v.Days) > 0 {
 			spans = append(spans, holiday.Within(v.Days))
 		}
 	}

@@ -5,9 +5,7 @@ import (
 	"maps"
 	"slices"
 	"strings"
-
-	"golang.org/x/text/cases"
-	"golang.org/x/text/language"
+	"unicode/utf8"
 
 	"github.com/throng/throng/event"
 	"github.com/throng/throng/geo"
@@ -88,5 +86,13 @@ func tagAsName(tag string) string {
 	if !strings.Contains(tag, "_") {
 		return "#" + tag
 	}
-	return cases.Title(language.Und).String(strings.ReplaceAll(tag, "_", " "))
+	words := strings.Split(tag, "_")
+	for i, word := range words {
+		first, size := utf8.DecodeRuneInString(word)
+		words[i] = strings.ToTitle(word[:size]) + word[size:]
+		if first == 's' && len(word) == 1 && i > 0 { // what is left of an apostrophe
+			words[i-1], words[i] = words[i-1]+"'s", ""
+		}
+	}
+	return strings.Join(strings.Fields(strings.Join(words, " ")), " ")
 }

@@ -77,8 +77,9 @@ func (f *finder) suits(to Field, column int) bool {
 		return anyValue(func(value []byte) bool {
 			return bytes.ContainsFunc(value, unicode.IsLetter) && string(value) != "Feature"
 		})
-	case Venue:
-		return anyValue(func(value []byte) bool { return bytes.ContainsFunc(value, unicode.IsLetter) })
+	case Venue: // names, of which the first rows may have none, and not numbers
+		isName := func(value []byte) bool { return bytes.ContainsFunc(value, unicode.IsLetter) }
+		return anyValue(isName) || !anyValue(func(value []byte) bool { return !scalar.IsMissing(value) })
 	case Incident:
 		return !f.Has(User) && f.choices.Named[User] != None
 	case Count:

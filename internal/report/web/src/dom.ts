@@ -41,6 +41,7 @@ const icons = {
   close: "M6 6l12 12M18 6L6 18",
   theme: "M20 14.5A8.5 8.5 0 1 1 9.5 4a7 7 0 0 0 10.5 10.5z",
   streets: "M9 4L3 6v14l6-2l6 2l6-2V4l-6 2zM9 4v14M15 6v14",
+  download: "M12 4v11M7 11l5 5l5-5M5 20h14",
   frame: "M4 9V4h5M20 9V4h-5M4 15v5h5M20 15v5h-5",
 };
 
@@ -87,3 +88,11 @@ export function lives(parent: AbortSignal): () => AbortSignal {
 }
 
 export const narrowScreen = matchMedia("(max-width: 860px)");
+
+/** Hands the reader a file. */
+export function download(content: Blob, name: string): void {
+  const href = URL.createObjectURL(content);
+  const words = name.toLowerCase().match(/[\p{L}\p{N}.]+/gu) ?? [];
+  h("a", { href, download: words.join("-").slice(-120) }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 60_000);
+}

@@ -1,32 +1,11 @@
 // What the page shows. These types follow the JSON that Throng writes.
-import type { Evaluation } from "./methods/evaluation";
-import type { Forecast } from "./methods/forecast";
-import type { Methods } from "./methods/model";
+import type { Evaluation, Forecast, Methods } from "./methods/model";
 import { knownZone } from "./time";
+import type { Bounds, Curve, Point, Span } from "./values";
 
 /** An oddity comes from a method that cannot tell more from fewer. */
 export const kinds = ["surge", "lull", "topic", "oddity"] as const;
 export type Kind = (typeof kinds)[number];
-
-export interface Point {
-  lat: number;
-  lon: number;
-}
-
-export interface Span {
-  start: string;
-  end: string;
-}
-
-export interface Curve {
-  start: string;
-  step_minutes: number;
-  unit?: string;
-  observed: number[];
-  expected: number[];
-  low?: number[];
-  high?: number[];
-}
 
 export interface Happening extends Point, Span {
   id: string;
@@ -35,6 +14,7 @@ export interface Happening extends Point, Span {
   scope: "local" | "citywide";
   radius_m: number;
   place: string;
+  district?: string;
   footprint?: GeoJSON.Polygon;
   observed: number;
   expected: number;
@@ -51,6 +31,7 @@ export interface Happening extends Point, Span {
   planned?: string;
   detected_at?: string;
   merged_into?: string;
+  status?: "new" | "changed" | "same";
   /** Set by a server while the event goes on. */
   open?: boolean;
 }
@@ -60,6 +41,41 @@ export interface Day {
   date: string;
   score: number | null;
   parts?: Record<string, number>;
+  why?: string;
+  holiday?: string;
+}
+
+/** What was measured during a planned happening. */
+export interface Effect extends Span {
+  name: string;
+  region: string;
+  observed: number;
+  expected: number;
+  effect: "more" | "fewer" | "none seen" | "not judged";
+}
+
+/** A place with its record of events. */
+export interface Site extends Point {
+  name: string;
+  region: string;
+  radius_m: number;
+  district?: boolean;
+  events: number;
+  event_ids: string[];
+  excess: number;
+  typical?: { observed: number; expected: number; start: string; hours: number; weekdays: number[] };
+}
+
+/** The hours of a site or, with no name, of a square of the map. */
+export interface Profile extends Point {
+  name?: string;
+  region: string;
+  radius_m: number;
+  first: string;
+  observed: number[];
+  usual: number[];
+  week: number[];
+  ahead: number[];
 }
 
 export interface Gap extends Span {
@@ -80,11 +96,10 @@ export interface Region {
   last?: string;
   settings?: Record<string, unknown>;
   timeline?: Curve;
+  period?: Span & { judged: number; enough: boolean };
   /** Set while a source knows no more of the region than its name. */
   loading?: boolean;
 }
-
-export type Bounds = [west: number, south: number, east: number, north: number];
 
 export interface Backdrop {
   bounds: Bounds;
@@ -106,6 +121,11 @@ export interface Report {
   methods?: Record<string, Methods>;
   evaluation?: Evaluation;
   forecasts?: Forecast[];
+  planned?: Effect[];
+  places?: Site[];
+  /** The JSON of the profiles, deflated, in base 64. */
+  profiles?: string;
+  title?: string;
   /** Whether it comes from a server, and will grow. */
   live?: boolean;
   /** The tab to open first, if not the events. */
@@ -122,6 +142,8 @@ export interface Scene extends Methods {
   unjudged: Unjudged[];
   forecasts: Forecast[] | undefined;
   backdrop: Backdrop | undefined;
+  planned: Effect[];
+  places: Site[];
 }
 
 export function sceneOf(report: Report, name: string): Scene {
@@ -136,6 +158,8 @@ export function sceneOf(report: Report, name: string): Scene {
     gaps: report.gaps.filter(here),
     unjudged: report.unjudged?.filter(here) ?? [],
     forecasts: report.forecasts?.some(here) ? report.forecasts.filter(here) : undefined,
+    planned: report.planned?.filter(here) ?? [],
+    places: report.places?.filter(here) ?? [],
     backdrop: report.backdrops[region.name],
   };
 }

@@ -1,9 +1,11 @@
 // The frame around the views. It is given reports, and does not know where they come from.
 import { dataView } from "./data";
+import { daysView } from "./days";
 import { type Child, fill, h, icon, lives, select, svg } from "./dom";
 import { eventsView } from "./events/view";
 import { methodTabs } from "./methods/tabs";
 import { type Report, sceneOf } from "./model";
+import { placesView } from "./places/view";
 import { choose, chooseRegion, state, watch } from "./state";
 import { isDark, setDark } from "./theme";
 import type { Tab, View } from "./view";
@@ -44,6 +46,8 @@ export function openShell(first: Report, signal: AbortSignal, extras: Extras = {
       offered: ({ report }) => report.regions.length > 0 && !eventless.includes(report.opens ?? ""),
       open: eventsView,
     },
+    { id: "places", title: "Places", offered: ({ report }) => Boolean(report.profiles), open: placesView },
+    { id: "days", title: "Days", offered: ({ days }) => days.some((day) => day.why), open: daysView },
     ...methodTabs,
     ...(extras.tabs ?? []),
     { id: "data", title: "Data", offered: () => true, open: dataView },
@@ -69,7 +73,7 @@ export function openShell(first: Report, signal: AbortSignal, extras: Extras = {
     const offered = tabs.filter((tab) => tab.offered(scene));
     const tab = offered.find(({ id }) => id === (state.tab || report.opens)) ?? offered[0];
     if (!tab) return;
-    document.title = [regionTitle(scene.region.name), "Throng"].filter(Boolean).join(" · ");
+    document.title = [report.title, regionTitle(scene.region.name), "Throng"].filter(Boolean).join(" · ");
     const nextBarKey = JSON.stringify([offered.map(({ id }) => id), report.regions.map(({ name }) => name)]);
     if (nextBarKey !== barKey) {
       barKey = nextBarKey;

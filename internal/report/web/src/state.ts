@@ -14,6 +14,9 @@ const blank = {
   day: "",
   slot: "",
   topic: "",
+  segment: "",
+  area: "",
+  place: "",
 };
 
 export type State = typeof blank;
@@ -30,16 +33,37 @@ function fromAddress(): State {
   return read;
 }
 
+/** A change to one of these is a new view, which the browser's Back button undoes. */
+const viewKeys: Key[] = ["tab", "region", "event", "place"];
+
 let saving = 0;
 
+const address = () => `#${new URLSearchParams(Object.entries(state).filter(([, value]) => value))}`;
+
+function save(): void {
+  clearTimeout(saving);
+  saving = 0;
+  history.replaceState(null, "", address());
+}
+
 export function choose(change: Partial<State>): void {
+  const isNewView = viewKeys.some((key) => key in change && change[key] !== state[key]);
+  if (isNewView && saving) save();
+  const changed = assign(change);
+  clearTimeout(saving);
+  if (isNewView) history.pushState(null, "", address());
+  // Browsers limit how often the address may change, and a slider changes it fast.
+  saving = isNewView ? 0 : window.setTimeout(save, 150);
+  tell(changed);
+}
+
+function assign(change: Partial<State>): Key[] {
   const changed = (Object.keys(change) as Key[]).filter((key) => change[key] !== state[key]);
   Object.assign(state, change);
-  // Browsers limit how often the address may change, and a slider changes it fast.
-  clearTimeout(saving);
-  saving = window.setTimeout(() => {
-    history.replaceState(null, "", `#${new URLSearchParams(Object.entries(state).filter(([, value]) => value))}`);
-  }, 150);
+  return changed;
+}
+
+function tell(changed: Key[]): void {
   for (const listener of [...listeners]) {
     if (listeners.has(listener) && listener.keys.some((key) => changed.includes(key))) listener.call();
   }
@@ -58,4 +82,8 @@ export function watch(keys: Key[], signal: AbortSignal, call: () => void): void 
   call();
 }
 
-addEventListener("hashchange", () => choose(fromAddress()));
+addEventListener("hashchange", () => {
+  const changed = assign(fromAddress());
+  save();
+  tell(changed);
+});

@@ -1,5 +1,5 @@
 // Times are shown on the region's clock, wherever the reader is.
-import type { Curve, Span } from "./model";
+import type { Curve, Span } from "./values";
 
 export const weekdays = ["Sunday", "Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday"];
 const months = ["Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec"];

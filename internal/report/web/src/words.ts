@@ -32,15 +32,22 @@ export function title(event: Happening): string {
   return subject ? `${subject}, ${event.scope === "citywide" ? "citywide" : event.place}` : where(event);
 }
 
-/** "171 posts where 4 are usual". */
+/** A published method that was run alone may have no count to expect. */
+export const hasUsual = (event: Happening) => event.expected > 0 || event.recurrence_days > 0;
+
+/** "171 posts where 4.2 are usual". The figure is as exact as the change beside it needs. */
 export function howMany(event: Happening): string {
-  const usual = Math.round(event.expected);
-  const against = usual === 0 ? "there are usually none" : `${count(usual)} ${usual === 1 ? "is" : "are"} usual`;
-  return `${count(event.observed)} ${event.unit} where ${against}`;
+  const seen = `${count(event.observed)} ${event.unit}`;
+  if (!hasUsual(event)) return seen;
+  return `${seen} where ${event.expected < 0.5 ? "there are usually none" : `${about(event.expected)} are usual`}`;
 }
 
-/** "×41", "+35%" or "−80%". */
-export function change({ observed, expected }: Happening): string {
+/** "×41", "+35%" or "−80%", or nothing where there is no usual count. */
+export function change(event: Happening): string {
+  return hasUsual(event) ? changeFrom(event.expected, event.observed) : "";
+}
+
+export function changeFrom(expected: number, observed: number): string {
   if (expected < 0.5) return "new";
   const ratio = observed / expected;
   if (ratio >= 2) return `×${about(ratio)}`;

@@ -1,5 +1,6 @@
 // Word clouds. The layout has no randomness, so the same words give the same picture.
-import { svg } from "../dom";
+import { h, svg } from "../dom";
+import { saveButton, savePicture } from "../picture";
 
 export interface Word {
   text: string;
@@ -21,7 +22,7 @@ interface Box {
 const longest = 24;
 
 /** Sets the words, heaviest first, on a spiral out of the centre. One that finds no room is left out. */
-export function cloud(words: Word[], width: number, height: number, largest: number): SVGElement {
+export function cloud(words: Word[], width: number, height: number, largest: number): HTMLElement {
   const ruler = new OffscreenCanvas(1, 1).getContext("2d");
   const placed: Box[] = [];
   const picture = svg("svg", { class: "cloud", viewBox: `${-width / 2} ${-height / 2} ${width} ${height}` });
@@ -41,7 +42,9 @@ export function cloud(words: Word[], width: number, height: number, largest: num
     const look = { "font-size": size, "font-weight": boldness, fill: `var(--${word.colour})` };
     picture.append(svg("text", { x: box.x, y: box.y, ...look }, text, svg("title", {}, word.note)));
   }
-  return picture;
+  const title = "Tags by their uses";
+  const save = () => savePicture(undefined, picture, { title, overlays: picture.querySelectorAll("text") });
+  return h("div.figure", {}, picture, saveButton(title, save));
 }
 
 type Size = Pick<Box, "width" | "height">;

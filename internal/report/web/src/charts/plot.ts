@@ -1,6 +1,7 @@
 // What all charts share: the theme's colours, axes on the region's clock, a tooltip, and resizing.
 import uPlot from "uplot";
 import { type Child, fill, h } from "../dom";
+import { saveButton, savePicture } from "../picture";
 import { colour, onTheme } from "../theme";
 import { dayMonth, hourOf, monthName, secondsPerDay, wall, yearOf } from "../time";
 import { figure, short } from "../words";
@@ -17,6 +18,8 @@ export interface Chart {
   /** Called again when the theme changes. The series leave out that of x. */
   options: () => Partial<uPlot.Options> & { series: uPlot.Series[] };
   xRange?: [number, number];
+  xTitle?: string;
+  yTitle?: string;
   /** Labels whole values of x, if they stand for something else. */
   xLabel?: (x: number) => string;
   yLabel?: (y: number) => string;
@@ -38,19 +41,24 @@ export function draw(host: HTMLElement, signal: AbortSignal, chart: Chart): { re
   const fit = () => {
     const size = { width: host.clientWidth, height: host.clientHeight };
     if (!size.width || !size.height) return;
-    if (plot) plot.setSize(size);
-    else plot = new uPlot({ ...optionsOf(chart), ...size }, chart.data, host);
+    if (plot) return plot.setSize(size);
+    plot = new uPlot({ ...optionsOf(chart), ...size }, chart.data, host);
+    plot.root.role = "img";
+    plot.root.ariaLabel = chart.label;
   };
   const observer = new ResizeObserver(fit);
   observer.observe(host);
-  host.role = "img";
-  host.ariaLabel = chart.label;
+  const button = saveButton(chart.label, () => {
+    if (plot) savePicture(plot.ctx.canvas, host, { title: chart.label, legend: legendBeside(host) });
+  });
+  host.append(button);
   onTheme(signal, () => {
     remove();
     fit();
   });
   signal.addEventListener("abort", () => {
     observer.disconnect();
+    button.remove();
     remove();
   });
   return { redraw: () => plot?.redraw(false) };
@@ -61,6 +69,7 @@ function optionsOf(chart: Chart): Omit<uPlot.Options, "width" | "height"> {
   const values: uPlot.Axis.Values = zone ? timeLabels(zone) : (_, splits) => splits.map(xLabel ?? figure);
   const own = chart.options();
   const axis = { stroke: colour("muted"), font: chartFont, ticks: { show: false }, gap: 4 };
+  const titled = (label?: string) => label && { label, labelFont: chartFont, labelSize: 16 };
   return {
     legend: { show: false },
     padding: [8, 20, 0, 0],
@@ -71,9 +80,18 @@ function optionsOf(chart: Chart): Omit<uPlot.Options, "width" | "height"> {
       y: { range: chart.yRange ?? ((_, _min, max) => [0, (max || 1) * (chart.headroom ?? 1.08)]) },
     },
     axes: [
-      { ...axis, size: 22, space: 58, grid: { show: false }, values, ...(!zone && { incrs: wholeSteps }) },
       {
         ...axis,
+        ...titled(chart.xTitle),
+        size: 22,
+        space: 58,
+        grid: { show: false },
+        values,
+        ...(!zone && { incrs: wholeSteps }),
+      },
+      {
+        ...axis,
+        ...titled(chart.yTitle),
         size: 42,
         space: 26,
         grid: { stroke: colour("line", 0.7), width: 1 },
@@ -142,4 +160,10 @@ export function legend(...entries: (false | [swatch: Swatch, colour: string, tex
     (entry) => entry && h("span", {}, h(`i.swatch.${entry[0]}`, { style: `--colour: var(--${entry[1]})` }), entry[2]),
   );
   return h("div.legend", {}, ...items);
+}
+
+/** The legend that goes with a chart: the next one, or else that of its section. */
+function legendBeside(host: HTMLElement): Element | null {
+  const next = host.nextElementSibling;
+  return next?.matches(".legend") ? next : (host.closest("section")?.querySelector(".legend") ?? null);
 }

@@ -1,7 +1,7 @@
 import { fill, h, reveal } from "../dom";
 import type { Day, Scene } from "../model";
 import { choose, state, watch } from "../state";
-import { addDays, dateOf, fullDate, monthName, weekdayOf, yearOf } from "../time";
+import { addDays, dateOf, fullDate, monthName, weekdayOf, weekdays, yearOf } from "../time";
 import { figure } from "../words";
 
 const shades = 5;
@@ -13,7 +13,12 @@ export function calendar(signal: AbortSignal) {
   const element = h(
     "section.calendar",
     {},
-    h("header", {}, h("h2", {}, "Unusual days"), h("div.ramp", { "aria-hidden": true }, ...key, "more")),
+    h(
+      "header",
+      {},
+      h("h2", {}, "Unusual days"),
+      h("div.ramp", {}, "usual", ...key, "unusual", h("i.holiday"), "holiday"),
+    ),
     months,
   );
   const cells = new Map<string, HTMLElement>();
@@ -29,7 +34,7 @@ export function calendar(signal: AbortSignal) {
 
   function mark(): void {
     const eventDate = dateOf(scene?.events.find((event) => event.id === state.event)?.start ?? "");
-    const current = cells.get(eventDate) ?? cells.get(state.from);
+    const current = cells.get(state.from) ?? cells.get(eventDate);
     const stop = current ?? cells.values().next().value;
     for (const [date, cell] of cells) {
       const within = date >= state.from && (!state.to || date <= state.to);
@@ -51,6 +56,7 @@ export function calendar(signal: AbortSignal) {
     const names = new Set(next.days.map((day) => day.date.slice(0, 7)));
     fill(months, ...[...names].map((name) => month(name, cells)));
     mark();
+    queueMicrotask(mark); // a new view is not on the page yet, so it cannot scroll
   };
   return { element, show };
 }
@@ -62,17 +68,15 @@ function shading(days: Day[]): (score: number) => number {
   return (score) => (score > median ? Math.round((shades - 1) * Math.sqrt((score - median) / (top - median))) : 0);
 }
 
-function dayCell({ date, score, parts = {} }: Day, shadeOf: (score: number) => number): HTMLElement {
-  const why = Object.entries(parts).map(([name, part]) => `${name} ${figure(part)}`);
-  const verdict = score === null ? "not judged" : `score ${figure(score)}${why.length ? ` (${why.join(", ")})` : ""}`;
-  const label = `${fullDate(date)}: ${verdict}`;
+function dayCell({ date, score, why, holiday }: Day, shadeOf: (score: number) => number): HTMLElement {
+  const label = `${fullDate(date)}: ${score === null ? "not judged" : why || `score ${figure(score)}`}`;
   const onclick = (click: MouseEvent) => {
     const [from, to] = [click.shiftKey && state.from ? state.from : date, date].sort();
     choose(state.from === from && state.to === to ? { from: "", to: "" } : { from, to });
   };
   const attributes = { "data-date": date, title: label, "aria-label": label, onclick };
   return h(
-    `button.${score === null ? "unjudged" : `shade-${shadeOf(score)}`}`,
+    `button.${score === null ? "unjudged" : `shade-${shadeOf(score)}`}${holiday ? ".holiday" : ""}`,
     attributes,
     String(Number(date.slice(8))),
   );
@@ -81,6 +85,7 @@ function dayCell({ date, score, parts = {} }: Day, shadeOf: (score: number) => n
 function month(name: string, cells: Map<string, HTMLElement>): HTMLElement {
   const first = `${name}-01`;
   const grid = h("div.month", {}, h("h3", {}, `${monthName(first)} ${yearOf(first)}`));
+  grid.append(...[1, 2, 3, 4, 5, 6, 0].map((day) => h("abbr", { title: weekdays[day] }, weekdays[day]?.charAt(0))));
   for (let date = first; date.startsWith(name); date = addDays(date, 1)) {
     const cell = cells.get(date) ?? h("span", { "aria-hidden": true }, String(Number(date.slice(8))));
     if (date === first) cell.style.gridColumnStart = String(weekdayOf(first) || 7);

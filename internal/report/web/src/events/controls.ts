@@ -40,6 +40,7 @@ export function controls(scene: Scene, signal: AbortSignal) {
     const onclick = () => choose({ kind: state.kind === kind ? "" : kind });
     return { kind, button: h(`button.chip.${kind}`, { onclick }) };
   });
+  const files = h("div.row.files");
   const more = h(
     "div.more",
     { hidden: !(state.rarity || state.order) },
@@ -47,8 +48,9 @@ export function controls(scene: Scene, signal: AbortSignal) {
     h("label", {}, "To", fields.to),
     fields.rarity,
     fields.order,
+    files,
   );
-  const toggle = h("button.button", { "aria-expanded": !more.hidden }, "Filters");
+  const toggle = h("button.button", { "aria-expanded": !more.hidden }, "Filter and save");
   toggle.onclick = () => {
     more.hidden = !more.hidden;
     toggle.ariaExpanded = String(!more.hidden);
@@ -78,5 +80,5 @@ export function controls(scene: Scene, signal: AbortSignal) {
       fill(button, h("i", { "aria-hidden": true }, kindMarks[kind]), `${names[kind]} `, h("b", {}, count(n)));
     }
   };
-  return { element, show };
+  return { element, show, offer: (buttons: HTMLElement[]) => fill(files, ...buttons) };
 }

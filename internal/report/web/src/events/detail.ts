@@ -1,9 +1,10 @@
 import { draw, legend, shade } from "../charts/plot";
 import { type Child, h, icon } from "../dom";
-import type { Curve, Happening } from "../model";
+import type { Happening, Scene } from "../model";
 import { choose } from "../state";
 import { colour } from "../theme";
-import { dayName, durationText, hourOf, spanText, stepTimes, unix, wall } from "../time";
+import { dateOf, dayName, durationText, hourOf, spanText, stepTimes, unix, wall } from "../time";
+import type { Curve } from "../values";
 import {
   about,
   capital,
@@ -11,6 +12,7 @@ import {
   count,
   distance,
   figure,
+  hasUsual,
   kindMarks,
   per,
   rarity,
@@ -27,7 +29,9 @@ const meanings = {
 };
 
 /** All that is known of one event. */
-export function detail(event: Happening, zone: string, signal: AbortSignal): HTMLElement {
+export function detail(event: Happening, { region, places }: Scene, signal: AbortSignal): HTMLElement {
+  const site = places.find(({ event_ids }) => event_ids.includes(event.id));
+  const toSite = { onclick: () => choose({ tab: "places", place: site?.name, day: dateOf(event.start) }) };
   const close = { "aria-label": "Close", onclick: () => choose({ event: "" }) };
   const fact = (value: string, name: string) => h("div", {}, h("dt", {}, name), h("dd", {}, value));
   const tags = subjects(event).map((find) => h("button.chip", { onclick: () => choose({ find }) }, h("bdi", {}, find)));
@@ -45,10 +49,10 @@ export function detail(event: Happening, zone: string, signal: AbortSignal): HTM
       "dl.facts",
       {},
       fact(count(event.observed), event.unit),
-      fact(about(event.expected), "usual"),
-      fact(change(event), "change"),
+      hasUsual(event) && fact(about(event.expected), "usual"),
+      hasUsual(event) && fact(change(event), "change"),
     ),
-    ...(event.curve ? curveChart(event, event.curve, zone, signal) : []),
+    ...(event.curve ? curveChart(event, event.curve, region.zone, signal) : []),
     event.recurrence_days > 0
       ? h("p", {}, "Chance alone gives this once in ", h("b", {}, rarity(event.recurrence_days)), ".")
       : h(
@@ -57,6 +61,7 @@ export function detail(event: Happening, zone: string, signal: AbortSignal): HTM
           `One method's finding, with a score of ${figure(event.score)}. It has not been tested against chance.`,
         ),
     timesHere(event) && h("p", {}, `This is the ${timesHere(event)}.`),
+    site && h("button.link", toSite, "See this place's day and week"),
     event.planned && h("p", {}, "Planned: ", h("b", {}, event.planned)),
     tags.length > 0 && h("div.chips", {}, ...tags),
     ...part("What each method saw", evidence, "evidence"),
@@ -73,7 +78,8 @@ function smallPrint(event: Happening): string {
   const after = (time: string) => durationText(unix(time) - unix(event.start));
   return [
     `${event.open ? "So far" : "Lasted"} ${after(event.end)}`,
-    event.scope === "local" && `within ${distance(event.radius_m)} of ${event.lat.toFixed(4)}, ${event.lon.toFixed(4)}`,
+    event.scope === "local" &&
+      `${event.recurrence_days > 0 ? "80% of it" : "mostly"} within ${distance(event.radius_m)} of ${event.lat.toFixed(4)}, ${event.lon.toFixed(4)}`,
     event.detected_at && `first seen after ${after(event.detected_at)}`,
     `id ${event.id}`,
   ]

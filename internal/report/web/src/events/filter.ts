@@ -1,10 +1,11 @@
+import { beside, between } from "../map/shapes";
 import type { Happening, Scene } from "../model";
 import { state } from "../state";
 import { dateOf, lastDate } from "../time";
 import { subjects, where } from "../words";
 
-export const filterKeys = ["from", "to", "kind", "find", "rarity"] as const;
-export const noFilters = { from: "", to: "", kind: "", find: "", rarity: "" };
+export const filterKeys = ["from", "to", "kind", "find", "rarity", "area"] as const;
+export const noFilters = { from: "", to: "", kind: "", find: "", rarity: "", area: "" };
 
 export function orderOf({ report }: Scene): string {
   return state.order || (report.live ? "newest" : "strongest");
@@ -15,14 +16,49 @@ export function isFiltered(): boolean {
 }
 
 /** The events that pass the reader's filters. */
-export function filtered(events: Happening[]): Happening[] {
-  const sought = state.find.trim().toLowerCase();
-  return events.filter(
+export function filtered(scene: Scene): Happening[] {
+  const terms = plain(state.find).split(" ").filter(Boolean);
+  return scene.events.filter(
     (event) =>
       (!state.kind || event.kind === state.kind) &&
       (!state.from || lastDate(event) >= state.from) &&
       (!state.to || dateOf(event.start) <= state.to) &&
       event.recurrence_days >= (Number(state.rarity) || 0) &&
-      (!sought || [...subjects(event), where(event), event.planned].join("\n").toLowerCase().includes(sought)),
+      (!state.area || isInArea(event)) &&
+      terms.every((term) => textOf(event, scene).includes(term)),
   );
+}
+
+function isInArea({ scope, lat, lon }: Happening): boolean {
+  const [west = 0, south = 0, east = 0, north = 0] = state.area.split("_").map(Number);
+  const turned = beside((west + east) / 2, lon);
+  return scope === "local" && lat >= south && lat <= north && turned >= west && turned <= east;
+}
+
+const spelledOut: Record<string, string> = { ß: "ss", ø: "o", ł: "l", æ: "ae", œ: "oe", đ: "d", ı: "i" };
+
+/** Text as people type it in a hurry: in lower case, with no accents or signs. */
+export function plain(text: string): string {
+  const letters = text.toLowerCase().normalize("NFKD");
+  return letters
+    .replace(/[\u0300-\u036f'’`.]/g, "")
+    .replace(/[ßøłæœđı]/g, (letter) => spelledOut[letter] ?? letter)
+    .replace(/[^\p{L}\p{N}\p{M}\p{So}]+/gu, " ");
+}
+
+const texts = new WeakMap<Happening, string>();
+
+function textOf(event: Happening, scene: Scene): string {
+  const names = () => [...subjects(event), where(event), event.district, event.planned, ...labelsNear(event, scene)];
+  const text = texts.get(event) ?? plain(names().join(" "));
+  texts.set(event, text);
+  return text;
+}
+
+/** The names on the map that an event lies under: the nearest, and others that are not much further. */
+function labelsNear(event: Happening, { backdrop }: Scene): string[] {
+  const labels = event.scope === "local" ? (backdrop?.labels ?? []) : [];
+  const distances = labels.map((label) => Math.hypot(...between(event, label)));
+  const reach = Math.max(1.5 * Math.min(...distances), 1500);
+  return labels.filter((_, i) => (distances[i] ?? 0) <= reach).map((label) => label.name);
 }

@@ -1,7 +1,8 @@
 import { type Child, fill, h, narrowScreen, reveal, svg } from "../dom";
-import type { Curve, Happening, Scene } from "../model";
+import type { Day, Happening, Scene } from "../model";
 import { choose, state, watch } from "../state";
 import { datesText, isDate, lastDate, spanText, unix, yearOf } from "../time";
+import type { Curve } from "../values";
 import { change, count, howMany, kindMarks, plural, subjects, timesHere, title } from "../words";
 import { isFiltered, noFilters, orderOf } from "./filter";
 
@@ -92,11 +93,12 @@ export function list(signal: AbortSignal) {
     eventItem = (event) => eventRow(event, ranks.get(event) ?? 0, withYear);
     stories = Map.groupBy(ordered(events, orderOf(scene)), storyOf);
     status.hidden = !isFiltered();
-    fill(status, ...filterStatus(events.length, scene.events.length));
+    fill(status, ...filterStatus(events.length, scene.events.length, scene.days));
     fill(foot, ...(scene.events.length === 0 ? nothingFound() : ["No event passes these filters."]));
     render();
   };
-  return { elements: [status, scroller], show };
+  const buttonOf = (id: string) => buttons().find((button) => button.dataset.id === id) ?? buttons()[0];
+  return { elements: [status, scroller], show, buttonOf };
 }
 
 const storyOf = (event: Happening) => event.story ?? event.id;
@@ -113,10 +115,11 @@ function ordered(events: Happening[], order: string): Happening[] {
   return events.toSorted((a, b) => Number(b.open ?? 0) - Number(a.open ?? 0) || sign * (unix(a.start) - unix(b.start)));
 }
 
-function filterStatus(shown: number, all: number): Child[] {
+function filterStatus(shown: number, all: number, days: Day[]): Child[] {
   const dates = isDate(state.from) && isDate(state.to) ? `, ${datesText(state.from, state.to)}` : "";
+  const why = state.from === state.to && days.find(({ date }) => date === state.from)?.why;
   return [
-    `${count(shown)} of ${plural(all, "event")}${dates}`,
+    `${count(shown)} of ${plural(all, "event")}${dates}${state.area ? ", in the chosen area" : ""}${why ? `: ${why}` : ""}`,
     h("button.link", { onclick: () => choose(noFilters) }, "Clear"),
   ];
 }
@@ -134,6 +137,7 @@ function eventRow(event: Happening, rank: number, withYear: boolean) {
       title(event),
       event.open && h("span.badge.now", {}, "now"),
       event.planned && h("span.badge", {}, "planned"),
+      event.status && event.status !== "same" && h("span.badge", {}, event.status),
     ),
     h("span.when", {}, spanText(event, withYear)),
     h("span.many", {}, [howMany(event), timesHere(event)].filter(Boolean).join(" · ")),

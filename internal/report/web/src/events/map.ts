@@ -3,11 +3,12 @@ import { h, narrowScreen } from "../dom";
 import { cityOf } from "../map/backdrop";
 import { CityMap } from "../map/citymap";
 import { around, beside, circle, feature, pointAt, position } from "../map/shapes";
-import type { Bounds, Happening, Scene } from "../model";
+import type { Happening, Scene } from "../model";
 import { choose, state, watch } from "../state";
 import { colour } from "../theme";
 import { spanText } from "../time";
-import { howMany, subjects, title } from "../words";
+import type { Bounds } from "../values";
+import { howMany, regionTitle, subjects, title } from "../words";
 
 /** So many of the strongest events on show carry their rank. */
 const numbered = () => (narrowScreen.matches ? 6 : 12);
@@ -21,6 +22,7 @@ export function eventMap(first: Scene, signal: AbortSignal) {
 
   const map = new CityMap(
     {
+      title: `Events in ${regionTitle(scene.region.name)}`,
       backdrop: scene.backdrop,
       home: homeOf(scene),
       inline: narrowScreen.matches,
@@ -30,7 +32,7 @@ export function eventMap(first: Scene, signal: AbortSignal) {
       ready(ready) {
         live = ready;
         if (state.event && !state.map) frameChosen();
-        keepCameraInAddress(ready);
+        keepCameraInAddress(ready, signal);
         ready.on("moveend", pinUp);
         pinUp();
       },
@@ -76,9 +78,12 @@ export function eventMap(first: Scene, signal: AbortSignal) {
     map.frame(bounds, narrowScreen.matches ? 0 : cardWidth);
   }
 
-  watch(["event"], signal, () => {
+  let camera = state.map;
+  watch(["event", "map"], signal, () => {
     redraw();
-    if (live) frameChosen();
+    // An address that gives a position as well as an event means that position.
+    if (live && state.map === camera) frameChosen();
+    camera = state.map;
   });
 
   const show = (next: Scene, events: Happening[]) => {
@@ -102,13 +107,24 @@ function homeOf({ backdrop, events }: Scene): Bounds | undefined {
   return around([...corners, ...strongest], 300);
 }
 
-function keepCameraInAddress(map: MapLibre.Map): void {
-  const [zoom = Number.NaN, lat = Number.NaN, lon = Number.NaN] = state.map.split("_").map(Number);
-  if (Number.isFinite(zoom + lon) && Math.abs(lat) <= 90) map.jumpTo({ zoom, center: [lon, lat] });
-  map.on("moveend", () => {
+function keepCameraInAddress(map: MapLibre.Map, signal: AbortSignal): void {
+  const camera = () => {
     const { lat, lng } = map.getCenter();
-    choose({ map: `${map.getZoom().toFixed(2)}_${lat.toFixed(5)}_${lng.toFixed(5)}` });
+    return `${map.getZoom().toFixed(2)}_${lat.toFixed(5)}_${lng.toFixed(5)}`;
+  };
+  watch(["map"], signal, () => {
+    const [zoom = Number.NaN, lat = Number.NaN, lon = Number.NaN] = state.map.split("_").map(Number);
+    const valid = Number.isFinite(zoom + lon) && Math.abs(lat) <= 90;
+    if (valid && state.map !== camera()) map.jumpTo({ zoom, center: [lon, lat] });
   });
+  map.on("moveend", () => choose({ map: camera() }));
+  const onclick = () => {
+    const view = map.getBounds().toArray().flat();
+    choose({ area: state.area ? "" : view.map((degrees) => degrees.toFixed(5)).join("_") });
+  };
+  const only = h("button.button", { name: "area", title: "List only the events on view", onclick }, "This area");
+  map.getContainer().querySelector(".map-tools")?.append(only);
+  watch(["area"], signal, () => only.setAttribute("aria-pressed", String(Boolean(state.area))));
 }
 
 function describe(event: Happening | undefined) {

@@ -1,10 +1,11 @@
 import type uPlot from "uplot";
 import { draw, legend, shade } from "../charts/plot";
 import { fill, h, lives } from "../dom";
-import { type Curve, type Happening, kinds, type Scene } from "../model";
+import { type Happening, kinds, type Scene } from "../model";
 import { choose, state, watch } from "../state";
 import { colour } from "../theme";
 import * as time from "../time";
+import type { Curve } from "../values";
 import { capital, change, count, per, plural, title } from "../words";
 
 /** Beyond so many days, hours are too narrow to read, and the chart shows whole days. */

@@ -1,12 +1,13 @@
 import { type Child, fill, h, lives, narrowScreen } from "../dom";
 import type { Happening, Scene } from "../model";
 import { choose, state, watch } from "../state";
-import { datesText } from "../time";
+import { datesText, spanText } from "../time";
 import type { View } from "../view";
 import { count, plural, regionTitle } from "../words";
 import { calendar } from "./calendar";
 import { controls } from "./controls";
 import { detail } from "./detail";
+import { downloads } from "./export";
 import { filtered, filterKeys } from "./filter";
 import { list } from "./list";
 import { eventMap } from "./map";
@@ -21,7 +22,10 @@ export function eventsView(first: Scene, signal: AbortSignal): View {
   const nextCard = lives(signal);
 
   const showFiltered = () => {
-    const events = filtered(scene.events);
+    const events = filtered(scene);
+    const isChosen = ({ id }: Happening) => id === state.event;
+    if (scene.events.some(isChosen) && !events.some(isChosen)) choose({ event: "" });
+    filters.offer(downloads(scene.region.name, events, scene.events));
     ranked.show(scene, events, () => nothingFound(scene));
     chart.show(scene, events);
     map.show(scene, events);
@@ -37,10 +41,14 @@ export function eventsView(first: Scene, signal: AbortSignal): View {
       readingAt = undefined;
     }
   };
+  let shownId = "";
   const showChosen = () => {
     const life = nextCard();
     const event = scene.events.find(({ id }) => id === state.event);
-    fill(card, event && detail(event, scene.region.zone, life));
+    const hadFocus = card.contains(document.activeElement);
+    fill(card, event && detail(event, scene, life));
+    if (hadFocus) (card.querySelector("button") ?? ranked.buttonOf(shownId))?.focus({ preventScroll: true });
+    shownId = state.event;
     if (narrowScreen.matches) queueMicrotask(() => scrollFor(event)); // a new view is not on the page yet
   };
   const showScene = () => {
@@ -75,15 +83,24 @@ export function eventsView(first: Scene, signal: AbortSignal): View {
 
 function headline({ region, events, days, unjudged, report }: Scene): Child[] {
   const open = events.filter((event) => event.open).length;
-  const none = unjudged.length > 0 && days.every((day) => day.score === null) ? "Nothing could be judged" : "No events";
+  const blind = unjudged.length > 0 && days.every((day) => day.score === null);
+  const none = blind
+    ? "Nothing could be judged"
+    : region.period?.enough === false
+      ? "Too little could be judged"
+      : "No events";
   const found = events.length === 0 ? none : plural(events.length, "event");
   const dates = region.posts > 0 && region.first && region.last ? `, ${datesText(region.first, region.last)}` : "";
   const elsewhere = report.events.length - events.length;
   const notes = report.notes ?? [];
   const more = { onclick: () => choose({ tab: "data" }) };
+  const { period } = region;
+  const chosen = period && region.first && period.start !== region.first;
   return [
+    report.title && h("p.title", {}, report.title),
     h("h1", {}, open > 0 ? `${count(open)} going on` : found, " in ", h("bdi", {}, regionTitle(region.name))),
     h("p.muted", {}, `${open > 0 ? `${found} in all, from ` : ""}${plural(region.posts, "post")}${dates}`),
+    chosen && h("p.muted", {}, `Reported: ${spanText(period, true)}`),
     elsewhere > 0 &&
       h(
         "p.muted",

@@ -1,7 +1,8 @@
 // The city drawn from its own posts, so that the map needs no network.
 import type { ExpressionSpecification, LayerSpecification } from "maplibre-gl";
-import type { Backdrop, Bounds, Point } from "../model";
+import type { Backdrop } from "../model";
 import { colour } from "../theme";
+import type { Bounds, Point } from "../values";
 import { around, beside, collection, feature, pointAt } from "./shapes";
 
 export interface City {

@@ -1,8 +1,10 @@
 import type * as MapLibre from "maplibre-gl";
 import { config, embedded } from "../config";
-import { type Child, fill, h, icon } from "../dom";
-import type { Backdrop, Bounds } from "../model";
+import { type Child, fill, h, icon, lives } from "../dom";
+import type { Backdrop } from "../model";
+import { saveButton, savePicture } from "../picture";
 import { colour, onTheme } from "../theme";
+import type { Bounds, Point } from "../values";
 import { cellLayers, cityOf, labelLayer } from "./backdrop";
 import { collection } from "./shapes";
 import { streetStyle, streets, streetsHost } from "./streets";
@@ -23,7 +25,9 @@ export interface MapOptions {
   quiet?: boolean;
   /** Text for the feature under the pointer, if it has any. */
   describe?: (properties: Record<string, unknown>) => Child[] | undefined;
-  pick?: (properties: Record<string, unknown> | undefined) => void;
+  pick?: (properties: Record<string, unknown> | undefined, at: Point) => void;
+  /** What the map shows, as the title of its picture. */
+  title: string;
   ready?: (map: MapLibre.Map) => void;
 }
 
@@ -42,12 +46,16 @@ export class CityMap {
   private map: MapLibre.Map | undefined;
   private overlay = collection([]);
   private target: Bounds | undefined;
+  /** The style of the streets, once it has come, and whether any of their tiles have. */
+  private streets: { style: MapLibre.StyleSpecification; drawn: boolean } | undefined;
+  private readonly nextFetch: () => AbortSignal;
 
   constructor(
     private readonly options: MapOptions,
     signal: AbortSignal,
   ) {
     this.element.append(this.message);
+    this.nextFetch = lives(signal);
     // The map needs its size, and the rest of the page should not wait for it.
     const observer = new ResizeObserver(() => {
       if (!this.element.clientWidth) return;
@@ -55,7 +63,7 @@ export class CityMap {
       setTimeout(() => signal.aborted || this.start());
     });
     observer.observe(this.element);
-    onTheme(signal, () => this.restyle());
+    onTheme(signal, () => void this.loadStreets());
     signal.addEventListener("abort", () => {
       observer.disconnect();
       this.map?.remove();
@@ -130,34 +138,64 @@ export class CityMap {
     map.on("dataloading", () => this.element.setAttribute("aria-busy", "true"));
     map.on("idle", () => this.element.setAttribute("aria-busy", "false"));
     this.say(drawing);
-    void map.once("idle", () => this.message.textContent === drawing && this.say(""));
+    map.on("sourcedata", (data) => this.hear(data));
     this.addTools();
     this.followPointer(map);
-    this.restyle();
+    void this.loadStreets();
     this.options.ready?.(map);
   }
 
-  private fail(error: { message: string }): void {
-    if (!streets.wanted) {
-      console.error(error);
-      return;
-    }
-    this.say(`Streets could not be loaded from ${streetsHost()}.`);
-    // A tile or two may be missing from a good map; a missing style leaves nothing to draw on.
-    if (!this.map?.getSource("overlay")) {
-      streets.wanted = false;
+  private hear({ sourceId, tile, isSourceLoaded }: MapLibre.MapSourceDataEvent): void {
+    if (isSourceLoaded && this.message.textContent === drawing) this.say("");
+    if (tile && this.streets && !this.streets.drawn && sourceId in this.streets.style.sources) {
+      this.streets.drawn = true;
       setTimeout(() => this.restyle());
     }
+  }
+
+  private fail(error: { message: string }): void {
+    if (streets.wanted) this.say(`Streets could not be loaded from ${streetsHost()}.`);
+    else console.error(error);
+  }
+
+  /** Draws the city at once, and the streets under it if and when they come. */
+  private async loadStreets(): Promise<void> {
+    const signal = this.nextFetch();
+    this.streets = undefined;
+    this.restyle();
+    if (!streets.wanted || !this.map) return;
+    try {
+      this.streets = { style: await streetStyle(signal), drawn: false };
+    } catch (error) {
+      if (signal.aborted) return;
+      this.fail(error as Error);
+      streets.wanted = false;
+    }
+    this.restyle();
   }
 
   private addTools(): void {
     fill(this.streetsButton, icon("streets"), "Streets").onclick = () => {
       streets.wanted = !streets.wanted;
       this.say("");
-      this.restyle();
+      void this.loadStreets();
     };
     const whole = { "aria-label": "Show the whole map", title: "Show the whole map", onclick: () => this.frame() };
-    this.element.append(h("div.map-tools", {}, h("button.button", whole, icon("frame")), this.streetsButton));
+    const save = saveButton(this.options.title, () => this.save());
+    save.className = "button save-map";
+    this.element.append(h("div.map-tools", {}, h("button.button", whole, icon("frame")), this.streetsButton, save));
+  }
+
+  /** WebGL keeps a picture only while it is being drawn. */
+  private save(): void {
+    void this.map?.once("render", () =>
+      savePicture(this.map?.getCanvas(), this.element, {
+        title: this.options.title,
+        credit: this.element.querySelector(".maplibregl-ctrl-attrib")?.textContent ?? config.credit,
+        overlays: this.element.querySelectorAll(".pin"),
+      }),
+    );
+    this.map?.triggerRepaint();
   }
 
   private followPointer(map: MapLibre.Map): void {
@@ -176,17 +214,14 @@ export class CityMap {
       tip.style.top = `${move.point.y + 14}px`;
     });
     for (const name of ["mouseout", "movestart"] as const) map.on(name, () => tip.toggleAttribute("hidden", true));
-    map.on("click", (click) => pick?.(at(click)));
+    map.on("click", (click) => pick?.(at(click), { lat: click.lngLat.lat, lon: click.lngLat.wrap().lng }));
   }
 
   private restyle(): void {
     this.streetsButton.ariaPressed = String(streets.wanted);
-    const base: MapLibre.StyleSpecification | string = streets.wanted
-      ? streetStyle()
-      : { version: 8, sources: {}, layers: [] };
-    // MapLibre would wait for the last style to load, which a missing one never does.
+    // MapLibre would wait for the last style to load.
     if (!this.map?.getSource("overlay")) this.map?.setStyle(null);
-    this.map?.setStyle(base, { diff: false, transformStyle: (_, next) => this.drawnOver(next) });
+    this.map?.setStyle(this.drawnOver(this.streets?.style ?? { version: 8, sources: {}, layers: [] }), { diff: false });
   }
 
   private drawnOver(base: MapLibre.StyleSpecification): MapLibre.StyleSpecification {
@@ -203,9 +238,9 @@ export class CityMap {
       layers: [
         { id: "paper", type: "background", paint: { "background-color": colour("map") } },
         ...base.layers,
-        ...(city ? cellLayers(city, quiet || streets.wanted ? 0.28 : 1) : []),
+        ...(city ? cellLayers(city, quiet || this.streets?.drawn ? 0.28 : 1) : []),
         ...layers(),
-        ...(city && !streets.wanted ? [labelLayer()] : []),
+        ...(city && !this.streets?.drawn && !base.glyphs ? [labelLayer()] : []),
       ],
     };
   }

@@ -1,4 +1,4 @@
-import type { Bounds, Point } from "../model";
+import type { Bounds, Point } from "../values";
 
 const metresPerDegree = 111195;
 
@@ -52,4 +52,10 @@ export function around(points: Point[], margin: number): Bounds | undefined {
     [east, north] = [Math.max(east, high[0]), Math.max(north, high[1])];
   }
   return [west, Math.max(south, -85), east, Math.min(north, 85)];
+}
+
+/** The metres east and north from one point to another that is near. */
+export function between(from: Point, to: Point): [east: number, north: number] {
+  const east = (beside(from.lon, to.lon) - from.lon) * Math.cos((from.lat * Math.PI) / 180);
+  return [east * metresPerDegree, (to.lat - from.lat) * metresPerDegree];
 }

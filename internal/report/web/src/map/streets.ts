@@ -14,10 +14,16 @@ export function streetsHost(): string {
   return new URL(address()).host;
 }
 
-/** The style of the street map, or the address of it. */
-export function streetStyle(): StyleSpecification | string {
+const patienceMs = 15_000;
+
+export async function streetStyle(signal: AbortSignal): Promise<StyleSpecification> {
   const url = address();
-  if (!url.includes("{z}")) return url;
+  if (!url.includes("{z}")) {
+    const response = await fetch(url, { signal: AbortSignal.any([signal, AbortSignal.timeout(patienceMs)]) });
+    const style = await response.json();
+    if (!response.ok || !Array.isArray(style.layers) || !style.sources) throw new Error("it is no map style");
+    return style;
+  }
   const host = streetsHost();
   const attribution = host.endsWith("openstreetmap.org") ? "© OpenStreetMap contributors" : `Tiles from ${host}`;
   return {

@@ -27,7 +27,10 @@ const wholeDay = -1;
 type Details = Clusters["details"][string];
 
 export function clustersView(clusters: Clusters, signal: AbortSignal, scene: Scene): HTMLElement {
-  const map = new CityMap({ backdrop: scene.backdrop, inline: true, quiet: true, layers, describe }, signal);
+  const map = new CityMap(
+    { title: "Difference clusters", backdrop: scene.backdrop, inline: true, quiet: true, layers, describe },
+    signal,
+  );
   const [slots, picker, omitted] = [h("div"), h("div.row"), h("p.small")];
   const nextLife = lives(signal);
   const menu = dayMenu(clusters.days, clusters.details, signal, (date) => {

@@ -4,10 +4,11 @@ import { draw, legend, shade } from "../charts/plot";
 import { h } from "../dom";
 import { CityMap } from "../map/citymap";
 import { around, feature, pointAt } from "../map/shapes";
-import type { Point, Scene } from "../model";
+import type { Scene } from "../model";
 import { choose, state, watch } from "../state";
 import { colour } from "../theme";
 import { dayMonth, fullDate, minuteText, weekdayOf, weekdays } from "../time";
+import type { Point } from "../values";
 import { figure } from "../words";
 import type { Entropy, RankedDay } from "./model";
 import { dayMenu, rankingCard } from "./ranking";
@@ -85,6 +86,7 @@ function trackCard({ days, tracks, grid }: Entropy, scene: Scene, signal: AbortS
   const points = (date: string) => (tracks[date] ?? []).map(([, , lon, lat]) => ({ lon, lat }));
   const map = new CityMap(
     {
+      title: "The centre's track",
       backdrop: scene.backdrop,
       home: around(grid.corners, 0),
       inline: true,

@@ -1,54 +1,10 @@
 import { card, sheet, wideCard } from "../card";
 import { draw, legend } from "../charts/plot";
 import { type Child, h, table } from "../dom";
-import type { Point, Span } from "../model";
 import { colour, seriesColour } from "../theme";
 import { durationText, spanText } from "../time";
 import { capital, count, percent, plural } from "../words";
-
-interface DayScore {
-  days: number;
-  special_days: number;
-  days_in_top_10: number;
-  days_in_top_20: number;
-  curve: number[] | null;
-}
-
-interface MethodScore extends DayScore {
-  method: string;
-  places: number;
-  places_found: number;
-  tagged: number;
-  tagged_named: number;
-  events: number;
-  other_events: number;
-  median_delay_minutes: number | null;
-  outcomes: { found: boolean; event_rank?: number; day_rank?: number }[];
-}
-
-interface Setting extends DayScore {
-  slot_minutes: number;
-  side: number;
-  weeks: number;
-  cumulative: boolean;
-}
-
-interface Sensitivity {
-  minutes: number;
-  trials: number;
-  half: number;
-  sizes: { people: number; caught: number }[];
-  sites: { name: string; trials: number; caught: number[] }[];
-}
-
-export interface Evaluation {
-  per_day: number;
-  known?: (Span & { name: string; centre?: Point })[];
-  methods?: MethodScore[];
-  gap_share?: number;
-  sweep?: Setting[];
-  sensitivity?: Sensitivity;
-}
+import type { DayScore, Evaluation, MethodScore, Sensitivity, Setting } from "./model";
 
 interface Line {
   name: string;

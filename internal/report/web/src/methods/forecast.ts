@@ -1,31 +1,16 @@
 import { sheet, wideCard } from "../card";
 import { draw, legend, shade } from "../charts/plot";
 import { fill, h, lives, select, table } from "../dom";
-import type { Curve, Scene, Span } from "../model";
+import type { Scene } from "../model";
 import { colour } from "../theme";
 import { dateOf, dayName, hourOf, spanText, stepTimes, unix, wall } from "../time";
 import { about, capital, count, distance, per, regionTitle } from "../words";
-
-interface Step extends Span {
-  expected: number;
-  low: number;
-  high: number;
-}
-
-export interface Forecast {
-  place: string;
-  region: string;
-  radius_m: number;
-  unit: string;
-  steps: Step[];
-  days: Step[];
-  recent: Curve;
-}
+import type { Forecast, Step } from "./model";
 
 export function forecastView(forecasts: Forecast[], signal: AbortSignal, { region }: Scene): HTMLElement {
   const page = sheet(
     "Forecast",
-    "What to expect if the weeks ahead are like the last ones. It knows of no holiday, weather or planned event.",
+    "What to expect if the weeks ahead are like the last ones. It allows for public holidays, but knows of no weather or planned event.",
   );
   const [chart, days] = [h("section.card.wide"), h("section.card.wide")];
   const nextLife = lives(signal);
@@ -91,7 +76,7 @@ function daysCard({ days, steps, unit }: Forecast): HTMLElement {
   const rows = days.map((day) => {
     const [busiest] = (byDate.get(dateOf(day.start)) ?? []).toSorted((a, b) => b.expected - a.expected);
     const peak = hourly && busiest ? [hourOf(busiest.start), about(busiest.expected)] : [];
-    return [spanText(day), about(day.expected), range(day), ...peak];
+    return [[spanText(day), day.holiday].filter(Boolean).join(" · "), about(day.expected), range(day), ...peak];
   });
   const numbers = ["Expected", "Range", ...(hourly ? ["Busiest hour", "In it"] : [])];
   return wideCard(

@@ -1,5 +1,5 @@
 // What the page shows of the published methods. See page_methods.go for what is left out.
-import type { Point, Span } from "../model";
+import type { Curve, Point, Span } from "../values";
 
 export interface RankedDay {
   date: string;
@@ -8,6 +8,8 @@ export interface RankedDay {
   trend?: number;
   anomalous: boolean;
   echo_of?: string;
+  /** The score with its sign, where a method has one. */
+  change?: number;
 }
 
 export interface Ranking {
@@ -96,4 +98,65 @@ export interface Methods {
   clusters?: Clusters;
   topics?: Topics;
   moran?: Moran;
+}
+
+export interface DayScore {
+  days: number;
+  special_days: number;
+  days_in_top_10: number;
+  days_in_top_20: number;
+  curve: number[] | null;
+}
+
+export interface MethodScore extends DayScore {
+  method: string;
+  places: number;
+  places_found: number;
+  tagged: number;
+  tagged_named: number;
+  events: number;
+  other_events: number;
+  median_delay_minutes: number | null;
+  outcomes: { found: boolean; event_rank?: number; day_rank?: number }[];
+}
+
+export interface Setting extends DayScore {
+  slot_minutes: number;
+  side: number;
+  weeks: number;
+  cumulative: boolean;
+}
+
+export interface Sensitivity {
+  minutes: number;
+  trials: number;
+  half: number;
+  sizes: { people: number; caught: number }[];
+  sites: { name: string; trials: number; caught: number[] }[];
+}
+
+export interface Evaluation {
+  per_day: number;
+  known?: (Span & { name: string; centre?: Point })[];
+  methods?: MethodScore[];
+  gap_share?: number;
+  sweep?: Setting[];
+  sensitivity?: Sensitivity;
+}
+
+export interface Step extends Span {
+  expected: number;
+  low: number;
+  high: number;
+  holiday?: string;
+}
+
+export interface Forecast {
+  place: string;
+  region: string;
+  radius_m: number;
+  unit: string;
+  steps: Step[];
+  days: Step[];
+  recent: Curve;
 }

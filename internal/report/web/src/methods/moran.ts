@@ -1,7 +1,7 @@
 import type { ExpressionSpecification, LayerSpecification } from "maplibre-gl";
 import { card, sheet, wideCard } from "../card";
 import { dots, draw, legend, shade } from "../charts/plot";
-import { fill, h, lives, select, svg } from "../dom";
+import { type Child, fill, h, lives, select, svg } from "../dom";
 import { CityMap } from "../map/citymap";
 import { around, feature, pointAt, square } from "../map/shapes";
 import type { Scene } from "../model";
@@ -17,11 +17,14 @@ export function moranView(moran: Moran, signal: AbortSignal, scene: Scene): HTML
   const [first] = moran.series;
   if (!first) return sheet(title, lede, wideCard("No series", "No topic has enough posts."));
 
-  const map = new CityMap({ backdrop: scene.backdrop, inline: true, quiet: true, layers, describe }, signal);
+  const map = new CityMap(
+    { title: "Local event index", backdrop: scene.backdrop, inline: true, quiet: true, layers, describe },
+    signal,
+  );
   const menu = select(
     "Topic",
     moran.series.map((s) => [String(s.topic), s.label]),
-    (topic) => choose({ topic, slot: "" }),
+    (topic) => choose({ topic, segment: "" }),
   );
   const [chart, chips, caption] = [h("div.chart.tall"), h("div.chips"), h("p.muted")];
   const nextLife = lives(signal);
@@ -30,17 +33,17 @@ export function moranView(moran: Moran, signal: AbortSignal, scene: Scene): HTML
     const wanted = state.topic || String(moran.maps[0]?.topic);
     const series = moran.series.find(({ topic }) => String(topic) === wanted) ?? first;
     const maps = moran.maps.filter(({ topic }) => topic === series.topic);
-    const chosen = () => (state.slot ? maps.find(({ segment }) => String(segment) === state.slot) : maps[0]);
+    const chosen = () => (state.segment ? maps.find(({ segment }) => String(segment) === state.segment) : maps[0]);
     const buttons = maps.map(({ segment }) =>
-      h("button.chip.surge", { onclick: () => choose({ slot: String(segment) }) }, segmentText(moran, segment)),
+      h("button.chip.surge", { onclick: () => choose({ segment: String(segment) }) }, segmentText(moran, segment)),
     );
     const { redraw } = geiChart(chart, life, moran, series, scene.region.zone, () => chosen()?.segment);
     menu.value = String(series.topic);
     fill(chips, ...buttons);
-    watch(["slot"], life, () => {
+    watch(["segment"], life, () => {
       redraw();
       for (const [i, button] of buttons.entries()) button.ariaPressed = String(maps[i] === chosen());
-      caption.textContent = captionOf(moran, chosen());
+      fill(caption, ...captionOf(moran, chosen()));
       showCells(map, chosen()?.cells ?? [], moran.cell_m);
     });
   });
@@ -66,11 +69,12 @@ function segmentText({ segments }: Moran, index: number): string {
   return segments[index] ? spanText(segments[index]).replace(", all day", "") : "";
 }
 
-function captionOf(moran: Moran, map: LeiMap | undefined): string {
-  if (!map) return "The page has no map of this. `throng moran` draws that of any topic and date.";
+function captionOf(moran: Moran, map: LeiMap | undefined): Child[] {
+  if (!map)
+    return ["The page has no map of this. ", h("code", {}, "throng moran"), " draws that of any topic and date."];
   const withheld =
     map.withheld > 0 ? ` Left out: ${plural(map.withheld, "cell")} with too few people or a low index.` : "";
-  return `${segmentText(moran, map.segment)}.${withheld}`;
+  return [`${segmentText(moran, map.segment)}.${withheld}`];
 }
 
 function geiChart(
@@ -105,7 +109,7 @@ function geiChart(
       h("b", {}, segmentText(moran, i)),
       `GEI ${figure(series.gei[i])}, ${plural(series.posts[i] ?? 0, "post")}`,
     ],
-    click: (i) => choose({ slot: String(i) }),
+    click: (i) => choose({ segment: String(i) }),
   });
 }
 
@@ -120,7 +124,7 @@ function thumbnail({ topic, label, gei, outliers }: GeiSeries): HTMLElement {
     ...(outliers ?? []).map((i) => svg("circle", { ...at(i), r: 3 })),
   );
   const onclick = () => {
-    choose({ topic: String(topic), slot: "" });
+    choose({ topic: String(topic), segment: "" });
     document.querySelector(".sheet h1")?.scrollIntoView({ block: "center" });
   };
   return h("button.thumbnail.lull", { onclick }, h("bdi", {}, label), picture);

@@ -6,13 +6,18 @@ import { h, select } from "../dom";
 import { choose, state, watch } from "../state";
 import { colour } from "../theme";
 import { dayMonth, dayName, fullDate } from "../time";
-import { figure, plural } from "../words";
+import { capital, figure, plural } from "../words";
 import type { RankedDay, Ranking } from "./model";
 
 const mostChips = 12;
 
 function ranked(days: RankedDay[]): RankedDay[] {
   return days.filter((day) => day.rank).sort((a, b) => (a.rank ?? 0) - (b.rank ?? 0));
+}
+
+function signed(day: RankedDay | undefined): string {
+  const sign = day?.change ? (day.change < 0 ? "−" : "+") : "";
+  return sign + figure(day?.score);
 }
 
 /** A menu of the dates that have details, the highest ranked first. It calls show with the chosen one. */
@@ -49,6 +54,8 @@ export function rankingCard({ days, threshold }: Ranking, score: string, signal:
   };
   const chart = draw(host, signal, {
     label: `Days ranked by ${score}`,
+    xTitle: "Rank of the day",
+    yTitle: capital(score),
     xRange: [0.3, order.length + 0.7],
     data: [
       order.map((_, i) => i + 1),
@@ -60,7 +67,7 @@ export function rankingCard({ days, threshold }: Ranking, score: string, signal:
       series: [bars("surge"), bars("muted", 0.5), { stroke: colour("text"), width: 1.25, dash: [4, 3] }],
       hooks: { drawAxes: [marks] },
     }),
-    tooltip: (i) => [h("b", {}, fullDate(order[i]?.date ?? "")), `Rank ${i + 1}, ${score} ${figure(order[i]?.score)}`],
+    tooltip: (i) => [h("b", {}, fullDate(order[i]?.date ?? "")), `Rank ${i + 1}, ${score} ${signed(order[i])}`],
     click: (i) => choose({ day: order[i]?.date ?? "", slot: "" }),
   });
   const anomalous = order.filter((day) => day.anomalous);

@@ -1,0 +1,32 @@
+package sites
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"testing"
+	"time"
+
+	"github.com/throng/throng/event"
+	"github.com/throng/throng/geo"
+)
+
+func TestGather(t *testing.T) {
+	friday := time.Date(2025, 5, 2, 0, 0, 0, 0, time.UTC)
+	at := func(lat float64, hour int) event.Event {
+		start := friday.Add(time.Duration(hour) * time.Hour)
+		return event.Event{Scope: event.Local, Place: "near Town", Lat: lat, RadiusM: 100, Start: start, End: start.Add(time.Hour), Observed: 30, Expected: 5}
+	}
+	events := []event.Event{at(50, 23), at(50.001, 25), at(50, 168+24), at(50.02, 9), at(50.2, 9), {Scope: event.Citywide}}
+	var got []string
+	for _, f := range Gather("town", events, []geo.Place{
+		{Name: "Hall", Centre: geo.Point{Lat: 50}, RadiusM: 50},
+		{Name: "Unused", Centre: geo.Point{Lat: 51}, RadiusM: 50},
+		{Name: "North", Centre: geo.Point{Lat: 50}, RadiusM: 5000, District: true},
+	}) {
+		got = append(got, fmt.Sprint(f.Site.Name, " ", f.Site.Events, " ", f.Site.Excess, " ", cmp.Or(f.Site.Typical, new(event.Typical)).Start))
+	}
+	if want := []string{"North 4 100 00:00", "Hall 3 75 00:00", "near Town 1 25 09:00", "near Town (2) 1 25 09:00", "Unused 0 0 "}; !slices.Equal(got, want) {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}
