@@ -85,7 +85,7 @@ func From(ctx context.Context, name string, input io.Reader, options Options) (*
 
 // Batch reads one of many small bodies of delimited text or JSON, such as a request's. It
 // draws no conclusion from the batch as a whole: any share of its rows may be skipped,
-// and it may be empty. The posts are as those of [Files].
+// it may be empty, and no repeat is dropped. The posts are otherwise as those of [Files].
 func Batch(ctx context.Context, body io.Reader, options Options) (*Result, error) {
 	r, err := newReader(options)
 	if err != nil {
@@ -100,7 +100,6 @@ func Batch(ctx context.Context, body io.Reader, options Options) (*Result, error
 	if len(r.questions) > 0 {
 		return nil, r.questions
 	}
-	r.note(repeats.DropByID(r.Sieve, false)...)
 	return r.Result, r.finish()
 }
 

@@ -7,6 +7,7 @@ import (
 	"github.com/throng/throng/internal/clock"
 	"github.com/throng/throng/post"
 	"github.com/throng/throng/read/internal/hashtag"
+	"github.com/throng/throng/read/internal/jsonrows"
 	"github.com/throng/throng/read/internal/scalar"
 	"github.com/throng/throng/read/internal/timeparse"
 )
@@ -59,3 +60,6 @@ func ParseTimes(texts []string, zone *time.Location) ([]Moment, error) {
 	}
 	return moments, nil
 }
+
+// CoarseOnFlickr reports whether a photo with this accuracy counts only citywide.
+func CoarseOnFlickr(accuracy int) bool { return jsonrows.CoarseOnFlickr(accuracy) }

@@ -209,7 +209,7 @@ func (f *collectFlags) sink(cmd *cobra.Command, cursor *collect.Cursor, zone *ti
 	if err != nil {
 		return nil, err
 	}
-	return collect.NewServer(cmd.Context(), server, collect.ServerOptions{Region: f.region, Zone: zone, Lateness: f.lateness})
+	return collect.NewServer(cmd.Context(), server, collect.ServerOptions{Region: f.region, Zone: zone, Lateness: f.lateness, Patience: f.patience})
 }
 
 func printPoll(cmd *cobra.Command, poll collect.Poll, zone *time.Location) {

@@ -16,12 +16,12 @@ import (
 	"net/http"
 	"net/url"
 	"os"
-	"strconv"
 	"strings"
 	"sync/atomic"
 	"time"
 
 	"github.com/throng/throng/internal/api"
+	"github.com/throng/throng/internal/retry"
 )
 
 const (
@@ -83,7 +83,6 @@ func New(options Options) (*Client, error) {
 type Error struct {
 	Status int
 	Detail string
-	after  time.Duration
 }
 
 func (e *Error) Error() string {
@@ -124,27 +123,23 @@ func callWithJSON[Answer any](ctx context.Context, c *Client, method, path strin
 
 func (c *Client) retry(ctx context.Context, try func() error) error {
 	began := time.Now()
-	for pause := firstPause; ; pause = min(2*pause, longestPause) {
-		err := try()
-		patience := c.options.Patience
-		if !c.answered.Load() {
-			patience = min(patience, firstContact)
-		}
-		if err == nil || ctx.Err() != nil || !passing(err) || time.Since(began) > patience {
-			return err
-		}
-		if refusal := new(Error); errors.As(err, &refusal) {
-			pause = max(pause, min(refusal.after, patience))
-		}
-		if c.options.OnRetry != nil {
-			c.options.OnRetry(err, pause)
-		}
-		select {
-		case <-time.After(pause):
-		case <-ctx.Done():
-			return ctx.Err()
-		}
-	}
+	return retry.Policy{
+		First: firstPause, Longest: longestPause,
+		Again: func(err error, _ int) bool {
+			patience := c.options.Patience
+			if !c.answered.Load() {
+				patience = min(patience, firstContact)
+			}
+			return passing(err) && time.Since(began) <= patience
+		},
+		Wait: func(ctx context.Context, pause time.Duration, cause error) error {
+			pause = min(pause, c.options.Patience)
+			if c.options.OnRetry != nil {
+				c.options.OnRetry(cause, pause)
+			}
+			return retry.Sleep(ctx, pause)
+		},
+	}.Do(ctx, try)
 }
 
 // passing reports whether the same request may succeed later.
@@ -174,7 +169,7 @@ func (c *Client) send(ctx context.Context, r request) (io.ReadCloser, error) {
 		return response.Body, nil
 	}
 	defer response.Body.Close()
-	return nil, refusalOf(response)
+	return nil, retry.After(retry.Asked(response.Header, time.Now()), refusalOf(response))
 }
 
 func refusalOf(response *http.Response) *Error {
@@ -186,6 +181,5 @@ func refusalOf(response *http.Response) *Error {
 	for _, item := range problem.Errors {
 		problem.Detail += fmt.Sprintf("; %s: %s", item.Location, item.Message)
 	}
-	seconds, _ := strconv.Atoi(response.Header.Get("Retry-After"))
-	return &Error{Status: response.StatusCode, Detail: cmp.Or(problem.Detail, "no reason given"), after: time.Duration(seconds) * time.Second}
+	return &Error{Status: response.StatusCode, Detail: cmp.Or(problem.Detail, "no reason given")}
 }

@@ -77,11 +77,20 @@ func (c *Client) Events(ctx context.Context, region string) ([]api.EventState, e
 	}
 }
 
-// Export copies a region's stored posts to w, as JSON Lines.
+// Export copies a region's stored posts to w, as JSON Lines. It fails if some have been lost.
 func (c *Client) Export(ctx context.Context, region string, w io.Writer) error {
+	return c.download(ctx, regionPath(region)+"/posts", w)
+}
+
+// Salvage is Export for whatever is left of the posts.
+func (c *Client) Salvage(ctx context.Context, region string, w io.Writer) error {
+	return c.download(ctx, regionPath(region)+"/posts?partial=true", w)
+}
+
+func (c *Client) download(ctx context.Context, path string, w io.Writer) error {
 	var body io.ReadCloser
 	err := c.retry(ctx, func() (err error) {
-		body, err = c.send(ctx, request{method: http.MethodGet, path: regionPath(region) + "/posts"})
+		body, err = c.send(ctx, request{method: http.MethodGet, path: path})
 		return err
 	})
 	if err != nil {

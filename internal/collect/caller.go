@@ -12,13 +12,14 @@ import (
 	"strconv"
 	"strings"
 	"time"
+
+	"github.com/throng/throng/internal/retry"
 )
 
 const (
-	attempts       = 6 // the pauses between them double from a second
+	attempts       = 6
 	requestTimeout = 2 * time.Minute
 	maxAnswerBytes = 64 << 20
-	longestPause   = 24 * time.Hour // that a Retry-After can ask for
 )
 
 // errUnavailable marks a failure that may pass.
@@ -41,7 +42,7 @@ type caller struct {
 
 func newCaller(key string, interval time.Duration) *caller {
 	return &caller{
-		key: key, interval: interval, now: time.Now, sleep: sleep,
+		key: key, interval: interval, now: time.Now, sleep: retry.Sleep,
 		client: &http.Client{Timeout: requestTimeout, CheckRedirect: stayOnHost},
 	}
 }
@@ -63,24 +64,25 @@ type request struct {
 	decode func(body []byte) error
 }
 
-func (c *caller) call(ctx context.Context, r request) (err error) {
-	for attempt := range attempts {
+func (c *caller) call(ctx context.Context, r request) error {
+	err := retry.Policy{
+		First: time.Second, Longest: time.Minute,
+		Again: func(err error, attempt int) bool { return errors.Is(err, errUnavailable) && attempt < attempts },
+		Wait: func(_ context.Context, pause time.Duration, _ error) error {
+			c.holdOff(pause)
+			return nil
+		},
+	}.Do(ctx, func() error {
 		if err := c.sleep(ctx, c.notBefore.Sub(c.now())); err != nil {
 			return err
 		}
 		c.holdOff(c.interval)
-		if err = c.try(ctx, r); ctx.Err() != nil {
-			return ctx.Err()
-		}
-		if !errors.Is(err, errUnavailable) {
-			break
-		}
-		c.holdOff(time.Second << attempt)
+		return c.try(ctx, r)
+	})
+	if err == nil || ctx.Err() != nil {
+		return ctx.Err()
 	}
-	if err != nil {
-		return redacted{err, c.key}
-	}
-	return nil
+	return redacted{err, c.key}
 }
 
 func (c *caller) holdOff(d time.Duration) { c.notBefore = later(c.notBefore, c.now().Add(d)) }
@@ -103,7 +105,7 @@ func (c *caller) try(ctx context.Context, r request) error {
 		return unavailable("%v", withoutURL(err))
 	}
 	defer answer.Body.Close()
-	c.holdOff(retryAfter(answer.Header.Get("Retry-After"), c.now()))
+	c.holdOff(retry.Asked(answer.Header, c.now()))
 	body, err := io.ReadAll(io.LimitReader(answer.Body, maxAnswerBytes+1))
 	switch {
 	case err != nil:
@@ -131,17 +133,6 @@ func refusal(answer *http.Response, body []byte) error {
 		return fmt.Errorf("the feed has moved to %s://%s; if you trust that address, use it", to.Scheme, to.Host)
 	}
 	return fmt.Errorf("the feed answered %s", reason)
-}
-
-// retryAfter reads the header in either of its forms: seconds, or a date.
-func retryAfter(header string, now time.Time) time.Duration {
-	if seconds, err := strconv.ParseUint(header, 10, 32); err == nil {
-		return min(time.Duration(seconds)*time.Second, longestPause)
-	}
-	if at, err := http.ParseTime(header); err == nil {
-		return min(at.Sub(now), longestPause)
-	}
-	return 0
 }
 
 func withoutURL(err error) error {

@@ -14,6 +14,7 @@ import (
 
 	"github.com/throng/throng/geo"
 	"github.com/throng/throng/internal/progress"
+	"github.com/throng/throng/internal/retry"
 )
 
 // Post is one collected post, in the form in which it is written.
@@ -112,7 +113,7 @@ type Poll struct {
 
 // Run collects until the span is done or, if it polls repeatedly, until ctx ends.
 func Run(ctx context.Context, feed Feed, sink Sink, cursor *Cursor, o Options) error {
-	c := collector{feed: feed, sink: sink, cursor: cursor, Options: o, now: time.Now, sleep: sleep}
+	c := collector{feed: feed, sink: sink, cursor: cursor, Options: o, now: time.Now, sleep: retry.Sleep}
 	return c.run(ctx)
 }
 
@@ -224,13 +225,4 @@ func (c *collector) faultOf(item Item) string {
 		return faultOutside
 	}
 	return ""
-}
-
-func sleep(ctx context.Context, d time.Duration) error {
-	select {
-	case <-ctx.Done():
-		return ctx.Err()
-	case <-time.After(d):
-		return nil
-	}
 }

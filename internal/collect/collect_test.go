@@ -10,6 +10,7 @@ import (
 	"path/filepath"
 	"reflect"
 	"runtime"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -151,17 +152,48 @@ func TestLateAndMendedRowsComeOnce(t *testing.T) {
 	tr.want(99)
 }
 
-func TestRowsTooLateForTheOverlapAreReportedOnce(t *testing.T) {
+func TestRowsTooLateForTheOverlapAreFetchedOnce(t *testing.T) {
 	tr, p := socrataTrial(t, nil)
 	tr.Overlap = 2 * time.Minute
 	for _, i := range []int{3, 4, 95} {
 		p.calls[i].published = noon.Add(time.Hour)
 	}
+	for i := range 50 { // so that their ids are no longer among the recent ones
+		p.calls[i].time = "2025-03-01" + p.calls[i].time[10:]
+	}
 	tr.want(97)
 	p.time = noon.Add(2 * time.Hour)
-	tr.want(98)
-	tr.want(98)
-	if gaps := tr.polls[1].Gaps; len(gaps) != 1 || !strings.HasSuffix(gaps[0].Reason, "not collected: 2") || len(tr.polls[0].Gaps)+len(tr.polls[2].Gaps) > 0 {
+	tr.want(100)
+	asked := len(p.requests)
+	tr.want(100)
+	if len(p.requests) > asked+8 || slices.ContainsFunc(tr.polls, func(p Poll) bool { return len(p.Gaps) > 0 }) {
+		t.Errorf("the last poll made %d requests; polls: %+v", len(p.requests)-asked, tr.polls)
+	}
+
+	// When the rows all get new ids, the late one cannot be found, and the rest must not come twice.
+	for i := range 50 {
+		p.calls[i].number += 1000
+	}
+	p.calls = slices.DeleteFunc(p.calls, func(c call) bool { return c.number >= 50 && c.number < 60 })
+	tr.want(100)
+}
+
+// The cursor is as the first release wrote it after the first poll of this test's portal.
+func TestACursorOfTheFirstReleaseGoesOn(t *testing.T) {
+	tr, p := socrataTrial(t, nil)
+	tr.Overlap = 2 * time.Minute
+	p.calls[3].published, p.calls[95].published = noon.Add(time.Hour), noon.Add(time.Hour)
+	old, err := os.ReadFile("testdata/format1.cursor")
+	if err == nil {
+		err = os.WriteFile(tr.path+".cursor", bytes.ReplaceAll(old, []byte("PORTAL"), []byte(p.URL)), 0o600)
+	}
+	if err != nil {
+		t.Fatal(err)
+	}
+	tr.want(0)
+	p.time = noon.Add(2 * time.Hour)
+	tr.want(1)
+	if gaps := tr.polls[1].Gaps; len(gaps) != 1 || !strings.HasSuffix(gaps[0].Reason, "collected: 1") {
 		t.Errorf("polls: %+v", tr.polls)
 	}
 }
@@ -278,7 +310,8 @@ func TestFlickrRecordsWhatItCannotList(t *testing.T) {
 func TestFlickrPhotos(t *testing.T) {
 	tr, a := flickrTrial(t, testKey)
 	at := noon.Add(-time.Hour)
-	a.add(at)["accuracy"] = 11
+	a.faults = map[int]http.HandlerFunc{1: answer(200, `{"stat": "fail", "code": 0}`), 2: answer(200, `{"stat": "fail", "code": 201}`)}
+	a.add(at)["accuracy"] = 12
 	a.add(at)["datetakenunknown"] = 1
 	a.add(at)["datetakengranularity"] = "4"
 	maps.Copy(a.add(at), map[string]any{"latitude": 0, "longitude": "0"})

@@ -1,6 +1,7 @@
 package collect
 
 import (
+	"encoding/binary"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -11,6 +12,9 @@ import (
 	"time"
 
 	"github.com/gofrs/flock"
+	"github.com/zeebo/xxh3"
+
+	"github.com/throng/throng/internal/clock"
 )
 
 const (
@@ -25,7 +29,7 @@ type Cursor struct {
 	Query   string    `json:"query"`
 	From    time.Time `json:"from"`
 	Through time.Time `json:"through"`
-	// Floor is the time before which Seen cannot tell a repeat, so nothing earlier is fetched.
+	// Floor is the time before which Seen cannot tell a repeat, so no poll starts earlier.
 	Floor time.Time `json:"floor"`
 	// CaughtUp is set once a poll has reached the present.
 	CaughtUp bool             `json:"caught_up"`
@@ -33,6 +37,10 @@ type Cursor struct {
 	Settled  Tally            `json:"settled"`
 	Gaps     []Gap            `json:"gaps"`
 	Seen     map[string]int64 `json:"seen"` // the Unix time of each recent id
+	// Earlier holds the ids that have left Seen, from the time EarlierFrom on, if the feed's rows can come that late.
+	// They are hashes of eight bytes, by the Unix day.
+	Earlier     map[int64][]byte `json:"earlier,omitempty"`
+	EarlierFrom time.Time        `json:"earlier_from,omitzero"`
 
 	path string
 	lock *flock.Flock
@@ -51,6 +59,12 @@ func OpenCursor(path string, feed Feed) (*Cursor, error) {
 	}
 	if c.Seen == nil {
 		c.Seen = map[string]int64{}
+	}
+	if _, audited := feed.(Counter); audited && c.Earlier == nil {
+		c.Earlier = map[int64][]byte{}
+	}
+	if c.EarlierFrom.IsZero() {
+		c.EarlierFrom = c.Floor
 	}
 	return c, nil
 }
@@ -88,14 +102,14 @@ func (c *Cursor) begin(from, fallback time.Time) (skipped []Gap, err error) {
 		if from.IsZero() {
 			from = fallback.Truncate(time.Second)
 		}
-		c.From, c.Through, c.Floor = from, from, from
+		c.From, c.Through, c.Floor, c.EarlierFrom = from, from, from, from
 	case from.IsZero():
 	case from.Before(c.From):
 		return nil, fmt.Errorf("this collection began at %s and only moves forward; collect earlier posts to another output",
 			c.From.In(from.Location()).Format(time.RFC3339))
 	case from.After(c.Through):
 		skipped = []Gap{{Start: c.Through, End: from, Reason: "passed over by a later start"}}
-		c.Gaps, c.Through, c.Floor = append(c.Gaps, skipped...), from, from
+		c.Gaps, c.Through, c.Floor, c.EarlierFrom = append(c.Gaps, skipped...), from, from, from
 	}
 	return skipped, c.save()
 }
@@ -131,8 +145,32 @@ func (c *Cursor) advance(through time.Time, overlap time.Duration) error {
 	c.Through = later(c.Through, through)
 	c.Floor = c.resumeAt(overlap)
 	oldest := c.Floor.Add(-clockChange).Unix()
-	maps.DeleteFunc(c.Seen, func(_ string, at int64) bool { return at < oldest })
+	for id, at := range c.Seen {
+		if at >= oldest {
+			continue
+		}
+		delete(c.Seen, id)
+		if day := at / clock.SecondsPerDay; c.Earlier != nil {
+			c.Earlier[day] = binary.LittleEndian.AppendUint64(c.Earlier[day], xxh3.HashString(id))
+		}
+	}
 	return c.save()
+}
+
+// earlier returns a test of whether an id has been in Seen and left it.
+func (c *Cursor) earlier() func(id string) bool {
+	known := map[uint64]bool{}
+	for _, hashes := range c.Earlier {
+		for hash := range slices.Chunk(hashes[:len(hashes)&^7], 8) {
+			known[binary.LittleEndian.Uint64(hash)] = true
+		}
+	}
+	return func(id string) bool { return known[xxh3.HashString(id)] }
+}
+
+func (c *Cursor) forgetEarlier(before time.Time) {
+	first := before.Add(-clockChange).Unix() / clock.SecondsPerDay
+	maps.DeleteFunc(c.Earlier, func(day int64, _ []byte) bool { return day < first })
 }
 
 func (c *Cursor) save() error {

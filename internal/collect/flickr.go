@@ -6,11 +6,13 @@ import (
 	"errors"
 	"fmt"
 	"net/url"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
 
 	"github.com/throng/throng/geo"
+	"github.com/throng/throng/read"
 )
 
 // FlickrURL is the address of Flickr's API.
@@ -20,8 +22,10 @@ const (
 	flickrPageSize = 250
 	flickrMaxTotal = 4000                    // past this many results, pages repeat
 	flickrInterval = 1100 * time.Millisecond // the quota is 3,600 calls an hour
-	cityAccuracy   = 11                      // on Flickr's scale from 1, the world, to 16, a street
 )
+
+// flickrPassingErrors say that the search, or the whole service, is unavailable for now.
+var flickrPassingErrors = []scalar{"0", "10", "105", "106", "201"}
 
 // FlickrOptions chooses the public photos of an area.
 type FlickrOptions struct {
@@ -117,6 +121,7 @@ func (f *Flickr) search(ctx context.Context, from, to time.Time, page int) (resu
 	address.RawQuery = url.Values{
 		"method": {"flickr.photos.search"}, "api_key": {f.key}, "format": {"json"}, "nojsoncallback": {"1"},
 		"bbox": {f.box}, "extras": {"geo,date_taken,date_upload,tags"}, "sort": {"date-posted-asc"},
+		"accuracy":        {"1"}, // or only the photos that are placed at street level come
 		"min_upload_date": {strconv.FormatInt(from.Unix(), 10)},
 		"max_upload_date": {strconv.FormatInt(to.Unix()-1, 10)}, // it is inclusive
 		"per_page":        {strconv.Itoa(flickrPageSize)}, "page": {strconv.Itoa(page)},
@@ -138,7 +143,7 @@ func decodeFlickr(body []byte) (flickrResults, error) {
 		return *answer.Photos, nil
 	case answer.Stat != "fail":
 		return flickrResults{}, errors.New("the answer is not that of a Flickr search")
-	case answer.Code == "10", answer.Code == "105", answer.Code == "106":
+	case slices.Contains(flickrPassingErrors, answer.Code):
 		return flickrResults{}, unavailable("Flickr's error %s: %s", answer.Code, answer.Message)
 	}
 	return flickrResults{}, fmt.Errorf("the search failed with Flickr's error %s: %s", answer.Code, answer.Message)
@@ -146,10 +151,9 @@ func decodeFlickr(body []byte) (flickrResults, error) {
 
 // item converts a photo that was uploaded before the given time.
 func (p flickrPhoto) item(before time.Time) Item {
-	accuracy := p.Accuracy.number()
 	item := Item{At: before, Post: Post{
 		ID: "flickr:" + string(p.ID), Time: string(p.DateTaken), User: string(p.Owner), Source: "flickr",
-		Text: string(p.Title), Tags: strings.Fields(string(p.Tags)), Coarse: accuracy > 0 && accuracy <= cityAccuracy,
+		Text: string(p.Title), Tags: strings.Fields(string(p.Tags)), Coarse: read.CoarseOnFlickr(int(p.Accuracy.number())),
 	}}
 	if uploaded := p.DateUpload.number(); uploaded > 0 {
 		item.At = time.Unix(int64(uploaded), 0)

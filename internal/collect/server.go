@@ -26,13 +26,15 @@ type ServerOptions struct {
 	Region   string
 	Zone     *time.Location
 	Lateness time.Duration // how far the watermark stays behind the feed
+	Patience time.Duration // how long the feed may stand still
 }
 
 // NewServer returns the sink for a region, which it makes with a manual clock if there is none.
 func NewServer(ctx context.Context, c *client.Client, o ServerOptions) (*Server, error) {
 	region, err := c.Region(ctx, o.Region)
 	if errors.Is(err, client.ErrNotFound) {
-		region, err = c.PutRegion(ctx, o.Region, map[string]any{"tz": o.Zone.String(), "clock": api.ManualClock})
+		behind := min(o.Lateness+o.Patience, api.MaxLateness) // any further, and the region is stale
+		region, err = c.PutRegion(ctx, o.Region, map[string]any{"tz": o.Zone.String(), "clock": api.ManualClock, "lateness": behind.String()})
 	}
 	if err != nil {
 		return nil, err

@@ -179,6 +179,10 @@ func (a *album) serve(w http.ResponseWriter, r *http.Request) {
 	}
 	var found []map[string]any
 	for _, photo := range a.photos {
+		accuracy, _ := strconv.Atoi(fmt.Sprint(photo["accuracy"]))
+		if least, _ := strconv.Atoi(cmp.Or(q.Get("accuracy"), "16")); accuracy < least {
+			continue
+		}
 		if at := photo["dateupload"].(string); at >= q.Get("min_upload_date") && at <= q.Get("max_upload_date") {
 			found = append(found, photo)
 		}

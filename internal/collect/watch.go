@@ -12,7 +12,7 @@ type Counter interface {
 	Count(ctx context.Context, from, to time.Time) (int, error)
 }
 
-// auditSpan is how far back rows that came too late are noticed.
+// auditSpan is how far back rows that came too late are looked for.
 const auditSpan = 28 * 24 * time.Hour
 
 // Tally is how many rows a span held when polls stopped looking at it.
@@ -22,7 +22,7 @@ type Tally struct {
 	Rows  int       `json:"rows"`
 }
 
-// audit counts the span behind the overlap again. Rows that it has gained will never be fetched, so they are a gap.
+// audit counts the span behind the overlap again. If that has changed, it goes through the span for new rows.
 func (c *collector) audit(ctx context.Context) error {
 	counter, ok := c.feed.(Counter)
 	if !ok {
@@ -39,12 +39,42 @@ func (c *collector) audit(ctx context.Context) error {
 			return err
 		}
 	}
-	if missed := again.Rows - old.Rows; missed > 0 {
-		gap := Gap{Start: old.Start, End: old.End, Reason: fmt.Sprintf("rows published too late for --overlap, and not collected: %d", missed)}
-		c.cursor.Gaps, c.poll.Gaps = append(c.cursor.Gaps, gap), append(c.poll.Gaps, gap)
+	if again.Rows != old.Rows {
+		if err := c.fetchLate(ctx, old, again.Rows-old.Rows); err != nil {
+			return err
+		}
 	}
 	c.cursor.Settled = next
+	c.cursor.forgetEarlier(next.Start)
 	return c.cursor.save()
+}
+
+// fetchLate takes the rows of a span that no poll has seen. Those that it cannot tell from the others are a gap.
+func (c *collector) fetchLate(ctx context.Context, span Tally, gained int) error {
+	var late Page
+	seenEarlier, known := c.cursor.earlier(), 0
+	seen := func(key string) bool { return c.cursor.has(key) || seenEarlier(key) }
+	err := c.feed.Fetch(ctx, later(span.Start, c.cursor.EarlierFrom), span.End, func(page Page) error {
+		for _, item := range page.Items {
+			if seen(item.ID) || seen(c.faultOf(item)+": "+item.ID) {
+				known++
+			} else {
+				late.Items = append(late.Items, item)
+			}
+		}
+		return nil
+	})
+	if err != nil {
+		return err
+	}
+	if surplus := len(late.Items) - max(gained, 0); surplus > known { // the data set was replaced, and its rows have new ids
+		late.Items, c.cursor.EarlierFrom = nil, c.cursor.Floor
+	}
+	if missed := gained - len(late.Items); missed > 0 {
+		gap := Gap{Start: span.Start, End: span.End, Reason: fmt.Sprintf("rows that were published late, and cannot be told from those collected: %d", missed)}
+		c.cursor.Gaps, c.poll.Gaps = append(c.cursor.Gaps, gap), append(c.poll.Gaps, gap)
+	}
+	return c.take(ctx, late)
 }
 
 func tally(ctx context.Context, counter Counter, from, to time.Time) (t Tally, err error) {

@@ -3,6 +3,7 @@ package webhook
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/base64"
 	"encoding/json"
 	"errors"
@@ -11,6 +12,7 @@ import (
 	"os"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/throng/throng/event"
 	"github.com/throng/throng/geo"
@@ -21,6 +23,8 @@ const (
 	formatPlain = "plain"
 	formatSlack = "slack"
 	kindGap     = "gap"
+	// stageOver stands for the change with which an event stops going on.
+	stageOver event.Stage = "over"
 
 	secretPrefix   = "whsec_"
 	minSecretBytes = 24
@@ -41,6 +45,7 @@ type Hook struct {
 
 	key  []byte
 	area geo.Area
+	turn *sync.Mutex // shared by the hooks of one address
 }
 
 // Load reads a file that holds a JSON list of hooks.
@@ -56,6 +61,7 @@ func Load(path string) ([]*Hook, error) {
 		return nil, fmt.Errorf("%s is not a JSON list of webhooks: %w", path, err)
 	}
 	var hooks []*Hook
+	turns := map[string]*sync.Mutex{}
 	for _, hook := range listed {
 		if slices.ContainsFunc(hooks, func(other *Hook) bool { return other.Name == hook.Name }) {
 			return nil, fmt.Errorf("%s: two webhooks are named %q", path, hook.Name)
@@ -63,6 +69,8 @@ func Load(path string) ([]*Hook, error) {
 		if err := errors.Join(hook.checkReceiver(), hook.checkFilter()); err != nil {
 			return nil, fmt.Errorf("%s: webhook %q: %w", path, hook.Name, err)
 		}
+		turns[hook.URL] = cmp.Or(turns[hook.URL], new(sync.Mutex))
+		hook.turn = turns[hook.URL]
 		hooks = append(hooks, &hook)
 	}
 	return hooks, nil
@@ -100,8 +108,8 @@ func (h *Hook) checkFilter() (err error) {
 		}
 	}
 	for _, stage := range h.Stages {
-		if !slices.Contains([]event.Stage{event.Opened, event.Updated, event.Closed}, stage) {
-			return fmt.Errorf("a stage must be opened, updated or closed, not %q", stage)
+		if !slices.Contains([]event.Stage{event.Opened, event.Updated, stageOver, event.Closed}, stage) {
+			return fmt.Errorf("a stage must be opened, updated, over or closed, not %q", stage)
 		}
 	}
 	if h.MinRecurrenceDays > event.MaxRecurrenceDays {
@@ -116,7 +124,8 @@ func (h *Hook) checkFilter() (err error) {
 // Wants reports whether the alert passes the hook's filter. An area holds back only
 // local events, and a strength only events: a gap or a citywide event concerns everyone.
 func (h *Hook) Wants(alert api.Alert) bool {
-	if !allows(h.Regions, alert.Region) || !allows(h.Stages, alert.Stage) {
+	wantsStage := allows(h.Stages, alert.Stage) || alert.Over && allows(h.Stages, stageOver)
+	if !allows(h.Regions, alert.Region) || !wantsStage {
 		return false
 	}
 	found := alert.Event

@@ -17,7 +17,11 @@ type slackMessage struct {
 }
 
 func slackMessageOf(alert api.Alert) slackMessage {
-	text := fmt.Sprintf("%s, %s: %s", alert.Region, alert.Stage, describe(alert.Change))
+	stage := alert.Stage
+	if alert.Over && stage == event.Updated {
+		stage = stageOver
+	}
+	text := fmt.Sprintf("%s, %s: %s", alert.Region, stage, describe(alert.Change))
 	// Slack's mentions and links are in angle brackets; its look-alikes also heed a bare @channel.
 	escape := strings.NewReplacer("&", "&amp;", "<", "&lt;", ">", "&gt;", "@", "@\u200b")
 	return slackMessage{Text: escape.Replace(report.Harmless(text))}
@@ -39,7 +43,20 @@ func describe(change event.Change) string {
 	if found.Scope == event.Local {
 		where = fmt.Sprintf("%s (%.4f, %.4f)", found.Place, found.Lat, found.Lon)
 	}
-	return strings.TrimSpace(fmt.Sprintf("%s %s, %s. %s %s where %s are usual; by chance once in %s. Event %s %s",
-		found.Kind, where, report.Span(found.Start, found.End), report.Count(found.Observed), found.Unit,
-		report.About(found.Expected), report.Rarity(found.RecurrenceDays), found.ID, report.Hashtags(found.Tags)))
+	sentences := []string{
+		fmt.Sprintf("%s %s, %s.", found.Kind, where, report.Span(found.Start, found.End)),
+		fmt.Sprintf("%s %s where %s are usual; by chance once in %s.",
+			report.Count(found.Observed), found.Unit, report.About(found.Expected), report.Rarity(found.RecurrenceDays)),
+	}
+	if found.Ongoing {
+		sentences = append(sentences, "Going on.")
+	}
+	if found.TimesHere > 1 {
+		sentences = append(sentences, fmt.Sprintf("This place has had %d.", found.TimesHere))
+	}
+	if found.Story != "" && found.Story != found.ID {
+		sentences = append(sentences, fmt.Sprintf("Same story as %s.", found.Story))
+	}
+	sentences = append(sentences, "Event", found.ID, report.Hashtags(found.Tags), strings.Join(found.Words, " "))
+	return strings.Join(strings.Fields(strings.Join(sentences, " ")), " ")
 }

@@ -15,6 +15,7 @@ import (
 
 	"github.com/throng/throng/event"
 	"github.com/throng/throng/internal/api"
+	"github.com/throng/throng/internal/retry"
 )
 
 // The secret of the Standard Webhooks reference libraries' test vector.
@@ -122,5 +123,38 @@ func TestSlackTextStaysText(t *testing.T) {
 	if !strings.HasPrefix(got, "berlin, opened: surge near Mitte (52.5000, 13.4000)") || !strings.Contains(got, "171 people where 4.2 are usual") ||
 		!strings.Contains(got, "#&lt;!channel&gt;&amp;") || strings.Contains(got, "@here") || strings.Contains(got, "\n") {
 		t.Errorf("got %q", got)
+	}
+}
+
+func TestWhatAReceiverSaysIsHeeded(t *testing.T) {
+	t.Parallel()
+	var arrivals []time.Time
+	receiver := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		arrivals = append(arrivals, time.Now())
+		w.Header().Set("Retry-After", "30")
+		w.WriteHeader([]int{429, 410}[len(arrivals)-1])
+		fmt.Fprint(w, "channel_is_archived\nat ", r.URL)
+	}))
+	defer receiver.Close()
+	hook := hookWith(t, fmt.Sprintf(`"url": "%s/hush?key=hushhush", "format": "slack"`, receiver.URL))
+	busy, gone := hook.Send(t.Context(), surge()), hook.Send(t.Context(), surge())
+	if pause := (retry.Policy{}).Pause(busy, 1); pause != 30*time.Second || errors.Is(busy, ErrGone) {
+		t.Errorf("%v asks for a pause of %v", busy, pause)
+	}
+	if !errors.Is(gone, ErrGone) || !strings.Contains(gone.Error(), "channel_is_archived at") || strings.Contains(gone.Error(), "hush") {
+		t.Errorf("got %v", gone)
+	}
+	if apart := arrivals[1].Sub(arrivals[0]); apart < time.Second {
+		t.Errorf("two messages came %v apart", apart)
+	}
+}
+
+func TestOverIsAStageOfItsOwn(t *testing.T) {
+	update, hook := surge(), hookWith(t, `"stages": ["opened", "over"]`)
+	update.Stage = event.Updated
+	over := update
+	over.Over = true
+	if hook.Wants(update) || !hook.Wants(over) || !strings.HasPrefix(slackMessageOf(over).Text, "berlin, over: ") {
+		t.Errorf("wants an update: %v; its end: %v, as %q", hook.Wants(update), hook.Wants(over), slackMessageOf(over).Text)
 	}
 }

@@ -32,9 +32,14 @@ func photoTime(dst []byte, photo *fastjson.Value, _ *page) []byte {
 }
 
 func photoIsCoarse(dst []byte, photo *fastjson.Value, _ *page) []byte {
-	const finestCoarse = 12 // on a scale where 11 is a city and 16 a street
-	if accuracy := photoNumber(photo, "accuracy"); accuracy > 0 && accuracy <= finestCoarse {
+	if CoarseOnFlickr(photoNumber(photo, "accuracy")) {
 		return append(dst, '1')
 	}
 	return dst
+}
+
+// CoarseOnFlickr reports whether a photo's accuracy is too low to say where in a city it was taken.
+func CoarseOnFlickr(accuracy int) bool {
+	const district = 12 // on a scale where 1 is the world, 11 a city and 16 a street
+	return accuracy > 0 && accuracy <= district
 }

@@ -24,7 +24,7 @@ func DropByID(sieve *post.Sieve, guessed bool) (notes []advice.Note) {
 		for i := 1; i < len(rows); i++ {
 			if alike(p, int(rows[i-1]), int(rows[i])) {
 				copies = append(copies, rows[i])
-			} else {
+			} else if len(p.Source) == 0 || p.Source[rows[i-1]] == p.Source[rows[i]] { // each source may number its own
 				clashes = append(clashes, rows[i])
 			}
 		}
