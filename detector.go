@@ -6,8 +6,10 @@ import (
 	"io"
 	"time"
 
+	"github.com/throng/throng/event"
 	"github.com/throng/throng/internal/clock"
 	"github.com/throng/throng/internal/detect"
+	"github.com/throng/throng/internal/sites"
 )
 
 // Slot is the step in which time is judged.
@@ -68,6 +70,41 @@ func (d *Detector) Add(posts *Posts) { d.live.Add(posts) }
 // the news so far with the error, and can be called again.
 func (d *Detector) Advance(ctx context.Context, watermark time.Time) ([]Change, error) {
 	return d.live.Advance(ctx, watermark)
+}
+
+// HasChores reports whether a day has ended that the detector has yet to learn from.
+func (d *Detector) HasChores() bool { return d.live.DayEnded }
+
+// DoChores learns from it now. The next call that needs it would, so this only keeps that call quick.
+func (d *Detector) DoChores() { d.live.Learn() }
+
+// Shelve moves what the detector seldom reads, about a fifth of its memory, to files with no name in a folder.
+// Call it once a day. After an error, that stays in memory.
+func (d *Detector) Shelve(dir string) error { return d.live.Shelve(dir) }
+
+// Judging reports whether the detector has seen enough days to find events.
+func (d *Detector) Judging() bool { return d.live.Judging() }
+
+// Forecast returns what a place should count in the days ahead. A place with no radius is the whole region.
+func (d *Detector) Forecast(place Place, days int) (PlaceForecast, error) {
+	options := ForecastOptions{Days: days}
+	if place.RadiusM != 0 {
+		options.Places = []Place{place}
+	}
+	if err := options.Validate(); err != nil {
+		return PlaceForecast{}, err
+	}
+	return d.live.Atlas().Forecast(place, days)
+}
+
+// Places gathers the events that the detector has given by place, as [Places] does. Of the result,
+// only the places and their profiles are filled in.
+func (d *Detector) Places(ctx context.Context, events []Event, profiles int) (*PlacesResult, error) {
+	defer d.live.Rest()
+	result := &PlacesResult{Places: []event.Site{}}
+	err := result.measure(ctx, d.live.Atlas(), sites.Gather(d.live.Name, events, d.live.Options.Places), profiles)
+	sites.Sort(result.Places)
+	return result, err
 }
 
 // JudgedUntil returns the end of the last slot judged, or the zero time before the first watermark.

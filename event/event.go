@@ -98,6 +98,8 @@ type Event struct {
 	Planned    string    `json:"planned,omitempty"`
 	DetectedAt time.Time `json:"detected_at,omitzero"`
 	MergedInto string    `json:"merged_into,omitempty"`
+	// Ongoing says, of a live event, that its latest quarter hours still look like it and not like the usual.
+	Ongoing bool `json:"ongoing,omitempty"`
 	// Status compares the event with an earlier result, if one was given.
 	Status Status `json:"status,omitempty"`
 
@@ -191,6 +193,8 @@ const (
 type Change struct {
 	Stage Stage     `json:"stage"`
 	At    time.Time `json:"at"` // the end of the slot that brought the news, in the data's time
-	Event *Event    `json:"event,omitempty"`
-	Gap   *Gap      `json:"gap,omitempty"`
+	// Over marks the change with which an event stops going on. It may stay open for some hours, and go on again.
+	Over  bool   `json:"over,omitempty"`
+	Event *Event `json:"event,omitempty"`
+	Gap   *Gap   `json:"gap,omitempty"`
 }

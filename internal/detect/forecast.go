@@ -49,7 +49,7 @@ func Forecast(ctx context.Context, name string, in paper.Input, options Options,
 	r.findGaps(rec, stretches)
 	view := r.view(rec.History, stretches[len(stretches)-1], rec.Covered(true), nil)
 	view.Coverage.Span, view.OneSided = view.Days, true
-	f := forecaster{region: r, model: model.Fit(view, model.DefaultParams()), posts: posts, holidays: r.holidays(view.Days)}
+	f := forecaster{region: r, model: model.Fit(view, model.DefaultParams()), posts: posts, known: view.Days, holidays: r.holidays(view.Days)}
 	if unjudgeable(f.model) != "" {
 		return nil, errors.Join(ErrTooFewDays, ctx.Err())
 	}
@@ -64,7 +64,11 @@ func Forecast(ctx context.Context, name string, in paper.Input, options Options,
 	}
 	forecasts := make([]event.Forecast, len(places))
 	err := parallel.For(ctx, len(places), func(_, i int) error {
-		forecasts[i] = f.forecast(ctx, places[i])
+		selection := f.model.View.Select(counts.Subject{})
+		if places[i].RadiusM > 0 {
+			selection = f.selectPlace(ctx, places[i])
+		}
+		forecasts[i] = f.forecast(places[i], selection)
 		return nil
 	})
 	return forecasts, err
@@ -91,15 +95,27 @@ type forecaster struct {
 	*region
 	model    *model.Model
 	posts    *post.Posts
+	known    clock.Span
 	ahead    []clock.Span
 	holidays map[clock.Date]string
 }
 
-func (f *forecaster) forecast(ctx context.Context, place geo.Place) event.Forecast {
-	selection := f.model.View.Select(counts.Subject{})
-	if place.RadiusM > 0 {
-		selection = f.selectPlace(ctx, place)
+// Forecast returns what a place should count in the days after those judged. One with no radius is the whole region.
+func (a *Atlas) Forecast(place geo.Place, days int) (event.Forecast, error) {
+	if len(a.eras) == 0 {
+		return event.Forecast{}, ErrTooFewDays
 	}
+	m, known := a.latest(), a.eras[len(a.eras)-1].span
+	f := forecaster{region: a.region, model: m, known: known, holidays: a.holidays(known)}
+	f.ahead = stepsAhead(clock.NewCalendar(a.zone), known.To, days, m.View.WholeDays)
+	if place.RadiusM == 0 {
+		return f.forecast(geo.Place{Name: a.name, Centre: a.plane.Origin}, m.View.Select(counts.Subject{})), nil
+	}
+	class, cells := a.cellsOf(place)
+	return f.forecast(place, m.View.SelectSquares(class, cells...)), nil
+}
+
+func (f *forecaster) forecast(place geo.Place, selection counts.Selection) event.Forecast {
 	baseline, calendar := f.model.Baseline(selection), clock.NewCalendar(f.zone)
 	forecast := event.Forecast{Place: place.Name, Region: f.name, Lat: place.Centre.Lat, Lon: place.Centre.Lon, RadiusM: place.RadiusM, Unit: f.model.View.Unit()}
 	const tail = 0.025
@@ -120,7 +136,7 @@ func (f *forecaster) forecast(ctx context.Context, place geo.Place) event.Foreca
 		forecast.Days = append(forecast.Days, day)
 	}
 
-	known := f.model.View.Days
+	known := f.known
 	recent := stepsAhead(calendar, max(known.From, known.To-clock.SlotsPerWeek), daysPerWeek, f.model.View.WholeDays)
 	forecast.Recent = &event.Curve{Start: calendar.Time(recent[0].From), StepMinutes: 60, Observed: []int{}, Expected: []float64{}}
 	if f.model.View.WholeDays {

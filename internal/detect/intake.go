@@ -71,7 +71,7 @@ func (in *Intake) record(posts *post.Posts, now clock.Slot) {
 	numberTags(posts, func(name string) int32 { return in.History.Tags.Enter(name, now) })
 	in.Counter.Tally(posts, geo.NewPlane(in.Origin), in.History, &in.arrivals)
 	if in.arrivals.Slot >= in.History.Span.To {
-		in.Recent.Slots = append(in.Recent.Slots, RecentSlot{Slot: in.arrivals.Slot, Posts: posts})
+		in.Recent.add(in.arrivals.Slot, posts)
 	}
 	in.History.Add(&in.arrivals)
 }

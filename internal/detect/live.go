@@ -2,6 +2,7 @@ package detect
 
 import (
 	"context"
+	"maps"
 	"slices"
 	"time"
 
@@ -13,6 +14,7 @@ import (
 	"github.com/throng/throng/internal/detect/judge"
 	"github.com/throng/throng/internal/detect/story"
 	"github.com/throng/throng/internal/detect/track"
+	"github.com/throng/throng/internal/memory"
 	"github.com/throng/throng/paper"
 	"github.com/throng/throng/post"
 )
@@ -35,7 +37,12 @@ type state struct {
 	// Calibration is what the last weeks' days gave.
 	Calibration []judge.Day
 	Tracker     track.Tracker
+	Proposers   Proposers
 	Proposals   []paper.Proposal
+	// DayEnded says that the day before Now has yet to be learned from. Proposed is what
+	// the published methods then made of it, which joins the findings of the next slot.
+	DayEnded bool
+	Proposed []judge.Finding
 	// Told is each open event as it was last reported.
 	Told      []event.Event
 	Chronicle story.Chronicle
@@ -47,18 +54,17 @@ type state struct {
 type Live struct {
 	state
 	region
-	calendar  *clock.Calendar
-	coverage  counts.Coverage
-	today     *explain.Scene // nil until there is a model
-	proposers map[string]paper.Proposer
-	density   []DensityCell // of today's model, once asked for
+	calendar *clock.Calendar
+	coverage counts.Coverage
+	today    *explain.Scene // nil until there is a model
+	density  []DensityCell  // of today's model, once asked for
 	// sources, if not nil, gathers the points whose bursts were one source.
 	sources map[uint64]bool
 }
 
 // NewLive returns a detector that has seen nothing.
 func NewLive(name string, zone *time.Location, options Options) *Live {
-	l := &Live{state: state{Name: name, Options: options}, proposers: map[string]paper.Proposer{}}
+	l := &Live{state: state{Name: name, Options: options}}
 	l.connect(zone)
 	return l
 }
@@ -76,6 +82,7 @@ func (l *Live) connect(zone *time.Location) {
 
 // SetOptions changes the settings from the next slot on.
 func (l *Live) SetOptions(options Options) {
+	l.learn()
 	l.Options = options
 	l.connect(l.zone)
 	if l.today != nil {
@@ -99,6 +106,7 @@ func (l *Live) Add(posts *post.Posts) {
 		l.Intake.Waiting = append(l.Intake.Waiting, sorted.Slice(late, sorted.Len()))
 	}
 	for slot := range slotsOf(sorted.Slice(0, late)) {
+		l.learn()
 		l.Intake.record(post.Concat(slot), l.Now)
 	}
 }
@@ -106,17 +114,31 @@ func (l *Live) Add(posts *post.Posts) {
 // Advance judges every slot that ends by the watermark. If ctx ends, it returns
 // the news so far, and can be called again.
 func (l *Live) Advance(ctx context.Context, watermark time.Time) ([]event.Change, error) {
-	defer l.rest()
+	defer l.Rest()
 	return l.advance(ctx, watermark)
 }
 
-// rest frees what is quick to make again.
-func (l *Live) rest() {
-	const atHand = 3 * clock.SlotsPerHour
+// Rest frees what is quick to make again.
+func (l *Live) Rest() {
+	const atHand = 2 * clock.SlotsPerHour
 	if l.today != nil {
 		l.today.Rest()
+		l.Intake.History.Rest()
+		l.Intake.Counter.Rest()
+		l.Watch.Scan.Rest()
+		l.Proposers.rest()
 		l.Intake.Recent.rest(l.Now-atHand, &l.Intake.History.Tags)
 	}
+}
+
+// Shelve moves what is read about once a day to a folder.
+func (l *Live) Shelve(dir string) error {
+	l.Rest()
+	cold := slices.Collect(maps.Values(l.Proposers.Resting))
+	for _, part := range l.Intake.Recent.Parts {
+		cold = append(cold, part.Packs...)
+	}
+	return memory.Shelve(dir, cold)
 }
 
 func (l *Live) advance(ctx context.Context, watermark time.Time) (changes []event.Change, err error) {
@@ -124,7 +146,7 @@ func (l *Live) advance(ctx context.Context, watermark time.Time) (changes []even
 		if err := ctx.Err(); err != nil {
 			return changes, err
 		}
-		changes = append(changes, l.step(context.WithoutCancel(ctx))...)
+		changes = append(changes, l.step()...)
 	}
 	return changes, nil
 }
@@ -132,6 +154,9 @@ func (l *Live) advance(ctx context.Context, watermark time.Time) (changes []even
 // skipTo reports whether there is a slot to judge before end. With no history
 // there is nothing to judge in silence, so it moves on to the first waiting post.
 func (l *Live) skipTo(end clock.Slot) bool {
+	if l.Now < end {
+		l.learn()
+	}
 	if l.Intake.History == nil && len(l.Intake.Early) == 0 && (!l.Started || l.Now < end) {
 		l.Now, l.Started = end, true
 		for _, batch := range l.Intake.Waiting {
@@ -142,7 +167,7 @@ func (l *Live) skipTo(end clock.Slot) bool {
 }
 
 // step closes the slot at Now.
-func (l *Live) step(ctx context.Context) (changes []event.Change) {
+func (l *Live) step() (changes []event.Change) {
 	slot := l.Now
 	arrivals := l.Intake.close(slot)
 	l.Now++
@@ -153,11 +178,10 @@ func (l *Live) step(ctx context.Context) (changes []event.Change) {
 		}
 		l.Stalled = nil
 	}
-	date := l.calendar.Date(slot)
-	midnight := l.calendar.Date(l.Now) != date
+	midnight := l.calendar.Date(l.Now) != l.calendar.Date(slot)
 	if l.Intake.History == nil {
 		if midnight {
-			l.begin(ctx)
+			l.begin()
 		}
 		return changes
 	}
@@ -165,20 +189,16 @@ func (l *Live) step(ctx context.Context) (changes []event.Change) {
 	changes = append(changes, l.watchFeeds(arrivals)...)
 	var findings []judge.Finding
 	if l.Scale != nil {
-		findings = l.Watch.step(l.today, arrivals)
+		findings = slices.Concat(l.Watch.step(l.today, arrivals), l.Proposed)
 	}
-	if midnight {
-		findings = slices.Concat(findings, l.propose(ctx, date))
-	}
-	for _, t := range l.follow(&l.Tracker, l.today, l.Now, findings, l.Scale) {
+	l.Proposed, l.DayEnded = nil, midnight
+	news := l.follow(&l.Tracker, l.today, l.Now, findings, l.Scale)
+	for _, t := range news {
 		if change, ok := l.tell(t); ok {
 			changes = append(changes, change)
 		}
 	}
-	if midnight {
-		l.turnDay(date)
-	}
-	return changes
+	return append(changes, l.tellWhatIsOver(news)...)
 }
 
 // watchFeeds returns the news of gaps.
@@ -200,29 +220,4 @@ func (l *Live) covered() counts.Coverage {
 	coverage := l.Intake.History.Covered(false)
 	coverage.Span.From = max(coverage.Span.From, l.Fit.Days.From)
 	return coverage
-}
-
-// tell returns the news of a track, unless it was merged before anyone heard of it.
-func (l *Live) tell(t *track.Track) (event.Change, bool) {
-	change := event.Change{Stage: event.Updated, At: l.calendar.Time(l.Now)}
-	told := slices.IndexFunc(l.Told, func(e event.Event) bool { return e.ID == t.ID })
-	if told < 0 && t.MergedInto != "" {
-		return change, false
-	}
-	if told < 0 {
-		change.Stage, told, l.Told = event.Opened, len(l.Told), append(l.Told, event.Event{})
-	}
-	if t.MergedInto == "" {
-		l.Told[told] = l.describe(l.today, t, l.Proposals)
-		l.Told[told].DetectedAt = l.calendar.Time(t.Opened)
-		l.Chronicle.Update(&l.Told[told])
-	} else {
-		l.Chronicle.Drop(t.ID)
-	}
-	change.Event = new(l.Told[told])
-	change.Event.MergedInto = t.MergedInto
-	if t.Closed {
-		change.Stage, l.Told = event.Closed, slices.Delete(l.Told, told, told+1)
-	}
-	return change, true
 }

@@ -36,17 +36,34 @@ type Fit struct {
 }
 
 // begin starts the history at a midnight, if the posts so far say where the region is.
-func (l *Live) begin(ctx context.Context) {
+func (l *Live) begin() {
 	if !l.Intake.begin(l.Now) {
 		return
 	}
 	l.Tracker.WholeDays = l.Intake.History.WholeDays
 	l.connect(l.zone)
 	for date := l.calendar.Date(l.Intake.History.Span.From); date < l.calendar.Date(l.Now); date++ {
-		l.propose(ctx, date) // only so that the methods learn from the day
+		l.propose(date) // only so that the methods learn from the day
 		l.Days = append(l.Days, event.Day{Region: l.name, Date: date})
 	}
 	l.beginDay()
+}
+
+// Learn does the work that a midnight leaves, if it has yet to be done. That takes as long as many slots, so
+// it is not part of judging the day's last one. Whatever needs it does it first.
+func (l *Live) Learn() {
+	if l.DayEnded {
+		l.learn()
+		l.Rest()
+	}
+}
+
+func (l *Live) learn() {
+	if l.DayEnded {
+		date := l.calendar.Date(l.Now - 1)
+		l.DayEnded, l.Proposed = false, l.propose(date)
+		l.turnDay(date)
+	}
 }
 
 // turnDay learns from a day that has ended, and gets ready for the next.
@@ -76,7 +93,6 @@ func (l *Live) startOver() {
 		Name: l.Name, Options: l.Options, Now: l.Now, Started: true,
 		Intake: Intake{Waiting: l.Intake.Waiting}, Days: l.Days, Stalled: l.openGaps(),
 	}
-	clear(l.proposers)
 	l.connect(l.zone)
 }
 
@@ -121,7 +137,7 @@ func (l *Live) calibrate() {
 }
 
 // propose hands a day that has ended to the published methods, and judges what they claim of it.
-func (l *Live) propose(ctx context.Context, date clock.Date) (findings []judge.Finding) {
+func (l *Live) propose(date clock.Date) (findings []judge.Finding) {
 	span := l.calendar.Day(date)
 	var named []*post.Posts
 	for _, posts := range l.Intake.recent(span) {
@@ -135,11 +151,8 @@ func (l *Live) propose(ctx context.Context, date clock.Date) (findings []judge.F
 	day := post.Concat(named...)
 	in := paper.Input{Posts: l.flagPileUps(day, l.Fit.PileUps), Zone: l.zone, Extent: geo.DefaultExtent(day.Lat, day.Lon)}
 	for _, method := range l.Options.methods() {
-		if l.proposers[method.names[0]] == nil {
-			l.proposers[method.names[0]] = method.start()
-		}
-		// A proposer fails only when ctx ends, and this one does not.
-		proposals, _ := l.proposers[method.names[0]].Day(ctx, date, in)
+		// A proposer fails only when its context ends.
+		proposals, _ := l.Proposers.of(method).Day(context.Background(), date, in)
 		for _, proposal := range proposals {
 			if l.Scale != nil {
 				l.Proposals, findings = append(l.Proposals, proposal), append(findings, judgeProposal(l.today, proposal)...)

@@ -6,6 +6,7 @@ import (
 
 	"github.com/throng/throng/internal/clock"
 	"github.com/throng/throng/internal/towntest"
+	"github.com/throng/throng/post"
 )
 
 func TestPackedPostsComeBackAsTheyWere(t *testing.T) {
@@ -16,14 +17,21 @@ func TestPackedPostsComeBackAsTheyWere(t *testing.T) {
 		t.Fatal(err)
 	}
 	columns := func() (all []any) {
-		for _, p := range live.posts(clock.Always) {
-			all = append(all, p.Time, p.Lat, p.Lon, p.Author, append([]int32{}, p.Tags.All()...), p.Text.All())
+		for _, span := range []clock.Span{clock.Always, {From: live.Now - 101, To: live.Now - 50}} {
+			var posts []post.Posts
+			for _, p := range live.posts(span) {
+				for i := range p.Len() {
+					posts = append(posts, post.Posts{Time: p.Time[i : i+1], Lat: p.Lat[i : i+1], Lon: p.Lon[i : i+1], Author: p.Author[i : i+1]})
+					all = append(all, append([]int32{}, p.Tags.At(i)...), string(p.Text.At(i)))
+				}
+			}
+			all = append(all, posts)
 		}
 		return all
 	}
 	before := columns()
-	live.rest()
-	if live.Intake.Recent.Slots[0].Posts != nil {
+	live.Rest()
+	if live.Intake.Recent.Parts[0].Posts != nil {
 		t.Error("the oldest slot was not packed")
 	}
 	if !reflect.DeepEqual(columns(), before) {

@@ -34,6 +34,7 @@ func Replay(ctx context.Context, name string, in paper.Input, options Options, o
 		if err != nil {
 			return nil, err
 		}
+		live.learn()
 		for _, change := range changes {
 			switch {
 			case change.Event != nil && change.Event.MergedInto != "":

@@ -8,13 +8,12 @@ import (
 	"io"
 	"time"
 
-	"github.com/throng/throng/paper"
 	"github.com/throng/throng/post"
 )
 
 // Version changes whenever a detector's state changes form, or the same posts would give
 // other news. A snapshot of another version is of no use, but can be rebuilt from the posts.
-const Version = "3"
+const Version = "2"
 
 const snapshotHeader = "throng detector " + Version + "\n"
 
@@ -22,9 +21,8 @@ const snapshotHeader = "throng detector " + Version + "\n"
 var ErrSnapshotVersion = errors.New("not a detector snapshot of this version")
 
 type snapshot struct {
-	State     *state
-	Zone      savedZone
-	Proposers map[string][]byte
+	State *state
+	Zone  savedZone
 }
 
 // savedZone is a zone's name or, if its clocks never change, its offset too: such a zone may have any name.
@@ -50,19 +48,13 @@ func (z savedZone) load() (*time.Location, error) {
 
 // Snapshot writes all that the detector knows.
 func (l *Live) Snapshot(w io.Writer) error {
+	l.Proposers.rest()
 	state := l.state
 	state.Intake.Waiting = nil
 	for _, batch := range l.Intake.Waiting { // a batch may be a cut of far larger columns
 		state.Intake.Waiting = append(state.Intake.Waiting, post.Concat(batch))
 	}
-	s := snapshot{State: &state, Zone: saveZone(l.zone), Proposers: map[string][]byte{}}
-	for name, proposer := range l.proposers {
-		kept, err := proposer.MarshalBinary()
-		if err != nil {
-			return fmt.Errorf("saving %s: %w", name, err)
-		}
-		s.Proposers[name] = kept
-	}
+	s := snapshot{State: &state, Zone: saveZone(l.zone)}
 	if _, err := io.WriteString(w, snapshotHeader); err != nil {
 		return err
 	}
@@ -83,15 +75,7 @@ func Restore(r io.Reader) (*Live, error) {
 	if err != nil {
 		return nil, err
 	}
-	l := &Live{state: *s.State, proposers: map[string]paper.Proposer{}}
-	for _, method := range methods {
-		if kept, ok := s.Proposers[method.names[0]]; ok {
-			l.proposers[method.names[0]] = method.start()
-			if err := l.proposers[method.names[0]].UnmarshalBinary(kept); err != nil {
-				return nil, fmt.Errorf("restoring %s: %w", method.names[0], err)
-			}
-		}
-	}
+	l := &Live{state: *s.State}
 	if l.Intake.History != nil {
 		l.Intake.History.Tags.Reindex()
 	}

@@ -20,14 +20,28 @@ func (l *Live) JudgedUntil() time.Time {
 	return l.calendar.Time(l.Now)
 }
 
+// Judging reports whether the detector knows enough of what is usual to find events.
+func (l *Live) Judging() bool {
+	if l.Scale == nil {
+		l.Learn()
+	}
+	return l.Scale != nil
+}
+
 // Open returns the events that have not closed.
 func (l *Live) Open() []event.Event { return slices.Clone(l.Told) }
 
 // ScoredDays returns the scores of the last year's days that have ended.
-func (l *Live) ScoredDays() []event.Day { return slices.Clone(l.Days) }
+func (l *Live) ScoredDays() []event.Day {
+	l.Learn()
+	return slices.Clone(l.Days)
+}
 
 // Timeline returns the city's count over the history, or nil if there is none.
-func (l *Live) Timeline() *event.Curve { return l.extendTimeline(nil) }
+func (l *Live) Timeline() *event.Curve {
+	l.Learn()
+	return l.extendTimeline(nil)
+}
 
 func (l *Live) extendTimeline(curve *event.Curve) *event.Curve {
 	if l.today == nil {
@@ -63,9 +77,10 @@ type DensityCell struct {
 // Density returns the finest cells that enough different people have posted from
 // in the last few days, with their counts over the whole history. It changes once a day.
 func (l *Live) Density() []DensityCell {
+	l.Learn()
 	if l.today != nil && l.density == nil {
 		l.density = l.findDensity()
-		l.rest()
+		l.Rest()
 	}
 	return slices.Clone(l.density)
 }
@@ -94,6 +109,7 @@ func (l *Live) findDensity() []DensityCell {
 
 // Atlas returns what is usual anywhere in the region. It is valid until the detector is next told anything.
 func (l *Live) Atlas() *Atlas {
+	l.Learn()
 	atlas := &Atlas{region: new(l.region)}
 	if l.unjudgeable() == "" {
 		atlas.eras = []era{{l.coverage.Span, l.today.Judge}}

@@ -1,4 +1,4 @@
-// Package memory allocates the large columns that posts are held in.
+// Package memory allocates the large columns that posts are held in, and moves what is seldom read to the disk.
 package memory
 
 import "unsafe"

@@ -182,3 +182,14 @@ func appendNames[T int32 | uint16](out []byte, ids []T, names []string) ([]byte,
 	}
 	return out, ids
 }
+
+// Deflate compresses any bytes, into no more room than they need.
+func Deflate(data []byte) []byte { return slices.Clone(compressor().EncodeAll(data, nil)) }
+
+var inflater = sync.OnceValue(func() *zstd.Decoder {
+	decoder, _ := zstd.NewReader(nil) // it has no options
+	return decoder
+})
+
+// Inflate returns what Deflate was given. It sets no bound on the size, so it is not for what others send.
+func Inflate(data []byte) ([]byte, error) { return inflater().DecodeAll(data, nil) }

@@ -1,15 +1,13 @@
 package counts
 
 import (
-	"math/bits"
-
 	"github.com/throng/throng/internal/clock"
 )
 
 // People is a hash table of the authors seen lately. Unlike a map, it sheds those
 // who would be counted afresh in any case whenever it fills, at no cost of its own.
 type People struct {
-	Table []Person // a power of two long; an empty place has no author
+	Table []Person // an empty place has no author
 	Used  int
 }
 
@@ -32,7 +30,10 @@ func (p *People) find(author uint64, now clock.Slot) *Person {
 func (p *People) place(author uint64) *Person {
 	at := spread(author, len(p.Table))
 	for p.Table[at].Author != 0 && p.Table[at].Author != author {
-		at = (at + 1) & (len(p.Table) - 1)
+		at++
+		if at == len(p.Table) {
+			at = 0
+		}
 	}
 	return &p.Table[at]
 }
@@ -45,8 +46,8 @@ func (p *People) shed(now clock.Slot) {
 			kept = append(kept, p.Table[i])
 		}
 	}
-	if size := max(least, 1<<bits.Len(uint(2*len(kept)))); size > len(p.Table) || 4*size < len(p.Table) {
-		p.Table = make([]Person, size)
+	if size := max(least, 2*len(kept)); size > len(p.Table) || 2*size < len(p.Table) {
+		p.Table = make([]Person, size+size/16)
 	}
 	clear(p.Table)
 	p.Used = len(kept)

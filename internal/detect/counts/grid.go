@@ -86,7 +86,7 @@ func (g *Grid) Enter(cell Square) int32 {
 		link.Blocks[shift] = g.block(Square{Level: cell.Level, X: cell.X - east, Y: cell.Y - north, Side: 2})
 		g.Blocks[link.Blocks[shift]][2*north+east] = id
 	}
-	g.Keys, g.Links, g.Counts = append(g.Keys, cell.key()), append(g.Links, link), append(g.Counts, Series{})
+	g.Keys, g.Links, g.Counts = appendTight(g.Keys, cell.key()), appendTight(g.Links, link), appendTight(g.Counts, Series{})
 	indexed := id
 	if 2*len(g.Keys) > len(g.Table) {
 		g.Table, indexed = make([]int32, max(64, 2*len(g.Table))), 0
@@ -104,7 +104,7 @@ func (g *Grid) block(s Square) int32 {
 			return g.Links[id].Blocks[s.X&1]
 		}
 	}
-	g.Blocks = append(g.Blocks, Block{NoCell, NoCell, NoCell, NoCell})
+	g.Blocks = appendTight(g.Blocks, Block{NoCell, NoCell, NoCell, NoCell})
 	return int32(len(g.Blocks) - 1)
 }
 
@@ -123,4 +123,12 @@ func (g *Grid) Within(into []int32, s Square) []int32 {
 		}
 	}
 	return into
+}
+
+// appendTight keeps less spare room than append does, since a server holds hundreds of regions.
+func appendTight[T any](list []T, item T) []T {
+	if n := len(list); n == cap(list) {
+		list = append(make([]T, 0, n+max(8, n/16)), list...)
+	}
+	return append(list, item)
 }

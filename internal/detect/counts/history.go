@@ -140,3 +140,6 @@ func (h *History) Forget(before clock.Slot) {
 		h.Feeds[i].forget(before)
 	}
 }
+
+// Rest frees the room that counting has taken.
+func (h *History) Rest() { h.pyramid, h.blocks, h.blockTallier = Pyramid{}, nil, Tallier{} }

@@ -48,6 +48,9 @@ type Counter struct {
 	cells, tags Tallier
 }
 
+// Rest frees the room that counting has taken.
+func (c *Counter) Rest() { *c = Counter{People: c.People} }
+
 // Tally counts the posts of one slot. Their tags must be numbered as the history's are.
 func (c *Counter) Tally(posts *post.Posts, plane geo.Plane, h *History, into *Arrivals) {
 	*into = Arrivals{Slot: clock.SlotOf(posts.Time[0]), Cells: into.Cells[:0], Tags: into.Tags[:0], Feeds: into.Feeds[:0], Rows: posts.Len()}

@@ -43,8 +43,8 @@ func (s *Series) Add(e Entry) {
 		entry = binary.LittleEndian.AppendUint32(make([]byte, room, 2*chunkBytes), uint32(e.Slot-1))
 		entry = appendEntry(entry, 1, e.Count)
 	}
-	if length := len(s.Data) + len(entry); length > cap(s.Data) { // an eighth, not append's doubling: series are much of a region's memory
-		s.Data = append(slices.Grow([]byte(nil), length+length/8), s.Data...)
+	if length := len(s.Data) + len(entry); length > cap(s.Data) { // a sixteenth, not append's doubling: series are much of a region's memory
+		s.Data = append(slices.Grow([]byte(nil), length+length/16), s.Data...)
 	}
 	s.Data, s.Last = append(s.Data, entry...), e.Slot
 }

@@ -2,6 +2,7 @@ package model
 
 import (
 	"cmp"
+	"math"
 
 	"github.com/throng/throng/internal/clock"
 	"github.com/throng/throng/internal/detect/counts"
@@ -24,9 +25,16 @@ type Shares struct {
 type ShareTable struct {
 	Items []Share
 	// Rows goes by band first, since a slot reads only its own. Row 0 is empty.
-	Rows  [Bands][]float32
+	Rows  [Bands][]Rough
 	Means []float32
 }
+
+// Rough is a share to within 0.4%: the upper half of a float32, as in bfloat16.
+type Rough uint16
+
+func roughly(share float32) Rough { return Rough((math.Float32bits(share) + 1<<15) >> 16) }
+
+func (r Rough) value() float32 { return math.Float32frombits(uint32(r) << 16) }
 
 // Share is a share at all times, or else the number of a row.
 type Share struct {
@@ -39,7 +47,7 @@ func (t *ShareTable) In(band int, id int32) float32 {
 	if uint(id) >= uint(len(t.Items)) {
 		return 0
 	}
-	return t.Items[id].Always + t.Rows[band][t.Items[id].Row]
+	return t.Items[id].Always + t.Rows[band][t.Items[id].Row].value()
 }
 
 // Mean returns an item's share at all times together.
@@ -139,7 +147,7 @@ func (t *ShareTable) takeOut(grid *counts.Grid, pileUp int32) {
 		share := t.In(band, pileUp)
 		for id := pileUp; id != counts.NoCell; id = grid.Links[id].Parent {
 			if row := t.Items[id].Row; row > 0 {
-				t.Rows[band][row] = max(0, t.Rows[band][row]-share)
+				t.Rows[band][row] = roughly(max(0, t.Rows[band][row].value()-share))
 			}
 		}
 	}
@@ -175,9 +183,9 @@ func (w *windows) table(series []counts.Series) ShareTable {
 	}
 	t.Means = make([]float32, len(rows))
 	for band := range Bands {
-		t.Rows[band] = make([]float32, len(rows))
+		t.Rows[band] = make([]Rough, len(rows))
 		for row := range rows {
-			t.Rows[band][row] = rows[row][band]
+			t.Rows[band][row] = roughly(rows[row][band])
 			t.Means[row] += rows[row][band] * float32(w.inBand[band]/w.whole)
 		}
 	}

@@ -106,6 +106,9 @@ func (s *Scan) Step(m *model.Model, coverage *counts.Coverage, arrivals *counts.
 	return s.best(m, coverage)
 }
 
+// Rest frees the room that a step has taken.
+func (s *Scan) Rest() { s.pyramid, s.touched, s.found = counts.Pyramid{}, nil, nil }
+
 func (s *Scan) volume(slot clock.Slot) *float64 { return &s.Volume[slot&(volumeSlots-1)] }
 
 // put puts a candidate forward, with the run that found it.

@@ -46,7 +46,7 @@ func (t *Trails) BeginDay(m *model.Model) {
 	for _, tag := range m.Priors.Common {
 		trail := Trail{Tag: tag.ID}
 		if old := before.of(tag.ID); old != nil {
-			trail = *old
+			trail = Trail{Tag: old.Tag, Uses: slices.Clone(old.Uses), New: old.New} // without the room that a busy hour took
 		}
 		t.Trails = append(t.Trails, trail)
 		t.Index[tag.ID] = int16(len(t.Trails))

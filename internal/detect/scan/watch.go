@@ -21,7 +21,7 @@ func grown[T any](list []T, n int) []T {
 		return list
 	}
 	if n > cap(list) {
-		list = append(make([]T, 0, n+n/8), list...)
+		list = append(make([]T, 0, n+n/32), list...)
 	}
 	return list[:n]
 }
