@@ -3,7 +3,9 @@ package main
 import (
 	"os"
 	"os/exec"
+	"path/filepath"
 	"regexp"
+	"runtime"
 	"strings"
 	"testing"
 )
@@ -37,6 +39,35 @@ func TestTheTutorialRunsAsWritten(t *testing.T) {
 		printed = string(out)
 		if err != nil || strings.Contains(printed, "could not judge") {
 			t.Fatalf("%s: %v\n%s", block[2], err, out)
+		}
+	}
+}
+
+// TestTheFirstStepsRunAsWritten runs them in one shell, but against a server on a port that is free.
+func TestTheFirstStepsRunAsWritten(t *testing.T) {
+	t.Parallel()
+	if _, err := exec.LookPath("curl"); err != nil || runtime.GOOS != "linux" {
+		t.Skip("needs curl and GNU date")
+	}
+	page, err := os.ReadFile("../../docs/serve.md")
+	if err != nil {
+		t.Fatal(err)
+	}
+	folder, script, wanted := t.TempDir(), "", []string{"flashmob", `"clock":"wall"`}
+	url := startServer(t, filepath.Join(folder, "throng-data"))
+	for _, block := range fenced.FindAllStringSubmatch(string(page), -1)[1:] {
+		if block[1] == "text" {
+			wanted = append(wanted, strings.TrimSpace(block[2]))
+		} else {
+			script += strings.ReplaceAll(block[2], "http://127.0.0.1:8080", url)
+		}
+	}
+	run := exec.CommandContext(t.Context(), "sh", "-ec", script+"api 'regions/berlin/events?ongoing=true'")
+	run.Dir = folder
+	out, err := run.CombinedOutput()
+	for _, text := range wanted {
+		if err != nil || !strings.Contains(string(out), text) {
+			t.Fatalf("%v, or no %q in:\n%s", err, text, out)
 		}
 	}
 }

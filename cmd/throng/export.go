@@ -9,6 +9,7 @@ import (
 func newExportCommand() *cobra.Command {
 	var remote remoteFlags
 	var region, output string
+	var partial bool
 	cmd := &cobra.Command{
 		Use:   "export --server URL --region NAME",
 		Short: "Get a region's stored posts back from a server",
@@ -21,9 +22,13 @@ Authors and ids are keyed hashes. It takes the operator's token.`,
 			if err != nil {
 				return err
 			}
+			download := c.Export
+			if partial {
+				download = c.Salvage
+			}
 			var failure error // the server's, which is no fault of the file
 			export := func(w io.Writer) error {
-				failure = c.Export(cmd.Context(), region, w)
+				failure = download(cmd.Context(), region, w)
 				return failure
 			}
 			if output == "" || output == "-" {
@@ -38,6 +43,7 @@ Authors and ids are keyed hashes. It takes the operator's token.`,
 	remote.register(cmd)
 	cmd.Flags().StringVar(&region, "region", "", "the region's `NAME`")
 	cmd.Flags().StringVarP(&output, "output", "o", "", "write to a `FILE` that only you can read")
+	cmd.Flags().BoolVar(&partial, "partial", false, "if the server has lost posts, write the rest and do not fail")
 	_ = cmd.MarkFlagRequired("server")
 	_ = cmd.MarkFlagRequired("region")
 	return cmd

@@ -21,10 +21,10 @@ import (
 const slowestReplay = 0.1
 
 type pushFlags struct {
-	input   inputFlags
-	remote  remoteFlags
-	region  string
-	options push.Options
+	input          inputFlags
+	remote         remoteFlags
+	region, places string
+	options        push.Options
 }
 
 func newPushCommand() *cobra.Command {
@@ -46,6 +46,7 @@ cities becomes a region for each, named NAME-CITY.`,
 	flags := cmd.Flags()
 	flags.StringVar(&f.region, "region", "", "the region's `NAME` (default: the city's)")
 	flags.BoolVar(&f.options.History, "history", false, "record the events, but raise no alert")
+	flags.StringVar(&f.places, "places", "", "set the region's places from a `FILE`: CSV, GeoJSON or an OpenStreetMap .pbf")
 	flags.Float64Var(&f.options.Speed, "speed", 0, "replay `N` times faster than life (default: at once)")
 	flags.BoolVar(&f.options.Late, "late", false, "also send posts from a time that is already judged; they reach only the baseline")
 	_ = cmd.MarkFlagRequired("server")
@@ -62,6 +63,12 @@ func (f *pushFlags) run(cmd *cobra.Command, paths []string) error {
 	c, err := f.remote.connect(cmd)
 	if err != nil {
 		return err
+	}
+	if f.places != "" {
+		f.options.Places, err = throng.ReadPlaces(f.places)
+		if err != nil {
+			return err
+		}
 	}
 	data, err := f.input.read(cmd, paths, throng.LoadAll)
 	if err != nil {
@@ -92,7 +99,8 @@ func (f *pushFlags) send(cmd *cobra.Command, c *client.Client, data *throng.Data
 	}
 	for i, region := range data.Regions {
 		group.Go(func() (err error) {
-			if summaries[i], err = push.Region(ctx, c, region, options); err != nil {
+			summaries[i], err = push.Region(ctx, c, region, options)
+			if err != nil {
 				return fmt.Errorf("region %s: %w", region.Name, err)
 			}
 			return nil
@@ -139,12 +147,20 @@ func describePush(summary push.Summary) string {
 	if region.JudgedUntil != nil {
 		line += " and has judged until " + region.JudgedUntil.Format(time.RFC3339)
 	}
-	line += "."
+	line += fmt.Sprintf(". Among those sent: %s, %s late.", report.Plural(summary.Repeats, "repeat"), report.Count(summary.Late))
 	if len(summary.Skipped) > 0 {
 		line += " It skipped: " + listSkipped(summary.Skipped) + "."
 	}
 	if summary.Passed > 0 {
 		line += fmt.Sprintf(" Left out %s from a time that was already judged; if they are new, send them with --late.", report.Plural(summary.Passed, "post"))
+	}
+	line += " It is " + string(region.State)
+	if region.Reason != "" {
+		line += ": " + region.Reason
+	}
+	line += "."
+	if len(region.Holes) > 0 {
+		line += " Also, " + region.Problem + "."
 	}
 	return report.Harmless(line)
 }

@@ -4,11 +4,14 @@ import (
 	"cmp"
 	"io"
 	"path/filepath"
+	"slices"
 	"strings"
+	"time"
 
 	"github.com/spf13/cobra"
 
 	"github.com/throng/throng"
+	"github.com/throng/throng/internal/clock"
 	"github.com/throng/throng/internal/known"
 	"github.com/throng/throng/internal/region"
 	"github.com/throng/throng/internal/report"
@@ -90,6 +93,7 @@ func writeSimulation(cmd *cobra.Command, s *throng.Simulation, postsPath, knownP
 type cityFlags struct {
 	given               throng.SimulateOptions
 	centre, zone, start string
+	untilNow            bool
 }
 
 func (f *cityFlags) register(cmd *cobra.Command) {
@@ -103,6 +107,8 @@ func (f *cityFlags) register(cmd *cobra.Command) {
 	flags.StringVar(&f.centre, "centre", "", "the city's centre as `LAT,LON` (default: Berlin's)")
 	flags.StringVar(&f.zone, "tz", "", "the city's time `ZONE` (default: from the centre)")
 	flags.StringVar(&f.start, "start", o.Start.String(), "the first `DATE`")
+	flags.BoolVar(&f.untilNow, "until-now", false, "end at the present moment, as the history of a live feed does")
+	cmd.MarkFlagsMutuallyExclusive("start", "until-now")
 }
 
 func (f *cityFlags) options() (o throng.SimulateOptions, err error) {
@@ -136,5 +142,15 @@ func (f *cityFlags) simulate(cmd *cobra.Command) (*throng.Simulation, error) {
 	progress, stop := newProgress(cmd)
 	defer stop()
 	options.Progress = progress
-	return throng.Simulate(cmd.Context(), options)
+	if !f.untilNow {
+		return throng.Simulate(cmd.Context(), options)
+	}
+	now := time.Now()
+	options.Start = clock.New(options.Zone).Date(now.Unix()) + 1 - clock.Date(options.Days)
+	city, err := throng.Simulate(cmd.Context(), options)
+	if err == nil {
+		city.Posts = city.Posts.Between(0, now.Unix())
+		city.Known = slices.DeleteFunc(city.Known, func(k throng.Known) bool { return k.Start.After(now) })
+	}
+	return city, err
 }

@@ -33,6 +33,7 @@ func (r *Receipt) Add(other Receipt) {
 type Watermark struct {
 	Time    time.Time `json:"time"`
 	History bool      `json:"history,omitempty" doc:"Record the events that this brings, but raise no alert"`
+	Replay  bool      `json:"replay,omitempty" doc:"The past is being played back, so the region is not stale"`
 }
 
 // Region is a region's settings and how far its work has come.
@@ -40,11 +41,57 @@ type Region struct {
 	Name string `json:"name"`
 	Settings
 	Tally
-	JudgedUntil *time.Time `json:"judged_until" doc:"Null until the first watermark"`
-	OpenEvents  int        `json:"open_events"`
-	Backlog     int        `json:"backlog" doc:"Durable records that these figures do not count yet"`
-	Worker      string     `json:"worker" doc:"The process that last judged the region"`
-	Problem     string     `json:"problem,omitempty" doc:"Why the region is not being judged"`
+	State       State       `json:"state" enum:"watching,learning,stale,replaying,stopped"`
+	Reason      string      `json:"reason,omitempty" doc:"Why it is not watching"`
+	JudgedUntil *time.Time  `json:"judged_until" doc:"Null until the first watermark"`
+	OpenEvents  int         `json:"open_events" doc:"Events that have not closed, though they may be over"`
+	Alerts      []OpenAlert `json:"alerts" doc:"Those of them that someone was alerted to"`
+	RecentGaps  []event.Gap `json:"recent_gaps,omitempty" doc:"The latest gaps that have closed"`
+	Mutes       []Mute      `json:"mutes,omitempty"`
+	Backlog     int         `json:"backlog" doc:"Durable records that these figures do not count yet"`
+	Worker      string      `json:"worker" doc:"The process that last judged the region"`
+	Problem     string      `json:"problem,omitempty" doc:"What is wrong: why the region has stopped, or what its log has lost"`
+	Holes       []Hole      `json:"holes,omitempty"`
+}
+
+// State says whether a crowd would raise an alert now.
+type State string
+
+// The states of a region.
+const (
+	Watching  State = "watching"
+	Learning  State = "learning"  // it has too few days to tell what is usual
+	Stale     State = "stale"     // it knows nothing of the present
+	Replaying State = "replaying" // it watches a past that is being played back
+	Stopped   State = "stopped"   // a fault keeps it from being judged
+)
+
+// OpenAlert is an open event in brief.
+type OpenAlert struct {
+	ID           string      `json:"id"`
+	Kind         event.Kind  `json:"kind"`
+	Scope        event.Scope `json:"scope"`
+	Place        string      `json:"place"`
+	Start        time.Time   `json:"start"`
+	Ongoing      bool        `json:"ongoing"`
+	Acknowledged bool        `json:"acknowledged"`
+}
+
+// Hole is a run of a log's records that can no longer be read.
+type Hole struct {
+	FirstRecord uint64    `json:"first_record"`
+	LastRecord  uint64    `json:"last_record"`
+	Start       time.Time `json:"start" doc:"The watermark before it. The posts that it held lie after this, unless they came late"`
+	End         time.Time `json:"end" doc:"The watermark after it"`
+}
+
+// Webhook is how the deliveries to one receiver are going.
+type Webhook struct {
+	Name         string    `json:"name"`
+	Pending      int       `json:"pending" doc:"Alerts that wait for it"`
+	FailingSince time.Time `json:"failing_since,omitzero"`
+	Reason       string    `json:"reason,omitempty" doc:"Why the last attempt failed"`
+	Gone         bool      `json:"gone,omitempty" doc:"Nothing more is sent until the server restarts"`
 }
 
 // Tally counts what a region has been sent since it was made.
@@ -70,8 +117,9 @@ type Feed struct {
 
 // Why a change raises no alert.
 const (
-	MutedHistory = "history"
-	MutedPlanned = "planned"
+	MutedHistory    = "history"
+	MutedPlanned    = "planned"
+	MutedByOperator = "operator"
 )
 
 // Alert is a change as it is recorded and sent out.
@@ -79,25 +127,37 @@ type Alert struct {
 	Key    string `json:"key" doc:"The same in every delivery of this alert"`
 	Region string `json:"region"`
 	event.Change
-	Muted string `json:"muted,omitempty" enum:"history,planned" doc:"Why no one is alerted"`
+	Muted string `json:"muted,omitempty" enum:"history,planned,operator" doc:"Why no one is alerted"`
 }
 
 // EventState is the latest state of an event.
 type EventState struct {
 	event.Event
-	Open bool `json:"open"`
+	Open bool `json:"open" doc:"It has not closed. Whether it is going on is told by ongoing"`
+	Handling
 }
 
 // EventPage is one page of a region's events.
 type EventPage struct {
-	Events []EventState `json:"events"`
-	Total  int          `json:"total"`
-	Next   string       `json:"next,omitempty" doc:"The cursor of the next page"`
+	Events   []EventState `json:"events"`
+	Total    int          `json:"total"`
+	Verdicts Verdicts     `json:"verdicts" doc:"Of all the region's events"`
+	Next     string       `json:"next,omitempty" doc:"The cursor of the next page"`
 }
 
 // Report is a region in the form of a detection's result.
 type Report struct {
 	throng.Result
-	Open    []string             `json:"open" doc:"The ids of the events that are going on"`
-	Density []throng.DensityCell `json:"-"`
+	Open []string `json:"open" doc:"The ids of the events that have not closed"`
+	// Handling is by the ids of the events that have any.
+	Handling map[string]Handling  `json:"handling"`
+	Total    int                  `json:"total" doc:"How many events there are. The report holds the strongest and the latest"`
+	Verdicts Verdicts             `json:"verdicts"`
+	Density  []throng.DensityCell `json:"-"`
+}
+
+// Places is a region's events by place.
+type Places struct {
+	Places   []event.Site    `json:"places"`
+	Profiles []event.Profile `json:"profiles"`
 }

@@ -32,15 +32,19 @@ const (
 
 const (
 	day = 24 * time.Hour
+	// MaxLateness is how far behind the present a region may be meant to stay.
+	MaxLateness = 7 * day
 	// The log must outlast the baseline, which is learned from it again if a snapshot is lost.
 	minRetentionDays, maxRetentionDays = 70, 36500
+	// MinRetention is the least time for which any region keeps its posts.
+	MinRetention = minRetentionDays * day
 )
 
 // Settings are what an operator chooses for a region.
 type Settings struct {
 	TZ            string `json:"tz" example:"America/New_York" doc:"Needed to make a region, and fixed from then on"`
 	Clock         Clock  `json:"clock" enum:"wall,manual"`
-	Lateness      string `json:"lateness" example:"5m" doc:"How far the wall clock's watermark stays behind"`
+	Lateness      string `json:"lateness" example:"5m" doc:"How far behind the present the watermark is meant to stay"`
 	RetentionDays int    `json:"retention_days" doc:"How long posts are kept, from when they were stored"`
 	throng.DetectOptions
 }
@@ -78,7 +82,7 @@ func (s Settings) validate() error {
 	if s.Clock != WallClock && s.Clock != ManualClock {
 		return fmt.Errorf(`clock must be "wall" or "manual", not %q`, s.Clock)
 	}
-	if lateness, err := time.ParseDuration(s.Lateness); err != nil || lateness < 0 || lateness > 7*day {
+	if lateness, err := time.ParseDuration(s.Lateness); err != nil || lateness < 0 || lateness > MaxLateness {
 		return fmt.Errorf("lateness must be a duration from 0s to 168h, such as 5m, not %q", s.Lateness)
 	}
 	if s.RetentionDays < minRetentionDays || s.RetentionDays > maxRetentionDays {

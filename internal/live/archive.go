@@ -7,6 +7,7 @@ import (
 	"math"
 	"slices"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/throng/throng"
@@ -24,7 +25,10 @@ type archive struct {
 
 	mu       sync.Mutex
 	position uint64
-	latest   map[string]throng.Change
+	latest   map[string]api.Alert
+
+	desk     desk
+	overview atomic.Pointer[overview]
 }
 
 type archives struct {
@@ -40,7 +44,7 @@ func (a *archives) of(region definition) *archive {
 	}
 	found := a.byRegion[region.Name]
 	if found == nil || found.born != region.Born {
-		found = &archive{born: region.Born, latest: map[string]throng.Change{}}
+		found = &archive{born: region.Born, latest: map[string]api.Alert{}}
 		a.byRegion[region.Name] = found
 	}
 	found.used = time.Now()
@@ -53,9 +57,13 @@ func (a *archives) forgetIdle() {
 	maps.DeleteFunc(a.byRegion, func(_ string, found *archive) bool { return time.Since(found.used) > archiveLife })
 }
 
-// happenings returns a region's events in rank order, and its gaps in time order.
-func (s *Service) happenings(ctx context.Context, region definition) ([]api.EventState, []throng.Gap, error) {
+// happenings returns a region's events in rank order, and its gaps in time order. An open gap lasts until the time given.
+func (s *Service) happenings(ctx context.Context, region definition, until time.Time) ([]api.EventState, []throng.Gap, error) {
 	a := s.archives.of(region)
+	handling, err := a.desk.handling(ctx, s.store, region)
+	if err != nil {
+		return nil, nil, err
+	}
 	a.mu.Lock()
 	defer a.mu.Unlock()
 	if err := a.catchUp(ctx, s.store, region.Name, math.MaxUint64); err != nil {
@@ -63,20 +71,40 @@ func (s *Service) happenings(ctx context.Context, region definition) ([]api.Even
 	}
 	var ranked []throng.Event
 	gaps := []throng.Gap{}
-	for _, change := range a.latest {
-		if change.Gap != nil {
-			gaps = append(gaps, *change.Gap)
-		} else if change.Event.MergedInto == "" {
-			ranked = append(ranked, *change.Event)
+	for _, alert := range a.latest {
+		switch {
+		case alert.Gap != nil:
+			gap := *alert.Gap
+			if alert.Stage != event.Closed && until.After(gap.End) {
+				gap.End = until
+			}
+			gaps = append(gaps, gap)
+		case alert.Event.MergedInto == "":
+			ranked = append(ranked, *alert.Event)
 		}
 	}
+	a.passOn(handling)
 	throng.Rank(ranked)
 	slices.SortFunc(gaps, func(a, b throng.Gap) int { return cmp.Or(a.Start.Compare(b.Start), cmp.Compare(a.Source, b.Source)) })
 	events := make([]api.EventState, len(ranked))
 	for i, found := range ranked {
-		events[i] = api.EventState{Event: found, Open: a.latest[found.ID].Stage != event.Closed}
+		last := a.latest[found.ID]
+		events[i] = api.EventState{Event: found, Open: last.Stage != event.Closed, Handling: handling[found.ID]}
+		events[i].Muted = last.Muted == api.MutedByOperator
 	}
 	return events, gaps, nil
+}
+
+// passOn gives the handling of an event that has joined another to that one, unless it was reviewed itself.
+func (a *archive) passOn(handling map[string]api.Handling) {
+	for _, id := range slices.Sorted(maps.Keys(handling)) {
+		for at := a.latest[id].Event; at != nil && at.MergedInto != ""; at = a.latest[at.MergedInto].Event {
+			if _, reviewed := handling[at.MergedInto]; reviewed {
+				break
+			}
+			handling[at.MergedInto] = handling[id]
+		}
+	}
 }
 
 // catchUp reads the news that the log's records brought, up to and including one.
@@ -88,7 +116,7 @@ func (a *archive) catchUp(ctx context.Context, store *store, region string, last
 		}
 		a.position = sequence
 		if item.Origin.Born == a.born && item.Origin.Record <= lastRecord {
-			a.latest[subjectOf(item.Alert.Change)] = item.Alert.Change
+			a.latest[subjectOf(item.Alert.Change)] = item.Alert
 		}
 	}
 }

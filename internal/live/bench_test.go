@@ -6,8 +6,10 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"math"
 	"math/rand/v2"
 	"runtime"
+	"strings"
 	"sync"
 	"syscall"
 	"testing"
@@ -18,6 +20,7 @@ import (
 	"github.com/throng/throng"
 	"github.com/throng/throng/internal/clock"
 	"github.com/throng/throng/internal/simulate"
+	"github.com/throng/throng/post"
 )
 
 const pastDays = 63
@@ -53,18 +56,21 @@ func BenchmarkRegions(b *testing.B) {
 	b.Run("200-for-two-hours", func(b *testing.B) {
 		for b.Loop() {
 			f := fleet{b: b, regions: 200, posts: posts, now: now}
+			posts = nil
 			f.run(8, func() {
-				const settling, idling = 10 * time.Second, 20 * time.Second
+				const settling, idling = 10 * time.Second, 10 * time.Second
 				time.Sleep(settling)
 				before, _ := usage()
 				time.Sleep(idling)
 				after, _ := usage()
 				b.ReportMetric((after-before).Seconds()/idling.Seconds(), "idle-cores")
+				b.ReportMetric(heapMB(), "heap-MB")
 				b.ReportMetric(float64(f.Parked()), "parked")
 			})
 			_, peak := usage()
 			b.ReportMetric(peak, "peak-MB")
 			b.ReportMetric(f.slowest.Seconds(), "slowest-slot-s")
+			b.ReportMetric(f.longestWork.Seconds(), "until-rest-s")
 			b.ReportMetric(f.cpu.Seconds()/8, "cpu-s/slot")
 		}
 	})
@@ -86,8 +92,8 @@ type fleet struct {
 	posts   *throng.Posts
 	now     time.Time
 
-	cpu, slowest time.Duration
-	snapshotMB   float64
+	cpu, slowest, longestWork time.Duration
+	snapshotMB                float64
 }
 
 // run measures so many slots after the one that starts the regions, and then calls atEnd.
@@ -95,17 +101,21 @@ func (f *fleet) run(slots int, atEnd func()) {
 	f.Service = must(Open(f.b.Context(), optionsIn(f.b.TempDir())))
 	defer f.Close()
 	f.seed()
+	f.posts = post.Concat(f.posts.Between(f.now.Unix(), math.MaxInt64)) // the past would count as the server's memory
 	var work sync.WaitGroup
 	defer work.Wait()
 	ctx, stop := context.WithCancel(f.b.Context())
 	defer stop()
 	work.Go(func() { f.Work(ctx) })
 	f.runSlot()
+	f.awaitRest()
 	before, _ := usage()
 	for range slots {
 		began := time.Now()
 		f.runSlot()
 		f.slowest = max(f.slowest, time.Since(began))
+		f.awaitRest()
+		f.longestWork = max(f.longestWork, time.Since(began))
 	}
 	after, _ := usage()
 	f.cpu = after - before
@@ -127,6 +137,12 @@ func (f *fleet) seed() {
 		o := must(f.newOwner(ctx, name))
 		o.detector, o.repeats = model.detector, model.repeats
 		must(0, o.snapshot(ctx))
+		// A log that has run for weeks ends anywhere in a file, which each write brings into memory.
+		for range i % 8 {
+			filler := must(jsonMessage(logSubject(name), map[string]string{"padding": strings.Repeat(" ", 500_000)}))
+			filler.Header.Set(kindKey, kindSettings)
+			must(f.store.put(ctx, filler))
+		}
 		f.snapshotMB = float64(o.claim.Snapshot.Bytes) / 1e6
 	}
 }
@@ -150,4 +166,14 @@ func (f *fleet) runSlot() {
 		}
 	}
 	f.now = f.now.Add(throng.Slot)
+}
+
+// awaitRest stands for the quarter hour between slots, in which owners do their chores.
+func (f *fleet) awaitRest() {
+	for quiet := 0; quiet < 10; time.Sleep(20 * time.Millisecond) {
+		quiet++
+		if len(f.chores) > 0 && len(f.saving) == 0 {
+			quiet = 0
+		}
+	}
 }

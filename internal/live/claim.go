@@ -6,6 +6,7 @@ import (
 	"errors"
 	"time"
 
+	"github.com/throng/throng"
 	"github.com/throng/throng/internal/api"
 )
 
@@ -18,10 +19,16 @@ type progress struct {
 	Claim  string `json:"claim"`
 	Worker string `json:"worker"`
 
-	Applied     uint64      `json:"applied"`
-	Tally       api.Tally   `json:"tally"`
-	JudgedUntil time.Time   `json:"judged_until,omitzero"`
-	OpenEvents  int         `json:"open_events"`
+	Applied     uint64          `json:"applied"`
+	Tally       api.Tally       `json:"tally"`
+	JudgedUntil time.Time       `json:"judged_until,omitzero"`
+	OpenEvents  int             `json:"open_events"`
+	Alerts      []api.OpenAlert `json:"alerts,omitempty"`
+	RecentGaps  []throng.Gap    `json:"recent_gaps,omitempty"`
+	// Judging says that the detector has enough days. SilentSince is set while every source is in a gap.
+	Judging     bool        `json:"judging,omitempty"`
+	SilentSince time.Time   `json:"silent_since,omitzero"`
+	Replayed    time.Time   `json:"replayed,omitzero"`
 	Problem     string      `json:"problem,omitempty"`
 	Snapshot    snapshotRef `json:"snapshot,omitzero"`
 	// Detector is the version that judges the records after Handover. Those up to it were judged by another.
@@ -62,19 +69,15 @@ func (s *Service) claim(ctx context.Context, region definition) (*claim, error) 
 	return c, c.commit(ctx)
 }
 
+// commit stores the progress, provided that the claim still holds.
 func (c *claim) commit(ctx context.Context) error {
-	return c.write(ctx, c.subject, c.progress)
-}
-
-// write stores a value in the state stream, provided that the claim still holds.
-func (c *claim) write(ctx context.Context, subject string, value any) error {
-	message, err := jsonMessage(subject, value)
+	message, err := jsonMessage(c.subject, c.progress)
 	if err != nil {
 		return err
 	}
 	for {
 		sequence, err := c.store.putAfter(ctx, message, c.subject, c.sequence)
-		if err == nil && subject == c.subject {
+		if err == nil {
 			c.sequence = sequence
 		}
 		if !errors.Is(err, errOvertaken) {
@@ -96,5 +99,16 @@ func (c *claim) confirm(ctx context.Context) error {
 		return errReplaced
 	}
 	c.sequence = sequence
+	return nil
+}
+
+// awaitLoss returns errReplaced once the claim no longer holds, or nil when ctx ends. It may run beside the other methods.
+func (c *claim) awaitLoss(ctx context.Context) error {
+	for sleep(ctx, pollEvery, nil) {
+		found, _, err := load[struct{ Claim string }](ctx, c.store, stateStream, c.subject)
+		if err == nil && found.Claim != c.Claim {
+			return errReplaced
+		}
+	}
 	return nil
 }

@@ -3,9 +3,6 @@ package live
 import (
 	"context"
 	"encoding/json"
-	"time"
-
-	"github.com/nats-io/nats.go/jetstream"
 
 	"github.com/throng/throng/internal/api"
 )
@@ -75,81 +72,4 @@ func (s *store) nextNews(ctx context.Context, subject string, after uint64) (ite
 	}
 	err = json.Unmarshal(found.Data, &item)
 	return item, found.Sequence, err
-}
-
-const (
-	// deliveryLife is how soon another process takes over an alert whose sender has died.
-	deliveryLife   = 5 * time.Second
-	longestRedelay = 5 * time.Minute
-)
-
-// Outbox is a durable queue of alerts for one receiver. All processes that open
-// the same name share it, and only one alert is out at a time, so order is kept.
-type Outbox struct {
-	service *Service
-	config  jetstream.ConsumerConfig
-}
-
-// Outbox opens a queue. A new one begins with the next alert.
-func (s *Service) Outbox(ctx context.Context, name string) (*Outbox, error) {
-	box := &Outbox{s, jetstream.ConsumerConfig{
-		Durable: "webhook_" + name, FilterSubject: newsPrefix + "*.alert",
-		DeliverPolicy: jetstream.DeliverNewPolicy, MaxAckPending: 1, AckWait: deliveryLife,
-	}}
-	_, err := s.store.consumer(ctx, newsStream, box.config)
-	return box, err
-}
-
-// Pending returns how many alerts are still to be delivered.
-func (b *Outbox) Pending(ctx context.Context) (int, error) {
-	consumer, err := b.service.store.js.Consumer(ctx, newsStream, b.config.Durable)
-	if err != nil {
-		return 0, err
-	}
-	return int(consumer.CachedInfo().NumPending) + consumer.CachedInfo().NumAckPending, nil
-}
-
-// Sender delivers an alert. Attempts count from 1.
-type Sender func(ctx context.Context, alert api.Alert, attempt int) error
-
-// Deliver hands each alert to send until that returns nil, for as long as ctx lasts.
-func (b *Outbox) Deliver(ctx context.Context, send Sender) {
-	for ; ctx.Err() == nil; sleep(ctx, retryPause, nil) {
-		consumer, err := b.service.store.consumer(ctx, newsStream, b.config)
-		for err == nil {
-			var message jetstream.Msg
-			if message, err = pull(ctx, consumer); message != nil {
-				if err = deliver(ctx, message, send); err != nil {
-					b.service.options.Log.Warn("an alert will be sent again", "queue", b.config.Durable, "error", err)
-				}
-			}
-		}
-	}
-}
-
-func deliver(ctx context.Context, message jetstream.Msg, send Sender) error {
-	if err := checkFormat(message.Headers().Get(formatKey)); err != nil {
-		return err
-	}
-	var item newsItem
-	if err := json.Unmarshal(message.Data(), &item); err != nil {
-		return err
-	}
-	metadata, err := message.Metadata()
-	if err != nil {
-		return err
-	}
-	sent := make(chan error, 1)
-	go func() { sent <- send(ctx, item.Alert, int(metadata.NumDelivered)) }()
-	for {
-		select {
-		case <-time.After(deliveryLife / 3):
-			_ = message.InProgress() // at worst the alert goes out twice
-		case err := <-sent:
-			if err != nil {
-				return message.NakWithDelay(min(time.Second<<min(metadata.NumDelivered-1, 10), longestRedelay))
-			}
-			return message.Ack()
-		}
-	}
 }

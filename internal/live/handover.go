@@ -8,6 +8,7 @@ import (
 
 	"github.com/throng/throng"
 	"github.com/throng/throng/event"
+	"github.com/throng/throng/internal/api"
 	"github.com/throng/throng/internal/detect"
 )
 
@@ -51,13 +52,13 @@ func (o *owner) inherit(ctx context.Context, record uint64) error {
 	if o.claim.Handover == 0 || record <= o.claim.Handover || o.ledger.Inherited != nil {
 		return nil
 	}
-	told := archive{born: o.claim.Born, latest: map[string]throng.Change{}}
+	told := archive{born: o.claim.Born, latest: map[string]api.Alert{}}
 	if err := told.catchUp(ctx, o.service.store, o.name, o.claim.Handover); err != nil {
 		return err
 	}
 	in := &inheritance{Since: o.judgedUntil, Aliases: map[string]alias{}}
 	for _, subject := range slices.Sorted(maps.Keys(told.latest)) {
-		change := told.latest[subject]
+		change := told.latest[subject].Change
 		if gap := change.Gap; gap != nil {
 			if change.Stage != event.Closed && !o.ledger.Silent[gap.Source].Equal(gap.Start) {
 				in.Told = append(in.Told, change)
@@ -90,6 +91,10 @@ func (in *inheritance) abandon(now time.Time) (closed []throng.Change) {
 	for i := range in.Told {
 		if told := &in.Told[i]; told.Stage != event.Closed && now.Sub(in.Since) > adoptionTime {
 			told.Stage, told.At = event.Closed, in.Since.Add(adoptionTime).In(now.Location())
+			if told.Event != nil {
+				told.Event = new(*told.Event)
+				told.Event.Ongoing = false
+			}
 			closed = append(closed, *told)
 		}
 	}

@@ -3,7 +3,9 @@ package live
 import (
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
+	"math"
 	"strconv"
 	"time"
 
@@ -26,13 +28,14 @@ const (
 	keySubject     = "throng.state.key"
 	regionPrefix   = "throng.state.region."
 	progressPrefix = "throng.state.progress."
-	overviewPrefix = "throng.state.overview."
+	holesPrefix    = "throng.state.holes."
+	webhookPrefix  = "throng.state.webhook."
 
 	newsStream = "THRONG_NEWS"
 	newsPrefix = "throng.news." // the region, then "alert" or "muted"
 
-	snapshotStream = "THRONG_SNAPSHOTS"
-	snapshotPrefix = "throng.snapshot."
+	deskStream = "THRONG_DESK"
+	deskPrefix = "throng.desk."
 
 	leaseStream  = "THRONG_LEASES"
 	batonSubject = "throng.lease.baton"
@@ -42,6 +45,14 @@ const (
 // Each region's log is a stream of its own, so that a cluster spreads them over its nodes.
 func logStream(region string) string  { return "THRONG_LOG_" + region }
 func logSubject(region string) string { return "throng.log." + region }
+
+// So are its snapshots, since only deleting a stream takes all its bytes off the disk.
+func snapshotStream(region string) string  { return "THRONG_SNAPSHOT_" + region }
+func snapshotSubject(region string) string { return "throng.saved." + region }
+
+// smallBlocks, as a limit that is never reached, has JetStream keep a stream in files of 4 MB and
+// not 8. It holds the last file in memory for ten seconds after each write.
+const smallBlocks = math.MaxInt32 << 16
 
 func newsOf(region string) string { return newsPrefix + region + ".*" }
 
@@ -53,30 +64,40 @@ const (
 	kindPosts     = "posts"
 	kindWatermark = "watermark"
 	kindSettings  = "settings"
+	kindLost      = "lost" // stands in the place of a record that the disk has lost
 )
 
 func (s *store) createShared(ctx context.Context) error {
 	for _, config := range []jetstream.StreamConfig{
 		{Name: stateStream, Subjects: []string{"throng.state.>"}, MaxMsgsPerSubject: 1},
 		{Name: newsStream, Subjects: []string{newsPrefix + ">"}},
-		{Name: snapshotStream, Subjects: []string{snapshotPrefix + "*"}},
+		{Name: deskStream, Subjects: []string{deskPrefix + "*"}},
 		{Name: leaseStream, Subjects: []string{batonSubject, rollSubject}},
 	} {
 		if _, err := s.create(ctx, config); err != nil {
 			return fmt.Errorf("opening the JetStream stream %s: %w", config.Name, err)
 		}
 	}
+	// The first release kept all regions' snapshots together, where a deleted region's stayed on the disk.
+	if err := errors.Join(s.delete(ctx, "THRONG_SNAPSHOTS"), s.purge(ctx, stateStream, "throng.state.overview.*", 0)); err != nil {
+		return err
+	}
 	return s.putFirst(ctx, leaseStream, newMessage(batonSubject, nil))
+}
+
+func (s *store) createSnapshots(ctx context.Context, region string) error {
+	_, err := s.create(ctx, jetstream.StreamConfig{Name: snapshotStream(region), Subjects: []string{snapshotSubject(region)}, MaxMsgsPerSubject: smallBlocks})
+	return err
 }
 
 // createLog makes a region's log, or brings its retention up to date.
 func (s *store) createLog(ctx context.Context, region string, retention time.Duration) error {
-	config, err := s.create(ctx, jetstream.StreamConfig{Name: logStream(region), Subjects: []string{logSubject(region)}, MaxAge: retention})
+	config, err := s.create(ctx, jetstream.StreamConfig{Name: logStream(region), Subjects: []string{logSubject(region)}, MaxAge: retention, MaxMsgsPerSubject: smallBlocks})
 	if err != nil || config.MaxAge == retention {
 		return err
 	}
 	config.MaxAge = retention
-	return retry(ctx, func(ctx context.Context) error {
+	return persist(ctx, func(ctx context.Context) error {
 		_, err := s.js.UpdateStream(ctx, config)
 		return err
 	})

@@ -14,6 +14,9 @@ import (
 // maxFeeds bounds the sources whose health is followed. Later ones count only in the totals.
 const maxFeeds = 100
 
+// recentGaps is how many closed gaps a region's status gives.
+const recentGaps = 5
+
 // ledger is what an owner knows from the log, apart from what its detector does.
 type ledger struct {
 	Applied uint64     `json:"applied"` // the last record taken in
@@ -27,8 +30,12 @@ type ledger struct {
 	// Waiting counts the posts of each slot that is still to be judged.
 	Waiting map[int64]int `json:"waiting"`
 	// Feeds and Silent, the starts of the open gaps, are by source.
-	Feeds  map[string]*api.Feed `json:"feeds"`
-	Silent map[string]time.Time `json:"silent"`
+	Feeds      map[string]*api.Feed `json:"feeds"`
+	Silent     map[string]time.Time `json:"silent"`
+	RecentGaps []throng.Gap         `json:"recent_gaps"`
+	// Replayed is when the last watermark was stored, if it was one of a replay.
+	Replayed time.Time `json:"replayed"`
+	Alerter  alerter   `json:"alerter"`
 	// Inherited is set from the first watermark after a handover.
 	Inherited *inheritance `json:"inherited,omitempty"`
 }
@@ -85,6 +92,7 @@ func (l *ledger) judged(until time.Time, changes []throng.Change) {
 	for _, change := range changes {
 		if change.Gap != nil && change.Stage == event.Closed {
 			delete(l.Silent, change.Gap.Source)
+			l.RecentGaps = append(l.RecentGaps[max(0, len(l.RecentGaps)-recentGaps+1):], *change.Gap)
 		} else if change.Gap != nil {
 			l.Silent[change.Gap.Source] = change.Gap.Start
 		}
@@ -109,7 +117,8 @@ func (l *ledger) tally(zone *time.Location) api.Tally {
 	for _, source := range slices.Sorted(maps.Keys(l.Feeds)) {
 		feed := *l.Feeds[source]
 		feed.LastPost, feed.LastReceived = feed.LastPost.In(zone), feed.LastReceived.Truncate(time.Second).In(zone)
-		if feed.SilentSince = l.Silent[source]; feed.SilentSince.IsZero() {
+		feed.SilentSince = l.Silent[source]
+		if feed.SilentSince.IsZero() {
 			feed.SilentSince = l.Silent[""] // every source is silent
 		}
 		tally.Feeds = append(tally.Feeds, feed)

@@ -8,12 +8,14 @@ import (
 	"sync"
 	"sync/atomic"
 	"time"
+
+	"github.com/throng/throng/internal/detect"
 )
 
 const (
 	// heapShare is the part of Options.Memory that may be in use. The rest is
 	// for garbage, and for the detectors that are being restored or saved.
-	heapShare = 0.55
+	heapShare = 0.92
 	// gcPercent is low because detectors are large and hold few pointers, so collecting is cheap.
 	gcPercent = 30
 	// longestWaking keeps a region with a long backlog from holding up the waking of others.
@@ -32,9 +34,14 @@ type budget struct {
 	since int64 // bytes restored, less those parked, since the collector last measured the heap
 }
 
-func tuneCollector() {
+func tuneCollector(memory uint64) {
 	if os.Getenv("GOGC") == "" {
 		debug.SetGCPercent(gcPercent)
+	}
+	// Below the floor, what is in use has little to do with the regions, and collecting more often would only burn time.
+	const floor = 256 << 20
+	if os.Getenv("GOMEMLIMIT") == "" {
+		debug.SetMemoryLimit(int64(max(memory, floor)))
 	}
 }
 
@@ -72,7 +79,7 @@ func (s *Service) Parked() int { return int(s.budget.parked.Load()) }
 // parkIfCrowded may be called only when everything that the detector knows has been committed.
 func (o *owner) parkIfCrowded(ctx context.Context) error {
 	size := o.claim.Snapshot.heapSize()
-	if o.parked || size == 0 || !o.overviewUntil.Equal(o.judgedUntil) || !o.service.budget.evicts(size) {
+	if o.parked || size == 0 || !o.service.budget.evicts(size) {
 		return nil
 	}
 	if o.snapshots.worthwhile() {
@@ -84,6 +91,15 @@ func (o *owner) parkIfCrowded(ctx context.Context) error {
 	o.setParked(true)
 	o.service.budget.warning.Do(func() { o.log.Warn("memory is short, so regions are parked between slots; their alerts come later") })
 	return nil
+}
+
+// shelve spares memory at the cost of disk, if there is one with room.
+func (o *owner) shelve() {
+	if dir := o.service.options.Dir; dir != "" && o.service.writable() == nil {
+		if err := o.detector.Shelve(dir); err != nil {
+			o.log.Debug("the detector stays in memory whole", "cause", err)
+		}
+	}
 }
 
 func (o *owner) setParked(parked bool) {
@@ -99,7 +115,7 @@ func (o *owner) setParked(parked bool) {
 // few owners are between this and their next rest, where they can be parked.
 func (o *owner) wake(ctx context.Context) error {
 	o.awake()
-	if len(o.claim.Snapshot.Parts) > 0 {
+	if o.claim.Snapshot.Detector == detect.Version {
 		leave, err := o.service.waking.enter(ctx)
 		if err != nil {
 			return err
@@ -109,16 +125,4 @@ func (o *owner) wake(ctx context.Context) error {
 	}
 	o.setParked(false)
 	return o.restore(ctx)
-}
-
-// turns lets a few goroutines at a time do one kind of work.
-type turns chan struct{}
-
-func (t turns) enter(ctx context.Context) (leave func(), err error) {
-	select {
-	case t <- struct{}{}:
-		return func() { <-t }, nil
-	case <-ctx.Done():
-		return nil, ctx.Err()
-	}
 }

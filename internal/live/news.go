@@ -31,28 +31,6 @@ func (o origin) reaches(other origin) bool {
 	return o.Born == other.Born && (o.Record > other.Record || (o.Record == other.Record && o.Index >= other.Index))
 }
 
-// alertsOf decides which of a watermark's changes are worth alerting someone.
-func alertsOf(region definition, mark api.Watermark, changes []throng.Change) []api.Alert {
-	// What happened before the region went on the wall clock is history, unless it is still going on.
-	present := region.WallSince.Add(-region.Settings.Delay() - throng.Slot)
-	ongoing := map[string]int{}
-	for i, change := range changes {
-		if delete(ongoing, subjectOf(change)); change.Stage != event.Closed && mark.Time.After(present) {
-			ongoing[subjectOf(change)] = i + 1
-		}
-	}
-	alerts := make([]api.Alert, len(changes))
-	for i, change := range changes {
-		alerts[i] = api.Alert{Region: region.Name, Change: change}
-		if mark.History || (!change.At.After(present) && ongoing[subjectOf(change)] != i+1) {
-			alerts[i].Muted = api.MutedHistory
-		} else if change.Event != nil && change.Event.Planned != "" {
-			alerts[i].Muted = api.MutedPlanned
-		}
-	}
-	return alerts
-}
-
 // subjectOf names the event or the gap that has changed.
 func subjectOf(change throng.Change) string {
 	if change.Event != nil {

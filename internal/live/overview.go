@@ -9,30 +9,41 @@ import (
 	"github.com/throng/throng"
 )
 
-// These keep an overview within one message.
 const (
+	// These keep an overview within one message.
 	overviewDays  = 400
 	overviewCells = 8000
+	// overviewTime is how long a report waits for a newer overview.
+	overviewTime = 2 * time.Second
 )
 
-// overview is what only a region's detector knows, stored so that any process can show it.
+// overview is what only a region's detector knows of it. It is worked out only for regions that someone looks at.
 type overview struct {
-	Born     int64                `json:"born"`
+	Until    time.Time            `json:"until"`
 	Days     []throng.Day         `json:"days"`
 	Timeline *throng.Curve        `json:"timeline"`
 	Density  []throng.DensityCell `json:"density"`
 }
 
-func (o *owner) writeOverview(ctx context.Context) error {
-	until := o.judgedUntil
-	if until.Equal(o.overviewUntil) || time.Since(o.overviewed) < overviewEvery {
-		return nil
-	}
-	days, cells := o.detector.Days(), slices.Clone(o.detector.Density())
+func (o *owner) overview() overview {
+	days, cells := o.detector.Days(), o.detector.Density()
 	slices.SortStableFunc(cells, func(a, b throng.DensityCell) int { return cmp.Compare(b.Count, a.Count) })
-	o.overviewUntil, o.overviewed = until, time.Now()
-	return o.claim.write(ctx, overviewPrefix+o.name, overview{
-		Born: o.claim.Born, Timeline: o.detector.Timeline(),
-		Days: days[max(0, len(days)-overviewDays):], Density: cells[:min(len(cells), overviewCells)],
-	})
+	return overview{o.judgedUntil, days[max(0, len(days)-overviewDays):], o.detector.Timeline(), cells[:min(len(cells), overviewCells)]}
+}
+
+// overview returns a region's overview up to a time or, if its owner cannot give that now, the last that it gave.
+func (s *Service) overview(ctx context.Context, region definition, until time.Time) overview {
+	held := &s.archives.of(region).overview
+	last := cmp.Or(held.Load(), &overview{})
+	if !last.Until.Before(until) {
+		return *last
+	}
+	ctx, cancel := context.WithTimeout(ctx, overviewTime)
+	defer cancel()
+	fresh, err := ask[overview](ctx, s, region.Name, question{About: aboutOverview})
+	if err != nil || fresh.Until.Before(last.Until) {
+		return *last
+	}
+	held.Store(&fresh)
+	return fresh
 }

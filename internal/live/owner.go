@@ -1,24 +1,25 @@
 package live
 
 import (
+	"cmp"
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"log/slog"
 	"runtime/debug"
-	"slices"
+	"sync"
 	"time"
 
+	"github.com/nats-io/nats.go"
+
 	"github.com/throng/throng"
-	"github.com/throng/throng/internal/api"
 )
 
 const (
 	// An owner commits its progress this often at most: when it has caught up, and while it has not.
 	commitIdle, commitBusy = 50 * time.Millisecond, time.Second
-	// overviewEvery spaces the overviews of a region that is replayed quickly.
-	overviewEvery = time.Second
+	// choresRetry is how soon an owner asks again for a turn at its chores.
+	choresRetry = 50 * time.Millisecond
 	// partingTime is how long an owner that is told to stop may take over its snapshot.
 	partingTime = 20 * time.Second
 )
@@ -40,11 +41,13 @@ type owner struct {
 	repeats     repeats
 	midRecord   bool
 
-	parked                bool
-	awake                 func() // gives up the turn that wake took
-	snapshots             snapshotPace
-	committed, overviewed time.Time
-	overviewUntil         time.Time
+	parked    bool
+	awake     func() // gives up the turn that wake took
+	snapshots snapshotPace
+	questions <-chan *nats.Msg
+	committed time.Time
+	// logEnd is a record that the log is known to have had.
+	logEnd uint64
 }
 
 // own works on a region until ctx ends, it is replaced, or it fails.
@@ -77,16 +80,23 @@ func (s *Service) newOwner(ctx context.Context, name string) (*owner, error) {
 		return nil, err
 	}
 	o := &owner{service: s, log: s.options.Log.With("region", name), name: name, ledger: newLedger(region), awake: func() {}}
-	if o.zone, err = region.Settings.Zone(); err != nil {
+	o.zone, err = region.Settings.Zone()
+	if err != nil {
 		return nil, err
 	}
-	if o.claim, err = s.claim(ctx, region); err != nil {
+	o.logEnd, err = s.mendLog(ctx, region)
+	if err != nil {
 		return nil, err
 	}
-	if o.news, err = newNewsWriter(ctx, s.store, region); err != nil {
+	o.claim, err = s.claim(ctx, region)
+	if err != nil {
 		return nil, err
 	}
-	return o, o.takeOver(ctx)
+	o.news, err = newNewsWriter(ctx, s.store, region)
+	if err != nil {
+		return nil, err
+	}
+	return o, errors.Join(s.store.createSnapshots(ctx, name), o.takeOver(ctx))
 }
 
 func (o *owner) run(ctx context.Context) (err error) {
@@ -96,12 +106,21 @@ func (o *owner) run(ctx context.Context) (err error) {
 			o.midRecord, err = true, fmt.Errorf("internal error: %v", cause)
 		}
 	}()
-	ctx, cancel := context.WithCancel(ctx)
-	defer cancel()
+	var helpers sync.WaitGroup
+	defer helpers.Wait()
+	ctx, cancel := context.WithCancelCause(ctx)
+	defer func() {
+		err = cmp.Or(context.Cause(ctx), err)
+		cancel(nil)
+	}()
+	// A write to a deleted stream is never answered, so the owner cannot be left to notice by itself.
+	helpers.Go(func() { cancel(o.claim.awaitLoss(ctx)) })
 	bell := o.service.store.bell(ctx, logSubject(o.name))
 	if err := o.wake(ctx); err != nil {
 		return err
 	}
+	helpers.Go(func() { o.service.scrub(ctx, o.name) })
+	o.questions = o.service.store.questions(ctx, o.name)
 	o.log.Info("judging", "from_record", o.ledger.Applied+1)
 	for {
 		if err := o.catchUp(ctx); err != nil {
@@ -111,8 +130,16 @@ func (o *owner) run(ctx context.Context) (err error) {
 		if err != nil {
 			return err
 		}
-		if !sleep(ctx, pause, bell) {
-			return ctx.Err()
+		select {
+		case <-time.After(pause):
+		case <-bell:
+		case question := <-o.questions:
+			err = o.answer(ctx, question)
+		case <-ctx.Done():
+			err = ctx.Err()
+		}
+		if err != nil {
+			return err
 		}
 	}
 }
@@ -121,20 +148,40 @@ func (o *owner) run(ctx context.Context) (err error) {
 func (o *owner) catchUp(ctx context.Context) error {
 	for {
 		began := time.Now()
-		entry, err := o.service.store.next(ctx, logStream(o.name), logSubject(o.name), o.ledger.Applied)
-		if entry == nil || err != nil {
+		entry, err := o.service.store.nextInLog(ctx, o.name, o.ledger.Applied, o.logEnd)
+		if err != nil {
 			return err
 		}
+		if entry == nil {
+			o.skipTo(o.logEnd)
+			return nil
+		}
+		o.skipTo(entry.Sequence - 1)
 		o.snapshots.worked(began)
 		if o.parked && entry.Header.Get(kindKey) == kindWatermark { // the ledger alone will do for the other kinds
 			err = o.wake(ctx)
 		} else {
 			err = o.take(ctx, entry)
 		}
+		if err == nil && !o.parked && len(o.questions) > 0 { // a long history must not keep a page waiting
+			err = o.answer(ctx, <-o.questions)
+		}
 		if err != nil {
 			return err
 		}
 	}
+}
+
+// skipTo passes over records that have expired or been lost. Without them, this detector
+// may not find what its predecessor told, so it takes over as one of another version does.
+func (o *owner) skipTo(record uint64) {
+	if record <= o.ledger.Applied {
+		return
+	}
+	if o.ledger.Applied < o.claim.Applied {
+		o.claim.Handover, o.ledger.Inherited = max(o.claim.Handover, o.claim.Applied), nil
+	}
+	o.ledger.Applied = record
 }
 
 func (o *owner) take(ctx context.Context, entry *record) error {
@@ -146,7 +193,8 @@ func (o *owner) take(ctx context.Context, entry *record) error {
 	if entry.Sequence == o.claim.Applied {
 		o.ledger.carryOver(o.claim.Tally)
 	}
-	if o.snapshots.took(entry); o.snapshots.dueWhileBusy() {
+	o.snapshots.took(entry)
+	if o.snapshots.dueWhileBusy() {
 		if err := o.snapshot(ctx); err != nil {
 			return err
 		}
@@ -159,109 +207,54 @@ func (o *owner) take(ctx context.Context, entry *record) error {
 
 // rest does what falls due between records, and says when to look again.
 func (o *owner) rest(ctx context.Context) (pause time.Duration, err error) {
-	changed := o.ledger.Applied > o.claim.Applied || o.claim.Problem != ""
+	// The first commit of a new version gives the figures that an older one did not.
+	changed := o.ledger.Applied > o.claim.Applied || o.claim.Problem != "" || o.committed.IsZero()
 	if wait := commitIdle - time.Since(o.committed); changed && wait > 0 {
 		return wait, nil
 	}
 	if o.parked && o.snapshots.overdue() && o.service.writable() == nil {
 		return 0, o.wake(ctx)
 	}
-	if err := o.writeOverview(ctx); err != nil {
+	o.claim.Problem = ""
+	if changed {
+		if err := o.commit(ctx); err != nil {
+			return 0, err
+		}
+	}
+	pause, err = o.tick(ctx)
+	if err != nil {
 		return 0, err
 	}
-	if o.claim.Problem = ""; changed {
-		err = o.commit(ctx)
-	} else if time.Since(o.committed) > pollEvery {
-		err = o.claim.confirm(ctx)
+	done, err := o.doChores(ctx)
+	if !done || err != nil {
+		return min(pause, choresRetry), err
 	}
-	if err == nil && (o.snapshots.dueAtRest() || o.snapshots.overdue()) {
-		err = o.snapshot(ctx)
-	}
-	if err == nil {
-		err = o.parkIfCrowded(ctx)
-	}
-	if o.awake(); err != nil {
-		return 0, err
-	}
-	return o.tick(ctx)
+	defer o.awake()
+	return pause, o.parkIfCrowded(ctx)
 }
 
-func (o *owner) apply(ctx context.Context, entry *record) error {
-	switch kind := entry.Header.Get(kindKey); kind {
-	case kindPosts:
-		return o.applyPosts(entry)
-	case kindWatermark:
-		return o.applyWatermark(ctx, entry)
-	case kindSettings:
-		return o.applySettings(entry)
-	default:
-		return fmt.Errorf("its kind, %q, is unknown", kind)
+// doChores does what no alert waits for: learning from a day that has ended, and the snapshot.
+// When hundreds of regions pass midnight together, all are judged before any does these.
+func (o *owner) doChores(ctx context.Context) (done bool, err error) {
+	mustLearn := !o.parked && o.detector.HasChores()
+	mustSave := o.snapshots.overdue() || o.snapshots.dueAtRest() && o.service.maySave()
+	if !mustLearn && !mustSave {
+		return true, nil
 	}
-}
-
-func (o *owner) applyPosts(entry *record) error {
-	defer o.snapshots.worked(time.Now())
-	posts, dropped, err := o.repeats.fresh(entry)
-	if err != nil {
-		return err
+	leave, ok := o.service.choresTurn()
+	if !ok {
+		return false, nil
 	}
-	o.ledger.Repeats += dropped
-	if posts.Len() > 0 {
-		o.clock.hear(time.Now(), o.ledger.Region.Settings.Delay(), time.Unix(slices.Max(posts.Time), 0))
-		o.ledger.count(posts, entry.Time, o.judgedUntil)
-	}
-	if !o.parked {
-		o.detector.Add(posts)
-	}
-	return nil
-}
-
-func (o *owner) applyWatermark(ctx context.Context, entry *record) error {
-	var mark api.Watermark
-	if err := json.Unmarshal(entry.Data, &mark); err != nil {
-		return err
-	}
-	if err := o.inherit(ctx, entry.Sequence); err != nil {
-		return err
-	}
-	changes, err := o.advance(ctx, mark.Time)
-	if err != nil {
-		return err
-	}
-	o.repeats.pass(mark.Time)
-	o.judgedUntil = o.detector.JudgedUntil()
-	o.ledger.judged(o.judgedUntil, changes)
-	if entry.Sequence <= o.claim.Handover {
-		return nil
-	}
-	if o.ledger.Inherited != nil {
-		changes = o.ledger.Inherited.reconcile(changes, o.judgedUntil)
-	}
-	return o.news.write(ctx, entry.Sequence, alertsOf(o.ledger.Region, mark, changes))
-}
-
-func (o *owner) advance(ctx context.Context, watermark time.Time) ([]throng.Change, error) {
-	leave, err := o.service.judging.enter(ctx)
-	if err != nil {
-		return nil, err
+	if mustLearn {
+		defer leave()
+		defer o.snapshots.worked(time.Now())
+		o.detector.DoChores()
+		o.shelve()
+		return true, nil
 	}
 	defer leave()
-	defer o.snapshots.worked(time.Now())
-	return o.detector.Advance(ctx, watermark)
-}
-
-func (o *owner) applySettings(entry *record) error {
-	var region definition
-	if err := json.Unmarshal(entry.Data, &region); err != nil {
-		return err
-	}
-	if region.Revision <= o.ledger.Region.Revision { // two changes crossed on their way to the log
-		return nil
-	}
-	if o.ledger.Region = region; o.parked {
-		return nil
-	}
-	return o.detector.SetOptions(region.Settings.DetectOptions)
+	o.service.lastSaved.Store(time.Now().UnixNano())
+	return true, o.snapshot(ctx)
 }
 
 // commit publishes how far the owner has come. While it replays what a
@@ -272,8 +265,10 @@ func (o *owner) commit(ctx context.Context) error {
 			c.Problem = ""
 		}
 		c.Applied, c.Tally = o.ledger.Applied, o.ledger.tally(o.zone)
-		if !o.parked && !o.judgedUntil.Equal(c.JudgedUntil) {
-			c.JudgedUntil, c.OpenEvents = o.judgedUntil, len(o.detector.Open())
+		c.RecentGaps, c.SilentSince, c.Replayed = o.ledger.RecentGaps, o.ledger.Silent[""], o.ledger.Replayed
+		c.Alerts = o.ledger.Alerter.told()
+		if !o.parked {
+			c.JudgedUntil, c.OpenEvents, c.Judging = o.judgedUntil, len(o.detector.Open()), o.detector.Judging()
 		}
 	}
 	o.committed = time.Now()

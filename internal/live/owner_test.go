@@ -115,7 +115,7 @@ func TestReplacedOwnerIsHarmless(t *testing.T) {
 	}
 	must(0, successor.snapshot(ctx))
 	before := must(w.store.last(ctx, stateStream, progressPrefix+"town"))
-	for what, err := range map[string]error{"progress": former.commit(ctx), "snapshot": former.snapshot(ctx), "overview": former.writeOverview(ctx)} {
+	for what, err := range map[string]error{"progress": former.commit(ctx), "snapshot": former.snapshot(ctx)} {
 		if !errors.Is(err, errReplaced) {
 			t.Errorf("the former owner's %s: got %v", what, err)
 		}
@@ -135,7 +135,7 @@ func TestSnapshotStandsInForExpiredRecords(t *testing.T) {
 	w.send(4, 9)
 	o := w.owner()
 	must(0, errors.Join(o.snapshot(t.Context()), o.snapshot(t.Context())))
-	if got := must(w.store.state(t.Context(), snapshotStream, "")).Msgs; int(got) != len(o.claim.Snapshot.Parts) {
+	if got := must(w.store.state(t.Context(), snapshotStream("town"), "")).Msgs; int(got) != len(o.claim.Snapshot.Parts) {
 		t.Errorf("%d parts of snapshots are kept, want %d", got, len(o.claim.Snapshot.Parts))
 	}
 	must(0, w.store.purge(t.Context(), logStream("town"), logSubject("town"), 0))
@@ -149,7 +149,7 @@ func TestLostSnapshotIsRebuiltFromTheLog(t *testing.T) {
 	w := newTown(t)
 	w.send(0, 9)
 	must(0, w.owner().snapshot(t.Context()))
-	must(0, w.store.purge(t.Context(), snapshotStream, snapshotPrefix+"town", 0))
+	must(0, w.store.purge(t.Context(), snapshotStream("town"), snapshotSubject("town"), 0))
 	w.send(9, townDays)
 	w.owner()
 	w.check()
@@ -163,7 +163,8 @@ func TestParkedRegionMissesNothing(t *testing.T) {
 	must(0, o.snapshot(ctx))
 	settle := func() {
 		must(0, o.catchUp(ctx))
-		o.committed, o.overviewed = time.Time{}, time.Time{}
+		o.committed = time.Time{}
+		w.lastJudged.Store(0)
 		if must(o.rest(ctx)); o.detector != nil || w.Parked() != 1 {
 			t.Fatal("the detector was not parked")
 		}

@@ -1,8 +1,8 @@
 package live
 
 import (
+	"cmp"
 	"context"
-	"encoding/json"
 	"errors"
 	"slices"
 	"time"
@@ -12,14 +12,11 @@ import (
 
 	"github.com/throng/throng"
 	"github.com/throng/throng/internal/api"
-	"github.com/throng/throng/post"
 )
 
 const (
 	// catchUpTime is how long Region waits for its figures to count what was acknowledged before the call.
 	catchUpTime = 3 * time.Second
-	// reportedEvents bounds a Report. Open events are added beyond it.
-	reportedEvents = 500
 )
 
 // Region returns a region's settings and progress. Unless the owner is far
@@ -64,17 +61,50 @@ func (s *Service) status(ctx context.Context, name string, patience time.Duratio
 		return api.Region{}, err
 	}
 	done, err := s.awaitProgress(ctx, region, log.LastSeq, patience)
+	if err != nil {
+		return api.Region{}, err
+	}
 	status := api.Region{
-		Name: name, Settings: region.Settings, Tally: done.Tally, OpenEvents: done.OpenEvents,
+		Name: name, Settings: region.Settings, Tally: done.Tally, OpenEvents: done.OpenEvents, RecentGaps: done.RecentGaps,
+		Alerts: append([]api.OpenAlert{}, done.Alerts...), Mutes: region.mutesAt(time.Now()),
 		Backlog: max(0, int(log.LastSeq)-int(done.Applied)), Worker: done.Worker, Problem: done.Problem,
 	}
+	status.State, status.Reason = done.state(region.Settings, time.Now())
 	if !done.JudgedUntil.IsZero() {
 		status.JudgedUntil = &done.JudgedUntil
 	}
 	if status.Feeds == nil {
 		status.Feeds = []api.Feed{}
 	}
-	return status, err
+	status.Holes, err = s.holes(ctx, region)
+	if loss := lossOf(status.Holes); loss != nil {
+		status.Problem = cmp.Or(status.Problem, loss.Error())
+	}
+	return status, errors.Join(err, s.markAcknowledged(ctx, region, status.Alerts))
+}
+
+// state says whether a crowd would raise an alert now, and if not, why.
+func (p progress) state(settings api.Settings, now time.Time) (api.State, string) {
+	const minute, longestReplayStep = "Mon 2 Jan 2006 15:04", time.Hour
+	replaying := now.Sub(p.Replayed) < longestReplayStep
+	behind := now.Sub(p.JudgedUntil) > settings.Delay()+2*throng.Slot
+	switch {
+	case p.Problem != "":
+		return api.Stopped, p.Problem
+	case p.JudgedUntil.IsZero():
+		return api.Learning, "nothing has been judged yet, and it needs two days of posts"
+	case behind && !replaying && settings.Clock == api.ManualClock:
+		return api.Stale, "it has judged only until " + p.JudgedUntil.Format(minute) + "; send later posts with watermarks, or put it on the wall clock"
+	case behind && !replaying:
+		return api.Stale, "it has judged only until " + p.JudgedUntil.Format(minute)
+	case !p.SilentSince.IsZero():
+		return api.Stale, "no posts have come since " + p.SilentSince.Format(minute)
+	case !p.Judging:
+		return api.Learning, "it needs two days of posts from the last eight weeks"
+	case behind:
+		return api.Replaying, "the past is being played back"
+	}
+	return api.Watching, ""
 }
 
 func (s *Service) awaitProgress(ctx context.Context, region definition, record uint64, patience time.Duration) (progress, error) {
@@ -84,93 +114,4 @@ func (s *Service) awaitProgress(ctx context.Context, region definition, record u
 			return done, err
 		}
 	}
-}
-
-// Events returns a region's events in rank order.
-func (s *Service) Events(ctx context.Context, name string) ([]api.EventState, error) {
-	region, err := s.definition(ctx, name)
-	if err != nil {
-		return nil, err
-	}
-	events, _, err := s.happenings(ctx, region)
-	return events, err
-}
-
-// Report returns what the page shows of a region.
-func (s *Service) Report(ctx context.Context, name string) (api.Report, error) {
-	region, err := s.definition(ctx, name)
-	if err != nil {
-		return api.Report{}, err
-	}
-	done, progressErr := s.progress(ctx, region)
-	events, gaps, newsErr := s.happenings(ctx, region)
-	view, _, viewErr := load[overview](ctx, s.store, stateStream, overviewPrefix+name)
-	if view.Born != region.Born {
-		view = overview{}
-	}
-	tally := done.Tally
-	info := throng.RegionInfo{Name: name, Zone: region.Settings.TZ, Posts: tally.Posts, First: tally.First, Last: tally.Last, Timeline: view.Timeline}
-	settings, settingsErr := json.Marshal(region.Settings)
-	if err := errors.Join(progressErr, newsErr, viewErr, settingsErr, json.Unmarshal(settings, &info.Settings)); err != nil {
-		return api.Report{}, err
-	}
-	report := api.Report{
-		Result: throng.Result{
-			Schema: throng.Schema, Regions: []throng.RegionInfo{info},
-			Input:  throng.Input{Rows: tally.Posts + tally.Repeats, Posts: tally.Posts, Skipped: map[string]int{}},
-			Events: []throng.Event{}, Days: append([]throng.Day{}, view.Days...), Gaps: gaps,
-		},
-		Open: []string{}, Density: view.Density,
-	}
-	if tally.Repeats > 0 {
-		report.Input.Skipped["sent before"] = tally.Repeats
-	}
-	for rank, found := range events {
-		if found.Open {
-			report.Open = append(report.Open, found.ID)
-		}
-		if found.Open || rank < reportedEvents {
-			report.Events = append(report.Events, found.Event)
-		}
-	}
-	return report, nil
-}
-
-// Export hands over the posts that a region holds now, in the order in which they came, and without repeats.
-func (s *Service) Export(ctx context.Context, name string, take func(*post.Posts, *time.Location) error) error {
-	region, err := s.definition(ctx, name)
-	if err != nil {
-		return err
-	}
-	zone, err := region.Settings.Zone()
-	if err != nil {
-		return err
-	}
-	log, err := s.store.state(ctx, logStream(name), "")
-	var seen repeats
-	for position := uint64(0); err == nil && position < log.LastSeq; {
-		var entry *record
-		if entry, err = s.store.next(ctx, logStream(name), logSubject(name), position); entry == nil || err != nil {
-			break
-		}
-		position, err = entry.Sequence, export(entry, &seen, func(posts *post.Posts) error { return take(posts, zone) })
-	}
-	return err
-}
-
-func export(entry *record, seen *repeats, take func(*post.Posts) error) error {
-	switch entry.Header.Get(kindKey) {
-	case kindPosts:
-		posts, _, err := seen.fresh(entry)
-		if err != nil {
-			return err
-		}
-		return take(posts)
-	case kindWatermark:
-		var mark api.Watermark
-		err := json.Unmarshal(entry.Data, &mark)
-		seen.pass(mark.Time)
-		return err
-	}
-	return nil
 }

@@ -2,14 +2,14 @@ package live
 
 import (
 	"context"
+	"encoding/json"
 	"errors"
 	"slices"
 	"strings"
 	"time"
 
-	"github.com/nats-io/nats.go/jetstream"
-
 	"github.com/throng/throng/internal/api"
+	"github.com/throng/throng/internal/pack"
 )
 
 // definition is a region as its operator last set it. A copy goes into the log,
@@ -18,25 +18,47 @@ type definition struct {
 	Name     string       `json:"name"`
 	Settings api.Settings `json:"settings"`
 	// Born tells the region from an earlier one of the same name.
-	Born      int64     `json:"born"`
-	Revision  int       `json:"revision"`
-	WallSince time.Time `json:"wall_since,omitzero"`
+	Born      int64      `json:"born"`
+	Revision  int        `json:"revision"`
+	WallSince time.Time  `json:"wall_since,omitzero"`
+	Mutes     []api.Mute `json:"mutes,omitempty"`
+}
+
+// decodedDefinition spares each request the decoding of a region's places.
+type decodedDefinition struct {
+	definition
+	sequence uint64
 }
 
 func (s *Service) loadDefinition(ctx context.Context, name string) (definition, uint64, error) {
 	if !api.ValidName(name) {
 		return definition{}, 0, refuse(ErrInvalid, "a region's name must be %s", api.NameRule)
 	}
-	return load[definition](ctx, s.store, stateStream, regionPrefix+name)
+	found, err := s.store.last(ctx, stateStream, regionPrefix+name)
+	if found == nil || err != nil {
+		return definition{}, 0, err
+	}
+	held, _ := s.definitions.Load(name)
+	known, _ := held.(decodedDefinition)
+	if known.sequence != found.Sequence {
+		known = decodedDefinition{sequence: found.Sequence}
+		if err := json.Unmarshal(found.Data, &known.definition); err != nil {
+			return definition{}, 0, err
+		}
+		s.definitions.Store(name, known)
+	}
+	return known.definition, known.sequence, nil
 }
 
 func (s *Service) definition(ctx context.Context, name string) (definition, error) {
 	region, sequence, err := s.loadDefinition(ctx, name)
 	if err == nil && sequence == 0 {
-		err = refuse(ErrNotFound, "there is no region %q", name)
+		err = noRegion(name)
 	}
 	return region, err
 }
+
+func noRegion(name string) error { return refuse(ErrNotFound, "there is no region %q", name) }
 
 func (s *Service) regionNames(ctx context.Context) ([]string, error) {
 	state, err := s.store.state(ctx, stateStream, regionPrefix+"*")
@@ -50,56 +72,68 @@ func (s *Service) regionNames(ctx context.Context) ([]string, error) {
 
 // PutRegion makes a region, or changes one. The settings that the JSON object leaves out keep their values.
 func (s *Service) PutRegion(ctx context.Context, name string, settings []byte) error {
+	return s.redefine(ctx, name, true, func(region *definition) error { return region.set(settings) })
+}
+
+// redefine changes a region's definition, and puts the new one in its log.
+func (s *Service) redefine(ctx context.Context, name string, create bool, change func(*definition) error) error {
 	if err := s.writable(); err != nil {
 		return err
 	}
-	region, err := s.define(ctx, name, settings)
-	for errors.Is(err, errOvertaken) {
-		region, err = s.define(ctx, name, settings)
+	for {
+		region, err := s.define(ctx, name, create, change)
+		if err == nil {
+			return s.appendJSON(ctx, name, kindSettings, region)
+		}
+		if !errors.Is(err, errOvertaken) {
+			return err
+		}
 	}
-	if err != nil {
-		return err
-	}
-	return s.appendJSON(ctx, name, kindSettings, region)
 }
 
-func (s *Service) define(ctx context.Context, name string, settings []byte) (definition, error) {
-	old, sequence, err := s.loadDefinition(ctx, name)
+func (s *Service) define(ctx context.Context, name string, create bool, change func(*definition) error) (definition, error) {
+	region, sequence, err := s.loadDefinition(ctx, name)
 	if err != nil {
-		return old, err
+		return region, err
 	}
 	if sequence == 0 {
+		if !create {
+			return region, noRegion(name)
+		}
 		s.creating.Lock()
 		defer s.creating.Unlock()
 		if names, err := s.regionNames(ctx); err != nil {
-			return old, err
+			return region, err
 		} else if len(names) >= s.options.MaxRegions {
-			return old, refuse(ErrConflict, "the server is at its limit of %d regions", s.options.MaxRegions)
+			return region, refuse(ErrConflict, "the server is at its limit of %d regions", s.options.MaxRegions)
 		}
-		old = definition{Name: name, Settings: api.DefaultSettings(), Born: time.Now().UnixNano()}
+		region = definition{Name: name, Settings: api.DefaultSettings(), Born: time.Now().UnixNano()}
 	}
-	region, err := old.changed(settings)
-	if err != nil {
-		return old, err
+	if err := change(&region); err != nil {
+		return region, err
 	}
+	region.Revision++
 	message, err := jsonMessage(regionPrefix+name, region)
 	if err != nil {
-		return old, err
+		return region, err
+	}
+	if len(message.Data) > pack.MaxBytes {
+		return region, refuse(ErrInvalid, "a region's settings may take %d bytes in all", pack.MaxBytes)
 	}
 	if err := s.store.createLog(ctx, name, region.Settings.Retention()); err != nil {
-		return old, err
+		return region, err
 	}
 	_, err = s.store.putAfter(ctx, message, message.Subject, sequence)
 	return region, err
 }
 
-func (d definition) changed(changes []byte) (definition, error) {
+func (d *definition) set(changes []byte) error {
 	settings, err := d.Settings.With(changes)
 	if err != nil {
-		return d, refuse(ErrInvalid, "%v", err)
+		return refuse(ErrInvalid, "%v", err)
 	}
 	if d.Revision > 0 && settings.TZ != d.Settings.TZ {
-		return d, refuse(ErrConflict, "the region %q is in %s, and its zone cannot change; delete it, or use another name", d.Name, d.Settings.TZ)
+		return refuse(ErrConflict, "the region %q is in %s, and its zone cannot change; delete it, or use another name", d.Name, d.Settings.TZ)
 	}
 	if settings.Clock != api.WallClock {
 		d.WallSince = time.Time{}
@@ -107,30 +141,28 @@ func (d definition) changed(changes []byte) (definition, error) {
 		d.WallSince = time.Now()
 	}
 	d.Settings = settings
-	d.Revision++
-	return d, nil
+	return nil
 }
 
-// DeleteRegion removes a region with its posts and events.
+// DeleteRegion removes a region, and takes its posts, events and reviews off the disk.
 func (s *Service) DeleteRegion(ctx context.Context, name string) error {
 	if _, err := s.definition(ctx, name); err != nil {
 		return err
 	}
-	err := retry(ctx, func(ctx context.Context) error { return s.store.js.DeleteStream(ctx, logStream(name)) })
-	if err != nil && !errors.Is(err, jetstream.ErrStreamNotFound) {
-		return err
-	}
-	// The progress goes first, which stops the owner; the definition last, so that a retry finds it.
-	for _, part := range []struct{ stream, subject string }{
-		{stateStream, progressPrefix + name},
-		{stateStream, overviewPrefix + name},
-		{newsStream, newsOf(name)},
-		{snapshotStream, snapshotPrefix + name},
-		{stateStream, regionPrefix + name},
+	// Without its log and its progress the region can have no owner. The definition goes last, so that a retry finds it.
+	for _, step := range []func() error{
+		func() error { return s.store.delete(ctx, logStream(name)) },
+		func() error { return s.store.erase(ctx, stateStream, progressPrefix+name) },
+		func() error { return s.store.delete(ctx, snapshotStream(name)) },
+		func() error { return s.store.erase(ctx, newsStream, newsOf(name)) },
+		func() error { return s.store.erase(ctx, deskStream, deskPrefix+name) },
+		func() error { return s.store.erase(ctx, stateStream, holesPrefix+name) },
+		func() error { return s.store.erase(ctx, stateStream, regionPrefix+name) },
 	} {
-		if err := s.store.purge(ctx, part.stream, part.subject, 0); err != nil {
+		if err := step(); err != nil {
 			return err
 		}
 	}
+	s.definitions.Delete(name)
 	return nil
 }

@@ -15,7 +15,9 @@ import (
 	"log/slog"
 	"os"
 	"runtime"
+	"slices"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/nats-io/nats.go"
@@ -26,6 +28,7 @@ var (
 	ErrInvalid  = errors.New("invalid")
 	ErrNotFound = errors.New("no such region")
 	ErrConflict = errors.New("conflict")
+	ErrLost     = errors.New("posts have been lost")
 	ErrBusy     = errors.New("busy")
 	ErrDiskFull = errors.New("the disk is nearly full")
 )
@@ -72,7 +75,7 @@ type Cluster struct {
 // DefaultOptions returns the limits that a Service has unless told otherwise.
 func DefaultOptions() Options {
 	return Options{
-		Reserve: 256 << 20, Memory: 3500 << 20, Cluster: Cluster{Replicas: 3},
+		Reserve: 256 << 20, Memory: 3750 << 20, Cluster: Cluster{Replicas: 3},
 		MaxRegions: 1000, MaxWaiting: 20_000_000, Log: slog.New(slog.DiscardHandler),
 	}
 }
@@ -90,7 +93,10 @@ type Service struct {
 	budget   budget
 	// These bound how many detectors judge, are restored and are saved at once, and so
 	// their scratch memory. There is room for live regions beside a few that load history.
-	judging, waking, saving turns
+	judging, waking, saving, chores, scrubbing turns
+	// lastJudged and lastSaved are when any region last was, in Unix nanoseconds.
+	lastJudged, lastSaved atomic.Int64
+	definitions           sync.Map // of decodedDefinition, by name
 }
 
 // Open starts or joins the store. No region is judged until Work is called.
@@ -101,15 +107,17 @@ func Open(ctx context.Context, options Options) (_ *Service, err error) {
 		options: options, name: fmt.Sprintf("%s/%d", cmp.Or(host, "throng"), os.Getpid()),
 		budget:  budget{limit: int64(heapShare * float64(options.Memory))},
 		judging: make(turns, cores+2), waking: make(turns, cores+1), saving: make(turns, (cores+1)/2),
+		chores: make(turns, (cores+1)/2), scrubbing: make(turns, 1),
 	}
-	tuneCollector()
+	tuneCollector(options.Memory)
 	defer func() {
 		if err != nil {
 			s.Close()
 		}
 	}()
 	if options.Cluster.URL == "" {
-		if s.embedded, err = startEmbedded(options); err != nil {
+		s.embedded, err = startEmbedded(options)
+		if err != nil {
 			return nil, err
 		}
 	}
@@ -118,16 +126,30 @@ func Open(ctx context.Context, options Options) (_ *Service, err error) {
 		return nil, fmt.Errorf("connecting to NATS: %w", err)
 	}
 	s.store = newStore(conn, options.Cluster)
+	if err := checkVersion(conn.ConnectedServerVersion()); err != nil {
+		return nil, err
+	}
 
 	ctx, cancel := context.WithTimeout(ctx, time.Minute) // a cluster may still be electing
 	defer cancel()
 	if err := s.store.createShared(ctx); err != nil {
 		return nil, err
 	}
-	if s.hasher, err = s.loadHasher(ctx); err != nil {
-		return nil, err
+	s.hasher, err = s.loadHasher(ctx)
+	if err == nil && s.embedded != nil {
+		err = s.mendLogs(context.WithoutCancel(ctx))
 	}
-	return s, nil
+	return s, err
+}
+
+// checkVersion refuses a NATS server that would take a pinned consumer for a plain one, and give a region to every worker in turn.
+func checkVersion(version string) error {
+	var major, minor int
+	_, _ = fmt.Sscanf(version, "%d.%d", &major, &minor) // what cannot be read counts as old
+	if slices.Compare([]int{major, minor}, []int{2, 11}) < 0 {
+		return fmt.Errorf("the NATS server is version %s, and Throng needs 2.11 or later", version)
+	}
+	return nil
 }
 
 func (s *Service) connectOptions() []nats.Option {
@@ -174,6 +196,9 @@ func (s *Service) Check(ctx context.Context) error {
 		return err
 	}
 	_, err := s.store.last(ctx, stateStream, keySubject)
+	if err == nil && s.store.conn.IsConnected() { // perhaps to another node by now
+		err = checkVersion(s.store.conn.ConnectedServerVersion())
+	}
 	return err
 }
 

@@ -3,6 +3,7 @@ package live
 import (
 	"bufio"
 	"context"
+	"encoding/gob"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -12,6 +13,7 @@ import (
 	"github.com/klauspost/compress/s2"
 
 	"github.com/throng/throng"
+	"github.com/throng/throng/internal/detect"
 	"github.com/throng/throng/internal/pack"
 )
 
@@ -19,12 +21,13 @@ import (
 // a line of JSON, the repeats and the detector, cut into messages. It exists only
 // once a claim has committed its reference, so a former owner's writes are mere litter.
 type snapshotRef struct {
-	Parts []uint64 `json:"parts"`
-	Bytes int64    `json:"bytes"`
+	Parts    []uint64 `json:"parts"`
+	Bytes    int64    `json:"bytes"`
+	Detector string   `json:"detector"` // the version that wrote it
 }
 
 // heapSize guesses what the snapshot takes once restored.
-func (r snapshotRef) heapSize() int64 { return 2 * r.Bytes }
+func (r snapshotRef) heapSize() int64 { return r.Bytes * 5 / 4 }
 
 // snapshotPace decides when a snapshot is worth its cost, by how long a replay would take.
 type snapshotPace struct {
@@ -63,10 +66,10 @@ func (o *owner) snapshot(ctx context.Context) error {
 	if err := o.claim.confirm(ctx); err != nil { // so as to leave no posts of a deleted region behind
 		return err
 	}
-	began, parts := time.Now(), &partWriter{ctx: ctx, store: o.service.store, subject: snapshotPrefix + o.name}
+	began, parts := time.Now(), &partWriter{ctx: ctx, store: o.service.store, subject: snapshotSubject(o.name), ref: snapshotRef{Detector: detect.Version}}
 	buffer := bufio.NewWriterSize(parts, pack.MaxBytes)
 	w := s2.NewWriter(buffer, s2.WriterConcurrency(1))
-	if err := errors.Join(json.NewEncoder(w).Encode(o.ledger), o.repeats.write(w), o.detector.Snapshot(w), w.Close(), buffer.Flush()); err != nil {
+	if err := errors.Join(json.NewEncoder(w).Encode(o.ledger), gob.NewEncoder(w).Encode(o.repeats), o.detector.Snapshot(w), w.Close(), buffer.Flush()); err != nil {
 		return fmt.Errorf("making a snapshot: %w", err)
 	}
 	o.claim.Snapshot = parts.ref
@@ -75,16 +78,17 @@ func (o *owner) snapshot(ctx context.Context) error {
 	}
 	o.snapshots = snapshotPace{cost: time.Since(began)}
 	o.log.Debug("took a snapshot", "record", o.ledger.Applied, "bytes", parts.ref.Bytes)
-	return parts.store.purge(ctx, snapshotStream, parts.subject, parts.ref.Parts[0])
+	return parts.store.purge(ctx, snapshotStream(o.name), parts.subject, parts.ref.Parts[0])
 }
 
 // restore starts from the snapshot or, without one that it can use, from the head of the log.
 func (o *owner) restore(ctx context.Context) (err error) {
 	began, ref := time.Now(), o.claim.Snapshot
-	if len(ref.Parts) > 0 {
-		parts := &partReader{ctx: ctx, store: o.service.store, subject: snapshotPrefix + o.name, parts: ref.Parts}
+	if ref.Detector == detect.Version {
+		parts := &partReader{ctx: ctx, store: o.service.store, region: o.name, parts: ref.Parts}
 		err := o.decodeSnapshot(bufio.NewReader(s2.NewReader(parts)))
 		if err == nil {
+			o.shelve()
 			o.service.budget.restored(ref.heapSize())
 			o.judgedUntil, o.snapshots = o.detector.JudgedUntil(), snapshotPace{cost: 2 * time.Since(began)}
 			return nil
@@ -107,7 +111,7 @@ func (o *owner) decodeSnapshot(in *bufio.Reader) error {
 	if err != nil {
 		return err
 	}
-	if err := errors.Join(json.Unmarshal(line, &ledger), repeats.read(in)); err != nil {
+	if err := errors.Join(json.Unmarshal(line, &ledger), gob.NewDecoder(in).Decode(&repeats)); err != nil {
 		return err
 	}
 	if o.detector, err = throng.RestoreDetector(in); err == nil {
@@ -141,7 +145,7 @@ func (w *partWriter) Write(data []byte) (written int, err error) {
 type partReader struct {
 	ctx     context.Context
 	store   *store
-	subject string
+	region  string
 	parts   []uint64
 	rest    []byte
 	failure error // of the store, as opposed to a fault in the snapshot
@@ -152,7 +156,7 @@ func (r *partReader) Read(into []byte) (int, error) {
 		if len(r.parts) == 0 {
 			return 0, io.EOF
 		}
-		part, err := r.store.next(r.ctx, snapshotStream, r.subject, r.parts[0]-1)
+		part, err := r.store.next(r.ctx, snapshotStream(r.region), snapshotSubject(r.region), r.parts[0]-1)
 		if err != nil {
 			r.failure = err
 			return 0, err

@@ -13,6 +13,7 @@ import (
 	"github.com/nats-io/nats.go/jetstream"
 
 	"github.com/throng/throng/internal/pack"
+	"github.com/throng/throng/internal/retry"
 )
 
 const (
@@ -50,18 +51,19 @@ func newStore(conn *nats.Conn, cluster Cluster) *store {
 	return &store{conn: conn, js: js, replicas: cluster.Replicas}
 }
 
-func retry(ctx context.Context, try func(context.Context) error) error {
-	for limit := firstTry; ; {
-		tryCtx, cancel := context.WithTimeout(ctx, limit)
-		err := try(tryCtx)
-		cancel()
-		if err == nil || lasting(err) || !sleep(ctx, retryPause, nil) {
-			return err
-		}
+// persist repeats a call until it succeeds, fails for good, or ctx ends.
+func persist(ctx context.Context, try func(context.Context) error) error {
+	limit := firstTry
+	policy := retry.Policy{First: retryPause, Longest: retryPause, Again: func(err error, _ int) bool { return !lasting(err) }}
+	return policy.Do(ctx, func() error {
+		ctx, cancel := context.WithTimeout(ctx, limit)
+		defer cancel()
+		err := try(ctx)
 		if errors.Is(err, context.DeadlineExceeded) {
 			limit = min(limit+limit/4, longestTry)
 		}
-	}
+		return err
+	})
 }
 
 // lasting reports whether trying again is of no use.
@@ -83,7 +85,7 @@ func lasting(err error) bool {
 func (s *store) create(ctx context.Context, config jetstream.StreamConfig) (found jetstream.StreamConfig, err error) {
 	config.Replicas, config.AllowDirect = s.replicas, s.direct
 	config.Metadata = map[string]string{formatKey: strconv.Itoa(format)}
-	err = retry(ctx, func(ctx context.Context) error {
+	err = persist(ctx, func(ctx context.Context) error {
 		stream, err := s.js.Stream(ctx, config.Name)
 		if errors.Is(err, jetstream.ErrStreamNotFound) {
 			stream, err = s.js.CreateStream(ctx, config)
@@ -99,7 +101,7 @@ func (s *store) create(ctx context.Context, config jetstream.StreamConfig) (foun
 
 // on retries a call on a stream.
 func (s *store) on(ctx context.Context, name string, call func(context.Context, jetstream.Stream) error) error {
-	return retry(ctx, func(ctx context.Context) error {
+	return persist(ctx, func(ctx context.Context) error {
 		if known, ok := s.streams.Load(name); ok {
 			return call(ctx, known.(jetstream.Stream))
 		}
@@ -114,7 +116,7 @@ func (s *store) on(ctx context.Context, name string, call func(context.Context, 
 
 // state describes a stream, with those of its subjects that match the filter, if one is given.
 func (s *store) state(ctx context.Context, name, filter string) (state jetstream.StreamState, err error) {
-	err = retry(ctx, func(ctx context.Context) error {
+	err = persist(ctx, func(ctx context.Context) error {
 		stream, err := s.js.Stream(ctx, name) // a handle of its own, since Info writes to it
 		if err != nil {
 			return err
@@ -170,7 +172,7 @@ func load[T any](ctx context.Context, s *store, stream, subject string) (value T
 
 // put returns once the message is durable. A retry may store it twice.
 func (s *store) put(ctx context.Context, message *nats.Msg, options ...jetstream.PublishOpt) (sequence uint64, err error) {
-	err = retry(ctx, func(ctx context.Context) error {
+	err = persist(ctx, func(ctx context.Context) error {
 		ack, err := s.js.PublishMsg(ctx, message, options...)
 		if err == nil {
 			sequence = ack.Sequence
@@ -184,6 +186,14 @@ func (s *store) put(ctx context.Context, message *nats.Msg, options ...jetstream
 	}
 	_ = s.conn.Publish(bellPrefix+message.Subject, nil) // readers also poll
 	return sequence, nil
+}
+
+func (s *store) putJSON(ctx context.Context, subject string, value any) error {
+	message, err := jsonMessage(subject, value)
+	if err == nil {
+		_, err = s.put(ctx, message)
+	}
+	return err
 }
 
 // putAfter stores the message only if the last on the given subjects has that
@@ -213,24 +223,55 @@ func (s *store) purge(ctx context.Context, stream, subject string, before uint64
 	})
 }
 
-// bell returns a channel that is signalled after a write to the subject, until ctx ends.
-func (s *store) bell(ctx context.Context, subject string) <-chan struct{} {
+// erase removes the subject's records, and overwrites them on the disk, which a purge does not.
+func (s *store) erase(ctx context.Context, stream, subject string) error {
+	for {
+		found, err := s.next(ctx, stream, subject, 0)
+		if found == nil || err != nil {
+			return err
+		}
+		err = s.on(ctx, stream, func(ctx context.Context, stream jetstream.Stream) error {
+			err := stream.SecureDeleteMsg(ctx, found.Sequence)
+			if _, getErr := stream.GetMsg(ctx, found.Sequence); errors.Is(getErr, jetstream.ErrMsgNotFound) {
+				return nil // perhaps by an earlier try
+			}
+			return err
+		})
+		if err != nil {
+			return err
+		}
+	}
+}
+
+// delete removes a stream, if there is one.
+func (s *store) delete(ctx context.Context, stream string) error {
+	err := persist(ctx, func(ctx context.Context) error { return s.js.DeleteStream(ctx, stream) })
+	if errors.Is(err, jetstream.ErrStreamNotFound) {
+		return nil
+	}
+	return err
+}
+
+// bell returns a channel that is signalled after a write to one of the subjects, until ctx ends.
+func (s *store) bell(ctx context.Context, subjects ...string) <-chan struct{} {
 	bell := make(chan struct{}, 1)
-	subscription, err := s.conn.Subscribe(bellPrefix+subject, func(*nats.Msg) {
+	ring := func(*nats.Msg) {
 		select {
 		case bell <- struct{}{}:
 		default:
 		}
-	})
-	if err == nil { // without a bell the reader still polls
-		context.AfterFunc(ctx, func() { _ = subscription.Unsubscribe() })
+	}
+	for _, subject := range subjects {
+		if subscription, err := s.conn.Subscribe(bellPrefix+subject, ring); err == nil { // without a bell the reader still polls
+			context.AfterFunc(ctx, func() { _ = subscription.Unsubscribe() })
+		}
 	}
 	return bell
 }
 
 // consumer makes or updates a durable consumer.
 func (s *store) consumer(ctx context.Context, stream string, config jetstream.ConsumerConfig) (consumer jetstream.Consumer, err error) {
-	err = retry(ctx, func(ctx context.Context) error {
+	err = persist(ctx, func(ctx context.Context) error {
 		consumer, err = s.js.CreateOrUpdateConsumer(ctx, stream, config)
 		return err
 	})

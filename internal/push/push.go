@@ -13,6 +13,7 @@ import (
 	"github.com/throng/throng"
 	"github.com/throng/throng/internal/api"
 	"github.com/throng/throng/internal/client"
+	"github.com/throng/throng/internal/retry"
 )
 
 // Options say how posts are sent.
@@ -23,6 +24,8 @@ type Options struct {
 	Speed float64
 	// Late also sends the posts of the time that a region on the manual clock has judged.
 	Late bool
+	// Places, if any, replace the region's.
+	Places []throng.Place
 	// Sent, if set, is told of each number of posts that is done with.
 	Sent func(posts int)
 }
@@ -32,6 +35,8 @@ type Summary struct {
 	api.Receipt
 	// Passed counts the posts that were not sent, because their time had been judged.
 	Passed int
+	// Repeats and Late are how many more of each the region has since the push began.
+	Repeats, Late int
 	// Region is the server's, once it has taken everything in.
 	Region api.Region
 }
@@ -41,6 +46,9 @@ type Summary struct {
 func Region(ctx context.Context, c *client.Client, region throng.Region, options Options) (Summary, error) {
 	summary := Summary{Receipt: api.Receipt{Skipped: map[string]int{}}}
 	remote, err := prepare(ctx, c, region)
+	if err == nil && len(options.Places) > 0 {
+		_, err = c.PutRegion(ctx, region.Name, map[string]any{"places": options.Places})
+	}
 	if err != nil {
 		return summary, err
 	}
@@ -60,6 +68,7 @@ func Region(ctx context.Context, c *client.Client, region throng.Region, options
 		}
 	}
 	summary.Region, err = settled(ctx, c, region.Name)
+	summary.Repeats, summary.Late = summary.Region.Repeats-remote.Repeats, summary.Region.Late-remote.Late
 	return summary, err
 }
 
@@ -79,7 +88,7 @@ func prepare(ctx context.Context, c *client.Client, region throng.Region) (api.R
 func settled(ctx context.Context, c *client.Client, name string) (api.Region, error) {
 	for {
 		remote, err := c.Region(ctx, name)
-		if err == nil && remote.Problem != "" {
+		if err == nil && remote.State == api.Stopped {
 			err = fmt.Errorf("the server cannot judge it: %s", remote.Problem)
 		}
 		if err != nil || remote.Backlog == 0 {
@@ -102,38 +111,54 @@ func (s sender) send(ctx context.Context, posts *throng.Posts) error {
 	if s.options.Speed > 0 {
 		step = throng.Slot
 	}
-	at := func(row int) time.Time { return time.Unix(posts.Time[row], 0) }
-	began, first, end := time.Now(), at(0), at(posts.Len()-1).Truncate(throng.Slot).Add(throng.Slot)
-	for from := first.Truncate(step); from.Before(end); from = from.Add(step) {
+	began, first, end := time.Now(), time.Unix(posts.Time[0], 0), completeUntil(posts, time.Now())
+	for from := first.Truncate(step); from.Unix() <= posts.Time[posts.Len()-1]; from = from.Add(step) {
 		to := from.Add(step)
 		if s.options.Speed > 0 {
-			if err := sleepUntil(ctx, began.Add(time.Duration(float64(to.Sub(first))/s.options.Speed))); err != nil {
+			if err := retry.Sleep(ctx, time.Until(began.Add(time.Duration(float64(to.Sub(first))/s.options.Speed)))); err != nil {
 				return err
 			}
 		}
-		if to.After(end) {
-			to = end
+		mark := api.Watermark{Time: to, History: s.options.History, Replay: s.options.Speed > 0}
+		if !to.Before(end) {
+			mark.Time, mark.Replay = end, false
 		}
-		if err := s.step(ctx, posts.Between(from.Unix(), to.Unix()), to); err != nil {
+		if err := s.step(ctx, posts.Between(from.Unix(), to.Unix()), mark); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-func (s sender) step(ctx context.Context, posts *throng.Posts, watermark time.Time) error {
+// completeUntil returns the time up to which the posts are all that there will be. Those dated in the
+// future say nothing of that, and a file that reaches the present has only a part of its last slot.
+func completeUntil(posts *throng.Posts, now time.Time) time.Time {
+	const present = time.Hour
+	past := posts.Search(now.Unix() + 1)
+	if past == 0 {
+		return time.Time{}
+	}
+	last := time.Unix(posts.Time[past-1], 0)
+	if now.Sub(last) < present {
+		return last.Truncate(throng.Slot)
+	}
+	return last.Truncate(throng.Slot).Add(throng.Slot)
+}
+
+func (s sender) step(ctx context.Context, posts *throng.Posts, mark api.Watermark) error {
 	if posts.Len() == 0 && s.options.Speed == 0 {
 		return nil
 	}
 	receipt, err := s.client.SendPosts(ctx, s.name, "push", withIDs(posts))
-	if s.receipt.Add(receipt); err != nil {
+	s.receipt.Add(receipt)
+	if err != nil {
 		return err
 	}
 	s.options.Sent(posts.Len())
-	if time.Until(watermark) > throng.Slot { // posts dated in the future must not move the clock
+	if mark.Time.IsZero() {
 		return nil
 	}
-	return s.client.Watermark(ctx, s.name, api.Watermark{Time: watermark, History: s.options.History})
+	return s.client.Watermark(ctx, s.name, mark)
 }
 
 // withIDs gives each post that has no id one made of its content, so that the server
@@ -156,18 +181,16 @@ func withIDs(posts *throng.Posts) *throng.Posts {
 			content = append(content, posts.SourceNames[posts.Source[i]]...)
 		}
 		content = append(content, posts.Text.At(i)...)
+		content = append(content, posts.VenueOf(i)...)
 		hash := xxh3.Hash(content)
+		for _, tag := range posts.Tags.At(i) { // in any order
+			hash += xxh3.HashString(posts.TagNames[tag])
+		}
+		if len(posts.Tags.At(i)) > 0 {
+			content = binary.AppendUvarint(content, hash)
+		}
 		named.ID[i] = xxh3.HashSeed(content, seen[hash])
 		seen[hash]++
 	}
 	return &named
-}
-
-func sleepUntil(ctx context.Context, when time.Time) error {
-	select {
-	case <-time.After(time.Until(when)):
-		return nil
-	case <-ctx.Done():
-		return ctx.Err()
-	}
 }

@@ -48,7 +48,7 @@ func Span(start, end time.Time) string {
 		return start.Format(date) + " all day"
 	case wholeDays:
 		return start.Format(date) + " to " + last.Format(day)
-	case end.Sub(start) < 24*time.Hour:
+	case oneDay:
 		return start.Format(date+" "+hour) + "-" + end.Format(hour)
 	}
 	return start.Format(date+" "+hour) + " to " + end.Format(day+" "+hour)

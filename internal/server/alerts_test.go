@@ -1,6 +1,7 @@
 package server
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"net/http"
@@ -26,10 +27,12 @@ import (
 type receiver struct {
 	config string // the path of a file that points to it
 
-	mu      sync.Mutex
-	down    bool
-	refused int
-	alerts  []api.Alert
+	mu         sync.Mutex
+	down       bool
+	status     int // when it is down; 503 by default
+	retryAfter string
+	refusedAt  []time.Time
+	alerts     []api.Alert
 }
 
 func newReceiver(t testing.TB) *receiver {
@@ -45,8 +48,9 @@ func (r *receiver) ServeHTTP(w http.ResponseWriter, request *http.Request) {
 	defer r.mu.Unlock()
 	var alert api.Alert
 	if err := json.NewDecoder(request.Body).Decode(&alert); err != nil || r.down {
-		r.refused++
-		w.WriteHeader(http.StatusServiceUnavailable)
+		w.Header().Set("Retry-After", r.retryAfter)
+		http.Error(w, "out to lunch", cmp.Or(r.status, http.StatusServiceUnavailable))
+		r.refusedAt = append(r.refusedAt, time.Now())
 	} else if !slices.ContainsFunc(r.alerts, func(seen api.Alert) bool { return seen.Key == alert.Key }) {
 		r.alerts = append(r.alerts, alert)
 	}
@@ -82,7 +86,7 @@ func TestAlertsOutliveARestart(t *testing.T) {
 	news := s.stream(town + "/events")
 	s.push(city, push.Options{})
 	got := news.take(2)
-	eventually(t, "a delivery has failed", func() bool { return desk.locked(func() bool { return desk.refused > 0 }) })
+	eventually(t, "a delivery has failed", func() bool { return desk.locked(func() bool { return len(desk.refusedAt) > 0 }) })
 	stop()
 
 	desk.locked(func() bool { desk.down = false; return true })
@@ -131,18 +135,54 @@ func TestSilenceOnTheWallClockIsAGap(t *testing.T) {
 	options.Start = clock.Date(time.Now().Unix()/clock.SecondsPerDay) - 13
 	city := simulated(t, "town", options)
 	must(s.PutRegion(t.Context(), "town", map[string]any{"tz": city.Zone.String(), "clock": "manual", "lateness": "0s"}))
-	news := s.stream("/v1/alerts")
+	news := s.stream("/v1/alerts?all=true")
 	must(s.SendPosts(t.Context(), "town", "", city.Posts))
 	must(s.PutRegion(t.Context(), "town", map[string]any{"clock": "wall"}))
 
-	if first := news.take(1)[0]; first.Gap == nil || first.Stage != event.Opened || first.Gap.Start.Sub(endOf(city)).Abs() > 6*time.Hour {
-		t.Errorf("the first alert is %s", must(json.Marshal(first)))
+	var gap api.Alert
+	for gap.Gap == nil {
+		gap = news.take(1)[0]
+		if gap.Muted != api.MutedHistory {
+			t.Errorf("the history raised the alert %s", must(json.Marshal(gap)))
+		}
 	}
-	if feeds := s.settled("town").Feeds; len(feeds) == 0 || feeds[0].SilentSince.IsZero() {
-		t.Errorf("the feeds are %+v", feeds)
+	region := s.settled("town")
+	if gap.Stage != event.Opened || gap.Gap.Start.Sub(endOf(city)).Abs() > 6*time.Hour || region.Feeds[0].SilentSince.IsZero() {
+		t.Errorf("the gap is %s, and the feeds are %+v", must(json.Marshal(gap)), region.Feeds)
+	}
+	if region.State != api.Stale || !strings.Contains(region.Reason, "no posts have come since") {
+		t.Errorf("it is %s: %s", region.State, region.Reason)
+	}
+	if gaps := get[api.Report](s, town+"/report").Gaps; len(gaps) != 1 || gaps[0].End.Before(*region.JudgedUntil) {
+		t.Errorf("the open gap is %+v at %v", gaps, region.JudgedUntil)
 	}
 	events := must(s.Events(t.Context(), "town"))
 	if len(events) == 0 || slices.ContainsFunc(events, func(found api.EventState) bool { return found.Kind == event.Lull && found.End.After(endOf(city)) }) {
 		t.Errorf("want the past's events and no lull after it, got %s", must(json.Marshal(events)))
 	}
+}
+
+func TestAFailingWebhookIsHeededAndShown(t *testing.T) {
+	t.Parallel()
+	desk, options := newReceiver(t), testOptions(t.TempDir())
+	desk.down, desk.retryAfter, options.Webhooks = true, "3", must(webhook.Load(desk.config))
+	city := smallCity(t, "town", 1)
+	s, stop := serve(t, options)
+	s.push(city, push.Options{})
+	health := func() api.Webhook { return get[status](s, "/v1/status").Webhooks[0] }
+	eventually(t, "the failure shows", func() bool { return strings.Contains(health().Reason, `503, "out to lunch"`) })
+	desk.locked(func() bool { desk.status, desk.retryAfter = http.StatusGone, ""; return true })
+	eventually(t, "the receiver is gone", func() bool { return health().Gone })
+	time.Sleep(2500 * time.Millisecond) // another attempt would be due
+	desk.locked(func() bool {
+		if at := desk.refusedAt; len(at) != 2 || at[1].Sub(at[0]) < 3*time.Second || health().Pending == 0 {
+			t.Errorf("the attempts were at %v, and the health is %+v", at, health())
+		}
+		desk.down = false
+		return true
+	})
+	stop()
+	s, _ = serve(t, options)
+	desk.gets(t, "town", changesOf(t, city))
+	eventually(t, "it is well again", func() bool { return health() == api.Webhook{Name: "desk"} })
 }

@@ -57,6 +57,14 @@ func TestTokens(t *testing.T) {
 		{"POST", town + "/watermark", 401, 403},
 		{"PUT", town, 401, 403},
 		{"DELETE", town, 401, 403},
+		{"GET", "/v1/status", 401, 200},
+		{"GET", "/v1/changes", 401, 200},
+		{"GET", town + "/places", 401, 200},
+		{"GET", town + "/events/x", 401, 404},
+		{"PUT", town + "/events/x/review", 401, 403},
+		{"DELETE", town + "/events/x/review", 401, 403},
+		{"POST", town + "/mutes", 401, 403},
+		{"DELETE", town + "/mutes/x", 401, 403},
 	} {
 		for token, want := range map[string]int{"": route.stranger, "Bearer ": route.stranger, "Bearer wrong": route.stranger, "bearer " + viewerToken: route.viewing} {
 			response := s.open(route.method, route.path, nil, "Authorization", token)
@@ -101,15 +109,16 @@ func TestEachPostCountsOnce(t *testing.T) {
 		{twoPosts, "", 4, 2}, // equal rows with neither id nor key are new posts
 		{twoPosts + "2025-01-06 10:03,52.5,13.4,dan\n", "a", 7, 2},
 		{`{"id": "x", "time": "2025-01-06T10:00:00Z", "lat": 52.5, "lon": 13.4}`, "b", 8, 2},
-		{"id,time,lat,lon\nx,2025-01-06 12:00,52.5,13.4\ny,2025-01-06 12:00,52.5,13.4\n", "c", 9, 3},
+		{"id,time,lat,lon\nx,2025-01-06 11:00:20,52.5002,13.4\ny,2025-01-06 12:00,52.5,13.4\n", "c", 9, 3},
+		{"id,time,lat,lon\nx,2025-01-06 11:00,52.6,13.4\nx,2025-01-13 11:00,52.5,13.4\n", "d", 11, 3}, // other posts, with an id that is used again
 	} {
 		s.expect(200, "accepted", "POST", town+"/posts", step.body, "Idempotency-Key", step.key)
 		if got := s.settled("town"); got.Posts != step.posts || got.Repeats != step.repeats {
 			t.Fatalf("after %q: %d posts and %d repeats, want %d and %d", step.body, got.Posts, got.Repeats, step.posts, step.repeats)
 		}
 	}
-	if _, exported := s.do("GET", town+"/posts", ""); strings.Count(exported, "\n") != 9 || !strings.Contains(exported, `"2025-01-06T10:00:00+01:00"`) {
-		t.Errorf("the export is not the nine posts in local time:\n%s", exported)
+	if _, exported := s.do("GET", town+"/posts", ""); strings.Count(exported, "\n") != 11 || !strings.Contains(exported, `"2025-01-06T10:00:00+01:00"`) {
+		t.Errorf("the export is not the eleven posts in local time:\n%s", exported)
 	}
 }
 
@@ -184,7 +193,7 @@ func TestTheFutureCannotMoveTheClock(t *testing.T) {
 
 func TestEventsArePaged(t *testing.T) {
 	s := serveTown(t, nil)
-	s.expect(200, `{"events":[],"total":0}`, "GET", town+"/events", "")
+	s.expect(200, `{"events":[],"total":0,`, "GET", town+"/events", "")
 	s.push(smallCity(t, "town", 1), push.Options{})
 	all := must(s.Events(t.Context(), "town"))
 	var paged []api.EventState

@@ -27,7 +27,7 @@ func (s *Server) explain(err error) error {
 	}
 	for kind, status := range map[error]int{
 		live.ErrInvalid: http.StatusBadRequest, live.ErrNotFound: http.StatusNotFound, live.ErrConflict: http.StatusConflict,
-		live.ErrBusy: http.StatusTooManyRequests, live.ErrDiskFull: http.StatusInsufficientStorage,
+		live.ErrLost: http.StatusConflict, live.ErrBusy: http.StatusTooManyRequests, live.ErrDiskFull: http.StatusInsufficientStorage,
 	} {
 		if errors.Is(err, kind) {
 			return refusal(status, err.Error())

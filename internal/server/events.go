@@ -2,6 +2,7 @@ package server
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"encoding/json"
 	"fmt"
@@ -12,16 +13,19 @@ import (
 
 	"github.com/zeebo/xxh3"
 
+	"github.com/throng/throng"
+	"github.com/throng/throng/geo"
 	"github.com/throng/throng/internal/api"
 	"github.com/throng/throng/internal/report"
 )
 
 type eventsRequest struct {
 	InRegion
-	Limit  int    `query:"limit" default:"100" minimum:"1"`
-	Cursor int    `query:"cursor" minimum:"0" doc:"The \"next\" of the page before"`
-	Open   bool   `query:"open" doc:"Only the events that are going on"`
-	Order  string `query:"order" default:"rank" enum:"rank,time" doc:"The rarest first, or the latest"`
+	Limit   int    `query:"limit" default:"100" minimum:"1"`
+	Cursor  int    `query:"cursor" minimum:"0" doc:"The \"next\" of the page before"`
+	Open    bool   `query:"open" doc:"Only the events that have not closed"`
+	Ongoing bool   `query:"ongoing" doc:"Only the events that are going on"`
+	Order   string `query:"order" default:"rank" enum:"rank,time" doc:"The rarest first, or the latest"`
 }
 
 // maxPage bounds a page whatever its limit.
@@ -32,15 +36,14 @@ func (s *Server) listEvents(ctx context.Context, in *eventsRequest) (*reply[api.
 	if err != nil {
 		return nil, err
 	}
-	if in.Open {
-		events = slices.DeleteFunc(events, func(found api.EventState) bool { return !found.Open })
-	}
+	verdicts := api.VerdictsOn(events)
+	events = slices.DeleteFunc(events, func(found api.EventState) bool { return in.Open && !found.Open || in.Ongoing && !found.Ongoing })
 	if in.Order == "time" {
 		slices.SortStableFunc(events, func(a, b api.EventState) int { return b.Start.Compare(a.Start) })
 	}
 	from := min(in.Cursor, len(events))
 	to := min(from+min(in.Limit, maxPage), len(events))
-	page := api.EventPage{Events: events[from:to], Total: len(events)}
+	page := api.EventPage{Events: events[from:to], Total: len(events), Verdicts: verdicts}
 	if to < len(events) {
 		page.Next = strconv.Itoa(to)
 	}
@@ -70,4 +73,36 @@ func (s *Server) report(w http.ResponseWriter, r *http.Request) error {
 	w.Header().Set("ETag", fmt.Sprintf(`"%x"`, xxh3.Hash(body)))
 	http.ServeContent(w, r, "", time.Time{}, bytes.NewReader(body))
 	return nil
+}
+
+func (s *Server) places(ctx context.Context, in *InRegion) (*reply[api.Places], error) {
+	return replyWith(s.live.Places(ctx, in.Name))
+}
+
+type forecastRequest struct {
+	InRegion
+	Days  int    `query:"days" default:"7" minimum:"1" maximum:"56"`
+	At    string `query:"at" doc:"A circle, as LAT,LON,RADIUS. By default the whole region"`
+	Place string `query:"place" doc:"The name of one of the region's places"`
+}
+
+func (s *Server) forecast(ctx context.Context, in *forecastRequest) (*reply[throng.PlaceForecast], error) {
+	var place throng.Place
+	switch {
+	case in.Place != "":
+		region, err := s.live.RegionNow(ctx, in.Name)
+		at := slices.IndexFunc(region.Places, func(p throng.Place) bool { return p.Name == in.Place })
+		if at < 0 {
+			return nil, cmp.Or(err, refusal(http.StatusNotFound, fmt.Sprintf("the region has no place %.80q", in.Place)))
+		}
+		place = region.Places[at]
+	case in.At != "":
+		area, _ := geo.ParseArea(in.At) // anything but a circle is refused alike
+		circle, ok := area.(geo.Circle)
+		if !ok {
+			return nil, refusal(http.StatusBadRequest, "at must be LAT,LON,RADIUS, such as 52.52,13.40,300m")
+		}
+		place = throng.Place{Name: in.At, Centre: circle.Centre, RadiusM: circle.RadiusM}
+	}
+	return replyWith(s.live.Forecast(ctx, in.Name, place, in.Days))
 }

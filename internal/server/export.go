@@ -4,11 +4,13 @@ import (
 	"bytes"
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"net/http"
 	"time"
 
 	"github.com/throng/throng/internal/api"
+	"github.com/throng/throng/internal/live"
 	"github.com/throng/throng/post"
 )
 
@@ -34,6 +36,15 @@ func (s *Server) export(w http.ResponseWriter, r *http.Request) error {
 	defer s.streams.leave()
 	ctx, cancel := context.WithCancel(r.Context())
 	defer cancel()
+	// Once the posts have begun, there is no way to say what is wrong.
+	partial := r.URL.Query().Get("partial") == "true"
+	if !partial {
+		if err := s.live.CheckLog(ctx, r.PathValue("name")); errors.Is(err, live.ErrLost) {
+			return fmt.Errorf("%w; a partial export gives the rest", err)
+		} else if err != nil {
+			return err
+		}
+	}
 	giveUp := time.AfterFunc(storeTime, cancel)
 	defer giveUp.Stop()
 
@@ -54,6 +65,9 @@ func (s *Server) export(w http.ResponseWriter, r *http.Request) error {
 		begun = true
 		return flush(w, lines.Bytes())
 	})
+	if partial && errors.Is(err, live.ErrLost) {
+		return nil
+	}
 	if err != nil && begun {
 		s.log.Warn("an export was cut short", "error", err)
 		panic(http.ErrAbortHandler) // breaks the connection, so that the part cannot pass for the whole

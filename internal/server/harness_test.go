@@ -21,7 +21,7 @@ import (
 const (
 	operatorToken, viewerToken = "operator-token", "viewer-token"
 	// patience is far beyond what anything takes, so that a loaded machine fails no test.
-	patience = 3 * time.Minute
+	patience = time.Minute
 )
 
 func must[T any](value T, err error) T {
@@ -229,4 +229,13 @@ type lineCounter int
 func (c *lineCounter) Write(p []byte) (int, error) {
 	*c += lineCounter(strings.Count(string(p), "\n"))
 	return len(p), nil
+}
+
+func get[T any](s site, path string) (answer T) {
+	s.t.Helper()
+	status, body := s.do("GET", path, "")
+	if err := json.Unmarshal([]byte(body), &answer); err != nil || status != http.StatusOK {
+		s.t.Fatalf("%s: got %d %.300s", path, status, body)
+	}
+	return answer
 }

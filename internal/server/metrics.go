@@ -74,10 +74,11 @@ func (c storeCollector) Collect(out chan<- prometheus.Metric) {
 	for _, region := range regions {
 		all.with("region", region.Name).describe(region)
 	}
-	for _, box := range c.outboxes {
-		if pending, err := box.queue.Pending(ctx); err == nil {
-			all.with("webhook", box.hook.Name).set("webhook_pending", "Alerts still to be offered to a webhook.", pending)
-		}
+	webhooks, _ := c.webhookHealth(ctx) // store_up tells of a failure
+	for _, hook := range webhooks {
+		g := all.with("webhook", hook.Name)
+		g.set("webhook_pending", "Alerts still to be offered to a webhook.", hook.Pending)
+		g.set("webhook_failing", "1 if the last attempt failed.", oneIf(hook.Reason != ""))
 	}
 }
 
@@ -102,8 +103,9 @@ func (g gauges) describe(region api.Region) {
 	g.set("region_posts", "Posts stored.", region.Posts)
 	g.set("region_late_posts", "Posts that reached only the baseline.", region.Late)
 	g.set("region_backlog", "Records that the region's owner has yet to take in.", region.Backlog)
-	g.set("region_open_events", "Events that are going on.", region.OpenEvents)
-	g.set("region_problem", "1 if the region cannot be judged.", oneIf(region.Problem != ""))
+	g.set("region_open_events", "Events that have not closed.", region.OpenEvents)
+	g.set("region_problem", "1 if the region cannot be judged, or its log has holes.", oneIf(region.Problem != ""))
+	g.set("region_watching", "1 if a crowd would raise an alert now.", oneIf(region.State == api.Watching))
 	if region.JudgedUntil != nil {
 		g.set("region_judged_until_seconds", "The Unix time up to which the region is judged.", int(region.JudgedUntil.Unix()))
 	}

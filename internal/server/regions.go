@@ -39,7 +39,10 @@ func (s *Server) putRegion(ctx context.Context, in *putRegionRequest) (*reply[ap
 	return replyWith(s.live.RegionNow(ctx, in.Name))
 }
 
-func (s *Server) deleteRegion(ctx context.Context, in *InRegion) (*struct{}, error) {
+func (s *Server) deleteRegion(_ context.Context, in *InRegion) (*struct{}, error) {
+	// Overwriting years of events takes longer than a request may, and must not stop half-way.
+	ctx, cancel := context.WithTimeout(s.stopping, time.Hour)
+	defer cancel()
 	err := s.live.DeleteRegion(ctx, in.Name)
 	if err == nil {
 		s.log.Info("deleted a region", "region", in.Name)

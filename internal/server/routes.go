@@ -17,8 +17,8 @@ const (
 	regionPath  = "/v1/regions/{name}"
 	eventStream = "text/event-stream"
 	mediaJSON   = "application/json"
-	// maxSettingsBytes leaves room for thousands of planned events, and fits a NATS message.
-	maxSettingsBytes = 512 << 10
+	// maxSettingsBytes leaves room for thousands of places, and fits a NATS message.
+	maxSettingsBytes = 800 << 10
 )
 
 // routes registers each route together with its description.
@@ -38,6 +38,7 @@ func (s *Server) handler() http.Handler {
 	r.addRegions()
 	r.addPosts()
 	r.addEvents()
+	r.addDesk()
 	typed(r, huma.Operation{
 		OperationID: "health", Method: http.MethodGet, Path: "/healthz",
 		Summary: "Say whether posts can be stored", Security: []map[string][]string{{}},
@@ -74,7 +75,8 @@ func (r routes) addPosts() {
 	}, r.addPostsTo)
 	r.raw(huma.Operation{
 		OperationID: "export-posts", Method: http.MethodGet, Path: regionPath + "/posts", Summary: "Get the stored posts, one on each line",
-		Parameters: []*huma.Param{param("path", "name", "")}, Responses: answers[exportedPost](r, api.JSONLines),
+		Parameters: []*huma.Param{param("path", "name", ""), param("query", "partial", "If true, a log with holes gives what is left")},
+		Responses:  answers[exportedPost](r, api.JSONLines),
 	}, r.export)
 	typed(r, huma.Operation{
 		OperationID: "watermark", Method: http.MethodPost, Path: regionPath + "/watermark",
@@ -91,6 +93,8 @@ func (r routes) addEvents() {
 		OperationID: "get-report", Method: http.MethodGet, Path: regionPath + "/report", Summary: "Get a region in the form of detect's JSON",
 		Parameters: []*huma.Param{param("path", "name", "")}, Responses: answers[pageReport](r, mediaJSON),
 	}, r.report)
+	typed(r, huma.Operation{OperationID: "get-places", Method: http.MethodGet, Path: regionPath + "/places", Summary: "Get a region's events by place"}, r.places)
+	typed(r, huma.Operation{OperationID: "get-forecast", Method: http.MethodGet, Path: regionPath + "/forecast", Summary: "Get the counts to expect"}, r.forecast)
 	r.raw(huma.Operation{
 		OperationID: "follow-alerts", Method: http.MethodGet, Path: "/v1/alerts", Summary: "Follow the alerts as server-sent events",
 		Parameters: []*huma.Param{

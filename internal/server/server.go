@@ -112,7 +112,7 @@ func (s *Server) Serve(ctx context.Context) error {
 	defer stopWork()
 	workers.Go(func() { s.live.Work(working) })
 	for _, box := range s.outboxes {
-		workers.Go(func() { box.queue.Deliver(working, s.sender(box.hook)) })
+		workers.Go(func() { s.deliver(working, box) })
 	}
 
 	s.stopping = ctx

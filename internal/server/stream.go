@@ -13,7 +13,7 @@ import (
 )
 
 // keepAlive spaces the comments that keep proxies from closing a quiet stream.
-const keepAlive = 15 * time.Second
+const keepAlive, comment = 15 * time.Second, ":\n\n"
 
 func tooManyStreams() error {
 	return refusal(http.StatusTooManyRequests, "too many event streams and exports are open")
@@ -26,6 +26,39 @@ func (s *Server) follow(w http.ResponseWriter, r *http.Request) error {
 	if err != nil {
 		return err
 	}
+	return s.stream(w, r, func(ctx context.Context, cancel context.CancelFunc) (first []byte, next func() []byte, err error) {
+		giveUp := time.AfterFunc(storeTime, cancel)
+		defer giveUp.Stop()
+		follower, err := s.live.Follow(ctx, selection)
+		if err != nil {
+			return nil, nil, err
+		}
+		// An id with no data lets a client resume even if it has had no alert yet.
+		return fmt.Appendf(nil, "id: %d\n\n", follower.Position), func() []byte { return nextFrame(ctx, follower) }, nil
+	})
+}
+
+// followChanges tells a page when to ask again.
+func (s *Server) followChanges(w http.ResponseWriter, r *http.Request) error {
+	return s.stream(w, r, func(ctx context.Context, _ context.CancelFunc) (first []byte, next func() []byte, err error) {
+		changes := s.live.Changes(ctx)
+		return []byte(comment), func() []byte {
+			select {
+			case <-changes:
+				return []byte("data: {}\n\n")
+			case <-time.After(keepAlive):
+				return []byte(comment)
+			case <-ctx.Done():
+				return nil
+			}
+		}, nil
+	})
+}
+
+// frames opens a source of server-sent events, which ends with a nil one.
+type frames func(context.Context, context.CancelFunc) (first []byte, next func() []byte, err error)
+
+func (s *Server) stream(w http.ResponseWriter, r *http.Request, open frames) error {
 	if !s.streams.enter() {
 		return tooManyStreams()
 	}
@@ -33,17 +66,15 @@ func (s *Server) follow(w http.ResponseWriter, r *http.Request) error {
 	ctx, cancel := context.WithCancel(r.Context())
 	defer cancel()
 	defer context.AfterFunc(s.stopping, cancel)()
-	giveUp := time.AfterFunc(storeTime, cancel)
-	follower, err := s.live.Follow(ctx, selection)
-	if giveUp.Stop(); err != nil {
+	frame, next, err := open(ctx, cancel)
+	if err != nil {
 		return err
 	}
 	w.Header().Set("Content-Type", eventStream)
 	w.Header().Set("Cache-Control", "no-store")
 	w.Header().Set("X-Accel-Buffering", "no")
-	// An id with no data lets a client resume even if it has had no alert yet.
-	for frame := fmt.Appendf(nil, "id: %d\n\n", follower.Position); frame != nil && flush(w, frame) == nil; {
-		frame = nextFrame(ctx, follower)
+	for frame != nil && flush(w, frame) == nil {
+		frame = next()
 	}
 	return nil
 }
@@ -51,7 +82,8 @@ func (s *Server) follow(w http.ResponseWriter, r *http.Request) error {
 func selectionOf(r *http.Request) (selection live.Selection, err error) {
 	query := r.URL.Query()
 	selection.Region = cmp.Or(r.PathValue("name"), query.Get("region"))
-	if selection.Muted, err = strconv.ParseBool(cmp.Or(query.Get("all"), "false")); err != nil {
+	selection.Muted, err = strconv.ParseBool(cmp.Or(query.Get("all"), "false"))
+	if err != nil {
 		return selection, refusal(http.StatusBadRequest, "all must be true or false")
 	}
 	if id := r.Header.Get("Last-Event-ID"); id != "" {
@@ -70,7 +102,7 @@ func nextFrame(ctx context.Context, follower *live.Follower) []byte {
 	defer cancel()
 	alert, err := follower.Next(waiting)
 	if err != nil && waiting.Err() != nil && ctx.Err() == nil {
-		return []byte(":\n\n")
+		return []byte(comment)
 	}
 	data, marshalErr := json.Marshal(alert)
 	if err != nil || marshalErr != nil {

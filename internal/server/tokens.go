@@ -26,8 +26,8 @@ const (
 	operator
 )
 
-func (t Tokens) roleOf(r *http.Request) role {
-	scheme, token, _ := strings.Cut(r.Header.Get("Authorization"), " ")
+func (t Tokens) roleOf(authorization string) role {
+	scheme, token, _ := strings.Cut(authorization, " ")
 	given := sha256.Sum256([]byte(token)) // equal lengths, so that the comparison's time tells nothing
 	is := func(known string) bool {
 		sum := sha256.Sum256([]byte(known))
@@ -49,7 +49,8 @@ func roleFor(pattern string) role {
 	switch pattern {
 	case "GET /{$}", "GET /healthz", "GET /openapi.json":
 		return anyone
-	case "GET /metrics", "GET /v1/alerts", "GET /v1/regions", "GET " + regionPath, "GET " + regionPath + "/events", "GET " + regionPath + "/report", "":
+	case "GET /metrics", "GET /v1/alerts", "GET /v1/regions", "GET " + regionPath, "GET " + regionPath + "/events", "GET " + regionPath + "/report",
+		"GET /v1/status", "GET /v1/changes", "GET " + eventPath, "GET " + regionPath + "/places", "GET " + regionPath + "/forecast", "":
 		return viewer // the empty pattern is the answer 404 or 405
 	}
 	return operator
@@ -59,7 +60,7 @@ func (s *Server) guard(mux *http.ServeMux) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		w.Header().Set("X-Content-Type-Options", "nosniff")
 		_, r.Pattern = mux.Handler(r)
-		switch has := s.options.Tokens.roleOf(r); {
+		switch has := s.options.Tokens.roleOf(r.Header.Get("Authorization")); {
 		case has >= roleFor(r.Pattern):
 			mux.ServeHTTP(w, r)
 		case has == anyone:

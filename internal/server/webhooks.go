@@ -32,21 +32,44 @@ func (s *Server) openOutboxes(ctx context.Context) error {
 	return nil
 }
 
-func (s *Server) sender(hook *webhook.Hook) live.Sender {
-	return func(ctx context.Context, alert api.Alert, attempt int) error {
-		if !hook.Wants(alert) {
+// deliver sends a webhook its alerts until ctx ends or the receiver is gone. They then wait in its queue.
+func (s *Server) deliver(ctx context.Context, box outbox) {
+	ctx, stop := context.WithCancel(ctx)
+	defer stop()
+	box.queue.Deliver(ctx, func(ctx context.Context, alert api.Alert, attempt int) error {
+		if !box.hook.Wants(alert) {
 			return nil
 		}
-		err := hook.Send(ctx, alert)
-		log, outcome := s.log.With("webhook", hook.Name, "key", alert.Key, "attempt", attempt), "delivered"
-		if errors.Is(err, webhook.ErrRejected) && attempt >= attemptsIfRejected {
+		err := box.hook.Send(ctx, alert)
+		log, outcome, gone := s.log.With("webhook", box.hook.Name, "key", alert.Key, "attempt", attempt), "failed", errors.Is(err, webhook.ErrGone)
+		if noteErr := box.queue.Note(ctx, err, gone); noteErr != nil && ctx.Err() == nil {
+			log.Warn("the webhook's health was not stored", "error", noteErr)
+		}
+		switch {
+		case err == nil:
+			outcome = "delivered"
+		case gone:
+			log.Error("sending nothing more until the server restarts", "error", err)
+			stop()
+		case errors.Is(err, webhook.ErrRejected) && attempt >= attemptsIfRejected:
 			log.Error("giving up on an alert", "error", err)
 			outcome, err = "abandoned", nil
-		} else if err != nil {
+		default:
 			log.Warn("an alert was not delivered, and will be sent again", "error", err)
-			outcome = "failed"
 		}
-		s.metrics.deliveries.WithLabelValues(hook.Name, outcome).Inc()
+		s.metrics.deliveries.WithLabelValues(box.hook.Name, outcome).Inc()
 		return err
+	})
+}
+
+func (s *Server) webhookHealth(ctx context.Context) ([]api.Webhook, error) {
+	all := []api.Webhook{}
+	for _, box := range s.outboxes {
+		health, err := box.queue.Health(ctx)
+		if err != nil {
+			return all, err
+		}
+		all = append(all, health)
 	}
+	return all, nil
 }

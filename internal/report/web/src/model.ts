@@ -7,7 +7,15 @@ import type { Bounds, Curve, Point, Span } from "./values";
 export const kinds = ["surge", "lull", "topic", "oddity"] as const;
 export type Kind = (typeof kinds)[number];
 
-export interface Happening extends Point, Span {
+/** What a server's operators have done about an event. */
+export interface Handling {
+  acknowledged?: boolean;
+  verdict?: "real" | "not_real" | "";
+  note?: string;
+  muted?: boolean;
+}
+
+export interface Happening extends Point, Span, Handling {
   id: string;
   region: string;
   kind: Kind;
@@ -32,8 +40,7 @@ export interface Happening extends Point, Span {
   detected_at?: string;
   merged_into?: string;
   status?: "new" | "changed" | "same";
-  /** Set by a server while the event goes on. */
-  open?: boolean;
+  ongoing?: boolean;
 }
 
 export interface Day {
@@ -99,6 +106,8 @@ export interface Region {
   period?: Span & { judged: number; enough: boolean };
   /** Set while a source knows no more of the region than its name. */
   loading?: boolean;
+  /** Why a server would raise no alert for it now. */
+  blind?: string;
 }
 
 export interface Backdrop {
@@ -123,11 +132,16 @@ export interface Report {
   forecasts?: Forecast[];
   planned?: Effect[];
   places?: Site[];
-  /** The JSON of the profiles, deflated, in base 64. */
-  profiles?: string;
+  /** In a file, their JSON, deflated, in base 64. */
+  profiles?: string | Profile[];
   title?: string;
   /** Whether it comes from a server, and will grow. */
   live?: boolean;
+  /** How many events a server has, of which the report may hold only some. */
+  total?: number;
+  verdicts?: { real: number; not_real: number };
+  /** A server's tools for an event's card. */
+  desk?: (event: Happening) => HTMLElement;
   /** The tab to open first, if not the events. */
   opens?: string;
 }

@@ -1,4 +1,5 @@
 // The frame around the views. It is given reports, and does not know where they come from.
+import { sheet } from "./card";
 import { dataView } from "./data";
 import { daysView } from "./days";
 import { type Child, fill, h, icon, lives, select, svg } from "./dom";
@@ -26,6 +27,14 @@ export function brand(): HTMLElement {
     ...dots.map(([cx, cy, r]) => svg("circle", { cx, cy, r })),
   );
   return h("span.brand", {}, mark, h("span", {}, "Throng"));
+}
+
+const title = { mark: "", text: "Throng" };
+
+/** Changes a part of the browser tab's title. */
+export function setTitle(change: Partial<typeof title>): void {
+  Object.assign(title, change);
+  document.title = title.mark + title.text;
 }
 
 /** The commands whose results hold no events. */
@@ -73,7 +82,7 @@ export function openShell(first: Report, signal: AbortSignal, extras: Extras = {
     const offered = tabs.filter((tab) => tab.offered(scene));
     const tab = offered.find(({ id }) => id === (state.tab || report.opens)) ?? offered[0];
     if (!tab) return;
-    document.title = [report.title, regionTitle(scene.region.name), "Throng"].filter(Boolean).join(" · ");
+    setTitle({ text: [report.title, regionTitle(scene.region.name), "Throng"].filter(Boolean).join(" · ") });
     const nextBarKey = JSON.stringify([offered.map(({ id }) => id), report.regions.map(({ name }) => name)]);
     if (nextBarKey !== barKey) {
       barKey = nextBarKey;
@@ -89,8 +98,13 @@ export function openShell(first: Report, signal: AbortSignal, extras: Extras = {
     for (const button of nav.querySelectorAll("button")) button.ariaCurrent = button.name === tab.id ? "page" : null;
     for (const menu of regions.querySelectorAll("select")) menu.value = scene.region.name;
 
-    if (scene.region.loading) return;
-    const key = `${tab.id} ${scene.region.name}`;
+    if (scene.region.loading && !tab.spansRegions) {
+      open = undefined;
+      nextLife();
+      fill(main, sheet(regionTitle(scene.region.name), "Waiting for the server."));
+      return;
+    }
+    const key = `${tab.id} ${tab.spansRegions || scene.region.name}`;
     if (open?.key === key && open.report === report) return;
     if (open?.key === key && open.view.update) {
       open.report = report;

@@ -75,7 +75,7 @@ export function spanText(span: Span, withYear = false): string {
   if (from === "00:00" && to === "00:00") {
     return lastDate(span) === dateOf(span.start) ? `${first}, all day` : `${first} to ${dayName(lastDate(span))}`;
   }
-  const brief = unix(span.end) - unix(span.start) < secondsPerDay;
+  const brief = lastDate(span) <= dateOf(span.start);
   return `${first}, ${from} to ${brief ? to : `${dayName(span.end)}, ${to}`}`;
 }
 

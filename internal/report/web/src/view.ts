@@ -10,6 +10,8 @@ export interface Tab {
   id: string;
   title: string;
   offered: (scene: Scene) => boolean;
+  /** Set if it shows all the regions, whichever is chosen. */
+  spansRegions?: boolean;
   /** The signal aborts when the view is taken off the page. */
   open: (scene: Scene, signal: AbortSignal) => View;
 }

@@ -29,7 +29,7 @@ const meanings = {
 };
 
 /** All that is known of one event. */
-export function detail(event: Happening, { region, places }: Scene, signal: AbortSignal): HTMLElement {
+export function detail(event: Happening, { region, places, report }: Scene, signal: AbortSignal): HTMLElement {
   const site = places.find(({ event_ids }) => event_ids.includes(event.id));
   const toSite = { onclick: () => choose({ tab: "places", place: site?.name, day: dateOf(event.start) }) };
   const close = { "aria-label": "Close", onclick: () => choose({ event: "" }) };
@@ -42,7 +42,7 @@ export function detail(event: Happening, { region, places }: Scene, signal: Abor
     `section.detail.${event.kind}`,
     { "aria-label": "The chosen event" },
     h("button.tool.close", close, icon("close")),
-    h("p.kind", {}, `${kindMarks[event.kind]} ${meanings[event.kind]}${event.open ? ", still going on" : ""}`),
+    h("p.kind", {}, `${kindMarks[event.kind]} ${meanings[event.kind]}${event.ongoing ? ", still going on" : ""}`),
     h("h2", {}, title(event)),
     h("p.muted", {}, spanText(event, true)),
     h(
@@ -52,6 +52,7 @@ export function detail(event: Happening, { region, places }: Scene, signal: Abor
       hasUsual(event) && fact(about(event.expected), "usual"),
       hasUsual(event) && fact(change(event), "change"),
     ),
+    report.desk?.(event),
     ...(event.curve ? curveChart(event, event.curve, region.zone, signal) : []),
     event.recurrence_days > 0
       ? h("p", {}, "Chance alone gives this once in ", h("b", {}, rarity(event.recurrence_days)), ".")
@@ -77,7 +78,7 @@ function part(heading: string, items: HTMLElement[], style: string): Child[] {
 function smallPrint(event: Happening): string {
   const after = (time: string) => durationText(unix(time) - unix(event.start));
   return [
-    `${event.open ? "So far" : "Lasted"} ${after(event.end)}`,
+    `${event.ongoing ? "So far" : "Lasted"} ${after(event.end)}`,
     event.scope === "local" &&
       `${event.recurrence_days > 0 ? "80% of it" : "mostly"} within ${distance(event.radius_m)} of ${event.lat.toFixed(4)}, ${event.lon.toFixed(4)}`,
     event.detected_at && `first seen after ${after(event.detected_at)}`,

@@ -41,7 +41,9 @@ export function list(signal: AbortSignal) {
 
   function render(): void {
     for (const [id, story] of stories) if (story.slice(1).some((event) => event.id === state.event)) opened.add(id);
-    shown = [...stories].flatMap(([id, story]) => story.filter((event, i) => i === 0 || event.open || opened.has(id)));
+    shown = [...stories].flatMap(([id, story]) =>
+      story.filter((event, i) => i === 0 || event.ongoing || opened.has(id)),
+    );
     const focused = buttons().find((button) => button === document.activeElement)?.dataset.id;
     limit = Math.max(limit, chosen() + 1);
     fill(items, ...shown.slice(0, limit).map(row));
@@ -112,7 +114,9 @@ function storyText(story: Happening[]): string {
 /** Events that are still going on come first, whatever the order. */
 function ordered(events: Happening[], order: string): Happening[] {
   const sign = order === "newest" ? -1 : Number(order === "oldest");
-  return events.toSorted((a, b) => Number(b.open ?? 0) - Number(a.open ?? 0) || sign * (unix(a.start) - unix(b.start)));
+  return events.toSorted(
+    (a, b) => Number(b.ongoing ?? 0) - Number(a.ongoing ?? 0) || sign * (unix(a.start) - unix(b.start)),
+  );
 }
 
 function filterStatus(shown: number, all: number, days: Day[]): Child[] {
@@ -128,17 +132,21 @@ function eventRow(event: Happening, rank: number, withYear: boolean) {
   const about = subjects(event)
     .filter((subject) => !title(event).startsWith(`${subject},`))
     .slice(0, 3);
+  const states = [
+    event.muted && "muted",
+    event.verdict?.replace("_", " ") || (event.acknowledged && "seen"),
+    event.planned && "planned",
+    event.status !== "same" && event.status,
+  ];
+  const badges = [
+    ...(event.ongoing ? [h("span.badge.now", {}, "now")] : []),
+    ...states.flatMap((text) => (text ? h("span.badge", {}, text) : [])),
+  ];
   const text = h(
     "span.text",
     {},
-    h(
-      "strong",
-      {},
-      title(event),
-      event.open && h("span.badge.now", {}, "now"),
-      event.planned && h("span.badge", {}, "planned"),
-      event.status && event.status !== "same" && h("span.badge", {}, event.status),
-    ),
+    h("strong", {}, title(event)),
+    badges.length > 0 && h("span.badges", {}, ...badges),
     h("span.when", {}, spanText(event, withYear)),
     h("span.many", {}, [howMany(event), timesHere(event)].filter(Boolean).join(" · ")),
     about.length > 0 && h("span.about", {}, ...about.map((subject) => h("bdi", {}, subject))),

@@ -3,7 +3,7 @@ import type { Happening, Scene } from "../model";
 import { choose, state, watch } from "../state";
 import { datesText, spanText } from "../time";
 import type { View } from "../view";
-import { count, plural, regionTitle } from "../words";
+import { count, percent, plural, regionTitle } from "../words";
 import { calendar } from "./calendar";
 import { controls } from "./controls";
 import { detail } from "./detail";
@@ -45,9 +45,12 @@ export function eventsView(first: Scene, signal: AbortSignal): View {
   const showChosen = () => {
     const life = nextCard();
     const event = scene.events.find(({ id }) => id === state.event);
-    const hadFocus = card.contains(document.activeElement);
+    const focused = card.querySelector<HTMLElement>(":focus");
+    const scrolled = shownId === state.event ? (card.firstElementChild?.scrollTop ?? 0) : 0;
     fill(card, event && detail(event, scene, life));
-    if (hadFocus) (card.querySelector("button") ?? ranked.buttonOf(shownId))?.focus({ preventScroll: true });
+    card.firstElementChild?.scrollTo(0, scrolled);
+    const successor = focused?.isConnected ? focused : card.querySelector("button");
+    if (focused) (successor ?? ranked.buttonOf(shownId))?.focus({ preventScroll: true });
     shownId = state.event;
     if (narrowScreen.matches) queueMicrotask(() => scrollFor(event)); // a new view is not on the page yet
   };
@@ -82,24 +85,31 @@ export function eventsView(first: Scene, signal: AbortSignal): View {
 }
 
 function headline({ region, events, days, unjudged, report }: Scene): Child[] {
-  const open = events.filter((event) => event.open).length;
+  const open = events.filter((event) => event.ongoing).length;
   const blind = unjudged.length > 0 && days.every((day) => day.score === null);
   const none = blind
     ? "Nothing could be judged"
     : region.period?.enough === false
       ? "Too little could be judged"
       : "No events";
-  const found = events.length === 0 ? none : plural(events.length, "event");
+  const found = events.length === 0 ? none : plural(report.total ?? events.length, "event");
   const dates = region.posts > 0 && region.first && region.last ? `, ${datesText(region.first, region.last)}` : "";
   const elsewhere = report.events.length - events.length;
   const notes = report.notes ?? [];
   const more = { onclick: () => choose({ tab: "data" }) };
   const { period } = region;
+  const { real = 0, not_real = 0 } = report.verdicts ?? {};
+  const marked = real + not_real;
   const chosen = period && region.first && period.start !== region.first;
   return [
     report.title && h("p.title", {}, report.title),
     h("h1", {}, open > 0 ? `${count(open)} going on` : found, " in ", h("bdi", {}, regionTitle(region.name))),
     h("p.muted", {}, `${open > 0 ? `${found} in all, from ` : ""}${plural(region.posts, "post")}${dates}`),
+    (report.total ?? 0) > events.length &&
+      h("p.muted", {}, `The list has the ${count(events.length)} strongest and latest.`),
+    marked > 0 &&
+      h("p.muted", {}, `${percent(real / marked)} marked real: ${count(real)} of the ${count(marked)} with a verdict`),
+    region.blind && h("p.problem", {}, region.blind),
     chosen && h("p.muted", {}, `Reported: ${spanText(period, true)}`),
     elsewhere > 0 &&
       h(

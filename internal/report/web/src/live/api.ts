@@ -1,5 +1,7 @@
 // The server's API. The token travels in a header and never in an address.
-import type { Backdrop, Report } from "../model";
+import type { Forecast } from "../methods/model";
+import type { Backdrop, Gap, Handling, Kind, Profile, Report, Site } from "../model";
+import type { Point } from "../values";
 
 export interface Feed {
   source: string;
@@ -8,6 +10,43 @@ export interface Feed {
   last_post: string;
   last_received: string;
   silent_since?: string;
+}
+
+export interface OpenAlert {
+  id: string;
+  kind: Kind;
+  scope: "local" | "citywide";
+  place: string;
+  start: string;
+  ongoing: boolean;
+  acknowledged: boolean;
+}
+
+export interface Cover {
+  tag?: string;
+  place?: string;
+  centre?: Point;
+  radius_m?: number;
+}
+
+export interface Mute extends Cover {
+  id: string;
+  until: string;
+  note?: string;
+}
+
+export interface Webhook {
+  name: string;
+  pending: number;
+  failing_since?: string;
+  reason?: string;
+  gone?: boolean;
+}
+
+export interface Status {
+  operator: boolean;
+  regions: RegionStatus[];
+  webhooks: Webhook[];
 }
 
 export interface RegionStatus {
@@ -19,17 +58,28 @@ export interface RegionStatus {
   repeats: number;
   waiting: number;
   judged_until: string | null;
-  open_events: number;
+  state: "watching" | "learning" | "stale" | "replaying" | "stopped";
+  reason?: string;
+  alerts: OpenAlert[] | null;
+  recent_gaps?: Gap[];
+  mutes?: Mute[];
   problem?: string;
   feeds: Feed[] | null;
 }
 
-export type RegionReport = Omit<Report, "backdrops"> & { open: string[]; backdrop?: Backdrop | null };
+export type RegionReport = Omit<Report, "backdrops"> & {
+  handling: Record<string, Handling> | null;
+  backdrop?: Backdrop | null;
+};
 
 export class Refused extends Error {}
 
 /** A server that hangs must not pass for one with no news. */
 const patienceMs = 20_000;
+
+const pathOf = (region: string) => `regions/${encodeURIComponent(region)}`;
+
+export const reasonOf = (error: unknown) => (error instanceof Error ? error.message : String(error));
 
 export class Api {
   constructor(
@@ -37,18 +87,38 @@ export class Api {
     private readonly signal: AbortSignal,
   ) {}
 
-  async regions(): Promise<RegionStatus[]> {
-    return JSON.parse(await this.text("regions")).regions ?? [];
+  async status(): Promise<Status> {
+    return JSON.parse(await this.text("status"));
+  }
+
+  async places(region: string): Promise<{ places: Site[]; profiles: Profile[] }> {
+    return JSON.parse(await this.text(`${pathOf(region)}/places`));
+  }
+
+  async forecast(region: string): Promise<Forecast> {
+    return JSON.parse(await this.text(`${pathOf(region)}/forecast`));
+  }
+
+  review(region: string, id: string, review: Handling): Promise<string> {
+    return this.text(`${pathOf(region)}/events/${encodeURIComponent(id)}/review`, "PUT", review);
+  }
+
+  mute(region: string, cover: Cover, length: string): Promise<string> {
+    return this.text(`${pathOf(region)}/mutes`, "POST", { ...cover, for: length });
+  }
+
+  unmute(region: string, id: string): Promise<string> {
+    return this.text(`${pathOf(region)}/mutes/${encodeURIComponent(id)}`, "DELETE");
   }
 
   /** The region's report as text, in which a caller can see cheaply that nothing has changed. */
   report(name: string): Promise<string> {
-    return this.text(`regions/${encodeURIComponent(name)}/report`);
+    return this.text(`${pathOf(name)}/report`);
   }
 
   /** Calls on each server-sent event, until the stream ends. EventSource cannot send a header. */
   async listen(news: () => void): Promise<void> {
-    const stream = await this.get("alerts?all=true", this.signal);
+    const stream = await this.send("changes", { signal: this.signal });
     const reader = stream.body?.pipeThrough(new TextDecoderStream()).getReader();
     let rest = "";
     for (let part = await reader?.read(); part?.value; part = await reader?.read()) {
@@ -58,13 +128,14 @@ export class Api {
     }
   }
 
-  private async text(path: string): Promise<string> {
-    return (await this.get(path, AbortSignal.any([this.signal, AbortSignal.timeout(patienceMs)]))).text();
+  private async text(path: string, method = "GET", body?: object): Promise<string> {
+    const signal = AbortSignal.any([this.signal, AbortSignal.timeout(patienceMs)]);
+    return (await this.send(path, { signal, method, body: body && JSON.stringify(body) })).text();
   }
 
-  private async get(path: string, signal: AbortSignal): Promise<Response> {
+  private async send(path: string, request: RequestInit): Promise<Response> {
     const headers = new Headers(this.token ? { Authorization: `Bearer ${this.token}` } : {});
-    const response = await fetch(`v1/${path}`, { headers, signal, cache: "no-cache" });
+    const response = await fetch(`v1/${path}`, { ...request, headers, cache: "no-cache" });
     if (response.ok) return response;
     const { detail = response.statusText } = await response.json().catch(() => ({}));
     throw response.status === 401 ? new Refused(detail) : new Error(`${response.status} ${detail}`);

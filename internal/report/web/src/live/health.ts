@@ -1,27 +1,14 @@
 import { sheet, wideCard } from "../card";
 import { h, table } from "../dom";
 import { choose, chooseRegion } from "../state";
-import { dayName, durationText, hourOf, knownZone, unix, wall } from "../time";
-import { count, regionTitle } from "../words";
-import type { Feed, RegionStatus } from "./api";
-
-export function light(text: string, bad: boolean): HTMLElement {
-  return h(bad ? "span.light.bad" : "span.light", {}, text);
-}
-
-/** What an operator should look into, in a word or two. */
-export function trouble(region: RegionStatus): string | undefined {
-  if (region.problem) return "Not being judged";
-  return region.feeds?.some((feed) => feed.silent_since) ? "Feed silent" : undefined;
-}
-
-export function localTime(time: string, zone: string): string {
-  const local = wall(unix(time), knownZone(zone, time));
-  return `${dayName(local)}, ${hourOf(local)}`;
-}
+import { durationText, spanText, unix } from "../time";
+import { capital, count, regionTitle } from "../words";
+import type { Api, Feed, RegionStatus, Status, Webhook } from "./api";
+import { coverText, unmuteButton } from "./desk";
+import { isBlind, light, localTime } from "./summary";
 
 /** Each region's progress, and the state of each of its feeds. */
-export function health(regions: RegionStatus[]): HTMLElement {
+export function health({ regions, webhooks, operator }: Status, api: Api): HTMLElement {
   return sheet(
     "Regions and feeds",
     "A feed is silent when it sends nothing where many posts were due. That is a gap, not a lull.",
@@ -31,11 +18,19 @@ export function health(regions: RegionStatus[]): HTMLElement {
         "",
         h("p", {}, "Send posts with ", h("code", {}, "throng push"), ", and they appear here."),
       ),
-    ...regions.map(regionCard),
+    webhooks.length > 0 &&
+      wideCard("Webhooks", "", table(["Receiver", "State", "Waiting"], webhooks.map(webhookRow), ["Waiting"])),
+    ...regions.map((region) => regionCard(region, operator ? api : undefined)),
   );
 }
 
-function regionCard(region: RegionStatus): HTMLElement {
+function webhookRow({ name, pending, reason, failing_since, gone }: Webhook) {
+  const since = failing_since ? ` for ${durationText(Date.now() / 1000 - unix(failing_since))}` : "";
+  const state = reason ? `${gone ? "Stopped until the server restarts" : `Failing${since}`}: ${reason}` : "Well";
+  return [name, light(state, Boolean(reason)), count(pending)];
+}
+
+function regionCard(region: RegionStatus, operator: Api | undefined): HTMLElement {
   const fact = (value: number, name: string) => h("div", {}, h("dt", {}, name), h("dd", {}, count(value)));
   const judged = region.judged_until
     ? `Judged until ${localTime(region.judged_until, region.tz)}`
@@ -45,14 +40,22 @@ function regionCard(region: RegionStatus): HTMLElement {
     choose({ tab: "events" });
   };
   const feeds = (region.feeds ?? []).map((feed) => feedRow(feed, region.tz));
+  const gaps = (region.recent_gaps ?? []).toReversed().map((gap) => [spanText(gap), gap.source ?? "all"]);
+  const mutes = (region.mutes ?? []).map((mute) => [
+    coverText(mute),
+    localTime(mute.until, region.tz),
+    mute.note,
+    operator && unmuteButton(operator, region.name, mute),
+  ]);
   return wideCard(
     regionTitle(region.name),
     `${judged} (${region.tz}, ${region.clock} clock).`,
-    region.problem && h("p.problem", {}, region.problem),
+    h("p", {}, light([capital(region.state), region.reason].filter(Boolean).join(": "), isBlind(region))),
+    region.problem !== region.reason && region.problem && h("p.problem", {}, capital(region.problem)),
     h(
       "dl.facts",
       {},
-      fact(region.open_events, "going on"),
+      fact(region.alerts?.filter((alert) => alert.ongoing).length ?? 0, "going on"),
       fact(region.posts, "posts"),
       fact(region.waiting, "waiting"),
       fact(region.late, "late"),
@@ -60,6 +63,8 @@ function regionCard(region: RegionStatus): HTMLElement {
     ),
     feeds.length > 0 &&
       table(["Feed", "State", "Newest post", "Last heard", "Posts", "Late"], feeds, ["Posts", "Late"]),
+    gaps.length > 0 && table(["Recent gap", "Feed"], gaps),
+    mutes.length > 0 && table(["Muted", "Until", "Note", ""], mutes),
     h("div.row", {}, h("button.button", { name: region.name, onclick }, "Show its events")),
   );
 }
@@ -68,7 +73,7 @@ function feedRow(feed: Feed, zone: string) {
   const ago = Date.now() / 1000 - unix(feed.last_received);
   return [
     feed.source || h("span.muted", {}, "unnamed"),
-    feed.silent_since ? light(`Silent since ${localTime(feed.silent_since, zone)}`, true) : light("No gap", false),
+    feed.silent_since ? light(`Silent since ${localTime(feed.silent_since, zone)}`, true) : light("No open gap", false),
     localTime(feed.last_post, zone),
     ago < 60 ? "just now" : `${durationText(ago)} ago`,
     count(feed.posts),

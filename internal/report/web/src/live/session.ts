@@ -1,12 +1,16 @@
 // The server's page: asks for a token, then shows what the source fetches.
 import { fill, h } from "../dom";
 import type { Report } from "../model";
-import { brand, openShell } from "../shell";
-import { choose, state } from "../state";
+import { brand, openShell, setTitle } from "../shell";
+import { choose } from "../state";
 import type { Tab } from "../view";
-import { Api, Refused, type RegionStatus } from "./api";
-import { health, light, localTime, trouble } from "./health";
+import { Api, Refused, reasonOf } from "./api";
+import { askedTabs } from "./asked";
+import { desk, handlingText } from "./desk";
+import { health } from "./health";
+import { regionsSheet } from "./regions";
 import { follow } from "./source";
+import { elsewhere, light, statusLight, unseen } from "./summary";
 
 const tokenKey = "throng-token";
 
@@ -41,49 +45,60 @@ function askForToken(problem: string): void {
 
 function connect(token: string): void {
   const session = new AbortController();
+  const api = new Api(token, session.signal);
+  const signOut = () => h("button.button.sign-out", { onclick: () => leave("") }, "Sign out");
+  const waiting = h("div.card.gate");
   const leave = (problem: string) => {
     session.abort();
     sessionStorage.removeItem(tokenKey);
+    waiting.remove();
+    setTitle({ mark: "", text: "Throng" });
     askForToken(problem);
   };
-  const status = h("button.status-light", { onclick: () => choose({ tab: "health" }) });
-  const tools = [status, h("button.button.sign-out", { onclick: () => leave("") }, "Sign out")];
-  const feeds = h("div.whole");
-  const tab: Tab = {
-    id: "health",
-    title: "Health",
-    offered: () => true,
-    open: () => ({ element: feeds, update() {} }),
-  };
+  const [lamp, alerts] = [h("button.status-light", { onclick: () => choose({ tab: "health" }) }), h("span")];
+  const [overview, feeds] = [h("div.whole"), h("div.whole")];
+  const tabs = [...askedTabs(api), tabOf("Regions", overview), tabOf("Health", feeds)];
+  const operatorsDesk = desk(api);
   let show: ((report: Report) => void) | undefined;
+  sessionStorage.setItem(tokenKey, token);
 
-  void follow(new Api(token, session.signal), session.signal, {
-    update(regions, report) {
-      sessionStorage.setItem(tokenKey, token);
-      fill(status, summary(regions)).title = "";
-      refill(feeds, health(regions));
-      if (report && show) show(report);
-      else if (report) show = openShell(report, session.signal, { tabs: [tab], tools });
+  void follow(api, session.signal, {
+    update(status, report) {
+      waiting.remove();
+      fill(lamp, statusLight(status)).title = lamp.textContent ?? "";
+      refill(alerts, h("span", {}, elsewhere(status)));
+      refill(overview, regionsSheet(status));
+      refill(feeds, health(status, api));
+      const count = unseen(status).length;
+      setTitle({ mark: count > 0 ? `(${count}) ` : "" });
+      if (!report) return;
+      report.desk = status.operator ? operatorsDesk : handlingText;
+      if (show) show(report);
+      else show = openShell(report, session.signal, { tabs, tools: [alerts, lamp, signOut()] });
     },
     fail(error) {
-      const reason = error instanceof Error ? error.message : String(error);
-      if (error instanceof Refused) leave("The server does not accept that token.");
-      else if (!show) leave(`The server could not be asked: ${reason}`);
-      else fill(status, light("Out of touch, retrying", true)).title = reason;
+      if (error instanceof Refused) return leave("The server does not accept that token.");
+      fill(lamp, light("Out of touch, retrying", true)).title = reasonOf(error);
+      setTitle({ mark: "(?) " });
+      const problem = h("p.problem", { role: "alert" }, `The server could not be asked: ${reasonOf(error)}. Retrying.`);
+      if (!show) document.body.prepend(fill(waiting, brand(), problem, signOut()));
     },
   });
 }
 
-function summary(regions: RegionStatus[]): HTMLElement {
-  const problem = regions.map(trouble).find(Boolean);
-  const region = regions.find(({ name }) => name === state.region) ?? regions[0];
-  const element = light(problem ?? "Live", Boolean(problem));
-  if (region?.judged_until) element.append(h("span.muted.until", {}, localTime(region.judged_until, region.tz)));
-  return element;
+function tabOf(title: string, element: HTMLElement): Tab {
+  return {
+    id: title.toLowerCase(),
+    title,
+    spansRegions: true,
+    offered: () => true,
+    open: () => ({ element, update() {} }),
+  };
 }
 
-/** Replaces a sheet, and keeps the reader's place in it. */
+/** Replaces a sheet if it has changed, and keeps the reader's place in it. */
 function refill(host: HTMLElement, sheet: HTMLElement): void {
+  if (host.firstElementChild?.isEqualNode(sheet)) return;
   const scrolled = host.firstElementChild?.scrollTop ?? 0;
   const focused = host.querySelector<HTMLButtonElement>("button:focus")?.name;
   fill(host, sheet);

@@ -1,16 +1,17 @@
 // Keeps a report of the chosen region up to date from a server.
 import type { Report } from "../model";
-import { state, watch } from "../state";
-import { type Api, Refused, type RegionReport, type RegionStatus } from "./api";
+import { watch } from "../state";
+import { type Api, Refused, type RegionReport, type RegionStatus, type Status } from "./api";
+import { shownRegion, whyBlind } from "./summary";
 
 /** Time moves on without news, so the source also asks this often. */
 const pollMs = 5000;
 /** News comes in bursts; the source asks no more often than this. */
-const calmMs = 700;
+const calmMs = 400;
 
 export interface Watcher {
   /** The report is undefined if it has not changed. */
-  update: (regions: RegionStatus[], report: Report | undefined) => void;
+  update: (status: Status, report: Report | undefined) => void;
   fail: (error: unknown) => void;
 }
 
@@ -43,29 +44,35 @@ async function hearNews(api: Api, signal: AbortSignal, news: () => void): Promis
   }
 }
 
-function loader(api: Api): () => Promise<[RegionStatus[], Report | undefined]> {
+function loader(api: Api): () => Promise<[Status, Report | undefined]> {
   let last: string | undefined;
   let drawn: { text: string; backdrop: RegionReport["backdrop"] } | undefined;
   return async () => {
-    const regions = await api.regions();
-    const name = (regions.find((region) => region.name === state.region) ?? regions[0])?.name;
+    const status = await api.status();
+    const { regions } = status;
+    const shown = shownRegion(status);
+    const name = shown?.name;
     const text = name === undefined ? "" : await api.report(name);
-    const key = `${regions.map((region) => region.name)} ${text}`;
-    if (key === last) return [regions, undefined];
+    const key = `${regions.map((region) => region.name)} ${shown?.reason} ${text}`;
+    if (key === last) return [status, undefined];
     last = key;
-    if (name === undefined) return [regions, { regions: [], events: [], days: [], gaps: [], backdrops: {} }];
+    if (name === undefined) return [status, { regions: [], events: [], days: [], gaps: [], backdrops: {} }];
 
-    const { open, backdrop, ...report }: RegionReport = JSON.parse(text);
+    const { handling, backdrop, ...report }: RegionReport = JSON.parse(text);
     // The map redraws only for a backdrop that is a new object.
     if (JSON.stringify(backdrop) !== drawn?.text) drawn = { text: JSON.stringify(backdrop), backdrop };
     const unloaded = ({ name, tz, posts }: RegionStatus) => ({ name, zone: tz, posts, loading: true });
     return [
-      regions,
+      status,
       {
         ...report,
         live: true,
-        regions: regions.map((region) => (region.name === name && report.regions[0]) || unloaded(region)),
-        events: report.events.map((event) => ({ ...event, open: open.includes(event.id) })),
+        regions: regions.map((region) =>
+          region.name === name && report.regions[0]
+            ? { ...report.regions[0], blind: whyBlind(region) }
+            : unloaded(region),
+        ),
+        events: report.events.map((event) => ({ ...event, ...handling?.[event.id] })),
         backdrops: { [name]: drawn?.backdrop ?? undefined },
       },
     ];

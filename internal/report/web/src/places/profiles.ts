@@ -11,8 +11,8 @@ export function profilesOf(report: Report): Promise<Profile[]> {
   return profiles;
 }
 
-async function unpack(packed: string | undefined): Promise<Profile[]> {
-  if (!packed) return [];
+async function unpack(packed: Report["profiles"]): Promise<Profile[]> {
+  if (typeof packed !== "string") return packed ?? [];
   const bytes = Uint8Array.from(atob(packed), (letter) => letter.charCodeAt(0));
   return new Response(new Blob([bytes]).stream().pipeThrough(new DecompressionStream("deflate-raw"))).json();
 }

@@ -1,0 +1,116 @@
+package live
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"time"
+
+	"github.com/throng/throng"
+	"github.com/throng/throng/event"
+	"github.com/throng/throng/internal/api"
+)
+
+// firstPostsWithin is how long after its history a region's feed may take to start before that is a gap to alert on.
+const firstPostsWithin = time.Hour
+
+// alerter decides which changes are worth alerting someone. Whoever hears of an event first hears that it has opened.
+type alerter struct {
+	// Open is the last change of each open event and gap, by its subject.
+	Open map[string]standing `json:"open"`
+	// HistoryUntil is the last watermark that was one of history.
+	HistoryUntil time.Time `json:"history_until"`
+}
+
+type standing struct {
+	Change throng.Change `json:"change"`
+	// Withheld is why no one has been told of it, if no one has.
+	Withheld string `json:"withheld,omitempty"`
+}
+
+// occasion is a watermark, with what held when it was stored.
+type occasion struct {
+	region definition
+	mark   api.Watermark
+	stored time.Time
+	until  time.Time // what has been judged with it
+}
+
+// alerts returns a watermark's changes, and then the opening of what was withheld and need no longer be.
+func (a *alerter) alerts(on occasion, changes []throng.Change) (alerts []api.Alert) {
+	if a.Open == nil {
+		a.Open = map[string]standing{}
+	}
+	if on.mark.History {
+		a.HistoryUntil = on.until
+	}
+	for _, change := range changes {
+		alerts = append(alerts, a.alert(on, change))
+	}
+	for _, subject := range slices.Sorted(maps.Keys(a.Open)) {
+		change := a.Open[subject].Change
+		change.At = on.until
+		if a.Open[subject].Withheld != "" && goesOn(change) && a.muting(on, change) == "" {
+			alerts = append(alerts, a.alert(on, change))
+		}
+	}
+	return alerts
+}
+
+func (a *alerter) alert(on occasion, change throng.Change) api.Alert {
+	subject := subjectOf(change)
+	alert, withheld := api.Alert{Region: on.region.Name, Change: change, Muted: a.muting(on, change)}, a.Open[subject].Withheld
+	switch {
+	case withheld != "" && alert.Muted == "" && goesOn(change):
+		alert.Stage, withheld = event.Opened, ""
+	case withheld != "" || change.Stage == event.Opened:
+		alert.Muted = cmp.Or(alert.Muted, withheld)
+		withheld = alert.Muted
+	case alert.Muted == api.MutedByOperator && (change.Over || change.Stage == event.Closed):
+		alert.Muted = "" // those who heard it begin must hear it end
+	}
+	a.Open[subject] = standing{change, withheld}
+	if change.Stage == event.Closed {
+		delete(a.Open, subject)
+	}
+	return alert
+}
+
+func goesOn(change throng.Change) bool {
+	return change.Stage != event.Closed && (change.Gap != nil || change.Event.Ongoing)
+}
+
+// muting returns why a change should alert no one, if it should not.
+func (a *alerter) muting(on occasion, change throng.Change) string {
+	// What happened before the region went on the wall clock is history too.
+	historyEnd := on.region.WallSince.Add(-on.region.Settings.Delay() - throng.Slot)
+	if a.HistoryUntil.After(historyEnd) {
+		historyEnd = a.HistoryUntil
+	}
+	covers := func(mute api.Mute) bool { return on.stored.Before(mute.Until) && mute.Covers(change.Event) }
+	switch {
+	case on.mark.History || !change.At.After(historyEnd):
+		return api.MutedHistory
+	case change.Gap != nil:
+		if change.At.Sub(historyEnd) <= firstPostsWithin && (change.Stage == event.Opened || a.Open[subjectOf(change)].Withheld != "") {
+			return api.MutedHistory
+		}
+	case change.Event.Planned != "":
+		return api.MutedPlanned
+	case slices.ContainsFunc(on.region.Mutes, covers):
+		return api.MutedByOperator
+	}
+	return ""
+}
+
+// told returns the latest of the open events that someone has been alerted to.
+func (a *alerter) told() (alerts []api.OpenAlert) {
+	const most = 50
+	for _, open := range a.Open {
+		if e := open.Change.Event; e != nil && open.Withheld == "" {
+			alerts = append(alerts, api.OpenAlert{ID: e.ID, Kind: e.Kind, Scope: e.Scope, Place: e.Place, Start: e.Start, Ongoing: e.Ongoing})
+		}
+	}
+	slices.SortFunc(alerts, func(a, b api.OpenAlert) int { return cmp.Or(b.Start.Compare(a.Start), cmp.Compare(a.ID, b.ID)) })
+	return alerts[:min(len(alerts), most)]
+}

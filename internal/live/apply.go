@@ -1,0 +1,98 @@
+package live
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"reflect"
+	"slices"
+	"time"
+
+	"github.com/throng/throng"
+	"github.com/throng/throng/internal/api"
+)
+
+func (o *owner) apply(ctx context.Context, entry *record) error {
+	switch kind := entry.Header.Get(kindKey); kind {
+	case kindPosts:
+		return o.applyPosts(entry)
+	case kindWatermark:
+		return o.applyWatermark(ctx, entry)
+	case kindSettings:
+		return o.applySettings(entry)
+	default:
+		return fmt.Errorf("its kind, %q, is unknown", kind)
+	}
+}
+
+func (o *owner) applyPosts(entry *record) error {
+	defer o.snapshots.worked(time.Now())
+	posts, dropped, err := o.repeats.fresh(entry)
+	if err != nil {
+		return err
+	}
+	o.ledger.Repeats += dropped
+	if posts.Len() > 0 {
+		o.clock.hear(time.Now(), o.ledger.Region.Settings.Delay(), time.Unix(slices.Max(posts.Time), 0))
+		o.ledger.count(posts, entry.Time, o.judgedUntil)
+	}
+	if !o.parked {
+		o.detector.Add(posts)
+	}
+	return nil
+}
+
+func (o *owner) applyWatermark(ctx context.Context, entry *record) error {
+	var mark api.Watermark
+	if err := json.Unmarshal(entry.Data, &mark); err != nil {
+		return err
+	}
+	if err := o.inherit(ctx, entry.Sequence); err != nil {
+		return err
+	}
+	changes, err := o.advance(ctx, mark.Time)
+	if err != nil {
+		return err
+	}
+	o.repeats.pass(mark.Time)
+	o.judgedUntil = o.detector.JudgedUntil()
+	o.ledger.judged(o.judgedUntil, changes)
+	o.ledger.Replayed = time.Time{}
+	if mark.Replay {
+		o.ledger.Replayed = entry.Time
+	}
+	if entry.Sequence <= o.claim.Handover {
+		return nil
+	}
+	if o.ledger.Inherited != nil {
+		changes = o.ledger.Inherited.reconcile(changes, o.judgedUntil)
+	}
+	return o.news.write(ctx, entry.Sequence, o.ledger.Alerter.alerts(occasion{o.ledger.Region, mark, entry.Time, o.judgedUntil}, changes))
+}
+
+func (o *owner) advance(ctx context.Context, watermark time.Time) ([]throng.Change, error) {
+	leave, err := o.service.judging.enter(ctx)
+	if err != nil {
+		return nil, err
+	}
+	defer leave()
+	o.service.lastJudged.Store(time.Now().UnixNano())
+	defer o.snapshots.worked(time.Now())
+	return o.detector.Advance(ctx, watermark)
+}
+
+func (o *owner) applySettings(entry *record) error {
+	var region definition
+	if err := json.Unmarshal(entry.Data, &region); err != nil {
+		return err
+	}
+	if region.Revision <= o.ledger.Region.Revision { // two changes crossed on their way to the log
+		return nil
+	}
+	unchanged := reflect.DeepEqual(region.Settings, o.ledger.Region.Settings) && o.ledger.Region.Revision > 0
+	o.ledger.Region = region
+	if o.parked || unchanged {
+		return nil
+	}
+	return o.detector.SetOptions(region.Settings.DetectOptions)
+}

@@ -1,0 +1,69 @@
+package live
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"slices"
+	"time"
+
+	"github.com/throng/throng"
+	"github.com/throng/throng/internal/api"
+)
+
+// reportedEvents is how many of the strongest events a Report holds, and how many of the latest.
+const reportedEvents = 500
+
+// Events returns a region's events in rank order.
+func (s *Service) Events(ctx context.Context, name string) ([]api.EventState, error) {
+	region, err := s.definition(ctx, name)
+	if err != nil {
+		return nil, err
+	}
+	events, _, err := s.happenings(ctx, region, time.Time{})
+	return events, err
+}
+
+// Report returns what the page shows of a region.
+func (s *Service) Report(ctx context.Context, name string) (api.Report, error) {
+	region, err := s.definition(ctx, name)
+	if err != nil {
+		return api.Report{}, err
+	}
+	done, progressErr := s.progress(ctx, region)
+	events, gaps, newsErr := s.happenings(ctx, region, done.JudgedUntil)
+	view := s.overview(ctx, region, done.JudgedUntil)
+	tally := done.Tally
+	info := throng.RegionInfo{Name: name, Zone: region.Settings.TZ, Posts: tally.Posts, First: tally.First, Last: tally.Last, Timeline: view.Timeline}
+	region.Settings.Places = nil // they may be many, and the page asks often
+	settings, settingsErr := json.Marshal(region.Settings)
+	if err := errors.Join(progressErr, newsErr, settingsErr, json.Unmarshal(settings, &info.Settings)); err != nil {
+		return api.Report{}, err
+	}
+	report := api.Report{
+		Result: throng.Result{
+			Schema: throng.Schema, Regions: []throng.RegionInfo{info},
+			Input:  throng.Input{Rows: tally.Posts + tally.Repeats, Posts: tally.Posts, Skipped: map[string]int{}},
+			Events: []throng.Event{}, Days: append([]throng.Day{}, view.Days...), Gaps: gaps,
+		},
+		Open: []string{}, Density: view.Density,
+		Handling: map[string]api.Handling{}, Total: len(events), Verdicts: api.VerdictsOn(events),
+	}
+	if tally.Repeats > 0 {
+		report.Input.Skipped["sent before"] = tally.Repeats
+	}
+	latest := slices.SortedFunc(slices.Values(events), func(a, b api.EventState) int { return b.Start.Compare(a.Start) })
+	for rank, found := range events {
+		if found.Open {
+			report.Open = append(report.Open, found.ID)
+		}
+		if !found.Open && rank >= reportedEvents && !found.Start.After(latest[reportedEvents].Start) {
+			continue
+		}
+		report.Events = append(report.Events, found.Event)
+		if found.Handling != (api.Handling{}) {
+			report.Handling[found.ID] = found.Handling
+		}
+	}
+	return report, nil
+}

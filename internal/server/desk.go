@@ -1,0 +1,87 @@
+package server
+
+import (
+	"context"
+	"net/http"
+
+	"github.com/danielgtaylor/huma/v2"
+
+	"github.com/throng/throng/internal/api"
+)
+
+const eventPath = regionPath + "/events/{id}"
+
+func (r routes) addDesk() {
+	asJSON := huma.Middlewares{assumeJSON}
+	typed(r, huma.Operation{OperationID: "get-status", Method: http.MethodGet, Path: "/v1/status", Summary: "Get every region's and webhook's health"}, r.status)
+	r.raw(huma.Operation{
+		OperationID: "follow-changes", Method: http.MethodGet, Path: "/v1/changes", Responses: answers[struct{}](r, eventStream),
+		Summary: "Get an empty server-sent event whenever an event, a review, a mute or a setting changes",
+	}, r.followChanges)
+	typed(r, huma.Operation{OperationID: "get-event", Method: http.MethodGet, Path: eventPath, Summary: "Get one event"}, r.getEvent)
+	typed(r, huma.Operation{
+		OperationID: "review-event", Method: http.MethodPut, Path: eventPath + "/review", Middlewares: asJSON,
+		Summary: "Acknowledge an event, or mark it real or not",
+	}, r.review)
+	typed(r, huma.Operation{OperationID: "unreview-event", Method: http.MethodDelete, Path: eventPath + "/review", Summary: "Take back all that was said of an event"}, r.unreview)
+	typed(r, huma.Operation{OperationID: "mute", Method: http.MethodPost, Path: regionPath + "/mutes", Middlewares: asJSON, Summary: "Mute a place or a tag for a time"}, r.mute)
+	typed(r, huma.Operation{OperationID: "unmute", Method: http.MethodDelete, Path: regionPath + "/mutes/{id}", Summary: "End a mute"}, r.unmute)
+}
+
+type status struct {
+	Operator bool          `json:"operator" doc:"Whether the token may change things"`
+	Regions  []api.Region  `json:"regions" doc:"Without their lists of places and happenings"`
+	Webhooks []api.Webhook `json:"webhooks"`
+}
+
+type statusRequest struct {
+	Authorization string `header:"Authorization" hidden:"true"`
+}
+
+func (s *Server) status(ctx context.Context, in *statusRequest) (*reply[status], error) {
+	regions, err := s.live.Regions(ctx)
+	if err != nil {
+		return nil, err
+	}
+	for i := range regions {
+		regions[i].Places, regions[i].Planned, regions[i].Exclude = nil, nil, nil
+	}
+	webhooks, err := s.webhookHealth(ctx)
+	return replyWith(status{s.options.Tokens.roleOf(in.Authorization) == operator, regions, webhooks}, err)
+}
+
+// OneOfRegion is the part of a request that names an event or a mute.
+type OneOfRegion struct {
+	InRegion
+	ID string `path:"id"`
+}
+
+func (s *Server) getEvent(ctx context.Context, in *OneOfRegion) (*reply[api.EventState], error) {
+	return replyWith(s.live.Event(ctx, in.Name, in.ID))
+}
+
+type reviewRequest struct {
+	OneOfRegion
+	Body api.Review
+}
+
+func (s *Server) review(ctx context.Context, in *reviewRequest) (*reply[api.EventState], error) {
+	return replyWith(s.live.Review(ctx, in.Name, in.ID, in.Body))
+}
+
+func (s *Server) unreview(ctx context.Context, in *OneOfRegion) (*reply[api.EventState], error) {
+	return replyWith(s.live.Review(ctx, in.Name, in.ID, api.Review{Acknowledged: new(false), Verdict: new(""), Note: new("")}))
+}
+
+type muteRequest struct {
+	InRegion
+	Body api.MuteRequest
+}
+
+func (s *Server) mute(ctx context.Context, in *muteRequest) (*reply[api.Mute], error) {
+	return replyWith(s.live.Mute(ctx, in.Name, in.Body))
+}
+
+func (s *Server) unmute(ctx context.Context, in *OneOfRegion) (*struct{}, error) {
+	return &struct{}{}, s.live.Unmute(ctx, in.Name, in.ID)
+}
