@@ -71,7 +71,8 @@ func ParseFalseAlarms(text string) (days float64, err error) {
 	}[unit]
 	count, countErr := strconv.ParseFloat(alarms, 64)
 	length, lengthErr := strconv.ParseFloat(cmp.Or(strings.TrimSuffix(period, unit), "1"), 64)
-	if days = length * unitDays / count; countErr != nil || lengthErr != nil || unitDays == 0 {
+	days = length * unitDays / count
+	if countErr != nil || lengthErr != nil || unitDays == 0 {
 		return 0, fmt.Errorf("%q is not a rate such as 1/30d, 2/w or 1/y", text)
 	}
 	return days, DetectOptions{FalseAlarmDays: days}.Validate()

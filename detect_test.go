@@ -103,7 +103,8 @@ func TestResultDependsOnlyOnThePosts(t *testing.T) {
 		want := asJSON(t, city.detect(t, options))
 		cores := runtime.GOMAXPROCS(1)
 		got := asJSON(t, city.reordered(1).detect(t, options))
-		if runtime.GOMAXPROCS(cores); got != want {
+		runtime.GOMAXPROCS(cores)
+		if got != want {
 			t.Errorf("as live %v: shuffled rows on one core gave another result", asLive)
 		}
 	}
@@ -132,12 +133,14 @@ func (s scenario) stream(t *testing.T, until time.Time, seed uint64, restore boo
 		if err != nil {
 			t.Fatal(err)
 		}
-		if changes, from = append(changes, news...), to; restore {
+		changes, from = append(changes, news...), to
+		if restore {
 			var snapshot bytes.Buffer
 			if err := detector.Snapshot(&snapshot); err != nil {
 				t.Fatal(err)
 			}
-			if detector, err = throng.RestoreDetector(&snapshot); err != nil {
+			detector, err = throng.RestoreDetector(&snapshot)
+			if err != nil {
 				t.Fatal(err)
 			}
 		}

@@ -160,7 +160,8 @@ func profileAuthors(posts *Posts) *AuthorProfile {
 	for _, author := range posts.Author {
 		byAuthor[author]++
 	}
-	if delete(byAuthor, 0); len(byAuthor) == 0 {
+	delete(byAuthor, 0)
+	if len(byAuthor) == 0 {
 		return nil
 	}
 	counts := slices.Sorted(maps.Values(byAuthor))

@@ -155,7 +155,8 @@ func (p *Polygon) Bounds() Box {
 // ParseArea reads a circle as "LAT,LON,RADIUS" (the radius in m, km or mi), a box
 // as "WEST,SOUTH,EAST,NORTH", or the text of a GeoJSON document. It opens no file.
 func ParseArea(text string) (Area, error) {
-	if text = strings.TrimSpace(text); strings.HasPrefix(text, "{") {
+	text = strings.TrimSpace(text)
+	if strings.HasPrefix(text, "{") {
 		return asArea(ParsePolygon([]byte(text)))
 	}
 	switch parts := strings.Split(text, ","); len(parts) {
@@ -215,7 +216,8 @@ func parseNumbers(parts []string) ([]float64, error) {
 	numbers := make([]float64, len(parts))
 	for i, part := range parts {
 		var err error
-		if numbers[i], err = strconv.ParseFloat(strings.TrimSpace(part), 64); err != nil {
+		numbers[i], err = strconv.ParseFloat(strings.TrimSpace(part), 64)
+		if err != nil {
 			return nil, fmt.Errorf("%q is not a number", part)
 		}
 	}

@@ -19,7 +19,8 @@ func TestQuorumAgreesWithASet(t *testing.T) {
 				people[int(author)] = true
 			}
 		}
-		if halves[0].Merge(halves[1]); halves[0].Met() != (len(people) >= MinAuthors) {
+		halves[0].Merge(halves[1])
+		if halves[0].Met() != (len(people) >= MinAuthors) {
 			t.Fatalf("%d people, but met is %v", len(people), halves[0].Met())
 		}
 	})

@@ -32,7 +32,8 @@ func TestSortAgreesWithAStableSort(t *testing.T) {
 			rows := allRows(n)
 			slices.SortStableFunc(rows, func(a, b int32) int { return cmp.Compare(p.Time[a], p.Time[b]) })
 			want := p.Select(rows)
-			if p.Sort(); !reflect.DeepEqual(p, want) {
+			p.Sort()
+			if !reflect.DeepEqual(p, want) {
 				t.Errorf("%d posts over %d seconds are out of order", n, span)
 			}
 		}
@@ -62,7 +63,8 @@ func TestSieveAgreesWithSelect(t *testing.T) {
 	for _, drop := range s.Dropped {
 		rows = append(rows, drop.Rows...)
 	}
-	if slices.Sort(rows); !slices.Equal(rows, allRows(all.Len())) {
+	slices.Sort(rows)
+	if !slices.Equal(rows, allRows(all.Len())) {
 		t.Error("the rows that are left and those dropped are not all the rows")
 	}
 }

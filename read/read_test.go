@@ -19,7 +19,8 @@ func TestBatchDrawsNoConclusionFromOneBatch(t *testing.T) {
 	if err != nil || result.Posts.Len() != 2 || result.Skipped["no coordinates"] != 5 || len(result.Notes) > 0 {
 		t.Errorf("got %+v, %v", result, err)
 	}
-	if result, err = Batch(t.Context(), strings.NewReader(""), Options{}); err != nil || result.Rows != 0 {
+	result, err = Batch(t.Context(), strings.NewReader(""), Options{})
+	if err != nil || result.Rows != 0 {
 		t.Errorf("an empty body: got %+v, %v", result, err)
 	}
 }

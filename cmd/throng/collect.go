@@ -78,7 +78,8 @@ is when the photo was taken. Your API key comes from ` + flickrKeyVariable + `.`
 		Args:    cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			return common.run(cmd, func(_ *time.Location, area geo.Area) (collect.Feed, error) {
-				if search.Key = os.Getenv(flickrKeyVariable); search.Key == "" {
+				search.Key = os.Getenv(flickrKeyVariable)
+				if search.Key == "" {
 					return nil, errors.New("set " + flickrKeyVariable + " to your Flickr API key")
 				}
 				search.Box = area.Bounds()
@@ -135,11 +136,13 @@ func (f *collectFlags) options() (o collect.Options, zone *time.Location, err er
 		if f.area == "" {
 			return o, nil, usagef("the feed's times are local: give the city's --tz, or an --area")
 		}
-		if o.Area, err = geo.LoadArea(f.area); err != nil {
+		o.Area, err = geo.LoadArea(f.area)
+		if err != nil {
 			return o, nil, usagef("--area: %w", err)
 		}
 	}
-	if zone, err = zoneFlag("--tz", f.zone); zone == nil && err == nil {
+	zone, err = zoneFlag("--tz", f.zone)
+	if zone == nil && err == nil {
 		zone, err = region.ZoneAt(o.Area.Bounds().Centre())
 	}
 	if err != nil {
@@ -148,7 +151,8 @@ func (f *collectFlags) options() (o collect.Options, zone *time.Location, err er
 	var toErr error
 	o.From, err = timeFlag("--from", f.from, zone)
 	o.To, toErr = timeFlag("--to", f.to, zone)
-	if err = cmp.Or(err, toErr); err == nil && !o.To.IsZero() && !o.To.After(o.From) {
+	err = cmp.Or(err, toErr)
+	if err == nil && !o.To.IsZero() && !o.To.After(o.From) {
 		err = usagef("--to must be after --from")
 	}
 	return o, zone, err

@@ -40,7 +40,8 @@ func (d *liveDemo) run(cmd *cobra.Command, city *cityFlags) error {
 	options := server.DefaultOptions()
 	options.Listen, options.Tokens = "127.0.0.1:0", server.Tokens{Operator: rand.Text(), Viewer: rand.Text()}
 	options.Live.Log = slog.New(slog.NewTextHandler(cmd.ErrOrStderr(), &slog.HandlerOptions{Level: slog.LevelWarn}))
-	if options.Live.Dir, err = os.MkdirTemp("", "throng-demo-"); err != nil {
+	options.Live.Dir, err = os.MkdirTemp("", "throng-demo-")
+	if err != nil {
 		return err
 	}
 	defer os.RemoveAll(options.Live.Dir)

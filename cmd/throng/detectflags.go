@@ -32,13 +32,16 @@ func (f *detectFlags) register(cmd *cobra.Command) {
 
 // check reads the flags that need no data.
 func (f *detectFlags) check() (err error) {
-	if f.settings.FalseAlarmDays, err = throng.ParseFalseAlarms(f.falseAlarms); err != nil {
+	f.settings.FalseAlarmDays, err = throng.ParseFalseAlarms(f.falseAlarms)
+	if err != nil {
 		return usagef("--false-alarms: %w", err)
 	}
-	if f.settings.PileUps, err = pointsFlag("--pile-up", f.pileUps); err != nil {
+	f.settings.PileUps, err = pointsFlag("--pile-up", f.pileUps)
+	if err != nil {
 		return err
 	}
-	if f.settings.NotPileUps, err = pointsFlag("--not-pile-up", f.notPileUps); err != nil {
+	f.settings.NotPileUps, err = pointsFlag("--not-pile-up", f.notPileUps)
+	if err != nil {
 		return err
 	}
 	f.settings.Places, err = placesFlags(nil, f.places)
@@ -68,7 +71,8 @@ const detectLoad = throng.LoadAuthors | throng.LoadTags | throng.LoadText | thro
 func (f *detectFlags) options(data *throng.Data) (options throng.DetectOptions, err error) {
 	options = f.settings
 	if f.planned != "" {
-		if options.Planned, err = throng.ReadKnown(f.planned, data.Regions[0].Zone); err != nil {
+		options.Planned, err = throng.ReadKnown(f.planned, data.Regions[0].Zone)
+		if err != nil {
 			return options, err
 		}
 	}

@@ -143,10 +143,12 @@ func (f *evaluateFlags) run(cmd *cobra.Command, paths []string) error {
 
 func (f *evaluateFlags) options(data *throng.Data) (o evaluate.Options, err error) {
 	o = f.settings
-	if o.Known, err = readList(f.known, data.Regions[0].Zone); err != nil {
+	o.Known, err = readList(f.known, data.Regions[0].Zone)
+	if err != nil {
 		return o, err
 	}
-	if o.Gaps, err = readList(f.gaps, data.Regions[0].Zone); err != nil {
+	o.Gaps, err = readList(f.gaps, data.Regions[0].Zone)
+	if err != nil {
 		return o, err
 	}
 	if o.Gaps != nil && len(o.Gaps) == 0 {

@@ -29,7 +29,8 @@ range that holds 95%. With no place, it is the whole city's.`,
   throng forecast posts.csv --places venues.csv --to 2024-06-01 --format csv`,
 		Args: cobra.MinimumNArgs(1),
 		RunE: func(cmd *cobra.Command, paths []string) (err error) {
-			if options.Places, err = placesFlags(at, places); err != nil {
+			options.Places, err = placesFlags(at, places)
+			if err != nil {
 				return err
 			}
 			if err := options.Validate(); err != nil {
@@ -43,7 +44,8 @@ range that holds 95%. With no place, it is the whole city's.`,
 				return err
 			}
 			if exclude != "" {
-				if options.Exclude, err = throng.ReadKnown(exclude, data.Regions[0].Zone); err != nil {
+				options.Exclude, err = throng.ReadKnown(exclude, data.Regions[0].Zone)
+				if err != nil {
 					return err
 				}
 			}

@@ -118,11 +118,13 @@ func (f *inputFlags) options() (options throng.ReadOptions, err error) {
 	if err != nil {
 		return options, err
 	}
-	if options.InputZone, err = zoneFlag("--input-tz", f.inputZone); err != nil {
+	options.InputZone, err = zoneFlag("--input-tz", f.inputZone)
+	if err != nil {
 		return options, err
 	}
 	if f.area != "" {
-		if options.Area, err = geo.LoadArea(f.area); err != nil {
+		options.Area, err = geo.LoadArea(f.area)
+		if err != nil {
 			return options, usagef("--area: %w", err)
 		}
 	}
@@ -145,7 +147,8 @@ func zoneFlag(flag, name string) (zone *time.Location, err error) {
 	if name == "" {
 		return nil, nil
 	}
-	if zone, err = time.LoadLocation(name); err != nil {
+	zone, err = time.LoadLocation(name)
+	if err != nil {
 		return nil, usagef("%s: %q is not a time zone such as America/Chicago or UTC", flag, name)
 	}
 	return zone, nil
@@ -160,7 +163,8 @@ func withRejects(cmd *cobra.Command, path string, options throng.ReadOptions, us
 		options.OnSkip = func(s throng.Skip) error {
 			return rejects.Write([]string{report.Inert(s.File), strconv.Itoa(s.Line), s.Reason, report.Inert(s.Row)})
 		}
-		if readErr = rejects.Write([]string{"file", "line", "reason", "row"}); readErr == nil {
+		readErr = rejects.Write([]string{"file", "line", "reason", "row"})
+		if readErr == nil {
 			readErr = use(options)
 		}
 		rejects.Flush()

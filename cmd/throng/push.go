@@ -118,7 +118,8 @@ func nameRegions(regions []throng.Region, given string) {
 	taken := map[string]int{}
 	for i, region := range regions {
 		name := slug(given[:min(len(given), 30)] + " " + region.Name)
-		if taken[name]++; taken[name] > 1 {
+		taken[name]++
+		if taken[name] > 1 {
 			name = fmt.Sprint(name, "_", taken[name])
 		}
 		regions[i].Name = name
@@ -135,7 +136,8 @@ func slug(name string) string {
 		}
 		return ' '
 	}, norm.NFD.String(strings.ToLower(name)))
-	if plain = strings.Join(strings.Fields(plain), "-"); plain == "" {
+	plain = strings.Join(strings.Fields(plain), "-")
+	if plain == "" {
 		return "region"
 	}
 	return plain[:min(len(plain), 58)]

@@ -98,11 +98,13 @@ func (f *serveFlags) run(cmd *cobra.Command, _ []string) (err error) {
 		return usagef("--log-format must be text or json")
 	}
 	if f.webhooks != "" {
-		if options.Webhooks, err = webhook.Load(f.webhooks); err != nil {
+		options.Webhooks, err = webhook.Load(f.webhooks)
+		if err != nil {
 			return err
 		}
 	}
-	if options.Tokens, err = loadTokens(cmd.Context(), options.Live.Dir, options.Live.Log); err != nil {
+	options.Tokens, err = loadTokens(cmd.Context(), options.Live.Dir, options.Live.Log)
+	if err != nil {
 		return err
 	}
 	s, err := server.Open(cmd.Context(), options)

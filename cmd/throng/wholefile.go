@@ -31,7 +31,8 @@ func writeWhole(ctx context.Context, path string, mode fs.FileMode, write func(i
 	if err != nil {
 		return cannotWrite(path, err)
 	}
-	if err = cmp.Or(write(draft), draft.Sync(), draft.Close(), ctx.Err()); err == nil {
+	err = cmp.Or(write(draft), draft.Sync(), draft.Close(), ctx.Err())
+	if err == nil {
 		err = os.Rename(draft.Name(), target)
 	}
 	if err != nil {
@@ -56,7 +57,8 @@ func checkWritable(path string) error {
 
 // createDraft makes a new file beside the target, which is path or what path links to.
 func createDraft(path string, mode fs.FileMode) (draft *os.File, target string, err error) {
-	if target, err = filepath.EvalSymlinks(path); err != nil {
+	target, err = filepath.EvalSymlinks(path)
+	if err != nil {
 		target = path
 	}
 	name := filepath.Join(filepath.Dir(target), ".throng-"+rand.Text())

@@ -59,7 +59,8 @@ func (s Settings) With(changes []byte) (Settings, error) {
 	// Decoding straight into s would blend each list with the one that it replaces.
 	var fields map[string]json.RawMessage
 	current, err := json.Marshal(s)
-	if err = errors.Join(err, json.Unmarshal(current, &fields), json.Unmarshal(changes, &fields)); err != nil {
+	err = errors.Join(err, json.Unmarshal(current, &fields), json.Unmarshal(changes, &fields))
+	if err != nil {
 		return s, fmt.Errorf(`the settings must be a JSON object such as {"tz": "Europe/Paris"}: %w`, err)
 	}
 	merged, err := json.Marshal(fields)

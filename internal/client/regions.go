@@ -71,7 +71,8 @@ func (c *Client) Events(ctx context.Context, region string) ([]api.EventState, e
 	for cursor := ""; ; {
 		path := regionPath(region) + "/events?limit=1000&cursor=" + url.QueryEscape(cursor)
 		page, err := call[api.EventPage](ctx, c, request{method: http.MethodGet, path: path})
-		if events, cursor = append(events, page.Events...), page.Next; err != nil || cursor == "" {
+		events, cursor = append(events, page.Events...), page.Next
+		if err != nil || cursor == "" {
 			return events, err
 		}
 	}

@@ -80,7 +80,8 @@ func (tr *trial) run() error {
 	defer cursor.Close()
 	sink := tr.sink
 	if sink == nil {
-		if sink, err = NewFile(tr.path, cursor); err != nil {
+		sink, err = NewFile(tr.path, cursor)
+		if err != nil {
 			return err
 		}
 	}
@@ -264,7 +265,8 @@ func TestCursorGuardsItsCollection(t *testing.T) {
 	tr.wantError("only moves forward")
 
 	tr.From, p.time = noon.Add(time.Hour), noon.Add(2*time.Hour)
-	if tr.want(100); len(tr.polls[1].Gaps) != 1 || !tr.polls[1].Gaps[0].End.Equal(tr.From) {
+	tr.want(100)
+	if len(tr.polls[1].Gaps) != 1 || !tr.polls[1].Gaps[0].End.Equal(tr.From) {
 		t.Errorf("a later start must leave a gap: %+v", tr.polls[1])
 	}
 

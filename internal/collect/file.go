@@ -59,7 +59,8 @@ func endOfWholeLines(file *os.File) (int64, error) {
 	for block := make([]byte, 4096); err == nil && end > 0; {
 		block = block[:min(int64(len(block)), end)]
 		end -= int64(len(block))
-		if _, err = file.ReadAt(block, end); err == nil {
+		_, err = file.ReadAt(block, end)
+		if err == nil {
 			if at := bytes.LastIndexByte(block, '\n'); at >= 0 {
 				return end + int64(at) + 1, nil
 			}

@@ -106,7 +106,8 @@ func (f *Flickr) list(ctx context.Context, from, to time.Time, results flickrRes
 		if float64(number) >= results.Pages.number() || number*flickrPageSize >= flickrMaxTotal {
 			break
 		}
-		if results, err = f.search(ctx, from, to, number+1); err != nil {
+		results, err = f.search(ctx, from, to, number+1)
+		if err != nil {
 			return page, err
 		}
 	}

@@ -50,7 +50,8 @@ func (s *regionStandIn) sink(t *testing.T) (*Server, error) {
 func (s *regionStandIn) collect(t *testing.T, tr *trial) {
 	t.Helper()
 	var err error
-	if tr.sink, err = s.sink(t); err == nil {
+	tr.sink, err = s.sink(t)
+	if err == nil {
 		err = tr.run()
 	}
 	if err != nil {
@@ -92,7 +93,8 @@ func TestTheWatermarkGoesOnWithoutADeadFeed(t *testing.T) {
 func TestAnExistingRegionKeepsItsClockAndZone(t *testing.T) {
 	tr, _ := socrataTrial(t, nil)
 	region := regionStandIn{settings: &api.Settings{TZ: "America/Los_Angeles", Clock: api.WallClock}}
-	if region.collect(t, tr); region.posts != 100 || len(region.marks) > 0 {
+	region.collect(t, tr)
+	if region.posts != 100 || len(region.marks) > 0 {
 		t.Errorf("%d posts and %d watermarks", region.posts, len(region.marks))
 	}
 	region.settings.TZ = "UTC"

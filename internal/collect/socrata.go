@@ -160,7 +160,8 @@ func (s *Socrata) query(ctx context.Context, columns, where, order string) (rows
 		statement += " ORDER BY " + order
 	}
 	r := request{header: http.Header{}, decode: func(body []byte) error {
-		if rows = nil; json.Unmarshal(body, &rows) != nil {
+		rows = nil
+		if json.Unmarshal(body, &rows) != nil {
 			return errors.New("the portal's answer is not a list of rows")
 		}
 		return nil
@@ -173,10 +174,11 @@ func (s *Socrata) query(ctx context.Context, columns, where, order string) (rows
 	} else {
 		r.url = s.portal + "/api/v3/views/" + s.dataset + "/query.json"
 		r.header.Set("Content-Type", "application/json")
-		if r.body, err = json.Marshal(map[string]any{
+		r.body, err = json.Marshal(map[string]any{
 			"query": statement,
 			"page":  map[string]int{"pageNumber": 1, "pageSize": s.pageSize},
-		}); err != nil {
+		})
+		if err != nil {
 			return nil, err
 		}
 	}
@@ -188,7 +190,8 @@ func (s *Socrata) query(ctx context.Context, columns, where, order string) (rows
 func (s *Socrata) page(rows []socrataRow, to time.Time) (page Page, err error) {
 	for _, row := range rows {
 		item := s.item(row)
-		if item.At, err = time.ParseInLocation("2006-01-02T15:04:05", item.Time, s.Zone); err != nil {
+		item.At, err = time.ParseInLocation("2006-01-02T15:04:05", item.Time, s.Zone)
+		if err != nil {
 			return page, fmt.Errorf("the column %s holds %.40q, which is not a local date and time", s.Time, item.Time)
 		}
 		if row.text(socrataRowID) == "" {

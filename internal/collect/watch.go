@@ -35,7 +35,8 @@ func (c *collector) audit(ctx context.Context) error {
 	}
 	next := again
 	if floor := c.cursor.Floor; !floor.Equal(old.End) {
-		if next, err = tally(ctx, counter, later(c.cursor.From, floor.Add(-auditSpan)), floor); err != nil {
+		next, err = tally(ctx, counter, later(c.cursor.From, floor.Add(-auditSpan)), floor)
+		if err != nil {
 			return err
 		}
 	}

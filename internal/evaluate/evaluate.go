@@ -101,12 +101,14 @@ func Run(ctx context.Context, data *throng.Data, o Options) (*Report, error) {
 	var err error
 	largest := &throng.Data{Input: data.Input, Regions: data.Regions[:1]}
 	if o.Sweep != nil {
-		if r.Sweep, err = sweep(ctx, largest, o.Known, *o.Sweep); err != nil {
+		r.Sweep, err = sweep(ctx, largest, o.Known, *o.Sweep)
+		if err != nil {
 			return nil, err
 		}
 	}
 	if o.Plant != nil {
-		if err = r.measureSensitivity(ctx, largest.Regions[0], *o.Plant, o.Detect); err != nil {
+		err = r.measureSensitivity(ctx, largest.Regions[0], *o.Plant, o.Detect)
+		if err != nil {
 			return nil, err
 		}
 	}
@@ -173,7 +175,8 @@ func (r *Report) describe(method string, regions []throng.RegionInfo, notes []st
 		}
 	}
 	for _, note := range notes {
-		if note = method + ": " + note; !slices.Contains(r.Notes, note) {
+		note = method + ": " + note
+		if !slices.Contains(r.Notes, note) {
 			r.Notes = append(r.Notes, note)
 		}
 	}

@@ -55,7 +55,8 @@ func Read(r io.Reader, zone *time.Location) ([]event.Known, error) {
 	}
 	events := make([]event.Known, len(rows))
 	for i, row := range rows {
-		if events[i], err = row.event(times); err != nil {
+		events[i], err = row.event(times)
+		if err != nil {
 			return nil, fmt.Errorf("line %d: %w", row.line, err)
 		}
 	}
@@ -203,7 +204,8 @@ func labelByContent(lines []line) ([]row, error) {
 		for _, cell := range l.cells {
 			f := fieldName
 			if looksLikeTime(cell) {
-				if f = fieldStart; r.cells[f] != "" {
+				f = fieldStart
+				if r.cells[f] != "" {
 					f = fieldEnd
 				}
 			}

@@ -41,14 +41,17 @@ type row struct {
 }
 
 func (r row) event(times moments) (k event.Known, err error) {
-	if k.Start, k.End, err = r.span(times); err != nil {
+	k.Start, k.End, err = r.span(times)
+	if err != nil {
 		return k, err
 	}
-	if k.Centre, k.RadiusM, err = r.place(); err != nil {
+	k.Centre, k.RadiusM, err = r.place()
+	if err != nil {
 		return k, err
 	}
 	if text := r.cells[fieldLongest]; text != "" {
-		if k.LongestHours, err = number(text); err != nil || !(k.LongestHours > 0) || math.IsInf(k.LongestHours, 0) {
+		k.LongestHours, err = number(text)
+		if err != nil || !(k.LongestHours > 0) || math.IsInf(k.LongestHours, 0) {
 			return k, fmt.Errorf("longest_h %q is not a number of hours", text)
 		}
 	}

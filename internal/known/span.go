@@ -38,7 +38,8 @@ func readMoments(rows []row, zone *time.Location) (moments, error) {
 		if start == "" || isTimeOfDay(start) {
 			return nil, fmt.Errorf("line %d: there is no date on which it starts", r.line)
 		}
-		if texts = append(texts, start); end != "" && !isTimeOfDay(end) {
+		texts = append(texts, start)
+		if end != "" && !isTimeOfDay(end) {
 			texts = append(texts, end)
 		}
 	}

@@ -101,7 +101,8 @@ func (e *embedded) mend(ctx context.Context) {
 		e.options.Log.Warn("restarting the store", "cause", fault)
 		e.shutDown()
 		err := e.start()
-		if e.broken.Store(err != nil); err != nil {
+		e.broken.Store(err != nil)
+		if err != nil {
 			e.options.Log.Error("the store is down", "error", err)
 		}
 	}

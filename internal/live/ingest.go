@@ -69,7 +69,8 @@ func (in *Inlet) Append(ctx context.Context, key string, posts *post.Posts) (api
 	key = cmp.Or(key, rand.Text())
 	for i, run := range runs {
 		// After the split, so that a retry is cut at the same rows whatever the time.
-		if run = timely(run, receipt.Skipped); run.Len() == 0 {
+		run = timely(run, receipt.Skipped)
+		if run.Len() == 0 {
 			continue
 		}
 		run.ID, run.Author = in.service.hasher.keyed(run.ID), in.service.hasher.keyed(run.Author)

@@ -85,7 +85,8 @@ func (w town) check() {
 	var got []throng.Change
 	for position := uint64(0); ; {
 		item, sequence, err := w.store.nextNews(w.t.Context(), newsOf("town"), position)
-		if position = must(sequence, err); position == 0 {
+		position = must(sequence, err)
+		if position == 0 {
 			break
 		}
 		got = append(got, item.Alert.Change)
@@ -123,7 +124,8 @@ func TestReplacedOwnerIsHarmless(t *testing.T) {
 	if after := must(w.store.last(ctx, stateStream, progressPrefix+"town")); after.Sequence != before.Sequence {
 		t.Error("the progress was overwritten")
 	}
-	if must(0, successor.restore(ctx)); successor.ledger.Applied != successor.claim.Applied {
+	must(0, successor.restore(ctx))
+	if successor.ledger.Applied != successor.claim.Applied {
 		t.Error("the successor's snapshot is gone")
 	}
 	w.check()
@@ -165,7 +167,8 @@ func TestParkedRegionMissesNothing(t *testing.T) {
 		must(0, o.catchUp(ctx))
 		o.committed = time.Time{}
 		w.lastJudged.Store(0)
-		if must(o.rest(ctx)); o.detector != nil || w.Parked() != 1 {
+		must(o.rest(ctx))
+		if o.detector != nil || w.Parked() != 1 {
 			t.Fatal("the detector was not parked")
 		}
 	}
@@ -174,7 +177,8 @@ func TestParkedRegionMissesNothing(t *testing.T) {
 		posts := w.city.Posts.Between(w.day(day).Unix(), w.day(day+1).Unix())
 		must(must(w.Inlet(ctx, "town")).Append(ctx, w.day(day).String(), posts))
 		must(0, w.PutRegion(ctx, "town", []byte(manualRegion)))
-		if settle(); must(w.RegionNow(ctx, "town")).Waiting != posts.Len() {
+		settle()
+		if must(w.RegionNow(ctx, "town")).Waiting != posts.Len() {
 			t.Error("a parked region does not count its posts")
 		}
 		w.send(day, day+1)

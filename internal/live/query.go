@@ -36,7 +36,8 @@ func (s *Service) Regions(ctx context.Context) ([]api.Region, error) {
 	group.SetLimit(16)
 	for i, name := range names {
 		group.Go(func() (err error) {
-			if regions[i], err = s.status(ctx, name, 0); errors.Is(err, ErrNotFound) {
+			regions[i], err = s.status(ctx, name, 0)
+			if errors.Is(err, ErrNotFound) {
 				return nil
 			}
 			return err

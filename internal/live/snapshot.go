@@ -37,7 +37,8 @@ type snapshotPace struct {
 }
 
 func (p *snapshotPace) took(entry *record) {
-	if p.last = time.Now(); p.oldest.IsZero() {
+	p.last = time.Now()
+	if p.oldest.IsZero() {
 		p.oldest = entry.Time
 	}
 }
@@ -114,7 +115,8 @@ func (o *owner) decodeSnapshot(in *bufio.Reader) error {
 	if err := errors.Join(json.Unmarshal(line, &ledger), gob.NewDecoder(in).Decode(&repeats)); err != nil {
 		return err
 	}
-	if o.detector, err = throng.RestoreDetector(in); err == nil {
+	o.detector, err = throng.RestoreDetector(in)
+	if err == nil {
 		o.ledger, o.repeats = ledger, repeats
 	}
 	return err

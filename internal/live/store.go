@@ -123,7 +123,8 @@ func (s *store) state(ctx context.Context, name, filter string) (state jetstream
 		}
 		info := stream.CachedInfo()
 		if filter != "" {
-			if info, err = stream.Info(ctx, jetstream.WithSubjectFilter(filter)); err != nil {
+			info, err = stream.Info(ctx, jetstream.WithSubjectFilter(filter))
+			if err != nil {
 				return err
 			}
 		}

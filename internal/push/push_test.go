@@ -14,7 +14,8 @@ func TestIDsOutliveAGrowingFile(t *testing.T) {
 	if !slices.Equal(before, after[1:4]) || after[3] != 77 {
 		t.Errorf("the ids were %v, and are %v once the file has grown", before, after)
 	}
-	if slices.Sort(after); len(slices.Compact(after)) != grown.Len() {
+	slices.Sort(after)
+	if len(slices.Compact(after)) != grown.Len() {
 		t.Error("two posts have one id")
 	}
 	if grown.ID[0] != 0 {

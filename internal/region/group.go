@@ -114,7 +114,8 @@ func (w *world) climb() {
 	var near []*cell
 	for _, c := range w.cells {
 		near = slices.DeleteFunc(w.around(c, linkM, near[:0]), func(other *cell) bool { return other.parent == nil })
-		if c.parent = c; len(near) > 0 {
+		c.parent = c
+		if len(near) > 0 {
 			c.parent = slices.MinFunc(near, fuller)
 		}
 		for _, other := range near {

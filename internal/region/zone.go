@@ -103,7 +103,8 @@ func nextVertex(from vertex, ring []byte) (vertex, []byte) {
 
 func nextDelta(ring []byte) (delta int, rest []byte) {
 	for i, char := range ring {
-		if delta |= int((char-63)&31) << (5 * i & 63); char < 63+32 {
+		delta |= int((char-63)&31) << (5 * i & 63)
+		if char < 63+32 {
 			return delta>>1 ^ -(delta & 1), ring[i+1:]
 		}
 	}

@@ -41,7 +41,8 @@ func (t *Text) files(files []*throng.File) {
 			alike, rows = alike+1, rows+file.Rows
 		}
 		name := first.Name
-		if files = files[alike:]; alike > 1 {
+		files = files[alike:]
+		if alike > 1 {
 			name += fmt.Sprintf(" and %s more like it", Count(alike-1))
 		}
 		t.Linef("%s", name)
@@ -148,7 +149,8 @@ func gapList(region string, all []throng.Gap) string {
 	var total time.Duration
 	longest := gaps[0]
 	for _, gap := range gaps {
-		if total += gap.End.Sub(gap.Start); gap.End.Sub(gap.Start) > longest.End.Sub(longest.Start) {
+		total += gap.End.Sub(gap.Start)
+		if gap.End.Sub(gap.Start) > longest.End.Sub(longest.Start) {
 			longest = gap
 		}
 	}

@@ -138,7 +138,8 @@ func entropyForPage(analysis throng.EntropyAnalysis, thrift int) *pageEntropy {
 				page.Tracks[date] = append(page.Tracks[date], point)
 			}
 		}
-		if room -= len(page.Tracks[date]); room <= 0 {
+		room -= len(page.Tracks[date])
+		if room <= 0 {
 			break
 		}
 	}

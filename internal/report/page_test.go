@@ -56,7 +56,8 @@ func TestThreePeopleAreBehindEachCell(t *testing.T) {
 						used[i], people[posts.Author[i]], count = true, true, count+1
 					}
 				}
-				if limit--; len(people) < post.MinAuthors || count>>shade.Level != 1 || limit < 0 {
+				limit--
+				if len(people) < post.MinAuthors || count>>shade.Level != 1 || limit < 0 {
 					t.Fatalf("a cell of level %d has %d people and %d posts, with room for %d more", shade.Level, len(people), count, limit)
 				}
 			}

@@ -68,7 +68,8 @@ func TestTokens(t *testing.T) {
 	} {
 		for token, want := range map[string]int{"": route.stranger, "Bearer ": route.stranger, "Bearer wrong": route.stranger, "bearer " + viewerToken: route.viewing} {
 			response := s.open(route.method, route.path, nil, "Authorization", token)
-			if response.Body.Close(); response.StatusCode != want {
+			response.Body.Close()
+			if response.StatusCode != want {
 				t.Errorf("%s %s with %q: got %d, want %d", route.method, route.path, token, response.StatusCode, want)
 			}
 		}

@@ -99,7 +99,8 @@ func pushWithRestarts(t *testing.T, data *throng.Data) {
 	signals := []syscall.Signal{syscall.SIGKILL, syscall.SIGTERM, syscall.SIGKILL}
 	sent, restarts := 0, 0
 	s.push(region, push.Options{Sent: func(posts int) {
-		if sent += posts; restarts < len(signals) && sent > region.Posts.Len()*(restarts+1)/4 {
+		sent += posts
+		if restarts < len(signals) && sent > region.Posts.Len()*(restarts+1)/4 {
 			s.settled(region.Name)
 			running.end(signals[restarts])
 			running, restarts = server.start(t), restarts+1

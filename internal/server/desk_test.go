@@ -73,7 +73,8 @@ func TestACrowdThatOutlastsTheHistoryOpensAndIsSoonOver(t *testing.T) {
 		t.Errorf("at its end the crowd is %+v, and the region is %s with %+v", gig, region.State, region.Alerts)
 	}
 	s.push(until(city, evening.Add(2*time.Hour+2*throng.Slot)), push.Options{})
-	if gig = s.eventOf("gig"); gig.Ongoing || !gig.Open || get[api.EventPage](s, town+"/events?ongoing=true").Total != 0 {
+	gig = s.eventOf("gig")
+	if gig.Ongoing || !gig.Open || get[api.EventPage](s, town+"/events?ongoing=true").Total != 0 {
 		t.Errorf("two slots later it is %+v", gig)
 	}
 	s.push(city, push.Options{})

@@ -66,7 +66,8 @@ func (s *Server) readBody(w http.ResponseWriter, r *http.Request) ([]byte, error
 		_, err = body.ReadFrom(in)
 	case "gzip":
 		var inflated io.ReadCloser
-		if inflated, err = gzip.NewReader(in); err == nil {
+		inflated, err = gzip.NewReader(in)
+		if err == nil {
 			_, err = body.ReadFrom(http.MaxBytesReader(w, inflated, limit))
 		}
 	default:

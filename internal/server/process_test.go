@@ -110,7 +110,8 @@ func (p *process) start() error {
 		return err
 	}
 	p.t.Cleanup(func() {
-		if p.end(syscall.SIGKILL); p.t.Failed() {
+		p.end(syscall.SIGKILL)
+		if p.t.Failed() {
 			lines := strings.SplitAfter(p.logged(), "\n")
 			p.t.Logf("process %d ended its log with:\n%s", p.Process.Pid, strings.Join(lines[max(0, len(lines)-25):], ""))
 		}

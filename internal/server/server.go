@@ -78,11 +78,14 @@ func Open(ctx context.Context, options Options) (_ *Server, err error) {
 		}
 		s.tls = &tls.Config{Certificates: []tls.Certificate{certificate}}
 	}
-	if s.listener, err = new(net.ListenConfig).Listen(ctx, "tcp", options.Listen); err != nil {
+	s.listener, err = new(net.ListenConfig).Listen(ctx, "tcp", options.Listen)
+	if err != nil {
 		return nil, err
 	}
-	if s.live, err = live.Open(ctx, options.Live); err == nil {
-		if err = s.openOutboxes(ctx); err != nil {
+	s.live, err = live.Open(ctx, options.Live)
+	if err == nil {
+		err = s.openOutboxes(ctx)
+		if err != nil {
 			s.live.Close()
 		}
 	}

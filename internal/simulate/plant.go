@@ -67,7 +67,8 @@ func Spots(posts *post.Posts, centre geo.Point) []geo.Point {
 	spots := map[geo.Point]bool{}
 	for i := range posts.Lat {
 		if posts.Lat[i] >= lat-reach && posts.Lat[i] <= lat+reach && geo.Distance(posts.Point(i), centre) <= CrowdRadiusM {
-			if spots[posts.Point(i)] = true; len(spots) > most {
+			spots[posts.Point(i)] = true
+			if len(spots) > most {
 				return nil
 			}
 		}

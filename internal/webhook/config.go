@@ -90,7 +90,8 @@ func (h *Hook) checkReceiver() (err error) {
 	if h.Secret == "" && h.Format == formatSlack {
 		return nil
 	}
-	if h.key, err = base64.StdEncoding.DecodeString(strings.TrimPrefix(h.Secret, secretPrefix)); err != nil || len(h.key) < minSecretBytes {
+	h.key, err = base64.StdEncoding.DecodeString(strings.TrimPrefix(h.Secret, secretPrefix))
+	if err != nil || len(h.key) < minSecretBytes {
 		return fmt.Errorf("the secret must be %d bytes or more in base64; make one with: openssl rand -base64 32", minSecretBytes)
 	}
 	return nil

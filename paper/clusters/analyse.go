@@ -112,7 +112,8 @@ func poolsOf(slots []paper.Slot, training, minWeeks int) []*pool {
 			byTime[key] = new(pool)
 		}
 		p := byTime[key]
-		if p.slots = append(p.slots, i); i < training {
+		p.slots = append(p.slots, i)
+		if i < training {
 			p.weeks++
 		}
 	}

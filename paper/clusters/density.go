@@ -30,7 +30,8 @@ func withDensity(options Options, in paper.Input, slots []paper.Slot) Options {
 	s.load(sample)
 	clouds, sizes := make([][]dbscan.Point, len(sample)), []float64{}
 	for n := range sample {
-		if clouds[n] = s.pointsOf(n, nil); len(clouds[n]) > 0 {
+		clouds[n] = s.pointsOf(n, nil)
+		if len(clouds[n]) > 0 {
 			sizes = append(sizes, float64(weightOf(clouds[n])))
 		}
 	}

@@ -104,7 +104,8 @@ func (w *worker) distance(visits []visit, members []int32, reference int, limit 
 			continue
 		}
 		away := metres(w.pattern.trees[reference].Nearest(w.points[i].Vector))
-		if millimetres += float64(w.points[i].Weight) * math.Round(away*1000); millimetres > limit {
+		millimetres += float64(w.points[i].Weight) * math.Round(away*1000)
+		if millimetres > limit {
 			break
 		}
 	}
@@ -128,7 +129,8 @@ func (w *worker) difference(i int) (d Difference, wanted bool) {
 	if i < len(w.pattern.references) {
 		reference := &w.pattern.references[i]
 		d.Reference, d.Merged = i+1, m.clusters
-		if d.Class, d.DoA = reference.compare(d.Posts); d.Class == Normal && !w.options.AllClusters {
+		d.Class, d.DoA = reference.compare(d.Posts)
+		if d.Class == Normal && !w.options.AllClusters {
 			return d, false
 		}
 		if d.Posts == 0 {
@@ -151,7 +153,8 @@ func score(differences []Difference) (total float64) {
 	}
 	for i := range differences {
 		d := &differences[i]
-		if d.excess = d.DoA; d.Class.Position() {
+		d.excess = d.DoA
+		if d.Class.Position() {
 			d.DoA += largest
 		}
 		d.DoA = paper.Round(d.DoA, decimals)

@@ -94,7 +94,8 @@ func (s packedSlot) visit(add func(unix int64, lat, lon geo.E7, count int64)) {
 	}
 	for lat, lon := int64(0), int64(0); len(rest) > 0; {
 		north, count := next(), int64(1)
-		if lat, lon = lat+north>>1, lon+next(); north&1 == 1 {
+		lat, lon = lat+north>>1, lon+next()
+		if north&1 == 1 {
 			count = max(next(), 1)
 		}
 		add(s.Start, geo.E7(lat*step), geo.E7(lon*step), count)

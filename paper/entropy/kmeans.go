@@ -31,7 +31,8 @@ func kMeans(members []member, k int) {
 		}
 		var means [maxCentroids]sphere.Vector
 		for g := range k {
-			if means[g] = sums[g].Mean(); sums[g].Weight == 0 {
+			means[g] = sums[g].Mean()
+			if sums[g].Weight == 0 {
 				means[g].Z = math.Inf(1)
 			}
 		}

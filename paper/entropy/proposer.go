@@ -45,7 +45,8 @@ func (p *proposer) Archive(ctx context.Context, in paper.Input) ([]paper.Proposa
 }
 
 func (p *proposer) Day(ctx context.Context, date clock.Date, in paper.Input) ([]paper.Proposal, error) {
-	if in = in.On(date); in.Posts.Len() == 0 {
+	in = in.On(date)
+	if in.Posts.Len() == 0 {
 		return nil, nil
 	}
 	today, err := Follow(ctx, in, p.options)

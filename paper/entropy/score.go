@@ -127,7 +127,8 @@ func (s *scorer) shown(stop Stop) []Centroid {
 func markEchoes(days []Day, weeks int) {
 	for i := 7 * weeks; i < len(days); i++ {
 		day, left := &days[i], &days[i-7*weeks]
-		if day.EchoOf = nil; left.Anomalous && left.EchoOf == nil && day.Change*left.Change < 0 {
+		day.EchoOf = nil
+		if left.Anomalous && left.EchoOf == nil && day.Change*left.Change < 0 {
 			day.EchoOf = new(left.Date)
 		}
 	}

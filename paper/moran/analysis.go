@@ -102,7 +102,8 @@ func (a *Analysis) measure(ctx context.Context, report progress.Func) error {
 	err := a.eachSegment(ctx, func(int) bool { return true }, func(segment int, s *sheet) {
 		report.Report("Measuring Moran's I", done.Add(1), int64(len(a.Segments)))
 		unplaced.Add(int64(s.unplaced))
-		if a.Segments[segment].Posts = s.total; s.total == 0 {
+		a.Segments[segment].Posts = s.total
+		if s.total == 0 {
 			return
 		}
 		for _, series := range a.Series {

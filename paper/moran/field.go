@@ -60,12 +60,14 @@ func (s *sheet) fill(from, to int64) {
 		}
 		weight := s.posts.WeightOf(row)
 		s.total += weight
-		if list = s.subjects.of(list[:0], s.posts, row); len(list) == 0 {
+		list = s.subjects.of(list[:0], s.posts, row)
+		if len(list) == 0 {
 			continue
 		}
 		s.rows = append(s.rows, row)
 		at, inside := s.net.place(row, s.posts.Point(row))
-		if inside = inside && !s.posts.Is(row, s.subjects.vague); !inside {
+		inside = inside && !s.posts.Is(row, s.subjects.vague)
+		if !inside {
 			s.unplaced += weight
 		}
 		for _, series := range list {

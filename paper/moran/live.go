@@ -48,7 +48,8 @@ func (p *proposer) Day(ctx context.Context, date clock.Date, in paper.Input) ([]
 		}
 	}
 	local, s := clock.New(in.Zone), newSheet(net, in.Posts, p.subjects(in.Posts))
-	if s.fill(local.Midnight(date), local.Midnight(date+1)); s.total == 0 {
+	s.fill(local.Midnight(date), local.Midnight(date+1))
+	if s.total == 0 {
 		return nil, nil
 	}
 	claims := p.All.extend(s.field(0))

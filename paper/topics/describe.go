@@ -123,7 +123,8 @@ func (m *Model) Links() iter.Seq[Edge] {
 // ForgetLinks frees the edges, which are most of the model's memory.
 func (m *Model) ForgetLinks() {
 	const many = 2_000_000
-	if m.graph = nil; m.Edges > many {
+	m.graph = nil
+	if m.Edges > many {
 		runtime.GC() // or the next stage would allocate on top of them
 	}
 }

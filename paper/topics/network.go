@@ -44,7 +44,8 @@ func countUses(posts *post.Posts, dropped Dropped) []usage {
 			weight := posts.WeightOf(row)
 			for _, tag := range posts.Tags.At(row) {
 				count := &counts[tag]
-				if count.uses, count.rows = count.uses+weight, count.rows+1; !count.people.Met() {
+				count.uses, count.rows = count.uses+weight, count.rows+1
+				if !count.people.Met() {
 					count.people.Add(posts, row)
 				}
 			}

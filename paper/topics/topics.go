@@ -114,7 +114,8 @@ func Fit(ctx context.Context, posts *post.Posts, options Options, report progres
 	}
 	m.nodes, m.nodeOf = chooseNodes(posts, m.Dropped, options)
 	var err error
-	if m.graph, m.Edges, err = m.indexPosts().connect(ctx, report); err != nil {
+	m.graph, m.Edges, err = m.indexPosts().connect(ctx, report)
+	if err != nil {
 		return nil, err
 	}
 	report.Report("Finding topics", 0, 0)

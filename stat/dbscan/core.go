@@ -60,7 +60,8 @@ func (c *Clusterer) isCore(at sphere.Vector, around *block, unseen int) bool {
 	for _, i := range nearestRowsFirst {
 		row := around[i]
 		missing -= c.weightNear(at, c.pointsIn(row))
-		if unseen -= c.before[row.to] - c.before[row.from]; missing <= 0 || missing > unseen {
+		unseen -= c.before[row.to] - c.before[row.from]
+		if missing <= 0 || missing > unseen {
 			break
 		}
 	}
@@ -84,7 +85,8 @@ func (c *Clusterer) decide(h *hub, from, to int32, candidates []Point, missing i
 		box.Extend(p.Vector)
 	}
 	doubtful, sure, possible := c.sift(candidates, box)
-	if missing -= sure; missing <= 0 {
+	missing -= sure
+	if missing <= 0 {
 		c.promote(h, from, to)
 	} else if missing <= possible {
 		c.decideHalves(h, from, to, box, doubtful, missing)

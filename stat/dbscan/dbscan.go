@@ -134,7 +134,8 @@ func (c *Clusterer) label() {
 	}
 	for i := range c.hubs {
 		h := &c.hubs[i]
-		if h.label = c.hubs[h.parent].label; int(h.parent) == i {
+		h.label = c.hubs[h.parent].label
+		if int(h.parent) == i {
 			h.label = int32(c.result.Clusters)
 			c.result.Clusters++
 		}

@@ -145,7 +145,8 @@ func TestAgreesWithTheDefinitionInAnyOrder(t *testing.T) {
 		}
 		slices.Reverse(points)
 		reversed, err := dbscan.Cluster(points, options)
-		if slices.Reverse(reversed.Labels); err != nil || !slices.Equal(reversed.Labels, got.Labels) {
+		slices.Reverse(reversed.Labels)
+		if err != nil || !slices.Equal(reversed.Labels, got.Labels) {
 			t.Fatalf("round %d: the labels depend on the order (%v)", round, err)
 		}
 	}

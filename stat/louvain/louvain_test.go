@@ -36,7 +36,8 @@ func TestAgainstIgraph(t *testing.T) {
 		}
 	}
 	text, err := os.ReadFile("testdata/modularity.json")
-	if err = errors.Join(err, json.Unmarshal(text, &oracle)); err != nil || len(oracle.Cases) == 0 {
+	err = errors.Join(err, json.Unmarshal(text, &oracle))
+	if err != nil || len(oracle.Cases) == 0 {
 		t.Fatalf("no cases: %v", err)
 	}
 	for _, c := range oracle.Cases {

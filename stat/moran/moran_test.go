@@ -47,7 +47,8 @@ func newPattern(rows, cols int, contiguity moran.Contiguity, weights moran.Weigh
 func TestAgreesWithPySALAndSpdep(t *testing.T) {
 	var oracle struct{ Cases []oracleCase }
 	text, err := os.ReadFile("testdata/moran.json")
-	if err = errors.Join(err, json.Unmarshal(text, &oracle)); err != nil || len(oracle.Cases) == 0 {
+	err = errors.Join(err, json.Unmarshal(text, &oracle))
+	if err != nil || len(oracle.Cases) == 0 {
 		t.Fatalf("no cases: %v", err)
 	}
 	for _, c := range oracle.Cases {

@@ -31,7 +31,8 @@ func newAliasTable(weights []float64) aliasTable {
 		taker, giver := small[0], large[0]
 		small = small[1:]
 		table[taker] = aliasSlot{own: uint32(share[taker] * math.MaxUint32), other: giver}
-		if share[giver] -= 1 - share[taker]; share[giver] < 1 {
+		share[giver] -= 1 - share[taker]
+		if share[giver] < 1 {
 			small, large = append(small, giver), large[1:]
 		}
 	}

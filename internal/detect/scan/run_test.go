@@ -28,7 +28,8 @@ func TestRunFindsTheBestStart(t *testing.T) {
 			for _, size := range sizes {
 				var sum float32
 				for at := slot; at >= 0; at-- {
-					if sum += (size.log*counts[at] - size.step*2) / unit; sum > best {
+					sum += (size.log*counts[at] - size.step*2) / unit
+					if sum > best {
 						best, from = sum, at
 					}
 				}

@@ -238,7 +238,8 @@ func looksLikeLines(head []byte) bool {
 	}
 	tried := 0
 	for line := range bytes.Lines(head) {
-		if line = bytes.TrimRight(line, " \r\n"); len(line) == 0 {
+		line = bytes.TrimRight(line, " \r\n")
+		if len(line) == 0 {
 			continue
 		}
 		if line[0] == '{' && valueEnd(line, 0, 0) == len(line) {
