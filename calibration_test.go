@@ -8,10 +8,10 @@ import (
 	"time"
 
 	"github.com/throng/throng"
+	"github.com/throng/throng/evaluate"
 	"github.com/throng/throng/internal/datasets"
-	"github.com/throng/throng/internal/evaluate"
-	"github.com/throng/throng/internal/simulate"
 	"github.com/throng/throng/post"
+	"github.com/throng/throng/simulate"
 )
 
 // checkRates runs event-free cities and checks that recurrence means what it says: from 0.5 to

@@ -24,7 +24,7 @@ type (
 func DefaultClustersOptions() ClustersOptions { return clusters.DefaultOptions() }
 
 // ClustersResult is what [Clusters] found. Its events are each day's strongest
-// runs of outliers, scored by their posts beyond the fences.
+// runs of outliers. An event's score is its posts beyond the fences, and a day's its Degree of Anomaly.
 type ClustersResult struct {
 	Result
 	Clusters []ClustersAnalysis `json:"clusters"` // one for each region

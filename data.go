@@ -7,9 +7,9 @@ import (
 	"time"
 
 	"github.com/throng/throng/geo"
-	"github.com/throng/throng/internal/progress"
 	"github.com/throng/throng/paper"
 	"github.com/throng/throng/post"
+	"github.com/throng/throng/progress"
 	"github.com/throng/throng/read"
 )
 

@@ -15,9 +15,6 @@ import (
 // Slot is the step in which time is judged.
 const Slot = clock.SlotSeconds * time.Second
 
-// DensityCell is a map cell with its count.
-type DensityCell = detect.DensityCell
-
 // ErrSnapshotVersion says that a snapshot is from another version of Throng.
 // Snapshots are a cache: feed the posts to a new Detector instead.
 var ErrSnapshotVersion = detect.ErrSnapshotVersion
@@ -124,4 +121,4 @@ func (d *Detector) Days() []Day { return d.live.ScoredDays() }
 func (d *Detector) Timeline() *Curve { return d.live.Timeline() }
 
 // Density returns the map cells that at least three people have lately posted from. It changes at each midnight.
-func (d *Detector) Density() []DensityCell { return d.live.Density() }
+func (d *Detector) Density() []event.DensityCell { return d.live.Density() }

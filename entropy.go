@@ -30,7 +30,8 @@ const (
 func DefaultEntropyOptions() EntropyOptions { return entropy.DefaultOptions() }
 
 // EntropyResult is what [Entropy] found. Its events are the anomalous days that are
-// no echoes, scored in bits. They have no kind, since entropy cannot tell more from fewer.
+// no echoes. The score of an event or a day is how many bits the entropy moved.
+// They have no kind, since entropy cannot tell more from fewer.
 type EntropyResult struct {
 	Result
 	Entropy []EntropyAnalysis `json:"entropy"` // one for each region

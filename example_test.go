@@ -4,9 +4,12 @@ import (
 	"context"
 	"fmt"
 	"log"
+	"slices"
+	"strings"
 	"time"
 
 	"github.com/throng/throng"
+	"github.com/throng/throng/event"
 )
 
 // month makes up a post every five minutes on one of ten corners of Lisbon, and one concert.
@@ -56,4 +59,135 @@ func ExampleDetector() {
 	// Output:
 	// 20:15 opened 15 [fado]
 	// 20:30 updated 30 [fado]
+}
+
+// lisbon is the month as data.
+func lisbon() *throng.Data {
+	data, err := throng.NewData(month(), throng.DefaultReadOptions())
+	if err != nil {
+		log.Fatal(err)
+	}
+	return data
+}
+
+// town is six weeks of a small simulated city, with one concert.
+func town() *throng.Data {
+	options := throng.DefaultSimulateOptions()
+	options.PostsPerDay, options.Events = 800, 1
+	city, err := throng.Simulate(context.Background(), options)
+	if err != nil {
+		log.Fatal(err)
+	}
+	data, err := throng.NewData(city.Posts, throng.ReadOptions{Zone: city.Zone})
+	if err != nil {
+		log.Fatal(err)
+	}
+	return data
+}
+
+func ExampleReadFrom() {
+	export := strings.NewReader("Date/Time,Latitude,Longitude\n2025-01-06 10:00,38.71,-9.14\n2025-01-06 10:05,,\n")
+	data, err := throng.ReadFrom(context.Background(), "export.csv", export, throng.DefaultReadOptions())
+	if err != nil {
+		log.Fatal(err)
+	}
+	fmt.Println(data.Regions[0].Zone, data.Input.Posts, data.Input.Skipped)
+	// Output: Europe/Lisbon 1 map[no coordinates:1]
+}
+
+func ExampleInspect() {
+	inspection, err := throng.Inspect(context.Background(), []string{"testdata/example.csv"}, throng.DefaultReadOptions())
+	if err != nil {
+		log.Fatal(err)
+	}
+	fmt.Println(inspection.Regions[0].Name, inspection.Regions[0].Posts, inspection.Skipped[0].Reason, "on line", inspection.Skipped[0].Line)
+	// Output: lisbon 2 no coordinates on line 3
+}
+
+func ExampleDetect_whatIsNew() {
+	options := throng.DefaultDetectOptions()
+	options.Selection = throng.Selection{Since: "7d", Kinds: []event.Kind{event.Surge}}
+	for range 2 {
+		result, err := throng.Detect(context.Background(), lisbon(), options)
+		if err != nil {
+			log.Fatal(err)
+		}
+		fmt.Printf("%d %q\n", result.Events[0].Observed, result.Events[0].Status)
+		options.Previous = result
+	}
+	// Output:
+	// 90 ""
+	// 90 "same"
+}
+
+func ExampleData_Members() {
+	var export strings.Builder
+	export.WriteString("time,lat,lon\n")
+	for posts, i := month(), 0; i < posts.Len(); i++ {
+		fmt.Fprintf(&export, "%d,%v,%v\n", posts.Time[i], posts.Point(i).Lat, posts.Point(i).Lon)
+	}
+	data, err := throng.ReadFrom(context.Background(), "export.csv", strings.NewReader(export.String()), throng.ReadOptions{Load: throng.LoadRows})
+	if err != nil {
+		log.Fatal(err)
+	}
+	result, err := throng.Detect(context.Background(), data, throng.DefaultDetectOptions())
+	if err != nil {
+		log.Fatal(err)
+	}
+	header, rows, err := data.Members(result.Events)
+	if err != nil {
+		log.Fatal(err)
+	}
+	fmt.Println(header, len(slices.Collect(rows)))
+	// Output: [event time lat lon] 90
+}
+
+func ExamplePlaces() {
+	options := throng.PlacesOptions{DetectOptions: throng.DefaultDetectOptions()}
+	options.Places = []throng.Place{{Name: "The Arena", Centre: throng.Point{Lat: 38.768, Lon: -9.094}, RadiusM: 100}}
+	result, err := throng.Places(context.Background(), lisbon(), options)
+	if err != nil {
+		log.Fatal(err)
+	}
+	fmt.Println(result.Places[0].Name, result.Places[0].Events, result.Places[0].Typical.Start)
+	// Output: The Arena 1 20:00
+}
+
+func ExampleEntropy() {
+	result, err := throng.Entropy(context.Background(), town(), throng.DefaultEntropyOptions())
+	if err != nil {
+		log.Fatal(err)
+	}
+	unscored := slices.IndexFunc(result.Entropy[0].Days, func(day throng.EntropyDay) bool { return day.Score != nil })
+	fmt.Println("the first", unscored, "of", len(result.Days), "days fill the window")
+	// Output: the first 28 of 42 days fill the window
+}
+
+func ExampleClusters() {
+	result, err := throng.Clusters(context.Background(), town(), throng.DefaultClustersOptions())
+	if err != nil {
+		log.Fatal(err)
+	}
+	fmt.Println(result.Events[0].Start.Format("2 Jan"), result.Events[0].Kind)
+	// Output: 14 Feb surge
+}
+
+func ExampleTopics() {
+	result, err := throng.Topics(context.Background(), town(), throng.DefaultTopicsOptions())
+	if err != nil {
+		log.Fatal(err)
+	}
+	fmt.Println(result.Networks[0].Topics[0].Label)
+	// Output: #commute #metro #train
+}
+
+func ExampleMoran() {
+	options := throng.DefaultMoranOptions()
+	options.Topic = "concert"
+	result, err := throng.Moran(context.Background(), town(), options)
+	if err != nil {
+		log.Fatal(err)
+	}
+	fmt.Println(result.Events[0].Start.Format("2 Jan"), result.Events[0].Place)
+	// Output: 14 Feb 0.9 km south of Heinersdorf
 }

@@ -9,7 +9,7 @@ import (
 	"slices"
 	"strconv"
 
-	"github.com/throng/throng/internal/clock"
+	"github.com/throng/throng/event"
 	"github.com/throng/throng/internal/parallel"
 	"github.com/throng/throng/paper"
 	"github.com/throng/throng/paper/moran"
@@ -58,7 +58,7 @@ func (o MoranOptions) Validate() error {
 	return cmp.Or(o.Model.Validate(), o.Pattern.Validate(), err)
 }
 
-func (o MoranOptions) date() (date clock.Date, err error) {
+func (o MoranOptions) date() (date event.Date, err error) {
 	if o.Date != "" && date.UnmarshalText([]byte(o.Date)) != nil {
 		return 0, fmt.Errorf("%q is not a date such as 2017-09-10", o.Date)
 	}

@@ -11,9 +11,9 @@ import (
 const Schema = 1
 
 type (
-	// Event is one happening: when, where, what and how sure.
+	// Event is one happening: when, where, what and how sure. Its fields are those of [event.Event].
 	Event = event.Event
-	// Day says how unusual a date was for a region as a whole.
+	// Day says how unusual a date was for a region as a whole. Its fields are those of [event.Day].
 	Day = event.Day
 	// Gap is a span with no posts where many were due.
 	Gap = event.Gap
@@ -23,11 +23,14 @@ type (
 	Curve = event.Curve
 	// Change is news from a Detector: an event or a gap has opened, grown or closed.
 	Change = event.Change
-	// Known is a happening that the user knows of.
+	// Known is a happening that the user knows of. Its fields are those of [event.Known].
 	Known = event.Known
 )
 
-// Result is what a detection found. The published methods embed it in results of their own.
+// Result is what a detection found. An event's score is the natural logarithm of its recurrence in days. A
+// day's is how far its volume, shape, places and tags are from those of the other days.
+//
+// The published methods embed it in results of their own, with their own scores.
 type Result struct {
 	Schema   int          `json:"schema"`
 	Input    Input        `json:"input"`

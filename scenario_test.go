@@ -12,9 +12,9 @@ import (
 	"github.com/throng/throng"
 	"github.com/throng/throng/event"
 	"github.com/throng/throng/geo"
-	"github.com/throng/throng/internal/simulate"
 	"github.com/throng/throng/internal/towntest"
 	"github.com/throng/throng/post"
+	"github.com/throng/throng/simulate"
 	"github.com/throng/throng/stat/negbin"
 )
 

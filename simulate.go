@@ -3,7 +3,7 @@ package throng
 import (
 	"context"
 
-	"github.com/throng/throng/internal/simulate"
+	"github.com/throng/throng/simulate"
 )
 
 type (

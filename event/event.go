@@ -3,8 +3,6 @@ package event
 
 import (
 	"time"
-
-	"github.com/throng/throng/internal/clock"
 )
 
 // Kind says in what way an event departs from the usual.
@@ -78,7 +76,8 @@ type Event struct {
 	Observed int     `json:"observed"`
 	Expected float64 `json:"expected"`
 	Unit     string  `json:"unit"`
-	// Score is the natural logarithm of the recurrence in days, before its cap.
+	// Score is, from Detect or a Detector, the natural logarithm of the recurrence in days, before its cap.
+	// The result of a published method says what its own scores are. Scores of different kinds of result do not compare.
 	Score float64 `json:"score"`
 	// RecurrenceDays says that chance alone gives an event this strong once in so many days.
 	RecurrenceDays float64 `json:"recurrence_days"`
@@ -143,9 +142,10 @@ type Curve struct {
 
 // Day says how unusual a date was for the region as a whole.
 type Day struct {
-	Region string     `json:"region"`
-	Date   clock.Date `json:"date"`
-	Score  *float64   `json:"score"` // nil where the day cannot be judged
+	Region string `json:"region"`
+	Date   Date   `json:"date"`
+	// Score is as the result's type says, or nil where the day cannot be judged.
+	Score *float64 `json:"score"`
 	// Parts holds what the score is made of: "volume", "shape", "place" and "tags".
 	Parts map[string]float64 `json:"parts,omitempty"`
 	// Why says in a sentence how the day differed from the usual.

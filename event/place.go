@@ -1,7 +1,5 @@
 package event
 
-import "github.com/throng/throng/internal/clock"
-
 // Site is a place with its record of events.
 type Site struct {
 	Name     string  `json:"name"`
@@ -44,9 +42,9 @@ type Profile struct {
 	RadiusM float64 `json:"radius_m"`
 
 	// Observed has 24 hours for each date from First on, and Usual the usual total of each of those dates.
-	First    clock.Date `json:"first"`
-	Observed []int      `json:"observed"`
-	Usual    []float64  `json:"usual"`
+	First    Date      `json:"first"`
+	Observed []int     `json:"observed"`
+	Usual    []float64 `json:"usual"`
 	// Week is the ordinary count in each hour from Monday 00:00. It gives the shape of a usual day.
 	Week []float64 `json:"week"`
 	// Ahead is the count to expect in each hour of the seven dates after the last.
@@ -75,3 +73,10 @@ const (
 	NoneSeen  Verdict = "none seen"
 	NotJudged Verdict = "not judged"
 )
+
+// DensityCell is a map cell with its count.
+type DensityCell struct {
+	Lat   float64 `json:"lat"`
+	Lon   float64 `json:"lon"`
+	Count int     `json:"count"`
+}

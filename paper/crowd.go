@@ -2,25 +2,16 @@ package paper
 
 import (
 	"iter"
-	"slices"
 
 	"github.com/throng/throng/post"
 )
 
-// MinCrowd is how many people a surge needs, and how many must be usual for a lull.
-const MinCrowd = 5
-
-// IsCrowd reports whether MinCrowd people are behind the rows. A post with no author is a person of its own.
+// IsCrowd reports whether a crowd of different people is behind the rows.
 func IsCrowd(posts *post.Posts, rows iter.Seq[int]) bool {
-	var authors []uint64
-	people := 0
+	var people post.Quorum
 	for row := range rows {
-		if author := posts.AuthorOf(row); author == 0 {
-			people += posts.WeightOf(row)
-		} else if !slices.Contains(authors, author) {
-			authors, people = append(authors, author), people+1
-		}
-		if people >= MinCrowd {
+		people.Add(posts, row)
+		if people.IsCrowd() {
 			return true
 		}
 	}

@@ -8,8 +8,8 @@ import (
 	"encoding"
 	"time"
 
+	"github.com/throng/throng/event"
 	"github.com/throng/throng/geo"
-	"github.com/throng/throng/internal/clock"
 	"github.com/throng/throng/post"
 )
 
@@ -29,7 +29,7 @@ type Proposer interface {
 	// Day proposes for a day that has just ended, from that day's posts and what
 	// it kept of earlier calls. Dates only increase, and may skip. The numbering
 	// of tags and the extent may differ from call to call.
-	Day(ctx context.Context, date clock.Date, in Input) ([]Proposal, error)
+	Day(ctx context.Context, date event.Date, in Input) ([]Proposal, error)
 
 	// What Day has kept goes into the detector's snapshot. It must stay small
 	// however long the history, and a restored proposer must go on identically.

@@ -7,13 +7,13 @@ import (
 
 	"gonum.org/v1/gonum/stat"
 
+	"github.com/throng/throng/event"
 	"github.com/throng/throng/geo"
-	"github.com/throng/throng/internal/clock"
 )
 
 // RankedDay is a date's place among a method's scores.
 type RankedDay struct {
-	Date      clock.Date `json:"date"`
+	Date      event.Date `json:"date"`
 	Score     *float64   `json:"score"`           // nil where the day cannot be judged
 	Rank      int        `json:"rank,omitempty"`  // 1 is the highest score
 	Trend     float64    `json:"trend,omitempty"` // the fitted curve at this rank

@@ -4,12 +4,12 @@ import (
 	"math"
 	"testing"
 
-	"github.com/throng/throng/internal/clock"
+	"github.com/throng/throng/event"
 )
 
 func daysOf(scores ...float64) (days []*RankedDay) {
 	for i, score := range scores {
-		days = append(days, &RankedDay{Date: clock.Date(i), Score: new(score)})
+		days = append(days, &RankedDay{Date: event.Date(i), Score: new(score)})
 	}
 	return days
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/throng/throng/event"
 	"github.com/throng/throng/internal/clock"
 	"github.com/throng/throng/post"
 	"github.com/throng/throng/stat/sphere"
@@ -14,7 +15,7 @@ const day = clock.SecondsPerDay * time.Second
 
 // Slot is a stretch of one local date, and the rows of the posts made in it.
 type Slot struct {
-	Date       clock.Date
+	Date       event.Date
 	Second     int   // what the clock showed at its start, in seconds since midnight
 	Start, End int64 // Unix seconds; End is exclusive
 	From, To   int
@@ -29,7 +30,7 @@ func ValidateSlot(length time.Duration) error {
 }
 
 // Dates returns the local dates of the first and the last post. There must be one.
-func (in Input) Dates() (first, last clock.Date) {
+func (in Input) Dates() (first, last event.Date) {
 	local := clock.New(in.Zone)
 	return local.Date(in.Posts.Time[0]), local.Date(in.Posts.Time[in.Posts.Len()-1])
 }
@@ -87,7 +88,7 @@ func Vague(length time.Duration) post.Flag {
 }
 
 // On returns the posts of one local date.
-func (in Input) On(date clock.Date) Input {
+func (in Input) On(date event.Date) Input {
 	local := clock.New(in.Zone)
 	in.Posts = in.Posts.Between(local.Midnight(date), local.Midnight(date+1))
 	return in

@@ -1,49 +1,53 @@
 package post
 
-// Quorum tells whether MinAuthors different people are behind something. A post
+import "slices"
+
+// Quorum tells whether a few different people are behind something. A post
 // with no author counts as a person of its own. The zero value is ready to use.
 type Quorum struct {
-	seen  [MinAuthors - 1]uint64
+	seen  [MinCrowd - 1]uint64
 	count int
 }
 
-// Add counts row i of the posts.
-func (q *Quorum) Add(p *Posts, i int) {
-	if q.Met() {
-		return
-	}
-	if author := p.AuthorOf(i); author != 0 {
-		q.addAuthor(author)
-	} else {
-		q.count += p.WeightOf(i)
-	}
-}
+// MinCrowd is how many people make a crowd.
+const MinCrowd = 5
 
-func (q *Quorum) addAuthor(author uint64) {
-	for _, seen := range q.seen {
-		if seen == author {
-			return
+// Add counts row i of the posts.
+func (q *Quorum) Add(p *Posts, i int) { q.AddAuthor(p.AuthorOf(i), p.WeightOf(i)) }
+
+// AddAuthor counts an author or, if that is 0, so many people who have none.
+func (q *Quorum) AddAuthor(author uint64, posts int) {
+	switch {
+	case q.IsCrowd():
+	case author == 0:
+		q.count += posts
+	case !slices.Contains(q.seen[:], author):
+		if q.count < len(q.seen) {
+			q.seen[q.count] = author
 		}
+		q.count++
 	}
-	if q.count < len(q.seen) {
-		q.seen[q.count] = author
-	}
-	q.count++
 }
 
 // Merge adds the people of another quorum.
 func (q *Quorum) Merge(other Quorum) {
+	if other.IsCrowd() {
+		q.count = other.count
+	}
 	for _, author := range other.seen {
 		if author != 0 {
-			q.addAuthor(author)
+			q.AddAuthor(author, 1)
 			other.count--
 		}
 	}
-	q.count += other.count
+	q.AddAuthor(0, other.count)
 }
 
-// Met reports whether enough people have been counted.
+// Met reports whether there are MinAuthors, so that what they share may be shown.
 func (q *Quorum) Met() bool { return q.count >= MinAuthors }
+
+// IsCrowd reports whether there are MinCrowd.
+func (q *Quorum) IsCrowd() bool { return q.count >= MinCrowd }
 
 // Dominated reports whether over two thirds of the authors are one, by Boyer and Moore's vote.
 func Dominated(authors []uint64) bool {

@@ -5,7 +5,7 @@ import (
 	"sync"
 
 	"github.com/throng/throng/internal/parallel"
-	"github.com/throng/throng/internal/progress"
+	"github.com/throng/throng/progress"
 	"github.com/throng/throng/read/internal/convert"
 	"github.com/throng/throng/read/internal/table"
 )

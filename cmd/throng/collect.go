@@ -13,7 +13,7 @@ import (
 	"github.com/throng/throng/geo"
 	"github.com/throng/throng/internal/collect"
 	"github.com/throng/throng/internal/region"
-	"github.com/throng/throng/internal/report"
+	"github.com/throng/throng/internal/words"
 	"github.com/throng/throng/read"
 )
 
@@ -201,7 +201,7 @@ func (f *collectFlags) run(cmd *cobra.Command, newFeed func(*time.Location, geo.
 	case err == nil, f.every > 0 && errors.Is(err, context.Canceled): // that is how polling ends
 		return nil
 	default:
-		return errors.New(report.Harmless(err.Error())) // it may quote the feed
+		return errors.New(words.Harmless(err.Error())) // it may quote the feed
 	}
 }
 
@@ -221,7 +221,7 @@ func printPoll(cmd *cobra.Command, poll collect.Poll, zone *time.Location) {
 	for _, gap := range poll.Gaps {
 		cmd.PrintErrf("Gap from %s to %s: %s\n", local(gap.Start), local(gap.End), gap.Reason)
 	}
-	line := "Collected " + report.Plural(poll.Stored, "new post") + ", up to " + local(poll.Through)
+	line := "Collected " + words.Plural(poll.Stored, "new post") + ", up to " + local(poll.Through)
 	if len(poll.Skipped) > 0 {
 		line += "; skipped: " + listSkipped(poll.Skipped)
 	}
@@ -231,5 +231,5 @@ func printPoll(cmd *cobra.Command, poll collect.Poll, zone *time.Location) {
 	if poll.Outage != nil {
 		line += "; the rest waits for the next poll, as " + poll.Outage.Error()
 	}
-	cmd.PrintErrln(report.Harmless(line))
+	cmd.PrintErrln(words.Harmless(line))
 }

@@ -7,8 +7,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/throng/throng"
-	"github.com/throng/throng/internal/evaluate"
-	"github.com/throng/throng/internal/report"
+	"github.com/throng/throng/evaluate"
+	"github.com/throng/throng/internal/words"
+	"github.com/throng/throng/report"
 )
 
 const (
@@ -81,7 +82,7 @@ func demoData(s *throng.Simulation) (*throng.Data, error) {
 	}
 	data.Regions[0].Name = demoRegion
 	data.Notes = []string{fmt.Sprintf("This city is simulated: %s, with %s planted in them. Only the place names are real.",
-		report.Plural(data.Input.Posts, "made-up post"), report.Plural(len(s.Known), "event"))}
+		words.Plural(data.Input.Posts, "made-up post"), words.Plural(len(s.Known), "event"))}
 	return data, nil
 }
 
@@ -94,7 +95,7 @@ func demoVerdict(result *throng.Result, planted []throng.Known) string {
 		}
 	}
 	verdict := fmt.Sprintf("Found %d of %s, and %s.",
-		len(planted)-len(missed), report.Plural(len(planted), "planted event"), report.Plural(score.OtherEvents, "other"))
+		len(planted)-len(missed), words.Plural(len(planted), "planted event"), words.Plural(score.OtherEvents, "other"))
 	if len(missed) > 0 {
 		verdict += " Missed: " + strings.Join(missed, ", ") + "."
 	}

@@ -10,7 +10,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/throng/throng"
-	"github.com/throng/throng/internal/report"
+	"github.com/throng/throng/report"
 )
 
 func newDetectCommand() *cobra.Command {
@@ -40,20 +40,14 @@ time could be judged.`,
 
 // detectDocument detects. For a page, it also measures the places and runs the published methods.
 func detectDocument(cmd *cobra.Command, data *throng.Data, options throng.DetectOptions, format report.Format, top int) (*throng.Result, report.Document, error) {
-	if format != report.FormatHTML {
-		result, err := throng.Detect(cmd.Context(), data, options)
-		if err != nil {
-			return nil, report.Document{}, err
-		}
-		return result, report.Detection(result, data, top), nil
+	if format == report.FormatHTML {
+		return report.Full(cmd.Context(), data, options, top)
 	}
-	places, err := throng.Places(cmd.Context(), data, throng.PlacesOptions{DetectOptions: options, Profiles: report.ProfilesFor(data)})
+	result, err := throng.Detect(cmd.Context(), data, options)
 	if err != nil {
 		return nil, report.Document{}, err
 	}
-	document := report.Detection(&places.Result, data, top)
-	document.Page.Places = places
-	return &places.Result, document, addPictures(cmd.Context(), document.Page, options)
+	return result, report.Detection(result, data, top), nil
 }
 
 // detection is what the commands that report a detection share.

@@ -4,7 +4,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/throng/throng"
-	"github.com/throng/throng/internal/report"
+	"github.com/throng/throng/report"
 )
 
 func newEntropyCommand() *cobra.Command {

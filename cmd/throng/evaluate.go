@@ -10,8 +10,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/throng/throng"
-	"github.com/throng/throng/internal/evaluate"
-	"github.com/throng/throng/internal/report"
+	"github.com/throng/throng/evaluate"
+	"github.com/throng/throng/report"
 )
 
 func newEvaluateCommand() *cobra.Command {

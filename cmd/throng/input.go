@@ -16,7 +16,7 @@ import (
 
 	"github.com/throng/throng"
 	"github.com/throng/throng/geo"
-	"github.com/throng/throng/internal/report"
+	"github.com/throng/throng/internal/words"
 	"github.com/throng/throng/read"
 )
 
@@ -161,7 +161,7 @@ func withRejects(cmd *cobra.Command, path string, options throng.ReadOptions, us
 	writeErr := writeWhole(cmd.Context(), path, 0o600, func(file io.Writer) error {
 		rejects := csv.NewWriter(file)
 		options.OnSkip = func(s throng.Skip) error {
-			return rejects.Write([]string{report.Inert(s.File), strconv.Itoa(s.Line), s.Reason, report.Inert(s.Row)})
+			return rejects.Write([]string{words.Inert(s.File), strconv.Itoa(s.Line), s.Reason, words.Inert(s.Row)})
 		}
 		readErr = rejects.Write([]string{"file", "line", "reason", "row"})
 		if readErr == nil {

@@ -4,7 +4,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/throng/throng"
-	"github.com/throng/throng/internal/report"
+	"github.com/throng/throng/report"
 )
 
 // methodFlags are the flags that the commands of the published methods share.

@@ -10,7 +10,7 @@ import (
 
 	"github.com/throng/throng"
 	"github.com/throng/throng/geo"
-	"github.com/throng/throng/internal/report"
+	"github.com/throng/throng/report"
 )
 
 func newMoranCommand() *cobra.Command {

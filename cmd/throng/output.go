@@ -12,7 +12,8 @@ import (
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
 
-	"github.com/throng/throng/internal/report"
+	"github.com/throng/throng/internal/words"
+	"github.com/throng/throng/report"
 )
 
 // outputFlags choose the form of a command's result and where it goes. Set the
@@ -163,6 +164,6 @@ func (o *outputFlags) write(cmd *cobra.Command, document report.Document) error 
 
 func printNotes(cmd *cobra.Command, notes []string) {
 	for _, note := range notes {
-		cmd.PrintErrln("Note:", report.Harmless(note))
+		cmd.PrintErrln("Note:", words.Harmless(note))
 	}
 }

@@ -15,7 +15,7 @@ import (
 	"github.com/throng/throng/internal/api"
 	"github.com/throng/throng/internal/client"
 	"github.com/throng/throng/internal/push"
-	"github.com/throng/throng/internal/report"
+	"github.com/throng/throng/internal/words"
 )
 
 const slowestReplay = 0.1
@@ -145,16 +145,16 @@ func slug(name string) string {
 
 func describePush(summary push.Summary) string {
 	region := summary.Region
-	line := fmt.Sprintf("%s: sent %s; the server has %s", region.Name, report.Plural(summary.Accepted, "post"), report.Count(region.Posts))
+	line := fmt.Sprintf("%s: sent %s; the server has %s", region.Name, words.Plural(summary.Accepted, "post"), words.Count(region.Posts))
 	if region.JudgedUntil != nil {
 		line += " and has judged until " + region.JudgedUntil.Format(time.RFC3339)
 	}
-	line += fmt.Sprintf(". Among those sent: %s, %s late.", report.Plural(summary.Repeats, "repeat"), report.Count(summary.Late))
+	line += fmt.Sprintf(". Among those sent: %s, %s late.", words.Plural(summary.Repeats, "repeat"), words.Count(summary.Late))
 	if len(summary.Skipped) > 0 {
 		line += " It skipped: " + listSkipped(summary.Skipped) + "."
 	}
 	if summary.Passed > 0 {
-		line += fmt.Sprintf(" Left out %s from a time that was already judged; if they are new, send them with --late.", report.Plural(summary.Passed, "post"))
+		line += fmt.Sprintf(" Left out %s from a time that was already judged; if they are new, send them with --late.", words.Plural(summary.Passed, "post"))
 	}
 	line += " It is " + string(region.State)
 	if region.Reason != "" {
@@ -164,5 +164,5 @@ func describePush(summary push.Summary) string {
 	if len(region.Holes) > 0 {
 		line += " Also, " + region.Problem + "."
 	}
-	return report.Harmless(line)
+	return words.Harmless(line)
 }

@@ -8,7 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/throng/throng/internal/client"
-	"github.com/throng/throng/internal/report"
+	"github.com/throng/throng/internal/words"
 )
 
 const tokenVariable = "THRONG_TOKEN"
@@ -30,7 +30,7 @@ func (f *remoteFlags) connect(cmd *cobra.Command) (*client.Client, error) {
 		Server: f.server, Token: token, CAFile: f.caFile,
 		OnRetry: func(err error, pause time.Duration) {
 			if pause >= time.Second { // a blip is not worth a line
-				fmt.Fprintf(cmd.ErrOrStderr(), "Trying again in %v: %s\n", pause, report.Harmless(err.Error()))
+				fmt.Fprintf(cmd.ErrOrStderr(), "Trying again in %v: %s\n", pause, words.Harmless(err.Error()))
 			}
 		},
 	})

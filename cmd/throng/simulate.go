@@ -12,9 +12,9 @@ import (
 
 	"github.com/throng/throng"
 	"github.com/throng/throng/internal/clock"
-	"github.com/throng/throng/internal/known"
 	"github.com/throng/throng/internal/region"
-	"github.com/throng/throng/internal/report"
+	"github.com/throng/throng/internal/words"
+	"github.com/throng/throng/report"
 )
 
 func newSimulateCommand() *cobra.Command {
@@ -77,14 +77,14 @@ func writeSimulation(cmd *cobra.Command, s *throng.Simulation, postsPath, knownP
 		if err := writeWhole(ctx, postsPath, 0o666, func(w io.Writer) error { return s.WriteCSV(ctx, w) }); err != nil {
 			return err
 		}
-		cmd.PrintErrf("Wrote %s to %s\n", report.Plural(s.Posts.Len(), "made-up post"), postsPath)
+		cmd.PrintErrf("Wrote %s to %s\n", words.Plural(s.Posts.Len(), "made-up post"), postsPath)
 	}
 	if knownPath == "" {
 		return nil
 	}
-	err := writeWhole(ctx, knownPath, 0o666, func(w io.Writer) error { return known.Write(w, s.Known) })
+	err := writeWhole(ctx, knownPath, 0o666, s.WriteKnown)
 	if err == nil {
-		cmd.PrintErrf("Wrote %s to %s\n", report.Plural(len(s.Known), "planted event"), knownPath)
+		cmd.PrintErrf("Wrote %s to %s\n", words.Plural(len(s.Known), "planted event"), knownPath)
 	}
 	return err
 }

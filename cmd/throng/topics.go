@@ -14,7 +14,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/throng/throng"
-	"github.com/throng/throng/internal/report"
+	"github.com/throng/throng/report"
 )
 
 type topicsCommand struct {

@@ -150,10 +150,10 @@ type Report struct {
 	throng.Result
 	Open []string `json:"open" doc:"The ids of the events that have not closed"`
 	// Handling is by the ids of the events that have any.
-	Handling map[string]Handling  `json:"handling"`
-	Total    int                  `json:"total" doc:"How many events there are. The report holds the strongest and the latest"`
-	Verdicts Verdicts             `json:"verdicts"`
-	Density  []throng.DensityCell `json:"-"`
+	Handling map[string]Handling `json:"handling"`
+	Total    int                 `json:"total" doc:"How many events there are. The report holds the strongest and the latest"`
+	Verdicts Verdicts            `json:"verdicts"`
+	Density  []event.DensityCell `json:"-"`
 }
 
 // Places is a region's events by place.

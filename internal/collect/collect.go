@@ -13,8 +13,8 @@ import (
 	"time"
 
 	"github.com/throng/throng/geo"
-	"github.com/throng/throng/internal/progress"
 	"github.com/throng/throng/internal/retry"
+	"github.com/throng/throng/progress"
 )
 
 // Post is one collected post, in the form in which it is written.

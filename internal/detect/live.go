@@ -56,8 +56,8 @@ type Live struct {
 	region
 	calendar *clock.Calendar
 	coverage counts.Coverage
-	today    *explain.Scene // nil until there is a model
-	density  []DensityCell  // of today's model, once asked for
+	today    *explain.Scene      // nil until there is a model
+	density  []event.DensityCell // of today's model, once asked for
 	// sources, if not nil, gathers the points whose bursts were one source.
 	sources map[uint64]bool
 }

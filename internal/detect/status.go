@@ -67,16 +67,9 @@ func (l *Live) openGaps() []event.Gap {
 	return gaps
 }
 
-// DensityCell is a map cell with its count.
-type DensityCell struct {
-	Lat   float64 `json:"lat"`
-	Lon   float64 `json:"lon"`
-	Count int     `json:"count"`
-}
-
 // Density returns the finest cells that enough different people have posted from
 // in the last few days, with their counts over the whole history. It changes once a day.
-func (l *Live) Density() []DensityCell {
+func (l *Live) Density() []event.DensityCell {
 	l.Learn()
 	if l.today != nil && l.density == nil {
 		l.density = l.findDensity()
@@ -85,8 +78,8 @@ func (l *Live) Density() []DensityCell {
 	return slices.Clone(l.density)
 }
 
-func (l *Live) findDensity() []DensityCell {
-	cells := []DensityCell{}
+func (l *Live) findDensity() []event.DensityCell {
+	cells := []event.DensityCell{}
 	view, people := &l.today.Model.View, map[counts.Square]*post.Quorum{}
 	for _, posts := range l.posts(view.Span) {
 		for i := range posts.Len() {
@@ -100,10 +93,10 @@ func (l *Live) findDensity() []DensityCell {
 	for cell, quorum := range people {
 		if quorum.Met() {
 			centre := l.plane.Unproject(cell.Centre())
-			cells = append(cells, DensityCell{paper.Round(centre.Lat, 5), paper.Round(centre.Lon, 5), int(view.CountIn(cell, view.Span))})
+			cells = append(cells, event.DensityCell{Lat: paper.Round(centre.Lat, 5), Lon: paper.Round(centre.Lon, 5), Count: int(view.CountIn(cell, view.Span))})
 		}
 	}
-	slices.SortFunc(cells, func(a, b DensityCell) int { return cmp.Or(cmp.Compare(a.Lat, b.Lat), cmp.Compare(a.Lon, b.Lon)) })
+	slices.SortFunc(cells, func(a, b event.DensityCell) int { return cmp.Or(cmp.Compare(a.Lat, b.Lat), cmp.Compare(a.Lon, b.Lon)) })
 	return cells
 }
 

@@ -52,14 +52,11 @@ func (c *Crowds) in(cells []counts.Square) bool {
 	for _, cell := range cells {
 		authors = append(authors, c.authors[cell]...)
 	}
-	people := map[uint64]bool{}
-	for i, author := range authors {
-		people[cmp.Or(author, uint64(i))] = true
-		if len(people) >= judge.MinCrowd {
-			return !post.Dominated(authors)
-		}
+	var people post.Quorum
+	for _, author := range authors {
+		people.AddAuthor(author, 1)
 	}
-	return false
+	return people.IsCrowd() && !post.Dominated(authors)
 }
 
 // Tiles returns the profiles of up to so many squares that cover the crowds: small ones where most people are.

@@ -19,8 +19,8 @@ import (
 
 	"github.com/throng/throng"
 	"github.com/throng/throng/internal/clock"
-	"github.com/throng/throng/internal/simulate"
 	"github.com/throng/throng/post"
+	"github.com/throng/throng/simulate"
 )
 
 const pastDays = 63

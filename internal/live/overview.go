@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/throng/throng"
+	"github.com/throng/throng/event"
 )
 
 const (
@@ -19,15 +20,15 @@ const (
 
 // overview is what only a region's detector knows of it. It is worked out only for regions that someone looks at.
 type overview struct {
-	Until    time.Time            `json:"until"`
-	Days     []throng.Day         `json:"days"`
-	Timeline *throng.Curve        `json:"timeline"`
-	Density  []throng.DensityCell `json:"density"`
+	Until    time.Time           `json:"until"`
+	Days     []throng.Day        `json:"days"`
+	Timeline *throng.Curve       `json:"timeline"`
+	Density  []event.DensityCell `json:"density"`
 }
 
 func (o *owner) overview() overview {
 	days, cells := o.detector.Days(), o.detector.Density()
-	slices.SortStableFunc(cells, func(a, b throng.DensityCell) int { return cmp.Compare(b.Count, a.Count) })
+	slices.SortStableFunc(cells, func(a, b event.DensityCell) int { return cmp.Compare(b.Count, a.Count) })
 	return overview{o.judgedUntil, days[max(0, len(days)-overviewDays):], o.detector.Timeline(), cells[:min(len(cells), overviewCells)]}
 }
 

@@ -12,7 +12,7 @@ import (
 	"github.com/throng/throng"
 	"github.com/throng/throng/internal/api"
 	"github.com/throng/throng/internal/pack"
-	"github.com/throng/throng/internal/simulate"
+	"github.com/throng/throng/simulate"
 )
 
 const manualRegion = `{"tz": "Europe/Berlin", "clock": "manual"}`

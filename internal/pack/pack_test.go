@@ -11,8 +11,8 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/throng/throng/geo"
-	"github.com/throng/throng/internal/simulate"
 	"github.com/throng/throng/post"
+	"github.com/throng/throng/simulate"
 )
 
 // sample is what testdata/version1.pack holds. Neither may ever change.

@@ -7,8 +7,8 @@ import (
 	"testing"
 
 	"github.com/throng/throng/geo"
-	"github.com/throng/throng/internal/simulate"
 	"github.com/throng/throng/paper"
+	"github.com/throng/throng/simulate"
 )
 
 // City returns a simulated city with no events but the given gatherings. It starts

@@ -19,8 +19,8 @@ import (
 	"github.com/throng/throng/internal/api"
 	"github.com/throng/throng/internal/clock"
 	"github.com/throng/throng/internal/push"
-	"github.com/throng/throng/internal/simulate"
 	"github.com/throng/throng/internal/webhook"
+	"github.com/throng/throng/simulate"
 )
 
 // receiver is the far end of a webhook. It drops repeats by their key.

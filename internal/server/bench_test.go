@@ -19,7 +19,7 @@ import (
 	"github.com/throng/throng/internal/client"
 	"github.com/throng/throng/internal/pack"
 	"github.com/throng/throng/internal/push"
-	"github.com/throng/throng/internal/simulate"
+	"github.com/throng/throng/simulate"
 )
 
 // The servers here are processes that sync every write. TMPDIR must be on a real disk.

@@ -14,7 +14,7 @@ import (
 	"github.com/throng/throng/internal/api"
 	"github.com/throng/throng/internal/datasets"
 	"github.com/throng/throng/internal/push"
-	"github.com/throng/throng/internal/simulate"
+	"github.com/throng/throng/simulate"
 )
 
 // insist sends a request until it is acknowledged, without the client's growing pauses.

@@ -12,8 +12,8 @@ import (
 	"github.com/throng/throng/internal/api"
 	"github.com/throng/throng/internal/clock"
 	"github.com/throng/throng/internal/push"
-	"github.com/throng/throng/internal/simulate"
 	"github.com/throng/throng/post"
+	"github.com/throng/throng/simulate"
 )
 
 // concerts is a town with a crowd at each of two places, for two hours from the given time.

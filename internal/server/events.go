@@ -16,7 +16,7 @@ import (
 	"github.com/throng/throng"
 	"github.com/throng/throng/geo"
 	"github.com/throng/throng/internal/api"
-	"github.com/throng/throng/internal/report"
+	"github.com/throng/throng/internal/page"
 )
 
 type eventsRequest struct {
@@ -53,7 +53,7 @@ func (s *Server) listEvents(ctx context.Context, in *eventsRequest) (*reply[api.
 // pageReport is what the page draws a region from.
 type pageReport struct {
 	api.Report
-	Backdrop *report.Backdrop `json:"backdrop,omitempty"`
+	Backdrop *page.Backdrop `json:"backdrop,omitempty"`
 }
 
 // report has an ETag, since the page asks for it every few seconds.
@@ -64,7 +64,7 @@ func (s *Server) report(w http.ResponseWriter, r *http.Request) error {
 	if err != nil {
 		return err
 	}
-	body, err := json.Marshal(pageReport{found, report.BackdropOf(found.Density)})
+	body, err := json.Marshal(pageReport{found, page.BackdropOf(found.Density)})
 	if err != nil {
 		return err
 	}

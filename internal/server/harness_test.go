@@ -15,7 +15,7 @@ import (
 	"github.com/throng/throng/internal/api"
 	"github.com/throng/throng/internal/client"
 	"github.com/throng/throng/internal/push"
-	"github.com/throng/throng/internal/simulate"
+	"github.com/throng/throng/simulate"
 )
 
 const (

@@ -10,7 +10,7 @@ import (
 	"github.com/danielgtaylor/huma/v2/adapters/humago"
 
 	"github.com/throng/throng/internal/api"
-	"github.com/throng/throng/internal/report"
+	"github.com/throng/throng/internal/page"
 )
 
 const (
@@ -44,7 +44,7 @@ func (s *Server) handler() http.Handler {
 		Summary: "Say whether posts can be stored", Security: []map[string][]string{{}},
 	}, s.health)
 	mux.Handle("GET /metrics", s.metrics.handler())
-	mux.Handle("GET /{$}", report.LivePage(s.options.Basemap))
+	mux.Handle("GET /{$}", page.Live(s.options.Basemap))
 	return s.metrics.measure(s.guard(mux))
 }
 

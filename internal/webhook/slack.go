@@ -6,7 +6,7 @@ import (
 
 	"github.com/throng/throng/event"
 	"github.com/throng/throng/internal/api"
-	"github.com/throng/throng/internal/report"
+	"github.com/throng/throng/internal/words"
 )
 
 // slackMessage is what an incoming webhook takes. Tags come from the public, so formatting is off.
@@ -24,7 +24,7 @@ func slackMessageOf(alert api.Alert) slackMessage {
 	text := fmt.Sprintf("%s, %s: %s", alert.Region, stage, describe(alert.Change))
 	// Slack's mentions and links are in angle brackets; its look-alikes also heed a bare @channel.
 	escape := strings.NewReplacer("&", "&amp;", "<", "&lt;", ">", "&gt;", "@", "@\u200b")
-	return slackMessage{Text: escape.Replace(report.Harmless(text))}
+	return slackMessage{Text: escape.Replace(words.Harmless(text))}
 }
 
 func describe(change event.Change) string {
@@ -33,7 +33,7 @@ func describe(change event.Change) string {
 		if gap.Source != "" {
 			from = gap.Source
 		}
-		return fmt.Sprintf("no posts from %s, %s", from, report.Span(gap.Start, gap.End))
+		return fmt.Sprintf("no posts from %s, %s", from, words.Span(gap.Start, gap.End))
 	}
 	found := change.Event
 	if found.MergedInto != "" {
@@ -44,9 +44,9 @@ func describe(change event.Change) string {
 		where = fmt.Sprintf("%s (%.4f, %.4f)", found.Place, found.Lat, found.Lon)
 	}
 	sentences := []string{
-		fmt.Sprintf("%s %s, %s.", found.Kind, where, report.Span(found.Start, found.End)),
+		fmt.Sprintf("%s %s, %s.", found.Kind, where, words.Span(found.Start, found.End)),
 		fmt.Sprintf("%s %s where %s are usual; by chance once in %s.",
-			report.Count(found.Observed), found.Unit, report.About(found.Expected), report.Rarity(found.RecurrenceDays)),
+			words.Count(found.Observed), found.Unit, words.About(found.Expected), words.Rarity(found.RecurrenceDays)),
 	}
 	if found.Ongoing {
 		sentences = append(sentences, "Going on.")
@@ -57,6 +57,6 @@ func describe(change event.Change) string {
 	if found.Story != "" && found.Story != found.ID {
 		sentences = append(sentences, fmt.Sprintf("Same story as %s.", found.Story))
 	}
-	sentences = append(sentences, "Event", found.ID, report.Hashtags(found.Tags), strings.Join(found.Words, " "))
+	sentences = append(sentences, "Event", found.ID, words.Hashtags(found.Tags), strings.Join(found.Words, " "))
 	return strings.Join(strings.Fields(strings.Join(sentences, " ")), " ")
 }

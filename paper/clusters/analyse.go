@@ -9,6 +9,7 @@ import (
 	"sync/atomic"
 	"time"
 
+	"github.com/throng/throng/event"
 	"github.com/throng/throng/internal/clock"
 	"github.com/throng/throng/internal/parallel"
 	"github.com/throng/throng/paper"
@@ -58,7 +59,7 @@ func Analyse(ctx context.Context, in paper.Input, options Options) (Analysis, er
 // placedSlots returns the slots of the dates that have a post to cluster. On any
 // other date the source was down, and its silence is no count of zero.
 func placedSlots(in paper.Input, options Options) []paper.Slot {
-	slots, vague, placed := in.Slots(options.Slot), paper.Vague(options.Slot), map[clock.Date]bool{}
+	slots, vague, placed := in.Slots(options.Slot), paper.Vague(options.Slot), map[event.Date]bool{}
 	for _, slot := range slots {
 		for row := slot.From; row < slot.To; row++ {
 			if !in.Posts.Is(row, vague) {
@@ -182,7 +183,7 @@ func (a *Analysis) rankDays(in paper.Input, slots []paper.Slot, verdicts []verdi
 	a.Days = make([]paper.RankedDay, last-first+1)
 	ranked := make([]*paper.RankedDay, len(a.Days))
 	for i := range a.Days {
-		a.Days[i].Date, ranked[i] = first+clock.Date(i), &a.Days[i]
+		a.Days[i].Date, ranked[i] = first+event.Date(i), &a.Days[i]
 	}
 	doa, judged := 0.0, true
 	for i, slot := range slots {

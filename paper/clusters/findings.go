@@ -35,7 +35,7 @@ func (a *Analysis) Findings(in paper.Input, options Options) []paper.Finding {
 				break
 			}
 			finding := a.finding(r)
-			if r.kind == event.Lull && r.usual >= paper.MinCrowd || r.kind == event.Surge && crowded(in.Posts, finding.Proposal, a.EpsM) {
+			if r.kind == event.Lull && r.usual >= post.MinCrowd || r.kind == event.Surge && crowded(in.Posts, finding.Proposal, a.EpsM) {
 				findings, room = append(findings, finding), room-1
 			}
 		}

@@ -6,8 +6,8 @@ import (
 	"errors"
 	"time"
 
-	"github.com/throng/throng/internal/progress"
 	"github.com/throng/throng/paper"
+	"github.com/throng/throng/progress"
 	"github.com/throng/throng/stat/quantile"
 )
 

@@ -6,6 +6,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/throng/throng/event"
 	"github.com/throng/throng/geo"
 	"github.com/throng/throng/internal/clock"
 	"github.com/throng/throng/paper"
@@ -17,7 +18,7 @@ const step = 1000
 
 // packedDay is where the posts of a date were made, in about three bytes a place and with no authors.
 type packedDay struct {
-	Date  clock.Date
+	Date  event.Date
 	Slots []packedSlot
 }
 

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/throng/throng/event"
 	"github.com/throng/throng/internal/clock"
 	"github.com/throng/throng/paper"
 )
@@ -32,7 +33,7 @@ func (p *proposer) Archive(ctx context.Context, in paper.Input) ([]paper.Proposa
 	return paper.Proposals(analysis.Findings(in, p.options)), nil
 }
 
-func (p *proposer) Day(ctx context.Context, date clock.Date, in paper.Input) ([]paper.Proposal, error) {
+func (p *proposer) Day(ctx context.Context, date event.Date, in paper.Input) ([]paper.Proposal, error) {
 	in = in.On(date)
 	p.kept.Days = slices.DeleteFunc(p.kept.Days, func(day packedDay) bool { return day.Date < date-7*keptWeeks })
 	slots := placedSlots(in, p.options)
@@ -47,7 +48,7 @@ func (p *proposer) Day(ctx context.Context, date clock.Date, in paper.Input) ([]
 }
 
 // compare tests one day's posts against references from the days that were kept.
-func (p *proposer) compare(ctx context.Context, date clock.Date, today paper.Input) ([]paper.Proposal, error) {
+func (p *proposer) compare(ctx context.Context, date event.Date, today paper.Input) ([]paper.Proposal, error) {
 	weeks := slices.DeleteFunc(slices.Clone(p.kept.Days), func(day packedDay) bool { return (date-day.Date)%7 != 0 })
 	if len(weeks) < leastKeptWeeks {
 		return nil, nil

@@ -3,8 +3,8 @@ package entropy
 import (
 	"time"
 
+	"github.com/throng/throng/event"
 	"github.com/throng/throng/geo"
-	"github.com/throng/throng/internal/clock"
 	"github.com/throng/throng/paper"
 )
 
@@ -36,12 +36,12 @@ type Day struct {
 	// Change is the entropy less that of a week before. It is 0 on a day with no score.
 	Change float64 `json:"change"`
 	// EchoOf is the anomalous date that left the window on this one and undid its own change.
-	EchoOf *clock.Date `json:"echo_of,omitempty"`
+	EchoOf *event.Date `json:"echo_of,omitempty"`
 }
 
 // Slot is a weekday's sequence after one more symbol.
 type Slot struct {
-	Date  clock.Date `json:"-"`
+	Date  event.Date `json:"-"`
 	Start time.Time  `json:"start"`
 	End   time.Time  `json:"end"`
 	Posts int        `json:"posts"`

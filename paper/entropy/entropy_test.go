@@ -7,12 +7,13 @@ import (
 	"testing"
 	"time"
 
+	"github.com/throng/throng/event"
 	"github.com/throng/throng/geo"
 	"github.com/throng/throng/internal/clock"
 	"github.com/throng/throng/internal/papertest"
-	"github.com/throng/throng/internal/simulate"
 	"github.com/throng/throng/paper"
 	"github.com/throng/throng/post"
+	"github.com/throng/throng/simulate"
 )
 
 func analyse(t testing.TB, in paper.Input, options Options) Analysis {
@@ -25,14 +26,14 @@ func analyse(t testing.TB, in paper.Input, options Options) Analysis {
 }
 
 // slowSymbols gives the cell of each quarter hour's centroid, by date, straight from the definition.
-func slowSymbols(in paper.Input, side int) map[clock.Date][]int {
+func slowSymbols(in paper.Input, side int) map[event.Date][]int {
 	sums := map[int64][3]float64{}
 	for i, unix := range in.Posts.Time {
 		p, s := in.Posts.Point(i), sums[unix/900]
 		lat, lon := p.Lat*math.Pi/180, p.Lon*math.Pi/180
 		sums[unix/900] = [3]float64{s[0] + math.Cos(lat)*math.Cos(lon), s[1] + math.Cos(lat)*math.Sin(lon), s[2] + math.Sin(lat)}
 	}
-	symbols, rect := map[clock.Date][]int{}, in.Extent.Rect
+	symbols, rect := map[event.Date][]int{}, in.Extent.Rect
 	bin := func(at, from, to float64) int { return min(max(int(float64(side)*(at-from)/(to-from)), 0), side-1) }
 	for slot, s := range sums {
 		at := in.Extent.Plane.Project(geo.Point{
@@ -44,10 +45,10 @@ func slowSymbols(in paper.Input, side int) map[clock.Date][]int {
 	return symbols
 }
 
-func slowEntropy(symbols map[clock.Date][]int, last clock.Date, weeks int) (bits float64) {
+func slowEntropy(symbols map[event.Date][]int, last event.Date, weeks int) (bits float64) {
 	counts, total := map[int]float64{}, 0.0
 	for week := range weeks {
-		for _, symbol := range symbols[last-clock.Date(7*week)] {
+		for _, symbol := range symbols[last-event.Date(7*week)] {
 			counts[symbol]++
 			total++
 		}
@@ -102,7 +103,7 @@ func TestRallyIsFlaggedAndItsEchoMarked(t *testing.T) {
 	}
 	live, _ := papertest.Live(t, NewProposer, in)
 	for name, proposals := range map[string][]paper.Proposal{"archive": archive, "live": live} {
-		on := func(date clock.Date) int {
+		on := func(date event.Date) int {
 			return slices.IndexFunc(proposals, func(p paper.Proposal) bool { return clock.New(in.Zone).Date(p.Start) == date })
 		}
 		if on(day.Date) < 0 || on(echo.Date) >= 0 {
@@ -182,14 +183,14 @@ func TestWarmUpStartsAgainAfterALongSilence(t *testing.T) {
 	const week = 7 * clock.SecondsPerDay
 	options := DefaultOptions()
 	options.Weeks = 2
-	var scored []clock.Date
+	var scored []event.Date
 	in := onEquator(row{unix: 0}, row{unix: 10 * week}, row{unix: 11 * week}, row{unix: 12 * week}, row{unix: 14 * week})
 	for _, day := range analyse(t, in, options).Days {
 		if day.Score != nil {
 			scored = append(scored, day.Date/7)
 		}
 	}
-	if want := []clock.Date{12, 14}; !slices.Equal(scored, want) {
+	if want := []event.Date{12, 14}; !slices.Equal(scored, want) {
 		t.Errorf("weeks %v have a score, want %v", scored, want)
 	}
 }

@@ -5,7 +5,7 @@ import (
 	"math"
 	"slices"
 
-	"github.com/throng/throng/internal/clock"
+	"github.com/throng/throng/event"
 	"github.com/throng/throng/paper"
 )
 
@@ -24,7 +24,7 @@ type kept struct {
 }
 
 type change struct {
-	Date clock.Date
+	Date event.Date
 	Bits float64
 }
 
@@ -44,7 +44,7 @@ func (p *proposer) Archive(ctx context.Context, in paper.Input) ([]paper.Proposa
 	return paper.Proposals(analysis.Findings(in.Extent.Plane.Origin)), nil
 }
 
-func (p *proposer) Day(ctx context.Context, date clock.Date, in paper.Input) ([]paper.Proposal, error) {
+func (p *proposer) Day(ctx context.Context, date event.Date, in paper.Input) ([]paper.Proposal, error) {
 	in = in.On(date)
 	if in.Posts.Len() == 0 {
 		return nil, nil
@@ -54,7 +54,7 @@ func (p *proposer) Day(ctx context.Context, date clock.Date, in paper.Input) ([]
 		return nil, err
 	}
 	// A second window's worth tells a weekday that missed a week from one that has just begun.
-	first := date - clock.Date(2*7*p.options.Weeks)
+	first := date - event.Date(2*7*p.options.Weeks)
 	p.kept.Stops = append(slices.DeleteFunc(p.kept.Stops, func(stop Stop) bool { return stop.Date < first }), today.Stops...)
 	weekday := slices.DeleteFunc(slices.Clone(p.kept.Stops), func(stop Stop) bool { return (date-stop.Date)%7 != 0 })
 	analysis := Score(Track{First: first, Last: date, Until: midnight(date + 1), Stops: weekday}, in, p.options)

@@ -4,6 +4,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/throng/throng/event"
 	"github.com/throng/throng/internal/clock"
 	"github.com/throng/throng/paper"
 	"github.com/throng/throng/stat/entropy"
@@ -23,7 +24,7 @@ func Score(track Track, in paper.Input, options Options) Analysis {
 	var weekdays [7]sequence
 	ranked, from := make([]*paper.RankedDay, len(analysis.Days)), 0
 	for i := range analysis.Days {
-		date, to := track.First+clock.Date(i), from
+		date, to := track.First+event.Date(i), from
 		for to < len(track.Stops) && track.Stops[to].Date == date {
 			to++
 		}
@@ -42,7 +43,7 @@ func Score(track Track, in paper.Input, options Options) Analysis {
 type sequence struct {
 	window, all entropy.Counter[symbol]
 	queue       []int      // the stops in the window, oldest first
-	since       clock.Date // when the window last began to fill
+	since       event.Date // when the window last began to fill
 	ended       float64    // the scored entropy when this weekday last ended
 }
 
@@ -58,7 +59,7 @@ type scorer struct {
 }
 
 // day feeds a weekday's sequence the stops of one date, from the given one on, and fills in their slots.
-func (s *scorer) day(q *sequence, date clock.Date, first int, slots []Slot) Day {
+func (s *scorer) day(q *sequence, date event.Date, first int, slots []Slot) Day {
 	if q.window.Len() == 0 && (q.all.Len() == 0 || !s.options.Cumulative) {
 		q.since = date
 	}

@@ -5,6 +5,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/throng/throng/event"
 	"github.com/throng/throng/geo"
 	"github.com/throng/throng/internal/clock"
 	"github.com/throng/throng/internal/parallel"
@@ -16,7 +17,7 @@ import (
 // Track is the path of the centroids. It depends on Slot, PostsPerSlot and
 // Centroids alone, so one track serves every grid and window.
 type Track struct {
-	First, Last clock.Date
+	First, Last event.Date
 	// Until is the reading of the local clock at which the track ends.
 	Until int64
 	Stops []Stop
@@ -24,7 +25,7 @@ type Track struct {
 
 // Stop is the centroids of one slot with posts.
 type Stop struct {
-	Date       clock.Date
+	Date       event.Date
 	Wall       int64 // its place on the local clock, which says when it leaves the window
 	Start, End int64
 	Posts      int
@@ -73,14 +74,14 @@ func Follow(ctx context.Context, in paper.Input, options Options) (Track, error)
 }
 
 // midnight returns the reading of the local clock at the start of a date.
-func midnight(date clock.Date) int64 { return int64(date) * clock.SecondsPerDay }
+func midnight(date event.Date) int64 { return int64(date) * clock.SecondsPerDay }
 
 // slotsByCount ends a slot with the second in which it reaches so many posts, and
 // gives it that second's date. The posts after the last full slot are in none.
 func slotsByCount(in paper.Input, size int, vague post.Flag) []paper.Slot {
 	var slots []paper.Slot
 	times, local := in.Posts.Time, clock.New(in.Zone)
-	from, count, date := 0, 0, clock.Date(math.MinInt32)
+	from, count, date := 0, 0, event.Date(math.MinInt32)
 	for i, now := range times {
 		if !in.Posts.Is(i, vague) {
 			count += in.Posts.WeightOf(i)

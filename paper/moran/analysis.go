@@ -10,9 +10,9 @@ import (
 	"github.com/throng/throng/event"
 	"github.com/throng/throng/internal/clock"
 	"github.com/throng/throng/internal/parallel"
-	"github.com/throng/throng/internal/progress"
 	"github.com/throng/throng/paper"
 	"github.com/throng/throng/paper/topics"
+	"github.com/throng/throng/progress"
 )
 
 // AllPosts is the topic that every post has.
@@ -191,7 +191,7 @@ func (a *Analysis) Draw(ctx context.Context, readings []Reading) ([]Map, error) 
 }
 
 // On returns the readings of every series in the segments that overlap a date.
-func (a *Analysis) On(date clock.Date) (readings []Reading) {
+func (a *Analysis) On(date event.Date) (readings []Reading) {
 	local := clock.New(a.in.Zone)
 	from, to := local.Midnight(date), local.Midnight(date+1)
 	segment, _ := slices.BinarySearchFunc(a.Segments, from+1, func(s Segment, t int64) int { return cmp.Compare(s.End.Unix(), t) })
@@ -204,7 +204,7 @@ func (a *Analysis) On(date clock.Date) (readings []Reading) {
 }
 
 // Score returns the largest excess on a date, or nil if no topic has enough posts then.
-func (a *Analysis) Score(date clock.Date) (score *float64) {
+func (a *Analysis) Score(date event.Date) (score *float64) {
 	for _, r := range a.On(date) {
 		if r.Series.Posts[r.Segment] >= a.options.MinPosts && r.Series.I[r.Segment] != nil && (score == nil || r.Excess() > *score) {
 			score = new(r.Excess())

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"slices"
 
+	"github.com/throng/throng/event"
 	"github.com/throng/throng/internal/clock"
 	"github.com/throng/throng/paper"
 	"github.com/throng/throng/paper/topics"
@@ -31,7 +32,7 @@ type track struct {
 	GEI, Share []float64
 }
 
-func (p *proposer) Day(ctx context.Context, date clock.Date, in paper.Input) ([]paper.Proposal, error) {
+func (p *proposer) Day(ctx context.Context, date event.Date, in paper.Input) ([]paper.Proposal, error) {
 	if in.Posts.Len() == 0 {
 		return nil, nil
 	}

@@ -10,10 +10,10 @@ import (
 	"github.com/throng/throng/geo"
 	"github.com/throng/throng/internal/clock"
 	"github.com/throng/throng/internal/papertest"
-	"github.com/throng/throng/internal/simulate"
 	"github.com/throng/throng/paper"
 	"github.com/throng/throng/paper/topics"
 	"github.com/throng/throng/post"
+	"github.com/throng/throng/simulate"
 )
 
 func must[T any](value T, err error) T {

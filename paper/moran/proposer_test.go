@@ -6,8 +6,8 @@ import (
 	"testing"
 
 	"github.com/throng/throng/internal/papertest"
-	"github.com/throng/throng/internal/simulate"
 	"github.com/throng/throng/paper"
+	"github.com/throng/throng/simulate"
 )
 
 // scrambled returns the same posts as papertest.Coarsened, with the tags numbered backwards.

@@ -9,8 +9,8 @@ import (
 	"sync/atomic"
 
 	"github.com/throng/throng/internal/parallel"
-	"github.com/throng/throng/internal/progress"
 	"github.com/throng/throng/post"
+	"github.com/throng/throng/progress"
 	"github.com/throng/throng/stat/louvain"
 )
 

@@ -8,8 +8,8 @@ import (
 	"gonum.org/v1/gonum/stat"
 
 	"github.com/throng/throng/internal/parallel"
-	"github.com/throng/throng/internal/progress"
 	"github.com/throng/throng/paper"
+	"github.com/throng/throng/progress"
 	"github.com/throng/throng/stat/word2vec"
 )
 

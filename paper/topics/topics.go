@@ -10,9 +10,9 @@ import (
 	"sync"
 
 	"github.com/throng/throng/internal/parallel"
-	"github.com/throng/throng/internal/progress"
 	"github.com/throng/throng/paper"
 	"github.com/throng/throng/post"
+	"github.com/throng/throng/progress"
 	"github.com/throng/throng/stat/louvain"
 )
 

@@ -9,12 +9,13 @@ import (
 	"github.com/throng/throng/internal/clock"
 	"github.com/throng/throng/internal/detect/counts"
 	"github.com/throng/throng/internal/detect/model"
+	"github.com/throng/throng/post"
 	"github.com/throng/throng/stat/negbin"
 )
 
 const (
 	// MinCrowd is how many people a surge needs, and how many must be due for a lull.
-	MinCrowd = 5
+	MinCrowd = post.MinCrowd
 	// MinPeak is the smallest surge that the calibration counts. Those below MinCrowd
 	// are never events, but they are the foot of the same tail.
 	MinPeak = MinCrowd - 1

@@ -4,6 +4,8 @@ import (
 	"math"
 	"slices"
 
+	"gonum.org/v1/gonum/floats"
+
 	"github.com/throng/throng/internal/clock"
 	"github.com/throng/throng/internal/detect/counts"
 	"github.com/throng/throng/stat/quantile"
@@ -54,7 +56,7 @@ const longestContext = 6 * clock.SlotsPerHour
 func (m *Model) fitRhythm(everyone []float64) {
 	var totals []float64
 	for day := range slices.Chunk(everyone, clock.SlotsPerDay) {
-		totals = append(totals, sum(day))
+		totals = append(totals, floats.Sum(day))
 	}
 	typical := quantile.Median(slices.DeleteFunc(slices.Clone(totals), func(total float64) bool { return total == 0 }))
 	var slots [clock.SlotsPerDay]reading
@@ -205,16 +207,9 @@ func (m *Model) scatter(level, coverage float64) float64 {
 func medianDailyRatio(part, whole []float64) float64 {
 	var ratios []float64
 	for from := 0; from < len(whole); from += clock.SlotsPerDay {
-		if total := sum(whole[from : from+clock.SlotsPerDay]); total > 0 {
-			ratios = append(ratios, sum(part[from:from+clock.SlotsPerDay])/total)
+		if total := floats.Sum(whole[from : from+clock.SlotsPerDay]); total > 0 {
+			ratios = append(ratios, floats.Sum(part[from:from+clock.SlotsPerDay])/total)
 		}
 	}
 	return quantile.Median(ratios)
-}
-
-func sum(values []float64) (total float64) {
-	for _, value := range values {
-		total += value
-	}
-	return total
 }

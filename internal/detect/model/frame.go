@@ -5,6 +5,8 @@ import (
 	"slices"
 	"time"
 
+	"gonum.org/v1/gonum/floats"
+
 	"github.com/throng/throng/internal/clock"
 	"github.com/throng/throng/internal/detect/counts"
 )
@@ -63,7 +65,7 @@ func newFrame(view *counts.View, p *Params) *frame {
 	for day := 0; day < f.days && view.OneSided; day++ {
 		f.weights[day] = math.Exp2(float64(day-f.days) / p.Rings.HalfLife)
 	}
-	f.meanWeight = sum(f.weights) / float64(f.days)
+	f.meanWeight = floats.Sum(f.weights) / float64(f.days)
 	for slot := view.Days.From; slot < view.Days.To; slot++ {
 		least, most := view.Coverage.At(slot)
 		if at := f.tick(slot); least == most && most > 0 && f.holds(at) && (view.WholeDays || !f.Repeated(slot)) {
@@ -143,7 +145,7 @@ type exposure struct {
 
 func newExposure(usual, beyond []float64) *exposure {
 	days := len(usual) / clock.SlotsPerDay
-	e := &exposure{usual: make([]byHour, days), beyond: make([]byHour, days), total: sum(usual)}
+	e := &exposure{usual: make([]byHour, days), beyond: make([]byHour, days), total: floats.Sum(usual)}
 	for at := range usual {
 		day, hour := at/clock.SlotsPerDay, at%clock.SlotsPerDay/clock.SlotsPerHour
 		e.usual[day][hour] += usual[at]

@@ -3,6 +3,8 @@ package model
 import (
 	"math"
 
+	"gonum.org/v1/gonum/floats"
+
 	"github.com/throng/throng/internal/clock"
 	"github.com/throng/throng/internal/detect/counts"
 	"github.com/throng/throng/stat/negbin"
@@ -39,7 +41,7 @@ func learnKinds(view *counts.View, f *frame) (k Kinds) {
 		for from := 0; from < len(byTick); from += bandHours * clock.SlotsPerHour {
 			to := from + bandHours*clock.SlotsPerHour
 			at := &table[from%clock.SlotsPerDay/(bandHours*clock.SlotsPerHour)][from/clock.SlotsPerDay%daysPerWeek]
-			*at = at.plus(reading{sum(byTick[from:to]), sum(f.covered[from:to])})
+			*at = at.plus(reading{floats.Sum(byTick[from:to]), floats.Sum(f.covered[from:to])})
 		}
 		tables = append(tables, table)
 	}

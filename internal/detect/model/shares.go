@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"math"
 
+	"gonum.org/v1/gonum/floats"
+
 	"github.com/throng/throng/internal/clock"
 	"github.com/throng/throng/internal/detect/counts"
 )
@@ -67,7 +69,7 @@ func (t *ShareTable) OfBlock(cells *counts.Block) float32 {
 type ByBand [Bands]float64
 
 // Sum returns the whole exposure.
-func (b *ByBand) Sum() float64 { return sum(b[:]) }
+func (b *ByBand) Sum() float64 { return floats.Sum(b[:]) }
 
 // Expected returns an item's count for an exposure.
 func (t *ShareTable) Expected(exposure *ByBand, id int32) (expected float64) {
@@ -122,7 +124,7 @@ func (m *Model) learnShares() Shares {
 	for from := 0; from < len(m.covered); from += bandSlots {
 		band := m.bandOf(from / bandSlots)
 		day, hour := from/clock.SlotsPerDay, from%clock.SlotsPerDay/clock.SlotsPerHour
-		exposure := sum(m.citywide.usual[day][hour:][:bandHours]) + m.Priors.Follow.Share*sum(m.citywide.beyond[day][hour:][:bandHours])
+		exposure := floats.Sum(m.citywide.usual[day][hour:][:bandHours]) + m.Priors.Follow.Share*floats.Sum(m.citywide.beyond[day][hour:][:bandHours])
 		w.band, w.exposure = append(w.band, uint8(band)), append(w.exposure, exposure)
 		w.inBand[band], w.whole = w.inBand[band]+exposure, w.whole+exposure
 	}

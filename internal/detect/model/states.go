@@ -5,6 +5,8 @@ import (
 	"math"
 	"math/bits"
 	"slices"
+
+	"gonum.org/v1/gonum/floats"
 )
 
 // fewest is the smallest count that can make an hour odd.
@@ -197,7 +199,7 @@ func (r *record) acquit(coveredDays float64, p StateParams) (busyDays byHour) {
 		}
 	}
 	for hour, weekdays := range &byWeekday {
-		busyDays[hour] = max(0, sum(weekdays[:])-slices.Max(weekdays[:])-p.BusyByChance*coveredDays)
+		busyDays[hour] = max(0, floats.Sum(weekdays[:])-slices.Max(weekdays[:])-p.BusyByChance*coveredDays)
 	}
 	var habits [daysPerWeek]hourSet
 	anyHour := p.OtherHours * slices.Max(busyDays[:])

@@ -1,0 +1,124 @@
+package report
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"gonum.org/v1/gonum/floats"
+
+	"github.com/throng/throng"
+	"github.com/throng/throng/event"
+	"github.com/throng/throng/geo"
+	"github.com/throng/throng/internal/words"
+	"github.com/throng/throng/paper"
+)
+
+// PlacesSeries names the CSV series of Places.
+func PlacesSeries() []string { return []string{"places", "weeks"} }
+
+// Places is the document of events gathered by place. Its table shows the top places, or all if top is 0.
+func Places(result *throng.PlacesResult, data *throng.Data, top int) Document {
+	return Document{
+		table: func(text *terminal) {
+			text.Linef("%s", headline(&result.Result))
+			text.sites("PLACE", slices.DeleteFunc(slices.Clone(result.Places), func(s event.Site) bool { return s.District }), top)
+			text.sites("DISTRICT", slices.DeleteFunc(slices.Clone(result.Places), func(s event.Site) bool { return !s.District }), top)
+		},
+		json:     result,
+		series:   []tidyTable{siteSeries(result.Places), weekSeries(result.Places)},
+		features: func() []feature { return siteFeatures(result.Places) },
+		page:     &webPage{Data: data, Detection: &result.Result, Places: result, opens: "places"},
+	}
+}
+
+func (t *terminal) sites(title string, sites []event.Site, top int) {
+	if len(sites) == 0 {
+		return
+	}
+	shown := sites[:min(len(sites), cmp.Or(top, len(sites)))]
+	severalRegions := slices.ContainsFunc(sites, func(s event.Site) bool { return s.Region != sites[0].Region })
+	var rows [][]string
+	for _, s := range shown {
+		row := []string{s.Name, words.Count(s.Events), "", "", "", "", "", "", "", ""}
+		if severalRegions {
+			row[0] = s.Region + ": " + s.Name
+		}
+		if typical := s.Typical; typical != nil {
+			copy(row[2:], []string{words.Count(s.Excess), words.Count(typical.Observed), words.About(typical.Expected), mostlyOn(typical.Weekdays), typical.Start, words.About(typical.Hours) + " h"})
+		}
+		if s.Week != nil {
+			row[8], row[9] = words.About(floats.Sum(s.Week)), hourOfWeek(floats.MaxIdx(s.Week))
+		}
+		rows = append(rows, row)
+	}
+	t.Linef("")
+	t.Table(slices.Concat([]tableColumn{{Title: title, Max: 44}}, numberColumns("EVENTS", "EXTRA IN ALL", "SIZE", "USUAL"),
+		[]tableColumn{{Title: "DAYS"}, {Title: "FROM"}}, numberColumns("FOR", "ORDINARY WEEK"), []tableColumn{{Title: "BUSIEST AT"}}), rows)
+	if rest := len(sites) - len(shown); rest > 0 {
+		t.Linef("... and %s more; --top 0 shows them all.", words.Count(rest))
+	}
+}
+
+func weekdayName(sinceMonday int) string { return time.Weekday((sinceMonday + 1) % 7).String()[:3] }
+
+func hourOfWeek(hour int) string { return fmt.Sprintf("%s %02d:00", weekdayName(hour/24), hour%24) }
+
+// mostlyOn names the weekdays that have at least half as many events as the one with most.
+func mostlyOn(weekdays [7]int) string {
+	var names []string
+	for day, events := range weekdays {
+		if 2*events >= slices.Max(weekdays[:]) {
+			names = append(names, weekdayName(day))
+		}
+	}
+	if len(names) > 4 {
+		return "most days"
+	}
+	return strings.Join(names, " ")
+}
+
+var siteColumns = []string{
+	"name", "region", "district", "lat", "lon", "radius_m", "events", "excess", "unit", "ordinary_week",
+	"typical_observed", "typical_expected", "typical_start", "typical_hours", "typical_days",
+}
+
+func siteCells(s event.Site) []any {
+	cells := []any{s.Name, s.Region, s.District, s.Lat, s.Lon, s.RadiusM, s.Events, s.Excess, s.Unit, paper.Round(floats.Sum(s.Week), 1)}
+	if t := s.Typical; t != nil {
+		return append(cells, t.Observed, t.Expected, t.Start, t.Hours, mostlyOn(t.Weekdays))
+	}
+	return append(cells, make([]any, len(siteColumns)-len(cells))...)
+}
+
+func siteSeries(sites []event.Site) tidyTable {
+	return tidyTable{Name: "places", Columns: siteColumns, Rows: func(row func(...any)) {
+		for _, s := range sites {
+			row(siteCells(s)...)
+		}
+	}}
+}
+
+func weekSeries(sites []event.Site) tidyTable {
+	return tidyTable{Name: "weeks", Columns: []string{"name", "region", "weekday", "hour", "expected"}, Rows: func(row func(...any)) {
+		for _, s := range sites {
+			for hour, expected := range s.Week {
+				row(s.Name, s.Region, weekdayName(hour/24), hour%24, expected)
+			}
+		}
+	}}
+}
+
+func siteFeatures(sites []event.Site) (features []feature) {
+	for _, s := range sites {
+		circle := geo.Circle{Centre: geo.Point{Lat: s.Lat, Lon: s.Lon}, RadiusM: s.RadiusM}
+		feature := feature{Geometry: pointAt(circle.Centre), Circle: circle, Properties: map[string]any{}}
+		for c, cell := range siteCells(s) {
+			feature.Properties[siteColumns[c]] = cell
+		}
+		features = append(features, feature)
+	}
+	return features
+}

@@ -1,0 +1,106 @@
+// Package report writes results as a terminal table, JSON, CSV, GeoJSON or a self-contained web page.
+//
+// Each kind of result has a function that makes a [Document] of it, which [Document.Write] writes. Those
+// functions take the data, for the page's map, and how many rows the table shows, where 0 is all.
+package report
+
+import (
+	"bufio"
+	"encoding/json"
+	"fmt"
+	"io"
+	"path/filepath"
+	"strings"
+)
+
+// Format is a form of output.
+type Format string
+
+// The forms of output.
+const (
+	FormatTable   Format = "table"
+	FormatJSON    Format = "json"
+	FormatCSV     Format = "csv"
+	FormatGeoJSON Format = "geojson"
+	FormatHTML    Format = "html"
+)
+
+// Formats returns every format.
+func Formats() []Format {
+	return []Format{FormatTable, FormatJSON, FormatCSV, FormatGeoJSON, FormatHTML}
+}
+
+// FormatOf returns the format that a file's extension stands for, or "" if none.
+func FormatOf(path string) Format {
+	switch strings.ToLower(filepath.Ext(path)) {
+	case ".txt":
+		return FormatTable
+	case ".json":
+		return FormatJSON
+	case ".csv":
+		return FormatCSV
+	case ".geojson":
+		return FormatGeoJSON
+	case ".html", ".htm":
+		return FormatHTML
+	}
+	return ""
+}
+
+// Document is a result in each form that it offers. Only the form that is written is worked out.
+type Document struct {
+	table    func(*terminal)
+	json     any
+	series   []tidyTable // the first is the default
+	features func() []feature
+	page     *webPage
+}
+
+// Options choose the form of a document.
+type Options struct {
+	Format Format
+	Series string // the name of the series for CSV; empty means the first
+	Indent bool   // lay JSON out for a person to read
+	// Basemap is a style or tile URL that the page loads as it opens. Without
+	// one the page makes no request until its reader asks for streets.
+	Basemap string
+	// Title heads a table or a page, and names a GeoJSON layer.
+	Title string
+	// Geometry is one of [Geometries], or empty for each feature's own.
+	Geometry string
+}
+
+// Write writes the document in one form.
+func (d Document) Write(w io.Writer, options Options) error {
+	buffered := bufio.NewWriterSize(w, 1<<16)
+	if err := d.write(buffered, options); err != nil {
+		return err
+	}
+	return buffered.Flush()
+}
+
+// write may leave a failure of w unreported, since w keeps it for Flush.
+func (d Document) write(w *bufio.Writer, options Options) error {
+	switch format := options.Format; {
+	case format == FormatTable && d.table != nil:
+		text := &terminal{w: w}
+		if options.Title != "" {
+			text.Linef("%s", options.Title)
+		}
+		d.table(text)
+		return nil
+	case format == FormatJSON && d.json != nil:
+		encoder := json.NewEncoder(w)
+		if options.Indent {
+			encoder.SetIndent("", " ")
+		}
+		return encoder.Encode(d.json)
+	case format == FormatCSV && len(d.series) > 0:
+		return writeCSV(w, d.series, options.Series)
+	case format == FormatGeoJSON && d.features != nil:
+		return writeGeoJSON(w, d.features(), options)
+	case format == FormatHTML && d.page != nil:
+		return d.page.write(w, options)
+	}
+	return fmt.Errorf("this result has no %s form", options.Format)
+}

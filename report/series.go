@@ -1,0 +1,116 @@
+package report
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/throng/throng"
+	"github.com/throng/throng/event"
+	"github.com/throng/throng/geo"
+)
+
+// eventSeries is the series "events": a row for each event, in rank order.
+func eventSeries(events []throng.Event) tidyTable {
+	return tidyTable{Name: "events", Columns: eventColumns(), Rows: func(row func(...any)) {
+		for i, e := range events {
+			row(eventCells(i+1, e)...)
+		}
+	}}
+}
+
+// citywideRadiusM is the size of the mark for a citywide event, where it must be a polygon.
+const citywideRadiusM = 1000
+
+// eventFeatures returns a feature for each event: its footprint, or its centre if it has none.
+func eventFeatures(events []throng.Event) []feature {
+	features, columns := make([]feature, len(events)), eventColumns()
+	for i, e := range events {
+		features[i] = feature{Geometry: pointAt(geo.Point{Lat: e.Lat, Lon: e.Lon}), Properties: map[string]any{}}
+		features[i].Circle = geo.Circle{Centre: geo.Point{Lat: e.Lat, Lon: e.Lon}, RadiusM: cmp.Or(e.RadiusM, citywideRadiusM)}
+		if e.Footprint != nil {
+			features[i].Geometry = footprintOf(e.Footprint)
+		}
+		for c, cell := range eventCells(i+1, e) {
+			features[i].Properties[columns[c]] = cell
+		}
+	}
+	return features
+}
+
+func eventColumns() []string {
+	return []string{
+		"rank", "id", "region", "kind", "scope", "start", "end", "lat", "lon", "radius_m", "place",
+		"observed", "expected", "unit", "score", "recurrence_days", "tags", "words", "methods",
+		"planned", "detected_at", "samples", "story", "times_here", "district", "status",
+	}
+}
+
+func eventCells(rank int, e throng.Event) []any {
+	var methods []string
+	for _, evidence := range e.Evidence {
+		if !slices.Contains(methods, evidence.Method) {
+			methods = append(methods, evidence.Method)
+		}
+	}
+	var detectedAt any
+	if !e.DetectedAt.IsZero() {
+		detectedAt = e.DetectedAt
+	}
+	return []any{
+		rank, e.ID, e.Region, e.Kind, e.Scope, e.Start, e.End, e.Lat, e.Lon, e.RadiusM, e.Place,
+		e.Observed, e.Expected, e.Unit, e.Score, e.RecurrenceDays,
+		strings.Join(e.Tags, " "), strings.Join(e.Words, " "), strings.Join(methods, " "),
+		e.Planned, detectedAt, strings.Join(e.Samples, " | "), e.Story, e.TimesHere, e.District, e.Status,
+	}
+}
+
+// daySeries is the series "days": each date's score and the parts of it.
+func daySeries(days []throng.Day) tidyTable {
+	parts := []string{"volume", "shape", "place", "tags"}
+	return tidyTable{Name: "days", Columns: slices.Concat([]string{"region", "date", "score"}, parts, []string{"holiday", "why"}), Rows: func(row func(...any)) {
+		for _, day := range days {
+			cells := []any{day.Region, day.Date, day.Score}
+			for _, name := range parts {
+				var cell any
+				if part, ok := day.Parts[name]; ok {
+					cell = part
+				}
+				cells = append(cells, cell)
+			}
+			row(append(cells, day.Holiday, day.Why)...)
+		}
+	}}
+}
+
+func gapSeries(gaps []throng.Gap) tidyTable {
+	return tidyTable{Name: "gaps", Columns: []string{"region", "source", "start", "end"}, Rows: func(row func(...any)) {
+		for _, gap := range gaps {
+			row(gap.Region, gap.Source, gap.Start, gap.End)
+		}
+	}}
+}
+
+func timelineSeries(regions []throng.RegionInfo) tidyTable {
+	return tidyTable{Name: "timeline", Columns: []string{"region", "start", "observed", "expected"}, Rows: func(row func(...any)) {
+		for _, region := range regions {
+			curve := region.Timeline
+			if curve == nil {
+				continue
+			}
+			for i, observed := range curve.Observed {
+				row(region.Name, curve.Start.Add(time.Duration(i*curve.StepMinutes)*time.Minute), observed, curve.Expected[i])
+			}
+		}
+	}}
+}
+
+func plannedSeries(effects []event.Effect) tidyTable {
+	columns := []string{"name", "region", "start", "end", "observed", "expected", "unit", "effect", "events"}
+	return tidyTable{Name: "planned", Columns: columns, Rows: func(row func(...any)) {
+		for _, e := range effects {
+			row(e.Name, e.Region, e.Start, e.End, e.Observed, e.Expected, e.Unit, e.Verdict, e.Events)
+		}
+	}}
+}
