@@ -5,8 +5,9 @@ import "slices"
 // Quorum tells whether a few different people are behind something. A post
 // with no author counts as a person of its own. The zero value is ready to use.
 type Quorum struct {
-	seen  [MinCrowd - 1]uint64
-	count int
+	// Half of each hash is enough to tell so few apart, and there may be a quorum for each of a million tags.
+	seen  [MinCrowd - 1]uint32
+	count int32
 }
 
 // MinCrowd is how many people make a crowd.
@@ -17,16 +18,21 @@ func (q *Quorum) Add(p *Posts, i int) { q.AddAuthor(p.AuthorOf(i), p.WeightOf(i)
 
 // AddAuthor counts an author or, if that is 0, so many people who have none.
 func (q *Quorum) AddAuthor(author uint64, posts int) {
-	switch {
-	case q.IsCrowd():
-	case author == 0:
-		q.count += posts
-	case !slices.Contains(q.seen[:], author):
-		if q.count < len(q.seen) {
-			q.seen[q.count] = author
-		}
-		q.count++
+	if author != 0 {
+		q.add(max(uint32(author^author>>32), 1))
+	} else {
+		q.count = int32(min(int(q.count)+posts, MinCrowd))
 	}
+}
+
+func (q *Quorum) add(author uint32) {
+	if q.IsCrowd() || slices.Contains(q.seen[:], author) {
+		return
+	}
+	if int(q.count) < len(q.seen) {
+		q.seen[q.count] = author
+	}
+	q.count++
 }
 
 // Merge adds the people of another quorum.
@@ -36,11 +42,11 @@ func (q *Quorum) Merge(other Quorum) {
 	}
 	for _, author := range other.seen {
 		if author != 0 {
-			q.AddAuthor(author, 1)
+			q.add(author)
 			other.count--
 		}
 	}
-	q.AddAuthor(0, other.count)
+	q.AddAuthor(0, int(other.count))
 }
 
 // Met reports whether there are MinAuthors, so that what they share may be shown.

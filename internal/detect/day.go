@@ -44,7 +44,15 @@ func (w *Watch) begin(s *explain.Scene, date clock.Date) {
 // step returns the notable findings of a slot.
 func (w *Watch) step(s *explain.Scene, arrivals *counts.Arrivals) []judge.Finding {
 	notable, before := judge.Notable(w.Day.Usual), len(w.Findings)
-	for _, candidate := range w.Scan.Step(s.Model, s.Coverage, arrivals) {
+	candidates := w.Scan.Step(s.Model, s.Coverage, arrivals)
+	if s.Model.View.OneSided && len(candidates) > 1 { // an archive has its cores busy with other days
+		var subjects []counts.Subject
+		for _, candidate := range candidates {
+			subjects = append(subjects, candidate.Subject)
+		}
+		s.Prepare(subjects)
+	}
+	for _, candidate := range candidates {
 		f := s.Test(claim(candidate))
 		if f.Strength < ordinary && f.Forecast != nil {
 			candidate.Dismiss()

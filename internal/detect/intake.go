@@ -99,7 +99,10 @@ func (in *Intake) begin(now clock.Slot) bool {
 // settle takes in what came late, and forgets what is too old.
 func (in *Intake) settle(now clock.Slot) {
 	in.History.Settle()
-	in.History.Repeats = in.History.Repeats || !in.History.Authored && counts.HasRepeats(in.recent(clock.Span{From: now - scan.MaxSpan, To: now}))
+	young, due := in.History.Span.Len() < clock.SlotsPerWeek, now/clock.SlotsPerDay%(scan.MaxSpan/clock.SlotsPerDay) == 0
+	if !in.History.Repeats && !in.History.Authored && (young || due) {
+		in.History.Repeats = counts.HasRepeats(in.recent(clock.Span{From: now - scan.MaxSpan, To: now}))
+	}
 	in.History.Forget(now - historyDays*clock.SlotsPerDay)
 	in.History.Tags.ForgetRare(now - rareTagDays*clock.SlotsPerDay)
 }

@@ -15,7 +15,7 @@ import (
 // record is the history of posts that are all at hand.
 type record struct {
 	*counts.History
-	arrivals []counts.Arrivals // of the slots that have posts
+	arrivals []counts.Packed // of the slots that have posts
 }
 
 // wholeRegion returns the region of some posts.
@@ -41,7 +41,7 @@ func (r *region) count(ctx context.Context, whole bool, parts ...*post.Posts) re
 				break
 			}
 			counter.Tally(slot, r.plane, rec.History, &arrivals)
-			rec.arrivals = append(rec.arrivals, arrivals.Clone())
+			rec.arrivals = append(rec.arrivals, arrivals.Pack())
 		}
 	}
 	rec.AddAll(rec.arrivals)
@@ -51,13 +51,14 @@ func (r *region) count(ctx context.Context, whole bool, parts ...*post.Posts) re
 // slots yields the arrivals of every slot of a span, the empty ones too.
 func (rec record) slots(span clock.Span) func(yield func(*counts.Arrivals) bool) {
 	return func(yield func(*counts.Arrivals) bool) {
-		next, _ := slices.BinarySearchFunc(rec.arrivals, span.From, func(a counts.Arrivals, slot clock.Slot) int { return int(a.Slot - slot) })
-		var empty counts.Arrivals
-		for empty.Slot = span.From; empty.Slot < span.To; empty.Slot++ {
-			arrivals := &empty
-			if next < len(rec.arrivals) && rec.arrivals[next].Slot == empty.Slot {
-				arrivals, next = &rec.arrivals[next], next+1
+		next, _ := slices.BinarySearchFunc(rec.arrivals, span.From, func(a counts.Packed, slot clock.Slot) int { return int(a.Slot - slot) })
+		arrivals := new(counts.Arrivals)
+		for slot := span.From; slot < span.To; slot++ {
+			packed := &counts.Packed{Slot: slot}
+			if next < len(rec.arrivals) && rec.arrivals[next].Slot == slot {
+				packed, next = &rec.arrivals[next], next+1
 			}
+			packed.Unpack(arrivals)
 			if !yield(arrivals) {
 				return
 			}

@@ -15,3 +15,9 @@ func Column[T any](length, capacity int) []T {
 	}
 	return column
 }
+
+// Loaded keeps the compiler from dropping the reads that gave a value. A short loop that reads from many
+// scattered places has them come from memory side by side, where the loop that uses them would wait for each in turn.
+//
+//go:noinline
+func Loaded[T any](T) {}

@@ -47,3 +47,19 @@ func Parts[T any](n int, do func(from, to int) T) []T {
 	group.Wait()
 	return results
 }
+
+// Each is For, for a few jobs that cannot fail and are too short to cancel. The caller is one of the workers.
+func Each(n int, do func(item int)) {
+	var next atomic.Int64
+	work := func() {
+		for item := int(next.Add(1) - 1); item < n; item = int(next.Add(1) - 1) {
+			do(item)
+		}
+	}
+	var helpers sync.WaitGroup
+	for range min(Workers(), n) - 1 {
+		helpers.Go(work)
+	}
+	work()
+	helpers.Wait()
+}

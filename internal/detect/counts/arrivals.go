@@ -23,6 +23,55 @@ func (a Arrivals) Clone() Arrivals {
 	return a
 }
 
+// Packed is arrivals in half their room. An archive holds those of every slot.
+type Packed struct {
+	Slot        clock.Slot
+	Posts, Rows int
+	// Each tally is its id less NoCell, doubled, plus one if a count other than 1 follows.
+	cells, tags, feeds []uint32
+}
+
+// Pack returns the arrivals packed.
+func (a *Arrivals) Pack() Packed {
+	return Packed{a.Slot, a.Posts, a.Rows, packTallies(a.Cells), packTallies(a.Tags), packTallies(a.Feeds)}
+}
+
+func packTallies(tallies []Tally) []uint32 {
+	size := len(tallies)
+	for _, t := range tallies {
+		if t.Count != 1 {
+			size++
+		}
+	}
+	packed := make([]uint32, 0, size)
+	for _, t := range tallies {
+		if id := uint32(t.ID-NoCell) << 1; t.Count == 1 {
+			packed = append(packed, id)
+		} else {
+			packed = append(packed, id|1, uint32(t.Count))
+		}
+	}
+	return packed
+}
+
+// Unpack replaces some arrivals, and uses their room again.
+func (p *Packed) Unpack(into *Arrivals) {
+	*into = Arrivals{p.Slot, unpackTallies(into.Cells, p.cells), unpackTallies(into.Tags, p.tags), unpackTallies(into.Feeds, p.feeds), p.Posts, p.Rows}
+}
+
+func unpackTallies(room []Tally, packed []uint32) []Tally {
+	tallies := room[:0]
+	for i := 0; i < len(packed); i++ {
+		t := Tally{ID: int32(packed[i]>>1) + NoCell, Count: 1}
+		if packed[i]&1 == 1 {
+			i++
+			t.Count = int32(packed[i])
+		}
+		tallies = append(tallies, t)
+	}
+	return tallies
+}
+
 // People returns everyone who was counted.
 func (a *Arrivals) People() (people int) {
 	for _, cell := range a.Cells {

@@ -9,6 +9,7 @@ import (
 	"sync"
 
 	"github.com/throng/throng/internal/clock"
+	"github.com/throng/throng/internal/memory"
 )
 
 // History is a region's counts by slot: in all, by place, by tag and by source.
@@ -57,12 +58,14 @@ func (h *History) Add(a *Arrivals) {
 }
 
 // AddAll is Add for the arrivals of later slots, in order. It counts the places and the tags at the same time.
-func (h *History) AddAll(all []Arrivals) {
+func (h *History) AddAll(all []Packed) {
 	var work sync.WaitGroup
 	for _, enter := range []func(*Arrivals, func(*Series, int)){h.enterPeople, h.enterTags} {
 		work.Go(func() {
+			var a Arrivals
 			for i := range all {
-				enter(&all[i], func(s *Series, count int) { s.Add(entry(all[i].Slot, count)) })
+				all[i].Unpack(&a)
+				enter(&a, func(s *Series, count int) { s.add(entry(a.Slot, count), roomy) })
 			}
 		})
 	}
@@ -93,6 +96,13 @@ func (h *History) enter(a *Arrivals, add func(*Series, int)) {
 }
 
 func (h *History) enterTags(a *Arrivals, add func(*Series, int)) {
+	var loaded byte
+	for _, tag := range a.Tags {
+		if data := h.Tags.Counts[tag.ID].Data; len(data) > 0 {
+			loaded |= data[len(data)-1]
+		}
+	}
+	memory.Loaded(loaded)
 	for _, tag := range a.Tags {
 		add(&h.Tags.Counts[tag.ID], int(tag.Count))
 	}

@@ -8,6 +8,7 @@ import (
 
 	"github.com/throng/throng/geo"
 	"github.com/throng/throng/internal/clock"
+	"github.com/throng/throng/internal/memory"
 	"github.com/throng/throng/post"
 )
 
@@ -54,6 +55,7 @@ func (c *Counter) Rest() { *c = Counter{People: c.People} }
 // Tally counts the posts of one slot. Their tags must be numbered as the history's are.
 func (c *Counter) Tally(posts *post.Posts, plane geo.Plane, h *History, into *Arrivals) {
 	*into = Arrivals{Slot: clock.SlotOf(posts.Time[0]), Cells: into.Cells[:0], Tags: into.Tags[:0], Feeds: into.Feeds[:0], Rows: posts.Len()}
+	c.load(posts, &h.Tags)
 	for _, i := range c.inOrder(posts, h) {
 		into.Posts += posts.WeightOf(i)
 		if len(posts.Source) > 0 {
@@ -61,6 +63,21 @@ func (c *Counter) Tally(posts *post.Posts, plane geo.Plane, h *History, into *Ar
 		}
 		c.count(posts, i, CellAt(plane.Project(posts.Point(i)), 0), h, into)
 	}
+}
+
+// load brings what the posts will be counted in into the cache.
+func (c *Counter) load(posts *post.Posts, tags *Tags) {
+	var loaded uint64
+	for _, tag := range posts.Tags.All() {
+		loaded += uint64(tags.Samples[tag].Hash)
+		if at := int(tag - NoCell); at < len(c.tags.at) {
+			loaded += uint64(c.tags.at[at])
+		}
+	}
+	for i := 0; i < len(posts.Author) && len(c.People.Table) > 0; i++ {
+		loaded += c.People.Table[spread(posts.Author[i], len(c.People.Table))].Author
+	}
+	memory.Loaded(loaded)
 }
 
 // count counts one post, as far as its witness has not been counted lately.

@@ -33,8 +33,18 @@ type Entry struct {
 }
 
 // Add counts a slot that is later than every other.
-func (s *Series) Add(e Entry) {
+func (s *Series) Add(e Entry) { s.add(e, tight) }
+
+// A series that is full grows by one part in so many. A server holds hundreds of regions' series, and an archive fills its own in a hurry.
+const tight, roomy = 16, 2
+
+func (s *Series) add(e Entry, parts int) {
 	if e.Count == 0 {
+		return
+	}
+	// Most entries are of one byte, and there is room for it.
+	if n, step := len(s.Data), uint32(e.Slot-s.Last); step < 0x80>>inlineBits && e.Count < inlineCounts && n%chunkBytes != 0 && n < cap(s.Data) {
+		s.Data, s.Last = append(s.Data, byte(step<<inlineBits|(e.Count-1))), e.Slot
 		return
 	}
 	var buffer [2 * binary.MaxVarintLen64]byte
@@ -43,8 +53,8 @@ func (s *Series) Add(e Entry) {
 		entry = binary.LittleEndian.AppendUint32(make([]byte, room, 2*chunkBytes), uint32(e.Slot-1))
 		entry = appendEntry(entry, 1, e.Count)
 	}
-	if length := len(s.Data) + len(entry); length > cap(s.Data) { // a sixteenth, not append's doubling: series are much of a region's memory
-		s.Data = append(slices.Grow([]byte(nil), length+length/16), s.Data...)
+	if length := len(s.Data) + len(entry); length > cap(s.Data) {
+		s.Data = append(slices.Grow([]byte(nil), length+length/parts), s.Data...)
 	}
 	s.Data, s.Last = append(s.Data, entry...), e.Slot
 }

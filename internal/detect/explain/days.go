@@ -69,14 +69,21 @@ func (s *Scene) MeasureDay(date clock.Date, places []counts.Square) DayMeasure {
 	}
 	day = day.Within(s.Coverage.Span)
 	var byPlace, byTag mix
-	add := func(m *mix, label int32, subject counts.Subject) {
-		m.add(int(label), s.Model.View.Select(subject).Sum(day), s.Baseline(subject).Forecast(day).Mean())
-	}
+	tags, subjects := s.busiestTags(day), []counts.Subject{}
 	for _, cell := range places {
-		add(&byPlace, 0, counts.Subject{Square: cell})
+		subjects = append(subjects, counts.Subject{Square: cell})
 	}
-	for _, tag := range s.busiestTags(day) {
-		add(&byTag, tag, counts.Subject{Tag: s.Model.View.Tags.Names[tag]})
+	for _, tag := range tags {
+		subjects = append(subjects, counts.Subject{Tag: s.Model.View.Tags.Names[tag]})
+	}
+	s.Prepare(slices.Clone(subjects))
+	for i, subject := range subjects {
+		seen, due := s.Model.View.Select(subject).Sum(day), s.Baseline(subject).Forecast(day).Mean()
+		if i < len(places) {
+			byPlace.add(0, seen, due)
+		} else {
+			byTag.add(int(tags[i-len(places)]), seen, due)
+		}
 	}
 	measure.Parts[placePart], measure.Parts[tagsPart] = byPlace.departure(), byTag.departure()
 	// A person counts with a tag six times a day at most, so this many uses are of enough people to show it.

@@ -26,7 +26,7 @@ func (s *Scene) Describe(t *track.Track, samples int) event.Event {
 	h, origin := s.outline(t), s.Plane.Origin
 	e := event.Event{
 		ID: t.ID, Region: s.Region, Kind: h.lead.Kind, Scope: event.Citywide,
-		Lat: paper.Round(origin.Lat, 5), Lon: paper.Round(origin.Lon, 5), Place: place.City(origin),
+		Lat: paper.Round(origin.Lat, 5), Lon: paper.Round(origin.Lon, 5),
 		Observed: int(h.observed), Expected: paper.Round(h.expected, 2), Unit: s.Model.View.Unit(),
 		Score:          paper.Round(t.Score, 2),
 		RecurrenceDays: math.Round(min(math.Exp(t.Score), event.MaxRecurrenceDays)),
@@ -45,6 +45,8 @@ func (s *Scene) Describe(t *track.Track, samples int) event.Event {
 	}
 	if e.Scope == event.Local {
 		e.Place = s.nameOfSpot(&h, &e)
+	} else {
+		e.Place = place.City(origin)
 	}
 	s.account(&h, &e)
 	if h.lead.Kind != event.Lull {

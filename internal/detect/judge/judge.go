@@ -3,12 +3,14 @@ package judge
 
 import (
 	"math"
+	"slices"
 	"sync"
 
 	"github.com/throng/throng/event"
 	"github.com/throng/throng/internal/clock"
 	"github.com/throng/throng/internal/detect/counts"
 	"github.com/throng/throng/internal/detect/model"
+	"github.com/throng/throng/internal/parallel"
 	"github.com/throng/throng/post"
 	"github.com/throng/throng/stat/negbin"
 )
@@ -113,6 +115,14 @@ func (j *Judge) Baseline(s counts.Subject) *model.Baseline {
 	}
 	j.recent[s], j.bytes = b, j.bytes+b.Size()
 	return b
+}
+
+// Prepare fits the baselines of some subjects on all cores, if it lacks them.
+func (j *Judge) Prepare(subjects []counts.Subject) {
+	j.mu.Lock()
+	subjects = slices.DeleteFunc(subjects, func(s counts.Subject) bool { return j.recent[s] != nil })
+	j.mu.Unlock()
+	parallel.Each(len(subjects), func(i int) { j.Baseline(subjects[i]) })
 }
 
 // Rest frees what the judge has kept.

@@ -8,6 +8,7 @@ import (
 	"github.com/zeebo/xxh3"
 
 	"github.com/throng/throng/internal/detect/counts"
+	"github.com/throng/throng/internal/parallel"
 )
 
 // Priors are what a region says of its subjects in general. Each subject is shrunk towards them.
@@ -49,9 +50,7 @@ func Learn(view counts.View, p Params) *Priors {
 		sample := m.sample(class)
 		for round := 0; round < rounds && len(sample) > 0; round++ {
 			baselines := make([]*Baseline, len(sample))
-			for i, selection := range sample {
-				baselines[i] = m.Baseline(selection)
-			}
+			parallel.Each(len(sample), func(i int) { baselines[i] = m.Baseline(sample[i]) })
 			m.learnClass(class, baselines, start)
 		}
 	}

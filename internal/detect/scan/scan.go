@@ -59,6 +59,7 @@ type Scan struct {
 
 	pyramid counts.Pyramid
 	touched []int32
+	shares  []float32
 	found   []Candidate
 }
 
@@ -143,12 +144,16 @@ func (s *Scan) findSurges(m *model.Model, arrivals *counts.Arrivals, volume floa
 			w.Count += cell.Count
 		}
 	}
-	for _, block := range s.touched {
-		w := &s.Blocks[block]
-		share := w.Share
-		if w.Turn != s.Turn {
+	s.shares = s.shares[:0]
+	for _, block := range s.touched { // in a loop of their own, so that they come from memory side by side
+		share := s.Blocks[block].Share
+		if s.Blocks[block].Turn != s.Turn {
 			share = m.Priors.Shares.OfCells(s.Band, grid.Blocks[block][:])
 		}
+		s.shares = append(s.shares, share)
+	}
+	for i, block := range s.touched {
+		w, share := &s.Blocks[block], s.shares[i]
 		if height := s.advance(w, arrivals.Slot, share, volume); height >= s.Floor {
 			subject := counts.Subject{Square: grid.BlockSquare(block)}
 			s.put(Candidate{Kind: event.Surge, Subject: subject, height: height, share: share, run: &w.Run}, arrivals.Slot+1)
@@ -157,9 +162,12 @@ func (s *Scan) findSurges(m *model.Model, arrivals *counts.Arrivals, volume floa
 }
 
 func (s *Scan) findBursts(m *model.Model, arrivals *counts.Arrivals, volume float32) {
+	s.shares = s.shares[:0]
 	for _, use := range arrivals.Tags {
-		w, share := &s.Tags[use.ID], m.Priors.Shares.OfTag(s.Band, use.ID)
-		w.Count = use.Count
+		s.Tags[use.ID].Count, s.shares = use.Count, append(s.shares, m.Priors.Shares.OfTag(s.Band, use.ID))
+	}
+	for i, use := range arrivals.Tags {
+		w, share := &s.Tags[use.ID], s.shares[i]
 		if height := s.advance(w, arrivals.Slot, share, volume); height >= s.Floor {
 			subject := counts.Subject{Tag: m.View.Tags.Names[use.ID]}
 			s.put(Candidate{Kind: event.Topic, Subject: subject, height: height, share: share, run: &w.Run}, arrivals.Slot+1)
