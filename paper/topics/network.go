@@ -25,13 +25,12 @@ type node struct {
 	tag   int32
 	shown bool // enough people are behind it
 	uses  int
-	rows  int
 }
 
 // usage is how much a tag is used.
 type usage struct {
-	uses, rows int
-	people     post.Quorum
+	uses   int
+	people post.Quorum
 }
 
 func countUses(posts *post.Posts, dropped Dropped) []usage {
@@ -44,7 +43,7 @@ func countUses(posts *post.Posts, dropped Dropped) []usage {
 			weight := posts.WeightOf(row)
 			for _, tag := range posts.Tags.At(row) {
 				count := &counts[tag]
-				count.uses, count.rows = count.uses+weight, count.rows+1
+				count.uses += weight
 				if !count.people.Met() {
 					count.people.Add(posts, row)
 				}
@@ -55,7 +54,7 @@ func countUses(posts *post.Posts, dropped Dropped) []usage {
 	for _, part := range parts[1:] {
 		for tag, more := range part {
 			count := &parts[0][tag]
-			count.uses, count.rows = count.uses+more.uses, count.rows+more.rows
+			count.uses += more.uses
 			count.people.Merge(more.people)
 		}
 	}
@@ -69,7 +68,7 @@ func chooseNodes(posts *post.Posts, dropped Dropped, options Options) (nodes []n
 	for tag, count := range counts {
 		nodeOf[tag] = pruned
 		if count.uses >= options.MinTagUses {
-			nodes = append(nodes, node{tag: int32(tag), shown: count.people.Met(), uses: count.uses, rows: count.rows})
+			nodes = append(nodes, node{tag: int32(tag), shown: count.people.Met(), uses: count.uses})
 		}
 	}
 	slices.SortFunc(nodes, func(a, b node) int {
@@ -96,15 +95,24 @@ type postIndex struct {
 
 const recordHeader = 2
 
-func (m *Model) indexPosts() *postIndex {
+// postIndexes are of the runs of posts that were indexed side by side.
+type postIndexes []*postIndex
+
+func (m *Model) indexPosts() postIndexes { return parallel.Parts(m.posts.Len(), m.indexRun) }
+
+func (m *Model) indexRun(from, to int) *postIndex {
 	index, uses := &postIndex{starts: make([]uint32, len(m.nodes))}, 0
-	for i, n := range m.nodes {
-		index.starts[i] = uint32(uses)
-		uses += n.rows
+	for _, tag := range m.posts.Slice(from, to).Tags.All() {
+		if n := m.nodeOf[tag]; n != pruned {
+			index.starts[n]++
+		}
+	}
+	for i, rows := range index.starts {
+		index.starts[i], uses = uint32(uses), uses+int(rows)
 	}
 	index.ends, index.offsets = slices.Clone(index.starts), make([]uint32, uses)
-	records := make([]uint32, 0, uses+recordHeader*(min(uses/2, m.posts.Len())+1))
-	for row := range m.posts.Len() {
+	records := make([]uint32, 0, uses+recordHeader*(min(uses/2, to-from)+1))
+	for row := from; row < to; row++ {
 		tags := m.posts.Tags.At(row)
 		if len(tags) < 2 || m.Dropped.Has(row) {
 			continue
@@ -133,8 +141,8 @@ func (m *Model) indexPosts() *postIndex {
 
 // connect joins each two tags by the number of posts that they share. It works
 // out one node's links at a time, so the pairs are never held in memory.
-func (index *postIndex) connect(ctx context.Context, report progress.Func) (graph louvain.Graph, edges int, err error) {
-	graph = make(louvain.Graph, len(index.starts))
+func (indexes postIndexes) connect(ctx context.Context, report progress.Func) (graph louvain.Graph, edges int, err error) {
+	graph = make(louvain.Graph, len(indexes[0].starts))
 	batches := min(len(graph), 256)
 	counters := make([]*linkCounter, parallel.Workers())
 	var links, done atomic.Int64
@@ -143,7 +151,7 @@ func (index *postIndex) connect(ctx context.Context, report progress.Func) (grap
 			counters[worker] = &linkCounter{shared: make([]uint64, len(graph)), met: make([]uint32, len(graph)+1)}
 		}
 		for n := batch; n < len(graph); n += batches {
-			graph[n] = counters[worker].linksOf(uint32(n), index)
+			graph[n] = counters[worker].linksOf(uint32(n), indexes)
 			if links.Add(int64(len(graph[n]))) > 2*MaxEdges {
 				return fmt.Errorf("the hashtag network has over %d million edges: raise --min-tag-uses or set --max-tags", MaxEdges/1_000_000)
 			}
@@ -161,21 +169,23 @@ type linkCounter struct {
 	spare  []louvain.Link
 }
 
-func (c *linkCounter) linksOf(from uint32, index *postIndex) []louvain.Link {
+func (c *linkCounter) linksOf(from uint32, indexes postIndexes) []louvain.Link {
 	const ahead, linksPerBlock = 64, 1 << 15
 	var sizes [ahead]uint32
 	met := 0
-	for offsets := range slices.Chunk(index.offsets[index.starts[from]:index.ends[from]], ahead) {
-		// The records lie far apart. Touching many in a row lets them load side by side.
-		for i, at := range offsets {
-			sizes[i] = index.records[at]
-		}
-		for i, at := range offsets {
-			met = c.add(index.records[at+recordHeader:][:sizes[i]], uint64(index.records[at+1]), met)
+	for _, index := range indexes {
+		for offsets := range slices.Chunk(index.offsets[index.starts[from]:index.ends[from]], ahead) {
+			// The records lie far apart. Touching many in a row lets them load side by side.
+			for i, at := range offsets {
+				sizes[i] = index.records[at]
+			}
+			for i, at := range offsets {
+				met = c.add(index.records[at+recordHeader:][:sizes[i]], uint64(index.records[at+1]), met)
+			}
 		}
 	}
 	if met > len(c.spare) {
-		c.spare = make([]louvain.Link, max(met, min(linksPerBlock, len(index.offsets))))
+		c.spare = make([]louvain.Link, max(met, min(linksPerBlock, len(indexes[0].offsets))))
 	}
 	links := c.spare[:0:met]
 	for _, to := range c.met[:met] {

@@ -1,5 +1,12 @@
 package louvain
 
+import (
+	"context"
+	"slices"
+
+	"github.com/throng/throng/internal/parallel"
+)
+
 // Link is one end of an undirected edge. Its weight must be positive.
 type Link struct {
 	To     int32
@@ -22,21 +29,16 @@ func (g Graph) Connect(a, b int, weight float32) {
 //	Q = 1/2m · Σij (Aij - ki kj / 2m) δ(ci, cj)
 //
 // It is 0 for a graph without edges.
-func Modularity(g Graph, community []int32) float64 { return modularity(g, community, 1) }
+func Modularity(g Graph, community []int32) float64 {
+	return modularity(level{g, weightsOf(g, nil)}, community, 1)
+}
 
-func modularity(g Graph, community []int32, resolution float64) float64 {
+func modularity(l level, community []int32, resolution float64) float64 {
 	var inside, total, expected float64
-	strength := make([]float64, len(g))
-	for node, links := range g {
-		own, sum := community[node], 0.0
-		for _, link := range links {
-			sum += float64(link.Weight)
-			if community[link.To] == own {
-				inside += float64(link.Weight)
-			}
-		}
-		strength[own] += sum
-		total += sum
+	strength := make([]float64, len(l.Graph))
+	for node, within := range weightsOf(l.Graph, community) {
+		strength[community[node]] += l.strength[node]
+		inside, total = inside+within, total+l.strength[node]
 	}
 	if total == 0 {
 		return 0
@@ -47,30 +49,59 @@ func modularity(g Graph, community []int32, resolution float64) float64 {
 	return (inside - resolution*expected/total) / total
 }
 
+// inBatches spreads the nodes over the cores, a few at a time, since some have most of the links.
+func inBatches(ctx context.Context, nodes int, do func(worker, from, to int)) error {
+	const batch = 256
+	if nodes < manyNodes {
+		do(0, 0, nodes)
+		return nil
+	}
+	return parallel.For(ctx, (nodes+batch-1)/batch, func(worker, i int) error {
+		do(worker, i*batch, min((i+1)*batch, nodes))
+		return nil
+	})
+}
+
+// weightsOf returns the weight of each node's links or, given communities, of those within its own.
+func weightsOf(g Graph, community []int32) []float64 {
+	weights := make([]float64, len(g))
+	_ = inBatches(context.Background(), len(g), func(_, from, to int) { // nothing ends it
+		for node := from; node < to; node++ {
+			sum := 0.0
+			for _, link := range g[node] {
+				if community == nil || community[link.To] == community[node] {
+					sum += float64(link.Weight)
+				}
+			}
+			weights[node] = sum
+		}
+	})
+	return weights
+}
+
 // connectedParts splits each community into its connected parts, which never
 // lowers modularity, and numbers them in the order of their first nodes.
 func connectedParts(g Graph, community []int32) (part []int32, parts int) {
-	const taken = -1
-	waiting := append([]int32(nil), community...)
-	part = make([]int32, len(g))
-	var stack []int32
-	for first, own := range waiting {
-		if own == taken {
-			continue
-		}
-		waiting[first] = taken
-		for stack = append(stack, int32(first)); len(stack) > 0; {
-			node := stack[len(stack)-1]
-			stack = stack[:len(stack)-1]
-			part[node] = int32(parts)
-			for _, link := range g[node] {
-				if waiting[link.To] == own {
-					waiting[link.To] = taken
-					stack = append(stack, link.To)
+	part = slices.Repeat([]int32{-1}, len(g))
+	groups := groupsOf(community)
+	parallel.Each(len(groups), func(group int) {
+		waiting := len(groups[group])
+		var stack []int32
+		for _, first := range groups[group] {
+			if part[first] >= 0 {
+				continue
+			}
+			part[first], stack, waiting = first, append(stack, first), waiting-1
+			for len(stack) > 0 && waiting > 0 {
+				node := stack[len(stack)-1]
+				stack = stack[:len(stack)-1]
+				for _, link := range g[node] {
+					if int(community[link.To]) == group && part[link.To] < 0 {
+						part[link.To], stack, waiting = first, append(stack, link.To), waiting-1
+					}
 				}
 			}
 		}
-		parts++
-	}
-	return part, parts
+	})
+	return part, len(groupsOf(part))
 }

@@ -13,6 +13,8 @@ import (
 	"math/rand/v2"
 	"slices"
 
+	"gonum.org/v1/gonum/floats"
+
 	"github.com/throng/throng/internal/parallel"
 )
 
@@ -42,22 +44,17 @@ type Partition struct {
 // The same graph and options give the same result and, if weights are whole
 // numbers, the order of a node's links does not matter. It fails only if ctx ends.
 func Find(ctx context.Context, g Graph, options Options) (Partition, error) {
-	base, total, links := level{Graph: g, strength: make([]float64, len(g))}, 0.0, 0
+	base, links := level{Graph: g, strength: weightsOf(g, nil)}, 0
 	for node := range g {
-		sum := 0.0
-		for _, link := range g[node] {
-			sum += float64(link.Weight)
-		}
-		base.strength[node] = sum
-		total += sum
 		links += len(g[node])
 	}
+	total := floats.Sum(base.strength)
 	runs := options.Runs
 	if runs < 1 {
 		const linkBudget, mostRuns = 2_000_000, 32
 		runs = min(max(linkBudget/(links+len(g)+1), 1), mostRuns)
 	}
-	s := search{tally: newTally(len(g))}
+	s := search{tally: newTally(len(g)), spare: make([]tally, parallel.Workers())}
 	if total > 0 {
 		s.penalty = options.Resolution / total
 	}
@@ -71,7 +68,7 @@ func Find(ctx context.Context, g Graph, options Options) (Partition, error) {
 		if err := ctx.Err(); err != nil {
 			return Partition{}, err
 		}
-		found.Modularity = modularity(g, found.Community, options.Resolution)
+		found.Modularity = modularity(base, found.Community, options.Resolution)
 		if run == 0 || found.Modularity > best.Modularity {
 			best = found
 		}
@@ -90,13 +87,14 @@ type search struct {
 	random  *rand.Rand // nil takes the heaviest nodes first, which settles in fewest rounds
 	penalty float64    // resolution / 2m
 	tally   tally
+	spare   []tally // of each worker
 }
 
 // partition groups the nodes, partitions the graph of those groups, and then
 // lets single nodes reconsider.
 func (s *search) partition(ctx context.Context, l level) []int32 {
 	community, order := identity(len(l.Graph)), s.order(l)
-	s.moveNodes(ctx, l, order, community)
+	s.moveNodes(ctx, l, order, community, false)
 	groups := groupsOf(community)
 	if len(groups) == len(community) || ctx.Err() != nil {
 		return community
@@ -105,7 +103,7 @@ func (s *search) partition(ctx context.Context, l level) []int32 {
 	for node, group := range community {
 		community[node] = merged[group]
 	}
-	s.moveNodes(ctx, l, order, community)
+	s.moveNodes(ctx, l, order, community, true)
 	return community
 }
 
@@ -131,20 +129,23 @@ func identity(n int) []int32 {
 // moveNodes moves nodes to better communities until none wants to go. A node is
 // visited again only once its neighbours' moves could have worn away the lead of
 // its community over the next best.
-func (s *search) moveNodes(ctx context.Context, l level, order, community []int32) {
+func (s *search) moveNodes(ctx context.Context, l level, order, community []int32, settled bool) {
 	totals, leads := make([]float64, len(community)), make([]float64, len(community))
 	for node, own := range community {
 		totals[own] += l.strength[node]
 	}
-	for moved := true; moved && ctx.Err() == nil; {
+	for moved := true; moved && ctx.Err() == nil; settled = true {
 		moved = false
+		if settled && len(order) >= manyNodes {
+			s.findStayers(ctx, l, community, totals, leads)
+		}
 		for _, node := range order {
 			if leads[node] > 0 {
 				continue
 			}
 			own := community[node]
+			community[node], leads[node] = s.bestCommunity(&s.tally, l, node, community, totals)
 			totals[own] -= l.strength[node]
-			community[node], leads[node] = s.bestCommunity(l, node, community, totals)
 			totals[community[node]] += l.strength[node]
 			if community[node] != own {
 				moved = true
@@ -152,6 +153,29 @@ func (s *search) moveNodes(ctx context.Context, l level, order, community []int3
 			}
 		}
 	}
+}
+
+// manyNodes is from where a level is worth all the cores.
+const manyNodes = 1 << 14
+
+// findStayers gives their leads to the nodes that are due a visit and would stay, as most would after
+// the first round. Nothing moves meanwhile, so the result does not depend on the number of cores.
+func (s *search) findStayers(ctx context.Context, l level, community []int32, totals, leads []float64) {
+	_ = inBatches(ctx, len(community), func(worker, from, to int) { // the caller looks at ctx
+		t := s.spare[worker]
+		if t.weight == nil {
+			t = newTally(len(s.tally.weight))
+		}
+		for node := from; node < to; node++ {
+			if leads[node] > 0 {
+				continue
+			}
+			if best, lead := s.bestCommunity(&t, l, int32(node), community, totals); best == community[node] {
+				leads[node] = lead
+			}
+		}
+		s.spare[worker] = t
+	})
 }
 
 // wearLeads tells the neighbours outside a community that a node has joined it.
@@ -163,17 +187,17 @@ func wearLeads(links []Link, joined int32, community []int32, leads []float64) {
 	}
 }
 
-// bestCommunity returns where a node, taken out of totals, adds most to modularity,
+// bestCommunity returns where a node adds most to modularity,
 // and by how much that leads. On a tie the node stays, or else takes the lowest number.
-func (s *search) bestCommunity(l level, node int32, community []int32, totals []float64) (best int32, lead float64) {
+func (s *search) bestCommunity(t *tally, l level, node int32, community []int32, totals []float64) (best int32, lead float64) {
 	const rounding = 1e-12 // without a margin, two equal choices could alternate for ever
-	s.tally.add(l.Graph[node], node, community)
+	t.add(l.Graph[node], node, community)
 	own, cost := community[node], s.penalty*l.strength[node]
 	// The conversions forbid fused arithmetic, which would differ between processors.
-	best, bestGain := own, s.tally.weight[own]-float64(cost*totals[own])+float64(rounding*l.strength[node])
+	best, bestGain := own, t.weight[own]-float64(cost*(totals[own]-l.strength[node]))+float64(rounding*l.strength[node])
 	secondGain := min(bestGain, 0)
-	for _, other := range s.tally.drain() {
-		switch gain := s.tally.take(other) - float64(cost*totals[other]); {
+	for _, other := range t.drain() {
+		switch gain := t.take(other) - float64(cost*totals[other]); {
 		case gain < secondGain || other == own:
 		case gain > bestGain || gain == bestGain && best != own && other < best:
 			best, bestGain, secondGain = other, gain, bestGain
