@@ -99,7 +99,7 @@ func Country(at geo.Point) (code string) {
 func cityAt(at geo.Point) (city Place, found bool) {
 	strongest := 0.0
 	for _, radius := range []float64{farthestM / 3, farthestM} {
-		visit(at, radius, func(p Place, distance float64) {
+		visitLarger(at, radius, &strongest, func(p Place, distance float64) { // no pull is above the population
 			if pull := p.pull(distance); pull > strongest {
 				city, strongest = p, pull
 			}

@@ -92,6 +92,11 @@ func tileColumn(lon float64) int { return int(math.Floor((lon + 180) / tileDegre
 
 // visit calls do for each place within radiusM of centre, in a fixed order.
 func visit(centre geo.Point, radiusM float64, do func(p Place, distanceM float64)) {
+	visitLarger(centre, radiusM, new(0.0), do)
+}
+
+// visitLarger passes over the places whose population, plus one, is no more than a floor, which do may raise.
+func visitLarger(centre geo.Point, radiusM float64, floor *float64, do func(p Place, distanceM float64)) {
 	north, east := min(radiusM/geo.MetresPerDegree, 180), 180.0
 	if poleward := math.Abs(centre.Lat) + north; poleward < 90 {
 		east = min(north/math.Cos(poleward*math.Pi/180), east)
@@ -104,12 +109,14 @@ func visit(centre geo.Point, radiusM float64, do func(p Place, distanceM float64
 			if tile == nil {
 				continue
 			}
-			for _, p := range tile() {
-				if math.Abs(p.Point.Lat-centre.Lat) > north {
+			places := tile()
+			for i := range places {
+				p := &places[i]
+				if float64(p.Population+1) <= *floor || math.Abs(p.Point.Lat-centre.Lat) > north || math.Abs(geo.WrapLon(p.Point.Lon-centre.Lon)) > east {
 					continue
 				}
 				if d := geo.Distance(centre, p.Point); d <= radiusM {
-					do(p, d)
+					do(*p, d)
 				}
 			}
 		}
