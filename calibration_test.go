@@ -42,6 +42,7 @@ func checkRates(t *testing.T, cities uint64, city func(seed uint64) scenario) {
 }
 
 func TestFalseAlarmRateInSimulatedCities(t *testing.T) {
+	datasets.Long(t)
 	for _, c := range []struct {
 		perDay, days int
 		cities       uint64

@@ -12,6 +12,7 @@ import (
 	"github.com/throng/throng"
 	"github.com/throng/throng/event"
 	"github.com/throng/throng/geo"
+	"github.com/throng/throng/internal/datasets"
 	"github.com/throng/throng/internal/towntest"
 	"github.com/throng/throng/post"
 	"github.com/throng/throng/simulate"
@@ -95,6 +96,9 @@ func (s scenario) bothWays(t *testing.T, options throng.DetectOptions, check fun
 	t.Parallel()
 	for name, asLive := range map[string]bool{"archive": false, "live": true} {
 		t.Run(name, func(t *testing.T) {
+			if asLive { // a stream fits a model for every day
+				datasets.Long(t)
+			}
 			options.AsLive = asLive
 			check(t, s.detect(t, options))
 		})

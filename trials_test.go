@@ -11,6 +11,7 @@ import (
 	"github.com/throng/throng"
 	"github.com/throng/throng/event"
 	"github.com/throng/throng/geo"
+	"github.com/throng/throng/internal/datasets"
 	"github.com/throng/throng/internal/towntest"
 )
 
@@ -31,6 +32,9 @@ func try(t *testing.T, run func(trial) error) {
 	const seeds = 3
 	for name, asLive := range map[string]bool{"archive": false, "live": true} {
 		t.Run(name, func(t *testing.T) {
+			if asLive { // a stream fits a model for every day
+				datasets.Long(t)
+			}
 			options := throng.DefaultDetectOptions()
 			options.AsLive = asLive
 			var faults []error

@@ -17,6 +17,8 @@ import (
 	"github.com/chromedp/cdproto/network"
 	"github.com/chromedp/cdproto/runtime"
 	"github.com/chromedp/chromedp"
+
+	"github.com/throng/throng/internal/datasets"
 )
 
 // patience only ends a test that has already failed, so it is generous.
@@ -34,6 +36,9 @@ type browser struct {
 
 func newBrowser(t *testing.T, options ...chromedp.ExecAllocatorOption) *browser {
 	t.Helper()
+	if len(options) == 0 { // with WebGL, which the processor has to draw
+		datasets.Long(t)
+	}
 	path, err := exec.LookPath("chromium")
 	if err != nil && os.Getenv("CI") == "" || testing.Short() {
 		t.Skip("needs chromium on PATH, and no -short")

@@ -8,12 +8,15 @@ import (
 	"runtime"
 	"strings"
 	"testing"
+
+	"github.com/throng/throng/internal/datasets"
 )
 
 var fenced = regexp.MustCompile("(?s)```(sh|text)\n(.*?)```")
 
 // TestTheTutorialRunsAsWritten runs each block of commands, and looks for each block of output in what the last printed.
 func TestTheTutorialRunsAsWritten(t *testing.T) {
+	datasets.Long(t)
 	t.Parallel()
 	shell, err := exec.LookPath("sh")
 	if err != nil {

@@ -1,5 +1,5 @@
 // Package datasets finds the real data sets for tests. They are not part of the
-// repository: THRONG_DATASETS names their folder.
+// repository: THRONG_DATASETS names their folder. It also says which tests are long.
 package datasets
 
 import (
@@ -29,4 +29,12 @@ func Posts(t testing.TB, set string) []string {
 		t.Fatalf("no posts in %s: %v", set, err)
 	}
 	return paths
+}
+
+// Long skips a long statistical run, except in CI or with THRONG_LONG set.
+func Long(t testing.TB) {
+	t.Helper()
+	if os.Getenv("THRONG_LONG")+os.Getenv("CI") == "" {
+		t.Skip("a long run; set THRONG_LONG=1")
+	}
 }

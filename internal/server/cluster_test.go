@@ -19,6 +19,7 @@ import (
 
 	"github.com/throng/throng"
 	"github.com/throng/throng/internal/api"
+	"github.com/throng/throng/internal/datasets"
 	"github.com/throng/throng/internal/live"
 	"github.com/throng/throng/internal/push"
 )
@@ -141,9 +142,7 @@ func (c *cluster) survive() (paused, workerKilled, leaderKilled time.Duration) {
 
 // BenchmarkFailover measures the times that this test only logs.
 func TestClusterLosesNothing(t *testing.T) {
-	if testing.Short() {
-		t.Skip("it waits for leases and elections")
-	}
+	datasets.Long(t)
 	t.Parallel()
 	paused, workerKilled, leaderKilled := startCluster(t).survive()
 	t.Logf("caught up %v after a pause, %v after a worker was killed, and %v after a leader was", paused, workerKilled, leaderKilled)
