@@ -34,6 +34,7 @@ const (
 	LoadTags         = read.LoadTags
 	LoadText         = read.LoadText
 	LoadUntaggedText = read.LoadUntaggedText // the text of only those posts that have no tag
+	LoadWords        = read.LoadWords        // the text without its hashtags, which is all that Detect reads of it unless it gives samples
 	LoadIDs          = read.LoadIDs
 	LoadVenues       = read.LoadVenues
 	LoadRows         = read.LoadRows // the text of every row, for [Data.Members]

@@ -28,6 +28,8 @@ const (
 	LoadUntaggedText // the text of only those posts that have no tag
 	LoadIDs
 	LoadVenues
+	// LoadWords is LoadText without the hashtags of posts that have authors. It takes half the memory, and gives a detection all but its samples.
+	LoadWords
 	// LoadRows keeps the text of every row, for [Result.Original]. That takes as much memory as the files have text.
 	LoadRows
 
@@ -112,7 +114,7 @@ func (o Options) parse() (request table.Request, charset encoding.Encoding, err 
 		Unwanted: [columns.Fields]bool{
 			columns.User: o.Load&LoadAuthors == 0, columns.Incident: o.Load&LoadAuthors == 0,
 			columns.Tags: o.Load&(LoadTags|LoadUntaggedText) == 0, columns.Category: o.Load&(LoadTags|LoadUntaggedText) == 0,
-			columns.Text: o.Load&(LoadTags|LoadUntaggedText|LoadText) == 0, columns.Venue: o.Load&LoadVenues == 0,
+			columns.Text: o.Load&(LoadTags|LoadUntaggedText|LoadText|LoadWords) == 0, columns.Venue: o.Load&LoadVenues == 0,
 		},
 		CRS: o.CRS, KeepWallClock: o.KeepWallClock, IgnoreOffsets: o.IgnoreOffsets,
 	}

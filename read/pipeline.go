@@ -57,7 +57,7 @@ func (r *reader) readTable(ctx context.Context, name string, t *table.Table) err
 		reader: r, table: t, file: file, idle: make(chan *piece, 2*workers), waiting: map[int]*piece{}, lines: t.LinesBefore,
 		job: convert.Job{
 			Plan: t.Plan, Tags: &r.tags, Sources: &r.sources, Venues: &r.venues, WithRaw: r.request.KeepRaw,
-			WithTags: load&LoadTags != 0, WithText: load&LoadText != 0, WithUntaggedText: load&LoadUntaggedText != 0,
+			WithTags: load&LoadTags != 0, WithText: load&(LoadText|LoadWords) != 0, WithoutHashtags: load&LoadText == 0, WithUntaggedText: load&LoadUntaggedText != 0,
 		},
 	}
 	for _, piece := range r.pieces[:2*workers] {

@@ -91,7 +91,7 @@ func (d *detection) run(cmd *cobra.Command, paths []string, work func(*throng.Da
 	if err := d.check(paths); err != nil {
 		return err
 	}
-	load := detectLoad
+	load := d.detect.load()
 	if d.members != "" {
 		load |= throng.LoadRows
 	}

@@ -64,8 +64,14 @@ func pointsFlag(flag string, texts []string) ([]throng.Point, error) {
 	return points, nil
 }
 
-// detectLoad is the columns that a detection needs.
-const detectLoad = throng.LoadAuthors | throng.LoadTags | throng.LoadText | throng.LoadVenues
+// load returns the columns that a detection needs.
+func (f *detectFlags) load() throng.Load {
+	load := throng.LoadAuthors | throng.LoadTags | throng.LoadWords | throng.LoadVenues
+	if f.settings.Samples > 0 {
+		load |= throng.LoadText
+	}
+	return load
+}
 
 // options returns the settings after check. Times in their files that have no offset are local to the largest region.
 func (f *detectFlags) options(data *throng.Data) (options throng.DetectOptions, err error) {

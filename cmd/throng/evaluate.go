@@ -122,7 +122,7 @@ func (f *evaluateFlags) run(cmd *cobra.Command, paths []string) error {
 	if err := f.check(cmd, paths); err != nil {
 		return err
 	}
-	data, err := f.in.read(cmd, paths, detectLoad)
+	data, err := f.in.read(cmd, paths, f.detect.load())
 	if err != nil {
 		return err
 	}

@@ -57,7 +57,7 @@ func (f *inputFlags) register(cmd *cobra.Command) {
 // read reads the files, and tells the user on stderr what was left out.
 func (f *inputFlags) read(cmd *cobra.Command, paths []string, load throng.Load) (*throng.Data, error) {
 	var data *throng.Data
-	relax := collectEagerly()
+	limitGarbage(manyPosts) // for all that is known yet
 	err := f.withOptions(cmd, paths, func(options throng.ReadOptions) (err error) {
 		options.Load = load
 		data, err = throng.Read(cmd.Context(), paths, options)
@@ -66,9 +66,7 @@ func (f *inputFlags) read(cmd *cobra.Command, paths []string, load throng.Load) 
 	if err != nil {
 		return nil, err
 	}
-	if data.Input.Posts < manyPosts {
-		relax()
-	}
+	limitGarbage(data.Input.Posts)
 	if input := data.Input; input.Posts < input.Rows {
 		cmd.PrintErrf("Skipped %d of %d rows: %s.\n", input.Rows-input.Posts, input.Rows, listSkipped(input.Skipped))
 	}
@@ -76,17 +74,20 @@ func (f *inputFlags) read(cmd *cobra.Command, paths []string, load throng.Load) 
 	return data, nil
 }
 
-// manyPosts is where the posts are most of a command's memory.
-const manyPosts = 200_000
+const manyPosts, veryManyPosts = 200_000, 10_000_000
 
-// collectEagerly keeps garbage to a quarter of the memory in use, unless the user has set
-// GOGC. Columns hold no pointers, so beside large ones a collection costs next to nothing.
-func collectEagerly() (relax func()) {
-	if os.Getenv("GOGC") != "" {
-		return func() {}
+// limitGarbage sets how much garbage may gather, unless the user has set GOGC. Columns hold no
+// pointers, so the more of the memory they are, the less a collection costs.
+func limitGarbage(posts int) {
+	switch {
+	case os.Getenv("GOGC") != "":
+	case posts >= veryManyPosts:
+		debug.SetGCPercent(5)
+	case posts >= manyPosts:
+		debug.SetGCPercent(25)
+	default:
+		debug.SetGCPercent(200)
 	}
-	usual := debug.SetGCPercent(25)
-	return func() { debug.SetGCPercent(usual) }
 }
 
 // withOptions calls use with the options that the flags stand for, a progress

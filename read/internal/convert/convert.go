@@ -25,7 +25,7 @@ type Job struct {
 	Plan                  *columns.Plan
 	Tags, Sources, Venues *Vocabulary
 	// WithTags, WithText and WithUntaggedText say what to keep of the words, and WithRaw that rows keep their text.
-	WithTags, WithText, WithUntaggedText, WithRaw bool
+	WithTags, WithText, WithoutHashtags, WithUntaggedText, WithRaw bool
 }
 
 // Converter turns batches of cells into posts, a column at a time. It belongs to one goroutine.
@@ -42,6 +42,7 @@ type Converter struct {
 	kept     []int // the rows of the batch that have no fault
 	words    [][]byte
 	wordEnds []int
+	bare     []byte
 }
 
 // Convert runs work, which passes batches through the converter's worker, and puts their posts in part.

@@ -27,6 +27,10 @@ func (c *Converter) readWords() error {
 		if !job.WithText && len(c.part.Tags.At(start+to)) > 0 || scalar.IsMissing(text) {
 			text = nil
 		}
+		if job.WithoutHashtags && plan.Has(columns.User) { // with no authors, equal texts tell of bots
+			c.bare = hashtag.AppendWithout(c.bare[:0], text)
+			text = c.bare
+		}
 		c.part.Text.Add(text...)
 	}
 	return nil

@@ -1,10 +1,13 @@
 package hashtag
 
 import (
+	"bytes"
 	"slices"
 	"strings"
 	"testing"
 	"unicode/utf8"
+
+	"github.com/throng/throng/post"
 )
 
 func inText(text string) []string { return Normal(AppendFromText(nil, []byte(text))) }
@@ -46,6 +49,18 @@ func FuzzHashtags(f *testing.F) {
 		}
 		if before := inText(text); len(before) < 100 && len(text) < 200 && !slices.Contains(inText(text+" #last"), "last") {
 			t.Fatal("the text hides a tag that follows it")
+		}
+	})
+}
+
+func FuzzATextKeepsItsWordsWithoutItsHashtags(f *testing.F) {
+	for _, text := range []string{"so loud #gig #live tonight", "#first at#home #a/b @you #café\u00a0now 看 #x 看看", " # #"} {
+		f.Add([]byte(text))
+	}
+	f.Fuzz(func(t *testing.T, text []byte) {
+		bare := AppendWithout(nil, text)
+		if !slices.EqualFunc(post.AppendWords(nil, text), post.AppendWords(nil, bare), func(a, b post.Word) bool { return a.Hash == b.Hash }) || bytes.Contains(bare, []byte(" #gig ")) {
+			t.Errorf("%q became %q", text, bare)
 		}
 	})
 }

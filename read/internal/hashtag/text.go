@@ -125,3 +125,22 @@ func isInLink(text []byte, mark, end int) bool {
 	hasPath := dot > 0 && dot+1 < len(word) && scalar.IsLetter(word[dot+1]) && bytes.IndexByte(word[dot:], '/') > 0
 	return hasPath || bytes.Contains(word, []byte("://"))
 }
+
+// AppendWithout appends a text without its plain hashtags: those in ASCII that follow a space. Its words stay the same.
+func AppendWithout(to, text []byte) []byte {
+	for from := 0; ; {
+		mark := bytes.IndexByte(text[from:], '#')
+		if mark < 0 {
+			return append(to, text...)
+		}
+		mark += from
+		end := mark + 1
+		for end < len(text) && text[end] > ' ' && text[end] < utf8.RuneSelf {
+			end++
+		}
+		from = end
+		if mark > 0 && text[mark-1] == ' ' && (end == len(text) || text[end] == ' ') {
+			to, text, from = append(to, text[:mark-1]...), text[end:], 0
+		}
+	}
+}
