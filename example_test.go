@@ -153,6 +153,16 @@ func ExamplePlaces() {
 	// Output: The Arena 1 20:00
 }
 
+func ExampleForecast() {
+	result, err := throng.Forecast(context.Background(), lisbon(), throng.DefaultForecastOptions())
+	if err != nil {
+		log.Fatal(err)
+	}
+	hour := result.Forecasts[0].Steps[0]
+	fmt.Printf("%s: about %.0f\n", hour.Start.Format("Mon 2 Jan 15:04"), hour.Expected)
+	// Output: Mon 3 Feb 00:00: about 12
+}
+
 func ExampleEntropy() {
 	result, err := throng.Entropy(context.Background(), town(), throng.DefaultEntropyOptions())
 	if err != nil {

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -14,15 +15,20 @@ import (
 
 var fenced = regexp.MustCompile("(?s)```(sh|text)\n(.*?)```")
 
-// TestTheTutorialRunsAsWritten runs each block of commands, and looks for each block of output in what the last printed.
 func TestTheTutorialRunsAsWritten(t *testing.T) {
 	datasets.Long(t)
 	t.Parallel()
+	runAsWritten(t, "../../docs/tutorial.md")
+}
+
+// runAsWritten runs each block of a page's commands, but for Go's own, and looks for each block of output in what the last printed.
+func runAsWritten(t *testing.T, path string) {
+	t.Helper()
 	shell, err := exec.LookPath("sh")
 	if err != nil {
 		t.Skip("needs a POSIX shell")
 	}
-	page, err := os.ReadFile("../../docs/tutorial.md")
+	page, err := os.ReadFile(path)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -36,7 +42,7 @@ func TestTheTutorialRunsAsWritten(t *testing.T) {
 			}
 			continue
 		}
-		run := exec.CommandContext(t.Context(), shell, "-ec", block[2]) // TestMain has put throng on the path
+		run := exec.CommandContext(t.Context(), shell, "-ec", "go() { :; }\n"+block[2]) // TestMain has put throng on the path
 		run.Dir = folder
 		out, err := run.CombinedOutput()
 		printed = string(out)
@@ -71,6 +77,31 @@ func TestTheFirstStepsRunAsWritten(t *testing.T) {
 	for _, text := range wanted {
 		if err != nil || !strings.Contains(string(out), text) {
 			t.Fatalf("%v, or no %q in:\n%s", err, text, out)
+		}
+	}
+}
+
+func TestTheReadmeShowsRealOutput(t *testing.T) {
+	t.Parallel()
+	datasets.Long(t)
+	runAsWritten(t, "../../README.md")
+}
+
+func TestEveryLinkInTheDocsLeadsSomewhere(t *testing.T) {
+	var pages []string
+	for _, pattern := range []string{"../../*.md", "../../docs/*.md", "../../docs/*/*.md"} {
+		found, _ := filepath.Glob(pattern) // the patterns are valid
+		pages = append(pages, found...)
+	}
+	link, signs := regexp.MustCompile(`\]\(([^):#]*)(?:#([^)]*))?\)`), regexp.MustCompile(`[^\w\n -]`)
+	for _, page := range pages {
+		text, _ := os.ReadFile(page)
+		for _, found := range link.FindAllStringSubmatch(string(text), -1) {
+			target, err := os.ReadFile(filepath.Join(filepath.Dir(page), cmp.Or(found[1], filepath.Base(page))))
+			headings := strings.ReplaceAll(signs.ReplaceAllString(strings.ToLower(string(target)), ""), " ", "-")
+			if err != nil || found[2] != "" && !strings.Contains(headings, "\n-"+found[2]+"\n") {
+				t.Errorf("%s has the link %s", page, found[0])
+			}
 		}
 	}
 }
