@@ -23,7 +23,11 @@ import (
 	"github.com/throng/throng/simulate"
 )
 
-const pastDays = 63
+const (
+	pastDays = 63
+	// settling outlasts the store's cache of the files that it has just written, as the time between slots does.
+	settling = 20 * time.Second
+)
 
 func usage() (cpu time.Duration, peakMB float64) {
 	var used syscall.Rusage
@@ -58,8 +62,7 @@ func BenchmarkRegions(b *testing.B) {
 			f := fleet{b: b, regions: 200, posts: posts, now: now}
 			posts = nil
 			f.run(8, func() {
-				const settling, idling = 10 * time.Second, 10 * time.Second
-				time.Sleep(settling)
+				const idling = 10 * time.Second
 				before, _ := usage()
 				time.Sleep(idling)
 				after, _ := usage()
@@ -119,6 +122,7 @@ func (f *fleet) run(slots int, atEnd func()) {
 	}
 	after, _ := usage()
 	f.cpu = after - before
+	time.Sleep(settling)
 	atEnd()
 }
 

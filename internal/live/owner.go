@@ -194,7 +194,8 @@ func (o *owner) take(ctx context.Context, entry *record) error {
 		o.ledger.carryOver(o.claim.Tally)
 	}
 	o.snapshots.took(entry)
-	if o.snapshots.dueWhileBusy() {
+	// Right after a watermark, the fewest posts are waiting, and so the snapshot is smallest.
+	if entry.Header.Get(kindKey) == kindWatermark && o.snapshots.dueWhileBusy() {
 		if err := o.snapshot(ctx); err != nil {
 			return err
 		}
