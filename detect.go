@@ -81,12 +81,12 @@ func ParseFalseAlarms(text string) (days float64, err error) {
 // Detect finds and ranks the events of every region. The result depends only on
 // the posts and the options: not on the order of the rows or the number of cores.
 func Detect(ctx context.Context, data *Data, options DetectOptions) (*Result, error) {
-	result, _, err := detectAll(ctx, data, options)
+	result, _, err := detectAll(ctx, data, options, false)
 	return result, err
 }
 
-// detectAll also returns the report of each region.
-func detectAll(ctx context.Context, data *Data, options DetectOptions) (*Result, []*detect.Report, error) {
+// detectAll also returns the report of each region. A report's atlas holds all of the region's counts and models, so it is kept only on request.
+func detectAll(ctx context.Context, data *Data, options DetectOptions, withAtlases bool) (*Result, []*detect.Report, error) {
 	if err := errors.Join(options.Validate(), data.check()); err != nil {
 		return nil, nil, err
 	}
@@ -106,6 +106,9 @@ func detectAll(ctx context.Context, data *Data, options DetectOptions) (*Result,
 		reports[i], err = run(ctx, data.Regions[i].Name, data.Regions[i].input(), options.core(), func() {
 			options.Progress.Report("Detecting", done.Add(1), days)
 		})
+		if err == nil && !withAtlases {
+			reports[i].Atlas = nil
+		}
 		return err
 	})
 	if err != nil {

@@ -32,7 +32,7 @@ const maxWeeks = 1000
 // Places detects as [Detect] does, and says of each place how many events it has had, what they are
 // like, and what its ordinary week is.
 func Places(ctx context.Context, data *Data, options PlacesOptions) (*PlacesResult, error) {
-	detected, reports, err := detectAll(ctx, data, options.DetectOptions)
+	detected, reports, err := detectAll(ctx, data, options.DetectOptions, true)
 	if err != nil {
 		return nil, err
 	}

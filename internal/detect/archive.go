@@ -108,7 +108,7 @@ func Archive(ctx context.Context, name string, in paper.Input, options Options, 
 	for _, planned := range options.Planned {
 		a.report.Effects = append(a.report.Effects, a.report.Atlas.effect(planned))
 	}
-	return &a.report, nil
+	return new(a.report), nil // a pointer into the archive would keep all of it alive
 }
 
 // fit finds the gaps, and fits a model for each epoch.
