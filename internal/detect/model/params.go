@@ -1,6 +1,6 @@
 package model
 
-// Params are the model's numbers. docs/methods/scan.md says what each rule earns.
+// Params are the model's numbers. docs/accuracy.md says what the main rules earn.
 type Params struct {
 	Follow FollowParams
 	Steps  StepParams
