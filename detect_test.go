@@ -15,6 +15,7 @@ import (
 
 	"github.com/throng/throng"
 	"github.com/throng/throng/event"
+	"github.com/throng/throng/internal/datasets"
 	"github.com/throng/throng/internal/towntest"
 	"github.com/throng/throng/post"
 	"github.com/throng/throng/simulate"
@@ -73,6 +74,7 @@ func TestDetectFindsEveryKindOfEvent(t *testing.T) {
 }
 
 func TestEveryMethodCanProposeAlone(t *testing.T) {
+	datasets.Long(t)
 	t.Parallel()
 	city := quietCity()
 	crowd := city.gathering(45, 12, 1500)
@@ -97,17 +99,15 @@ func TestEveryMethodCanProposeAlone(t *testing.T) {
 
 func TestResultDependsOnlyOnThePosts(t *testing.T) {
 	city, _ := busyCity()
-	for _, asLive := range []bool{false, true} {
+	eachWay(t, func(t *testing.T, asLive bool) {
 		options := throng.DefaultDetectOptions()
 		options.AsLive, options.FalseAlarmDays, options.Samples = asLive, 1, 2
 		want := asJSON(t, city.detect(t, options))
-		cores := runtime.GOMAXPROCS(1)
-		got := asJSON(t, city.reordered(1).detect(t, options))
-		runtime.GOMAXPROCS(cores)
-		if got != want {
-			t.Errorf("as live %v: shuffled rows on one core gave another result", asLive)
+		defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(1))
+		if asJSON(t, city.reordered(1).detect(t, options)) != want {
+			t.Error("shuffled rows on one core gave another result")
 		}
-	}
+	})
 }
 
 // stream feeds the posts up to a time, in batches and watermarks of random sizes, and returns the news.
@@ -149,6 +149,7 @@ func (s scenario) stream(t *testing.T, until time.Time, seed uint64, restore boo
 }
 
 func TestNewsDependsOnNeitherBatchesNorRestartsNorTheFuture(t *testing.T) {
+	datasets.Long(t)
 	t.Parallel()
 	city, _ := busyCity()
 	want := city.stream(t, city.at(36, 0), 1, false)

@@ -94,15 +94,19 @@ func (s scenario) detect(t testing.TB, options throng.DetectOptions) *throng.Res
 func (s scenario) bothWays(t *testing.T, options throng.DetectOptions, check func(*testing.T, *throng.Result)) {
 	t.Helper()
 	t.Parallel()
-	for name, asLive := range map[string]bool{"archive": false, "live": true} {
-		t.Run(name, func(t *testing.T) {
-			if asLive { // a stream fits a model for every day
-				datasets.Long(t)
-			}
-			options.AsLive = asLive
-			check(t, s.detect(t, options))
-		})
-	}
+	eachWay(t, func(t *testing.T, asLive bool) {
+		options.AsLive = asLive
+		check(t, s.detect(t, options))
+	})
+}
+
+func eachWay(t *testing.T, run func(t *testing.T, asLive bool)) {
+	t.Helper()
+	t.Run("archive", func(t *testing.T) { run(t, false) })
+	t.Run("live", func(t *testing.T) {
+		datasets.Long(t) // a stream fits a model for every day
+		run(t, true)
+	})
 }
 
 // wantOnly checks that each happening is exactly one event, which it returns, and that the rest are no more than chance gives.

@@ -28,26 +28,22 @@ type trial struct {
 // alarm now and then, so the trial must hold on most of the seeds and not on all.
 func try(t *testing.T, run func(trial) error) {
 	t.Helper()
+	datasets.Long(t)
 	t.Parallel()
 	const seeds = 3
-	for name, asLive := range map[string]bool{"archive": false, "live": true} {
-		t.Run(name, func(t *testing.T) {
-			if asLive { // a stream fits a model for every day
-				datasets.Long(t)
+	eachWay(t, func(t *testing.T, asLive bool) {
+		options := throng.DefaultDetectOptions()
+		options.AsLive = asLive
+		var faults []error
+		for seed := uint64(0); int(seed)-len(faults) <= seeds/2; seed++ {
+			if err := run(trial{t, seed, options}); err != nil {
+				faults = append(faults, fmt.Errorf("seed %d: %w", seed, err))
 			}
-			options := throng.DefaultDetectOptions()
-			options.AsLive = asLive
-			var faults []error
-			for seed := uint64(0); int(seed)-len(faults) <= seeds/2; seed++ {
-				if err := run(trial{t, seed, options}); err != nil {
-					faults = append(faults, fmt.Errorf("seed %d: %w", seed, err))
-				}
-				if len(faults) > seeds/2 {
-					t.Fatal(errors.Join(faults...))
-				}
+			if len(faults) > seeds/2 {
+				t.Fatal(errors.Join(faults...))
 			}
-		})
-	}
+		}
+	})
 }
 
 func (r trial) town(days, perDay int) *towntest.Town { return towntest.New(r.seed, days, perDay) }

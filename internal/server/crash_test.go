@@ -31,6 +31,7 @@ func insist(t testing.TB, send func() error) {
 
 // The posts have no ids, so only the requests' keys keep a retry from counting twice.
 func TestTwentyKillsLoseNothing(t *testing.T) {
+	datasets.Long(t)
 	t.Parallel()
 	const kills, stepsBetween = 20, 14
 	options := simulate.DefaultOptions()
@@ -83,6 +84,7 @@ func TestUberAsLive(t *testing.T) {
 }
 
 func TestSimulatedAsLive(t *testing.T) {
+	datasets.Long(t)
 	t.Parallel()
 	options := simulate.DefaultOptions()
 	options.Days, options.PostsPerDay = 24, 4000
