@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/throng/throng"
+	"github.com/throng/throng/internal/api"
 	"github.com/throng/throng/internal/push"
 )
 
@@ -80,11 +81,14 @@ func TestAHoleInTheLogIsAnError(t *testing.T) {
 			if err := s.Export(t.Context(), "town", io.Discard); err == nil || !strings.Contains(err.Error(), hole.Start.Format(time.RFC3339)) {
 				t.Errorf("the export gave %v", err)
 			}
-			s.push(city, push.Options{})
+			// If the log's end is lost and the snapshot is older, the region goes back to what it
+			// knows, and a push resumes from there. One more record makes it say where that is.
+			must(0, s.Watermark(t.Context(), "town", api.Watermark{Time: hole.Start}))
+			notSentAgain := city.Posts.Slice(0, s.push(city, push.Options{}).Passed)
 			var left lineCounter
 			must(0, s.Salvage(t.Context(), "town", &left))
-			missing := past.Posts.Between(hole.Start.Unix(), hole.End.Unix()).Len()
-			if got := s.settled("town"); missing == 0 || int(left) != city.Posts.Len()-missing || got.Posts != city.Posts.Len() || !got.JudgedUntil.Equal(endOf(city)) {
+			held, missing := past.Posts.Between(hole.Start.Unix(), hole.End.Unix()).Len(), notSentAgain.Between(hole.Start.Unix(), hole.End.Unix()).Len()
+			if got := s.settled("town"); held == 0 || int(left) != city.Posts.Len()-missing || got.Posts != city.Posts.Len() || !got.JudgedUntil.Equal(endOf(city)) {
 				t.Errorf("%d of %d posts are left with %d in %+v; the region counts %d until %v", left, city.Posts.Len(), missing, hole, got.Posts, got.JudgedUntil)
 			}
 		})
