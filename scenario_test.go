@@ -93,6 +93,7 @@ func (s scenario) detect(t testing.TB, options throng.DetectOptions) *throng.Res
 // bothWays checks the scenario as an archive and as a stream.
 func (s scenario) bothWays(t *testing.T, options throng.DetectOptions, check func(*testing.T, *throng.Result)) {
 	t.Helper()
+	datasets.Long(t)
 	t.Parallel()
 	eachWay(t, func(t *testing.T, asLive bool) {
 		options.AsLive = asLive
