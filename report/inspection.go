@@ -156,7 +156,7 @@ func gapList(region string, all []throng.Gap) string {
 		}
 	}
 	return fmt.Sprintf("%s, %s hours in all; the longest is %s", words.Count(len(gaps)), words.About(total.Hours()),
-		strings.Join(strings.Fields(words.Span(longest.Start, longest.End)), " "))
+		brief(longest.Start, longest.End))
 }
 
 func pointList(points []throng.Point) string {

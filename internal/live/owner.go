@@ -246,14 +246,13 @@ func (o *owner) doChores(ctx context.Context) (done bool, err error) {
 	if !ok {
 		return false, nil
 	}
+	defer leave()
 	if mustLearn {
-		defer leave()
 		defer o.snapshots.worked(time.Now())
 		o.detector.DoChores()
 		o.shelve()
 		return true, nil
 	}
-	defer leave()
 	o.service.lastSaved.Store(time.Now().UnixNano())
 	return true, o.snapshot(ctx)
 }
