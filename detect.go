@@ -120,11 +120,16 @@ func detectAll(ctx context.Context, data *Data, options DetectOptions, withAtlas
 		result.addReport(data.Regions[i], &result.Regions[i], report, options)
 	}
 	Rank(result.Events)
+	earlier := options.Previous.remembered()
 	if options.Previous != nil {
-		keepIDs(result.Events, options.Previous.Events)
+		keepIDs(result.Events, earlier)
 	}
 	result.addEffects(data.Regions, reports)
+	for i, report := range reports {
+		result.setPeriod(&result.Regions[i], report, options)
+	}
 	result.choose(options.Selection)
+	result.remember(earlier)
 	return &result, reports, nil
 }
 
@@ -182,7 +187,7 @@ func (r *Result) addReport(region Region, info *RegionInfo, report *detect.Repor
 	if slices.ContainsFunc(report.Unjudged, func(u Unjudged) bool { return u.Reason == event.Excluded }) {
 		note("the calendar keeps nearly every day out of the baseline, so there is nothing to judge by; give its rows places, or fewer days")
 	}
-	switch hours := info.Last.Sub(info.First).Hours(); {
+	switch hours := report.End.Sub(info.First).Hours(); {
 	case hours < 24*daysToJudge:
 		note("telling what is usual takes at least %d days of posts, and these span %.1f", daysToJudge, hours/24)
 	case hours < 24*daysToKnowWeek:

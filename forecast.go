@@ -9,6 +9,7 @@ import (
 	"github.com/throng/throng/event"
 	"github.com/throng/throng/geo"
 	"github.com/throng/throng/internal/detect"
+	"github.com/throng/throng/internal/words"
 )
 
 type (
@@ -33,6 +34,8 @@ type ForecastOptions struct {
 	Places []Place
 	// Exclude keeps happenings out of what is learned.
 	Exclude []Known
+	// PileUps and NotPileUps are as in [DetectOptions].
+	PileUps, NotPileUps []Point
 }
 
 // DefaultForecastOptions returns a week for each whole region.
@@ -46,7 +49,11 @@ func (o ForecastOptions) Validate() error {
 	if hours := 24 * o.Days * len(o.Places); hours > MaxForecastHours {
 		return fmt.Errorf("%d places for %d days are %d hours, and the most is %d", len(o.Places), o.Days, hours, MaxForecastHours)
 	}
-	return DetectOptions{FalseAlarmDays: 1, Exclude: o.Exclude, Places: o.Places}.Validate()
+	return o.core().Validate()
+}
+
+func (o ForecastOptions) core() detect.Options {
+	return detect.Options{FalseAlarmDays: 1, Exclude: o.Exclude, Places: o.Places, PileUps: o.PileUps, NotPileUps: o.NotPileUps}
 }
 
 // ForecastResult is the result of [Forecast].
@@ -76,7 +83,7 @@ func Forecast(ctx context.Context, data *Data, options ForecastOptions) (*Foreca
 			continue
 		}
 		horizon := detect.Horizon{From: region.Until, Days: options.Days, Places: places[i]}
-		made, err := detect.Forecast(ctx, region.Name, region.input(), detect.Options{Exclude: options.Exclude}, horizon)
+		made, err := detect.Forecast(ctx, region.Name, region.input(), options.core(), horizon)
 		switch {
 		case errors.Is(err, detect.ErrTooFewDays) && ctx.Err() == nil:
 			result.notef(region, "%v", detect.ErrTooFewDays)
@@ -84,6 +91,9 @@ func Forecast(ctx context.Context, data *Data, options ForecastOptions) (*Foreca
 			return nil, err
 		}
 		forecasts = append(forecasts, made...)
+		if empty := slices.DeleteFunc(made, func(f PlaceForecast) bool { return !f.TooFew }); len(empty) > 0 {
+			result.notef(region, "%s, such as %q, where no crowd posts: such a place is forecast as empty", words.Plural(len(empty), "place"), empty[0].Place)
+		}
 	}
 	if len(forecasts) == 0 {
 		return nil, detect.ErrTooFewDays

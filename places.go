@@ -22,7 +22,7 @@ type PlacesResult struct {
 	Result
 	// Places are those that have events or were given: the districts last, and those with most events first.
 	Places []event.Site `json:"places"`
-	// Profiles leave out any place where one person's hours would show.
+	// Profiles leave out any place where no crowd posts.
 	Profiles []event.Profile `json:"profiles,omitempty"`
 }
 
@@ -58,14 +58,10 @@ func Places(ctx context.Context, data *Data, options PlacesOptions) (*PlacesResu
 
 // measure adds a region's places with their weeks, and up to so many of their profiles.
 func (r *PlacesResult) measure(ctx context.Context, atlas *detect.Atlas, found []sites.Found, profiles int) error {
-	var crowds *detect.Crowds
-	if profiles > 0 {
-		crowds = atlas.Crowds()
-	}
 	measured := make([]event.Profile, len(found))
 	err := parallel.For(ctx, min(len(found), maxWeeks), func(_, i int) error {
 		if i < profiles {
-			measured[i], _ = atlas.Profile(found[i].Place, crowds)
+			measured[i], _ = atlas.Profile(found[i].Place)
 		}
 		found[i].Site.Unit, found[i].Site.Week = atlas.Unit(), measured[i].Week
 		if measured[i].Week == nil {
@@ -79,7 +75,7 @@ func (r *PlacesResult) measure(ctx context.Context, atlas *detect.Atlas, found [
 	if err != nil || profiles == 0 {
 		return err
 	}
-	tiles, err := atlas.Tiles(ctx, crowds, profiles)
+	tiles, err := atlas.Tiles(ctx, profiles)
 	r.Profiles = slices.Concat(r.Profiles, slices.DeleteFunc(measured, func(p event.Profile) bool { return p.Week == nil }), tiles)
 	return err
 }

@@ -27,6 +27,30 @@ func ReadResult(r io.Reader) (*Result, error) {
 	return &result, nil
 }
 
+// remembered returns the events that a result has told of, or has kept from those before it.
+func (r *Result) remembered() []Event {
+	if r == nil {
+		return nil
+	}
+	return slices.Concat(r.Events, r.Earlier)
+}
+
+// remember keeps the earlier events that the result lacks, for as long as a later run may ask about their time.
+func (r *Result) remember(earlier []Event) {
+	const beyondPeriod = 35 * 24 * time.Hour
+	told := map[[2]string]bool{}
+	for _, e := range r.Events {
+		told[[2]string{e.Region, e.ID}] = true
+	}
+	oldest := slices.MinFunc(r.Regions, func(a, b RegionInfo) int { return a.Period.Start.Compare(b.Period.Start) }).Period.Start
+	for _, e := range earlier {
+		if !told[[2]string{e.Region, e.ID}] && oldest.Sub(e.End) < beyondPeriod {
+			e.Curve, e.Footprint, e.Samples, e.Evidence, e.Status = nil, nil, nil, []event.Evidence{}, ""
+			r.Earlier = append(r.Earlier, e)
+		}
+	}
+}
+
 // keepIDs gives each event the id of the earlier one that tells of the same happening, and a status.
 // The pairs that agree best are made first, and no id is given twice.
 func keepIDs(events, earlier []Event) {

@@ -41,7 +41,9 @@ type Result struct {
 	Unjudged []Unjudged   `json:"unjudged,omitempty"` // besides the gaps
 	// Planned has the measured effect of each planned happening.
 	Planned []event.Effect `json:"planned,omitempty"`
-	Notes   []string       `json:"notes,omitempty"`
+	// Earlier are the events of [DetectOptions.Previous] that this result lacks, in brief. One that comes back is then not new.
+	Earlier []Event  `json:"earlier,omitempty"`
+	Notes   []string `json:"notes,omitempty"`
 }
 
 // RegionInfo describes one region of a Result.

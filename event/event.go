@@ -148,7 +148,8 @@ type Day struct {
 	Score *float64 `json:"score"`
 	// Parts holds what the score is made of: "volume", "shape", "place" and "tags".
 	Parts map[string]float64 `json:"parts,omitempty"`
-	// Why says in a sentence how the day differed from the usual.
+	// Unusual says that a part of the score is well beyond its ordinary range, and Why in a sentence how.
+	Unusual bool   `json:"unusual,omitempty"`
 	Why     string `json:"why,omitempty"`
 	Holiday string `json:"holiday,omitempty"`
 }

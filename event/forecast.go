@@ -12,6 +12,8 @@ type Forecast struct {
 	RadiusM float64 `json:"radius_m"`
 	// Unit is "people" where posts have authors, else "posts".
 	Unit string `json:"unit"`
+	// TooFew says that no crowd posts there, so that the place is forecast as empty.
+	TooFew bool `json:"too_few,omitempty"`
 	// Steps are hours or, if the posts have dates but no times, days.
 	Steps []Step `json:"steps"`
 	// Days are whole local days, less any hours before the first step or after the last.

@@ -45,6 +45,8 @@ type Profile struct {
 	First    Date      `json:"first"`
 	Observed []int     `json:"observed"`
 	Usual    []float64 `json:"usual"`
+	// Missing has the runs of those hours, each from one index up to another, in which a feed was out or the record does not reach.
+	Missing [][2]int `json:"missing,omitempty"`
 	// Week is the ordinary count in each hour from Monday 00:00. It gives the shape of a usual day.
 	Week []float64 `json:"week"`
 	// Ahead is the count to expect in each hour of the seven dates after the last.

@@ -38,7 +38,7 @@ func Detection(result *throng.Result, data *throng.Data, top int) Document {
 
 // Events writes a headline and a table with a row for each of the top stories. If top is 0 it has them all, opened.
 func (t *terminal) Events(result *throng.Result, top int) {
-	t.Linef("%s", headline(result))
+	t.headline(result)
 	stories := throng.Stories(result.Events)
 	if len(stories) == 0 {
 		return
@@ -106,6 +106,16 @@ func storyLength(story []throng.Event) string {
 	first := slices.MinFunc(story, func(a, b throng.Event) int { return a.Start.Compare(b.Start) })
 	last := slices.MaxFunc(story, func(a, b throng.Event) int { return a.End.Compare(b.End) })
 	return fmt.Sprintf("+%d in %s", len(story)-1, words.Plural(int(math.Ceil(last.End.Sub(first.Start).Hours()/24)), "day"))
+}
+
+// headline says what was found, after any feed that has stopped.
+func (t *terminal) headline(result *throng.Result) {
+	for _, r := range result.Regions {
+		if p := r.Period; p != nil && p.Stale {
+			t.Linef("No posts have come from %s for %s, so nothing is known of that time.", r.Name, words.Duration(p.AsOf.Sub(p.End)))
+		}
+	}
+	t.Linef("%s", headline(result))
 }
 
 func headline(result *throng.Result) string {

@@ -13,7 +13,7 @@ import (
 )
 
 func (t *terminal) unusualDays(result *throng.Result) {
-	days := slices.DeleteFunc(slices.Clone(result.Days), func(d throng.Day) bool { return d.Score == nil })
+	days := slices.DeleteFunc(slices.Clone(result.Days), func(d throng.Day) bool { return !d.Unusual })
 	if len(days) == 0 {
 		return
 	}

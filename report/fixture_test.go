@@ -54,7 +54,7 @@ func houston(t testing.TB) *throng.Result {
 	}
 	for day := range 14 {
 		date := clock.New(zone).Date(at(day+1, 12, 0).Unix())
-		result.Days = append(result.Days, throng.Day{Region: "houston", Date: date, Score: new(float64(day % 10))})
+		result.Days = append(result.Days, throng.Day{Region: "houston", Date: date, Score: new(float64(day % 10)), Unusual: day%10 > 5})
 	}
 	result.Days[0].Score = nil
 	return result

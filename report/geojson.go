@@ -135,11 +135,15 @@ func writeGeoJSON(w *bufio.Writer, features []feature, options Options) error {
 	}
 	_, _ = w.WriteString(`"features":[`)
 	for i, feature := range features {
+		var shape *geometry
+		if feature.Geometry.Type != "" {
+			shape = new(feature.as(options.Geometry))
+		}
 		line, err := json.Marshal(struct {
 			Type       string         `json:"type"`
-			Geometry   geometry       `json:"geometry"`
+			Geometry   *geometry      `json:"geometry"`
 			Properties map[string]any `json:"properties"`
-		}{"Feature", feature.as(options.Geometry), feature.Properties})
+		}{"Feature", shape, feature.Properties})
 		if err != nil {
 			return err
 		}

@@ -6,12 +6,16 @@ import (
 	"net/http"
 	"net/http/httptest"
 	"slices"
+	"strings"
 	"testing"
+	"time"
 
 	"github.com/chromedp/chromedp"
 	"github.com/chromedp/chromedp/kb"
 
 	"github.com/throng/throng"
+	"github.com/throng/throng/event"
+	"github.com/throng/throng/internal/towntest"
 )
 
 func TestBackReturnsToTheLastView(t *testing.T) {
@@ -108,6 +112,34 @@ func TestThePlacesView(t *testing.T) {
 	b.await(`location.hash.includes("place=%40") && !location.hash.includes("` + fmt.Sprintf("%f", centre.Lat) + `") && !window.ran`)
 	b.click("nav [name=days]")
 	b.sees(".sheet", "Martin Luther King", known[0].Name, "More, ")
+}
+
+func TestAPlacesDayIsSetAgainstOnlyTheHoursWithData(t *testing.T) {
+	town := towntest.New(1, 22, 1500)
+	town.Thin(0, func(p towntest.Post) bool { return p.Day() == 15 || p.Hour >= towntest.At(21, 9) })
+	data := must(throng.NewData(town.Table(), throng.ReadOptions{Zone: time.UTC}))
+	options := throng.PlacesOptions{DetectOptions: throng.DefaultDetectOptions(), Profiles: 4}
+	options.Places = []throng.Place{{Name: "Centre", Centre: towntest.Plane.Origin, RadiusM: 900}}
+	b := newBrowser(t, withoutWebGL())
+	b.open(Places(must(throng.Places(t.Context(), data, options)), data, 0), "")
+	b.run(`location.hash = "place=Centre&day=2024-04-23"`)
+	b.sees(".chosen-place", "Tue 23 Apr: there is no data for this day")
+	b.run(`location.hash = "place=Centre&day=2024-04-29"`)
+	b.sees(".chosen-place", "in the 9 hours with data")
+	b.await(`!/[-−][5-9]\d%/.test(document.querySelector(".chosen-place").textContent)`)
+}
+
+func TestACitywideEventIsExportedWithNoPlace(t *testing.T) {
+	result := houston(t)
+	at := slices.IndexFunc(result.Events, func(e throng.Event) bool { return e.Scope == event.Citywide })
+	result.Events = result.Events[at : at+1]
+	for _, options := range []Options{{Format: FormatGeoJSON}, {Format: FormatGeoJSON, Geometry: "polygons"}, {Format: FormatGeoJSON, Geometry: "points"}, {Format: FormatCSV}} {
+		var out bytes.Buffer
+		err := Detection(result, nil, 0).Write(&out, options)
+		if text := out.String(); err != nil || strings.Contains(text, "-95.") || !strings.Contains(text, "citywide") {
+			t.Errorf("%+v: %v\n%s", options, err, text)
+		}
+	}
 }
 
 func TestRowsStayText(t *testing.T) {

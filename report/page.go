@@ -89,7 +89,7 @@ func (p *webPage) report(thrift int) pageReport {
 	report := pageReport{Evaluation: p.Evaluation}
 	report.Result, report.Opens = p.leading()
 	report.Methods = p.methods(thrift * max(len(report.Regions), 1))
-	report.Notes = slices.Clone(report.Notes)
+	report.Notes, report.Earlier = slices.Clone(report.Notes), nil
 
 	if p.Forecast != nil {
 		all := p.Forecast.Forecasts

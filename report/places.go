@@ -23,7 +23,7 @@ func PlacesSeries() []string { return []string{"places", "weeks"} }
 func Places(result *throng.PlacesResult, data *throng.Data, top int) Document {
 	return Document{
 		table: func(text *terminal) {
-			text.Linef("%s", headline(&result.Result))
+			text.headline(&result.Result)
 			text.sites("PLACE", slices.DeleteFunc(slices.Clone(result.Places), func(s event.Site) bool { return s.District }), top)
 			text.sites("DISTRICT", slices.DeleteFunc(slices.Clone(result.Places), func(s event.Site) bool { return !s.District }), top)
 		},
@@ -86,7 +86,10 @@ var siteColumns = []string{
 }
 
 func siteCells(s event.Site) []any {
-	cells := []any{s.Name, s.Region, s.District, s.Lat, s.Lon, s.RadiusM, s.Events, s.Excess, s.Unit, paper.Round(floats.Sum(s.Week), 1)}
+	cells := []any{s.Name, s.Region, s.District, s.Lat, s.Lon, s.RadiusM, s.Events, s.Excess, s.Unit, nil}
+	if s.Week != nil {
+		cells[len(cells)-1] = paper.Round(floats.Sum(s.Week), 1)
+	}
 	if t := s.Typical; t != nil {
 		return append(cells, t.Observed, t.Expected, t.Start, t.Hours, mostlyOn(t.Weekdays))
 	}

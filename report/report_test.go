@@ -5,7 +5,6 @@ import (
 	"encoding/json"
 	"errors"
 	"math"
-	"reflect"
 	"strings"
 	"testing"
 	"time"
@@ -126,8 +125,8 @@ func TestEventsAsGeoJSON(t *testing.T) {
 	if game.Geometry.Type != "Polygon" || game.Properties["start"] != "2017-09-10T10:00:00-05:00" || game.Properties["methods"] != "scan moran" {
 		t.Errorf("the game is %+v", game)
 	}
-	if want := (geometry{"Point", []any{-95.37, 29.76}}); !reflect.DeepEqual(storm.Geometry, want) {
-		t.Errorf("the storm is at %+v, want %+v", storm.Geometry, want)
+	if storm.Geometry.Type != "" {
+		t.Errorf("the storm is at %+v", storm.Geometry)
 	}
 }
 

@@ -1,7 +1,6 @@
 package report
 
 import (
-	"cmp"
 	"slices"
 	"strings"
 	"time"
@@ -20,15 +19,15 @@ func eventSeries(events []throng.Event) tidyTable {
 	}}
 }
 
-// citywideRadiusM is the size of the mark for a citywide event, where it must be a polygon.
-const citywideRadiusM = 1000
-
-// eventFeatures returns a feature for each event: its footprint, or its centre if it has none.
+// eventFeatures returns a feature for each event: its footprint, or its centre if it has none. One with no place has no geometry.
 func eventFeatures(events []throng.Event) []feature {
 	features, columns := make([]feature, len(events)), eventColumns()
 	for i, e := range events {
-		features[i] = feature{Geometry: pointAt(geo.Point{Lat: e.Lat, Lon: e.Lon}), Properties: map[string]any{}}
-		features[i].Circle = geo.Circle{Centre: geo.Point{Lat: e.Lat, Lon: e.Lon}, RadiusM: cmp.Or(e.RadiusM, citywideRadiusM)}
+		features[i] = feature{Properties: map[string]any{}}
+		if e.Scope == event.Local {
+			features[i].Circle = geo.Circle{Centre: geo.Point{Lat: e.Lat, Lon: e.Lon}, RadiusM: e.RadiusM}
+			features[i].Geometry = pointAt(features[i].Circle.Centre)
+		}
 		if e.Footprint != nil {
 			features[i].Geometry = footprintOf(e.Footprint)
 		}
@@ -54,12 +53,15 @@ func eventCells(rank int, e throng.Event) []any {
 			methods = append(methods, evidence.Method)
 		}
 	}
-	var detectedAt any
+	var lat, lon, detectedAt any
+	if e.Scope == event.Local { // a spatial join would put the region's centre in one district
+		lat, lon = e.Lat, e.Lon
+	}
 	if !e.DetectedAt.IsZero() {
 		detectedAt = e.DetectedAt
 	}
 	return []any{
-		rank, e.ID, e.Region, e.Kind, e.Scope, e.Start, e.End, e.Lat, e.Lon, e.RadiusM, e.Place,
+		rank, e.ID, e.Region, e.Kind, e.Scope, e.Start, e.End, lat, lon, e.RadiusM, e.Place,
 		e.Observed, e.Expected, e.Unit, e.Score, e.RecurrenceDays,
 		strings.Join(e.Tags, " "), strings.Join(e.Words, " "), strings.Join(methods, " "),
 		e.Planned, detectedAt, strings.Join(e.Samples, " | "), e.Story, e.TimesHere, e.District, e.Status,
@@ -100,10 +102,18 @@ func timelineSeries(regions []throng.RegionInfo) tidyTable {
 				continue
 			}
 			for i, observed := range curve.Observed {
-				row(region.Name, curve.Start.Add(time.Duration(i*curve.StepMinutes)*time.Minute), observed, curve.Expected[i])
+				row(region.Name, stepStart(curve, i), observed, curve.Expected[i])
 			}
 		}
 	}}
+}
+
+// stepStart keeps steps of a day on the local midnights.
+func stepStart(curve *throng.Curve, step int) time.Time {
+	if curve.StepMinutes == 24*60 {
+		return curve.Start.AddDate(0, 0, step)
+	}
+	return curve.Start.Add(time.Duration(step*curve.StepMinutes) * time.Minute)
 }
 
 func plannedSeries(effects []event.Effect) tidyTable {

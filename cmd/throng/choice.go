@@ -21,7 +21,7 @@ type choiceFlags struct {
 func (f *choiceFlags) register(cmd *cobra.Command) {
 	flags := cmd.Flags()
 	flags.StringVar(&f.selection.Since, "since", "", "report from a local date or `TIME` on, or the last 24h, 7d or so; all posts are still learned from")
-	flags.StringVar(&f.selection.Until, "until", "", "report up to a local date or `TIME`")
+	flags.StringVar(&f.selection.Until, "until", "", "report up to a local date or `TIME`, or up to the end of the posts with \"end\"")
 	flags.StringSliceVar(&f.kinds, "kind", nil, "report only these `KINDS`: surge, lull, topic")
 	flags.StringVar((*string)(&f.selection.Scope), "scope", "", "report only one `SCOPE`: local or citywide")
 	flags.StringSliceVar(&f.selection.IgnoreTags, "ignore-tag", nil, "drop the events that a `TAG` leads; may be repeated")

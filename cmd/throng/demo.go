@@ -20,7 +20,7 @@ const (
 func newDemoCommand() *cobra.Command {
 	var city cityFlags
 	var live liveDemo
-	page := outputFlags{formats: []report.Format{report.FormatHTML}, options: report.Options{Format: report.FormatHTML}}
+	page := outputFlags{formats: []report.Format{report.FormatHTML}, options: report.Options{Format: report.FormatHTML}, paths: make([]string, 1)}
 	cmd := &cobra.Command{
 		Use:   "demo",
 		Short: "Simulate a city, find its events, and write a report to open in a browser",
@@ -33,7 +33,7 @@ func newDemoCommand() *cobra.Command {
 		},
 	}
 	city.register(cmd)
-	cmd.Flags().StringVarP(&page.path, "output", "o", "throng-demo.html", "write the report to an HTML `FILE`")
+	cmd.Flags().StringVarP(&page.paths[0], "output", "o", "throng-demo.html", "write the report to an HTML `FILE`")
 	live.register(cmd)
 	return cmd
 }
@@ -42,7 +42,7 @@ func runDemo(cmd *cobra.Command, city *cityFlags, page *outputFlags) error {
 	if err := page.check(); err != nil {
 		return err
 	}
-	if page.path == "" {
+	if page.targets[0].path == "" {
 		return usagef("-o needs a file, since the table goes to standard output")
 	}
 	simulation, err := city.simulate(cmd)
@@ -58,7 +58,7 @@ func runDemo(cmd *cobra.Command, city *cityFlags, page *outputFlags) error {
 	options := throng.DefaultDetectOptions()
 	progress, stop := newProgress(cmd)
 	options.Progress = progress
-	result, document, err := detectDocument(cmd, data, options, report.FormatHTML, demoTop)
+	result, document, err := detectDocument(cmd, data, options, page, demoTop)
 	stop()
 	if err != nil {
 		return err

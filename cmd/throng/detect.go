@@ -4,8 +4,8 @@ import (
 	"cmp"
 	"errors"
 	"io"
-	"path/filepath"
 	"slices"
+	"time"
 
 	"github.com/spf13/cobra"
 
@@ -22,7 +22,7 @@ func newDetectCommand() *cobra.Command {
 how many against how many are usual, and how rarely chance would give it.
 
 With --since, --until, --from or --previous, the exit status is 3 if under half of the
-time could be judged.`,
+time could be judged. With --since or --previous it is also 3 if the feed has stopped.`,
 		Example: `  throng detect posts.csv
   throng detect exports/ --places venues.csv -o report.html
   throng detect posts.csv --since 24h --previous yesterday.json -o today.json
@@ -30,7 +30,7 @@ time could be judged.`,
 		Args: cobra.MinimumNArgs(1),
 		RunE: func(cmd *cobra.Command, paths []string) error {
 			return job.run(cmd, paths, func(data *throng.Data, options throng.DetectOptions) (*throng.Result, report.Document, error) {
-				return detectDocument(cmd, data, options, job.out.options.Format, job.top)
+				return detectDocument(cmd, data, options, &job.out, job.top)
 			})
 		},
 	}
@@ -39,8 +39,8 @@ time could be judged.`,
 }
 
 // detectDocument detects. For a page, it also measures the places and runs the published methods.
-func detectDocument(cmd *cobra.Command, data *throng.Data, options throng.DetectOptions, format report.Format, top int) (*throng.Result, report.Document, error) {
-	if format == report.FormatHTML {
+func detectDocument(cmd *cobra.Command, data *throng.Data, options throng.DetectOptions, out *outputFlags, top int) (*throng.Result, report.Document, error) {
+	if out.writes(report.FormatHTML) {
 		return report.Full(cmd.Context(), data, options, top)
 	}
 	result, err := throng.Detect(cmd.Context(), data, options)
@@ -76,7 +76,7 @@ func (d *detection) check(paths []string) error {
 	case d.members == "":
 	case isAmong(d.members, paths):
 		return usagef("--members %s would be among the files to read", d.members)
-	case filepath.Clean(d.members) == filepath.Clean(d.out.path):
+	case slices.ContainsFunc(d.out.paths, func(path string) bool { return sameFile(path, d.members) }):
 		return usagef("--members and -o name the same file")
 	default:
 		if err := checkWritable(d.members); err != nil {
@@ -103,6 +103,9 @@ func (d *detection) run(cmd *cobra.Command, paths []string, work func(*throng.Da
 	if err != nil {
 		return err
 	}
+	if cut := data.Regions[0].Until; !cut.IsZero() && cut.Before(time.Now()) { // the run is as of then
+		options.Selection.Now = cut
+	}
 	var stop func()
 	options.Progress, stop = newProgress(cmd)
 	result, document, err := work(data, options)
@@ -114,13 +117,22 @@ func (d *detection) run(cmd *cobra.Command, paths []string, work func(*throng.Da
 	if err := cmp.Or(d.writeMembers(cmd, data, result.Events), d.out.write(cmd, document)); err != nil {
 		return err
 	}
+	if slices.ContainsFunc(result.Regions, func(r throng.RegionInfo) bool { return r.Period.Stale }) {
+		return errStale
+	}
 	if !result.JudgedEnough() && slices.ContainsFunc([]string{"since", "until", "from", "previous"}, cmd.Flags().Changed) {
 		return errUnjudged
 	}
 	return nil
 }
 
-var errUnjudged = errors.New("under half of the time could be judged; to ask about recent days, give all the posts with --since, not --from")
+// unjudgedError says that a lack of events is no all-clear.
+type unjudgedError struct{ error }
+
+var (
+	errUnjudged = unjudgedError{errors.New("under half of the time could be judged; to ask about recent days, give all the posts with --since, not --from")}
+	errStale    = unjudgedError{errors.New("the posts are out of date; to ask about their last days, however old, add --until end")}
+)
 
 func (d *detection) writeMembers(cmd *cobra.Command, data *throng.Data, events []throng.Event) error {
 	if d.members == "" {

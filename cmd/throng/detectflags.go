@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 
@@ -13,7 +14,7 @@ import (
 type detectFlags struct {
 	settings                              throng.DetectOptions
 	falseAlarms, planned, exclude, places string
-	pileUps, notPileUps                   []string
+	pileUps                               pileUpFlags
 }
 
 func (f *detectFlags) register(cmd *cobra.Command) {
@@ -25,8 +26,7 @@ func (f *detectFlags) register(cmd *cobra.Command) {
 	flags.StringVar(&f.planned, "planned", "", "a `CSV` of scheduled events: labelled, muted, and kept out of the baseline")
 	flags.StringVar(&f.exclude, "exclude", "", "a `CSV` of spans to keep out of the baseline")
 	flags.StringVar(&f.places, "places", "", placesUsage)
-	flags.StringArrayVar(&f.pileUps, "pile-up", nil, "a `LAT,LON` whose posts count only citywide; may be repeated")
-	flags.StringArrayVar(&f.notPileUps, "not-pile-up", nil, "a `LAT,LON` that is a real place, however busy; may be repeated")
+	f.pileUps.register(cmd)
 	flags.IntVar(&f.settings.Samples, "samples", 0, "show the texts of `N` posts with each event")
 }
 
@@ -36,11 +36,7 @@ func (f *detectFlags) check() (err error) {
 	if err != nil {
 		return usagef("--false-alarms: %w", err)
 	}
-	f.settings.PileUps, err = pointsFlag("--pile-up", f.pileUps)
-	if err != nil {
-		return err
-	}
-	f.settings.NotPileUps, err = pointsFlag("--not-pile-up", f.notPileUps)
+	f.settings.PileUps, f.settings.NotPileUps, err = f.pileUps.points()
 	if err != nil {
 		return err
 	}
@@ -52,6 +48,19 @@ func (f *detectFlags) check() (err error) {
 		return usageError{err}
 	}
 	return nil
+}
+
+type pileUpFlags struct{ given, denied []string }
+
+func (f *pileUpFlags) register(cmd *cobra.Command) {
+	cmd.Flags().StringArrayVar(&f.given, "pile-up", nil, "a `LAT,LON` whose posts count only citywide; may be repeated")
+	cmd.Flags().StringArrayVar(&f.denied, "not-pile-up", nil, "a `LAT,LON` that is a real place, however busy; may be repeated")
+}
+
+func (f *pileUpFlags) points() (given, denied []throng.Point, err error) {
+	given, givenErr := pointsFlag("--pile-up", f.given)
+	denied, deniedErr := pointsFlag("--not-pile-up", f.denied)
+	return given, denied, cmp.Or(givenErr, deniedErr)
 }
 
 func pointsFlag(flag string, texts []string) ([]throng.Point, error) {

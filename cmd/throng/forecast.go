@@ -12,6 +12,7 @@ func newForecastCommand() *cobra.Command {
 	var (
 		in              inputFlags
 		at              []string
+		pileUps         pileUpFlags
 		places, exclude string
 	)
 	options := throng.DefaultForecastOptions()
@@ -30,6 +31,10 @@ range that holds 95%. With no place, it is the whole city's.`,
 		Args: cobra.MinimumNArgs(1),
 		RunE: func(cmd *cobra.Command, paths []string) (err error) {
 			options.Places, err = placesFlags(at, places)
+			if err != nil {
+				return err
+			}
+			options.PileUps, options.NotPileUps, err = pileUps.points()
 			if err != nil {
 				return err
 			}
@@ -59,6 +64,7 @@ range that holds 95%. With no place, it is the whole city's.`,
 	}
 	in.register(cmd)
 	out.register(cmd)
+	pileUps.register(cmd)
 	flags := cmd.Flags()
 	flags.IntVar(&options.Days, "days", options.Days, "how many days to forecast")
 	flags.StringArrayVar(&at, "at", nil, "a place to forecast, as `LAT,LON,RADIUS`; may be repeated")

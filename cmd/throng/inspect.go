@@ -1,6 +1,8 @@
 package main
 
 import (
+	"slices"
+
 	"github.com/spf13/cobra"
 
 	"github.com/throng/throng"
@@ -30,7 +32,7 @@ Run it first on a new export.`,
 			}); err != nil {
 				return err
 			}
-			if out.options.Format != report.FormatTable { // which shows them itself
+			if !slices.Contains(out.targets, target{format: report.FormatTable}) { // which shows them itself
 				printNotes(cmd, inspection.Notes)
 			}
 			return out.write(cmd, report.Inspection(inspection))

@@ -7,9 +7,11 @@ import (
 	"fmt"
 	"os"
 	"os/signal"
+	"slices"
 	"syscall"
 
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 
 	"github.com/throng/throng/read/advice"
 )
@@ -48,7 +50,7 @@ func run() int {
 	case !started || errors.As(err, new(usageError)):
 		fmt.Fprintf(os.Stderr, "throng: %s\nSee '%s --help'.\n", advice.Phrase(err, asFlag), cmd.CommandPath())
 		return exitUsage
-	case errors.Is(err, errUnjudged):
+	case errors.As(err, new(unjudgedError)):
 		fmt.Fprintf(os.Stderr, "throng: %v\n", err)
 		return exitUnjudged
 	case ctx.Err() != nil:
@@ -85,5 +87,31 @@ func newRootCommand() *cobra.Command {
 		newMoranCommand(),
 		newSimulateCommand(),
 	)
+	refuseSecondFiles(root)
 	return root
+}
+
+// refuseSecondFiles makes it a mistake to repeat a flag that takes one file, where the second would replace the first in silence.
+func refuseSecondFiles(cmd *cobra.Command) {
+	cmd.Flags().VisitAll(func(flag *pflag.Flag) {
+		if takes, _ := pflag.UnquoteUsage(flag); flag.Value.Type() == "string" && slices.Contains([]string{"FILE", "CSV", "JSON"}, takes) {
+			flag.Value = &givenOnce{Value: flag.Value}
+		}
+	})
+	for _, child := range cmd.Commands() {
+		refuseSecondFiles(child)
+	}
+}
+
+type givenOnce struct {
+	pflag.Value
+	given bool
+}
+
+func (g *givenOnce) Set(text string) error {
+	if g.given {
+		return fmt.Errorf("it takes one file, and has %s", g.Value)
+	}
+	g.given = true
+	return g.Value.Set(text)
 }

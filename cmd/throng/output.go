@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"fmt"
 	"io"
 	"net/url"
@@ -22,8 +23,20 @@ type outputFlags struct {
 	formats []report.Format // those on offer; nil means all
 	series  []string        // the names of the CSV series on offer, the default first
 
-	path    string
-	options report.Options // after check, Format is the one that will be written
+	paths   []string
+	options report.Options
+	targets []target // set by check
+}
+
+// target is a file to write, or with no path standard output.
+type target struct {
+	path   string
+	format report.Format
+}
+
+// writes reports whether a format is among those that will be written. It must follow check.
+func (o *outputFlags) writes(format report.Format) bool {
+	return slices.ContainsFunc(o.targets, func(t target) bool { return t.format == format })
 }
 
 func (o *outputFlags) register(cmd *cobra.Command) {
@@ -33,7 +46,7 @@ func (o *outputFlags) register(cmd *cobra.Command) {
 	flags := cmd.Flags()
 	flags.StringVar((*string)(&o.options.Format), "format", "",
 		"`FORMAT` of the result: "+strings.Join(o.formatNames(), ", ")+" (default: by the extension of -o, else table)")
-	flags.StringVarP(&o.path, "output", "o", "", "write the result to `FILE` instead of standard output")
+	flags.StringArrayVarP(&o.paths, "output", "o", nil, "write the result to `FILE` instead of standard output; may be repeated")
 	complete(cmd, "format", o.formatNames())
 	if len(o.series) > 1 {
 		flags.StringVar(&o.options.Series, "series", "",
@@ -67,19 +80,39 @@ func (o *outputFlags) formatNames() []string {
 // check settles the format and finds, before any long work, what would stop the
 // result from being written. The result may not replace one of the input files.
 func (o *outputFlags) check(inputs ...string) error {
-	if o.path == "-" {
-		o.path = ""
+	o.targets = nil
+	paths := o.paths
+	if len(paths) == 0 {
+		paths = []string{"-"}
 	}
-	if err := o.settleFormat(); err != nil {
+	for _, path := range paths {
+		if path == "-" {
+			path = ""
+		}
+		format, err := o.formatFor(path)
+		if err != nil {
+			return err
+		}
+		if slices.ContainsFunc(o.targets, func(t target) bool { return sameFile(t.path, path) }) {
+			return usagef("-o names %s twice", cmp.Or(path, "standard output"))
+		}
+		o.targets = append(o.targets, target{path, format})
+	}
+	if err := o.checkOptions(); err != nil {
 		return err
 	}
-	if err := o.checkOptions(); err != nil || o.path == "" {
-		return err
+	for _, t := range o.targets {
+		if t.path == "" {
+			continue
+		}
+		if isInput(t.path, inputs) {
+			return usagef("-o %s would replace an input file", t.path)
+		}
+		if err := checkWritable(t.path); err != nil {
+			return err
+		}
 	}
-	if isInput(o.path, inputs) {
-		return usagef("-o %s would replace an input file", o.path)
-	}
-	return checkWritable(o.path)
+	return nil
 }
 
 // isInput reports whether path is one of the inputs, or a file in a folder among them. No page is.
@@ -99,24 +132,24 @@ func isInput(path string, inputs []string) bool {
 	return false
 }
 
-func (o *outputFlags) settleFormat() error {
-	format, choices := &o.options.Format, strings.Join(o.formatNames(), ", ")
-	switch {
-	case *format != "":
-	case o.path != "":
-		*format = report.FormatOf(o.path)
-		if *format == "" {
-			return usagef("the extension of %s names no format; add --format with one of: %s", o.path, choices)
-		}
-	case o.options.Series != "":
-		*format = report.FormatCSV
+// formatFor goes by --format for a single output. Among several, that is for those whose extensions name none.
+func (o *outputFlags) formatFor(path string) (report.Format, error) {
+	format, choices := o.options.Format, strings.Join(o.formatNames(), ", ")
+	switch named := report.FormatOf(path); {
+	case named != "" && (format == "" || len(o.paths) > 1):
+		format = named
+	case format != "":
+	case path != "":
+		return "", usagef("the extension of %s names no format; add --format with one of: %s", path, choices)
+	case o.options.Series != "" && len(o.paths) <= 1:
+		format = report.FormatCSV
 	default:
-		*format = report.FormatTable
+		format = report.FormatTable
 	}
-	if !slices.Contains(o.formats, *format) {
-		return usagef("this command has no format %q; choose one of: %s", *format, choices)
+	if !slices.Contains(o.formats, format) {
+		return "", usagef("this command has no format %q; choose one of: %s", format, choices)
 	}
-	return nil
+	return format, nil
 }
 
 func (o *outputFlags) checkOptions() error {
@@ -124,18 +157,18 @@ func (o *outputFlags) checkOptions() error {
 	case series == "":
 	case !slices.Contains(o.series, series):
 		return usagef("there is no series %q; choose one of: %s", series, strings.Join(o.series, ", "))
-	case o.options.Format != report.FormatCSV:
-		return usagef("--series applies to CSV, not to %s", o.options.Format)
+	case !o.writes(report.FormatCSV):
+		return usagef("--series applies to CSV, not to %s", o.targets[0].format)
 	}
 	switch geometry := o.options.Geometry; {
 	case geometry == "":
 	case !slices.Contains(report.Geometries(), geometry):
 		return usagef("there is no geometry %q; choose %s", geometry, strings.Join(report.Geometries(), " or "))
-	case o.options.Format != report.FormatGeoJSON:
-		return usagef("--geometry applies to GeoJSON, not to %s", o.options.Format)
+	case !o.writes(report.FormatGeoJSON):
+		return usagef("--geometry applies to GeoJSON, not to %s", o.targets[0].format)
 	}
-	if o.options.Basemap != "" && o.options.Format != report.FormatHTML {
-		return usagef("--basemap applies to HTML, not to %s", o.options.Format)
+	if o.options.Basemap != "" && !o.writes(report.FormatHTML) {
+		return usagef("--basemap applies to HTML, not to %s", o.targets[0].format)
 	}
 	return checkBasemap(o.options.Basemap)
 }
@@ -151,15 +184,22 @@ func checkBasemap(address string) error {
 
 // write writes the document. It must follow check.
 func (o *outputFlags) write(cmd *cobra.Command, document report.Document) error {
-	if o.path == "" {
-		o.options.Indent = term.IsTerminal(int(os.Stdout.Fd()))
-		return document.Write(cmd.OutOrStdout(), o.options)
+	for _, t := range o.targets {
+		options := o.options
+		options.Format, options.Indent = t.format, t.path == "" && term.IsTerminal(int(os.Stdout.Fd()))
+		write := func(w io.Writer) error { return document.Write(w, options) }
+		if t.path == "" {
+			if err := write(cmd.OutOrStdout()); err != nil {
+				return err
+			}
+			continue
+		}
+		if err := writeWhole(cmd.Context(), t.path, 0o666, write); err != nil {
+			return err
+		}
+		fmt.Fprintf(cmd.ErrOrStderr(), "Wrote %s\n", t.path)
 	}
-	err := writeWhole(cmd.Context(), o.path, 0o666, func(w io.Writer) error { return document.Write(w, o.options) })
-	if err == nil {
-		fmt.Fprintf(cmd.ErrOrStderr(), "Wrote %s\n", o.path)
-	}
-	return err
+	return nil
 }
 
 func printNotes(cmd *cobra.Command, notes []string) {

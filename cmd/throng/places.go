@@ -21,7 +21,7 @@ many it had, their usual size, days and hours, and its ordinary week. Districts 
 		RunE: func(cmd *cobra.Command, paths []string) error {
 			return job.run(cmd, paths, func(data *throng.Data, detect throng.DetectOptions) (*throng.Result, report.Document, error) {
 				options := throng.PlacesOptions{DetectOptions: detect}
-				if job.out.options.Format == report.FormatHTML {
+				if job.out.writes(report.FormatHTML) {
 					options.Profiles = report.ProfilesFor(data)
 				}
 				result, err := throng.Places(cmd.Context(), data, options)

@@ -116,7 +116,7 @@ func (c *topicsCommand) checkExtraFiles(inputs []string) error {
 	if strings.EqualFold(filepath.Ext(c.networkPath), ".gexf") {
 		return usagef("--network writes GraphML, which Gephi opens too: name the file .graphml")
 	}
-	taken := append([]string{c.out.path, c.in.rejects}, inputs...)
+	taken := slices.Concat(c.out.paths, []string{c.in.rejects}, inputs)
 	for _, path := range []string{c.networkPath, c.postsPath} {
 		if path == "" {
 			continue

@@ -10,6 +10,7 @@ import (
 
 	"github.com/throng/throng/event"
 	"github.com/throng/throng/internal/clock"
+	"github.com/throng/throng/internal/detect/census"
 	"github.com/throng/throng/internal/detect/counts"
 	"github.com/throng/throng/internal/detect/explain"
 	"github.com/throng/throng/internal/detect/judge"
@@ -72,7 +73,7 @@ type archive struct {
 func Archive(ctx context.Context, name string, in paper.Input, options Options, onDay func()) (*Report, error) {
 	first, last := in.Dates()
 	a := &archive{region: wholeRegion(name, in, options), calendar: clock.NewCalendar(in.Zone), first: first, days: make([]watchedDay, last-first+1)}
-	a.report = Report{Origin: a.plane.Origin, WholeDays: wholeDays(in.Posts), PileUps: a.findPileUps(ctx, in)}
+	a.report = Report{End: endOf(in), Origin: a.plane.Origin, WholeDays: wholeDays(in.Posts), PileUps: a.findPileUps(ctx, in)}
 	var proposals []paper.Proposal
 	group, groupCtx := errgroup.WithContext(ctx)
 	group.Go(func() error {
@@ -89,6 +90,10 @@ func Archive(ctx context.Context, name string, in paper.Input, options Options, 
 	})
 	group.Go(func() error {
 		a.record = a.count(groupCtx, a.report.WholeDays, in.Posts)
+		if err := groupCtx.Err(); err != nil {
+			return err
+		}
+		a.private = census.Protect(a.visits(in.Posts, a.repeated, a.report.PileUps))
 		if err := a.fit(groupCtx); err != nil {
 			return err
 		}
@@ -101,7 +106,7 @@ func Archive(ctx context.Context, name string, in paper.Input, options Options, 
 		return nil, err
 	}
 	a.sumUp()
-	a.report.Collapsed, a.report.Atlas = a.Collapsed, &Atlas{region: a.region}
+	a.report.Collapsed, a.report.Atlas = a.Collapsed, &Atlas{region: a.region, census: lazyCensus(a.visits(in.Posts, a.repeated, a.report.PileUps))}
 	for _, e := range a.epochs {
 		a.report.Atlas.eras = append(a.report.Atlas.eras, era{e.span, e.judge})
 	}
@@ -113,7 +118,7 @@ func Archive(ctx context.Context, name string, in paper.Input, options Options, 
 
 // fit finds the gaps, and fits a model for each epoch.
 func (a *archive) fit(ctx context.Context) error {
-	stretches := a.Stretches(a.calendar)
+	stretches := a.stretches(a.calendar, a.report.End)
 	a.report.Gaps = a.findGaps(a.record, stretches)
 	coverage, pileUps := a.Covered(true), a.pileUpMask(&a.Grid, a.report.PileUps)
 	var views []counts.View
@@ -267,7 +272,7 @@ func (a *archive) sumUp() {
 	for _, measure := range measures {
 		a.report.Days = append(a.report.Days, a.scoreDay(norms, measure, holidays))
 	}
-	a.report.Timeline = extendTimeline(nil, a.History, a.calendar, a.Span.From, func(span clock.Span) float64 {
+	a.report.Timeline = extendTimeline(nil, a.History, a.calendar, clock.Span{From: a.Span.From, To: clock.SlotOf(a.report.End.Unix()) + 1}, &a.private, func(span clock.Span) float64 {
 		if len(a.epochs) == 0 {
 			return 0
 		}

@@ -4,10 +4,12 @@ import (
 	"cmp"
 	"iter"
 	"slices"
+	"sync"
 
 	"github.com/throng/throng/event"
 	"github.com/throng/throng/geo"
 	"github.com/throng/throng/internal/clock"
+	"github.com/throng/throng/internal/detect/census"
 	"github.com/throng/throng/internal/detect/counts"
 	"github.com/throng/throng/internal/detect/judge"
 	"github.com/throng/throng/internal/detect/model"
@@ -18,6 +20,12 @@ import (
 type Atlas struct {
 	*region
 	eras []era // in time order; none if nothing could be judged
+	// census is taken when it is first wanted.
+	census func() *census.Census
+}
+
+func lazyCensus(visits census.Visits) func() *census.Census {
+	return sync.OnceValue(func() *census.Census { return census.Take(visits) })
 }
 
 // era is the span that one model judged.
@@ -36,38 +44,38 @@ func (a *Atlas) Unit() string {
 	return a.latest().View.Unit()
 }
 
-// cellsOf returns the cells whose middles are in a place, of the finest level that has few enough.
-func (a *Atlas) cellsOf(place geo.Place) (class counts.Class, cells []counts.Square) {
-	const mostAcross, widest = 16, 100
-	centre, level := a.plane.Project(place.Centre), int32(0)
-	for level < counts.Levels-1 && 2*place.RadiusM > float64(int32(mostAcross*counts.CellMetres)<<level) {
-		level++
-	}
-	middle := counts.CellAt(centre, level)
-	reach := int32(min(place.RadiusM/middle.Metres()+1, widest))
-	for _, cell := range (counts.Square{Level: level, X: middle.X - reach, Y: middle.Y - reach, Side: 2*reach + 1}).Cells(level) {
-		if place.Contains(a.plane.Unproject(cell.Centre())) || cell == middle && place.Outline == nil {
-			cells = append(cells, cell)
-		}
-	}
-	if len(cells) == 0 {
-		cells = append(cells, middle)
-	}
-	return counts.Class(counts.Around(centre, place.RadiusM).Level), cells
+// count is the one count of a place. It has no series if too few people are behind it.
+func (a *Atlas) count(place geo.Place) counts.Selection {
+	return selectionOf(counts.Around(a.plane.Project(place.Centre), place.RadiusM), a.census().In(place))
 }
 
-// Week returns a place's ordinary count in each hour from Monday 00:00, or nil if it has no posts.
+func selectionOf(square counts.Square, series *counts.Series) counts.Selection {
+	selection := counts.Selection{Class: counts.Class(square.Level), Squares: []counts.Square{square}}
+	if series != nil {
+		selection.Plus = []*counts.Series{series}
+	}
+	return selection
+}
+
+// everyone is the count of the whole region.
+func (a *Atlas) everyone(m *model.Model) counts.Selection {
+	selection := m.View.Select(counts.Subject{})
+	if m.View.Authored {
+		selection.Minus = []*counts.Series{&a.census().Exposed}
+	}
+	return selection
+}
+
+// Week returns a place's ordinary count in each hour from Monday 00:00, or nil if too few people are behind it.
 func (a *Atlas) Week(place geo.Place) []float64 {
 	if len(a.eras) == 0 {
 		return nil
 	}
-	class, cells := a.cellsOf(place)
-	m := a.latest()
-	selection := m.View.SelectSquares(class, cells...)
+	selection := a.count(place)
 	if len(selection.Plus) == 0 {
 		return nil
 	}
-	return a.week(m.Baseline(selection))
+	return a.week(a.latest().Baseline(selection))
 }
 
 // ahead returns the first date after the eras.
@@ -109,23 +117,25 @@ func (a *Atlas) week(baseline *model.Baseline) []float64 {
 	return week
 }
 
-// Profile returns a place's hours, unless so few people are behind them that they would tell of one.
-func (a *Atlas) Profile(place geo.Place, crowds *Crowds) (event.Profile, bool) {
-	class, cells := a.cellsOf(place)
-	if len(a.eras) == 0 || !crowds.in(cells) {
+// Profile returns a place's hours, unless too few people are behind them.
+func (a *Atlas) Profile(place geo.Place) (event.Profile, bool) {
+	if len(a.eras) == 0 {
 		return event.Profile{}, false
 	}
-	return a.profile(place, class, cells), true
+	selection := a.count(place)
+	if len(selection.Plus) == 0 {
+		return event.Profile{}, false
+	}
+	return a.profile(place, selection), true
 }
 
-func (a *Atlas) profile(place geo.Place, class counts.Class, cells []counts.Square) event.Profile {
+func (a *Atlas) profile(place geo.Place, selection counts.Selection) event.Profile {
 	calendar, centre := clock.NewCalendar(a.zone), paper.RoundPoint(place.Centre)
 	p := event.Profile{Name: place.Name, Region: a.name, Lat: centre.Lat, Lon: centre.Lon, RadiusM: place.RadiusM, First: calendar.Date(a.eras[0].span.From)}
 	days := int(a.ahead(calendar) - p.First)
 	p.Observed, p.Usual = make([]int, days*hoursPerDay), make([]float64, days)
 	var baseline *model.Baseline
 	for _, era := range a.eras {
-		selection := era.judge.Model.View.SelectSquares(class, cells...)
 		baseline = era.judge.Model.Baseline(selection)
 		for date := calendar.Date(era.span.From); date <= calendar.Date(era.span.To-1); date++ {
 			p.Usual[date-p.First] = paper.Round(baseline.Forecast(calendar.Day(date)).Mean(), 1)
@@ -136,6 +146,7 @@ func (a *Atlas) profile(place geo.Place, class counts.Class, cells []counts.Squa
 			}
 		})
 	}
+	p.Missing = a.missing(calendar, p.First, days)
 	p.Week, p.Ahead = a.week(baseline), make([]float64, daysPerWeek*hoursPerDay)
 	for hour, span := range hoursOf(calendar, a.ahead(calendar), daysPerWeek) {
 		if span.Len() > 0 {
@@ -143,6 +154,27 @@ func (a *Atlas) profile(place geo.Place, class counts.Class, cells []counts.Squa
 		}
 	}
 	return p
+}
+
+// missing returns the runs of hours, from the first of some days, whose posts did not all have the chance to come in.
+func (a *Atlas) missing(calendar *clock.Calendar, first clock.Date, days int) (runs [][2]int) {
+	for hour, span := range hoursOf(calendar, first, days) {
+		covered := span.Len() == 0 // the clocks skipped it
+		for _, era := range a.eras {
+			if era.judge.Model.View.WholeDays { // a day's posts sit at its midnight
+				span = calendar.Day(first + clock.Date(hour/hoursPerDay)).From.Span()
+			}
+			covered = covered || span.Overlap(era.span) > 0 && era.judge.Coverage.Complete(span)
+		}
+		switch last := len(runs) - 1; {
+		case covered:
+		case last >= 0 && runs[last][1] == hour:
+			runs[last][1]++
+		default:
+			runs = append(runs, [2]int{hour, hour + 1})
+		}
+	}
+	return runs
 }
 
 // effect measures a happening. With its span out of the baseline, that is a fair test, and being one
@@ -160,12 +192,11 @@ func (a *Atlas) effect(planned event.Known) event.Effect {
 	if 2*judged.Len() < span.Len() {
 		return effect
 	}
-	selection := m.View.Select(counts.Subject{})
+	selection := a.everyone(m)
 	if planned.Centre != nil {
-		class, cells := a.cellsOf(geo.Place{Centre: *planned.Centre, RadiusM: max(planned.RadiusM, event.KnownSlackM)}) // positions are not exact
-		selection = m.View.SelectSquares(class, cells...)
+		selection = a.count(geo.Place{Centre: *planned.Centre, RadiusM: max(planned.RadiusM, event.KnownSlackM)}) // positions are not exact
 	}
-	if len(selection.Plus) == 0 { // the posts never reach there
+	if len(selection.Plus) == 0 { // no crowd ever posts there
 		return effect
 	}
 	observed, pulse := selection.Sum(judged), m.Pulse(era.judge.Coverage, judged)

@@ -4,16 +4,18 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"math"
+	"sync"
 	"time"
 
 	"github.com/throng/throng/event"
 	"github.com/throng/throng/geo"
 	"github.com/throng/throng/internal/clock"
-	"github.com/throng/throng/internal/detect/counts"
+	"github.com/throng/throng/internal/detect/census"
+	"github.com/throng/throng/internal/detect/judge"
 	"github.com/throng/throng/internal/detect/model"
 	"github.com/throng/throng/internal/parallel"
 	"github.com/throng/throng/paper"
-	"github.com/throng/throng/post"
 )
 
 const (
@@ -38,10 +40,10 @@ type Horizon struct {
 // Forecast fits the model to a region's latest weeks, and returns a forecast for each place.
 func Forecast(ctx context.Context, name string, in paper.Input, options Options, horizon Horizon) ([]event.Forecast, error) {
 	r, calendar := wholeRegion(name, in, options), clock.NewCalendar(in.Zone)
-	end := clock.SlotOf(in.Posts.Time[in.Posts.Len()-1]) + 1
+	end := clock.SlotOf(endOf(in).Unix()) + 1
 	posts := in.Posts.Between((end - forecastWeeks*clock.SlotsPerWeek).Unix(), end.Unix())
-	posts.Text = post.Lists[byte]{}
-	rec := r.count(ctx, wholeDays(posts), posts)
+	in.Posts = posts
+	rec := r.count(ctx, wholeDays(posts), withoutTalk(posts))
 	stretches := rec.Stretches(calendar)
 	if len(stretches) == 0 {
 		return nil, errors.Join(ErrTooFewDays, ctx.Err())
@@ -49,26 +51,24 @@ func Forecast(ctx context.Context, name string, in paper.Input, options Options,
 	r.findGaps(rec, stretches)
 	view := r.view(rec.History, stretches[len(stretches)-1], rec.Covered(true), nil)
 	view.Coverage.Span, view.OneSided = view.Days, true
-	f := forecaster{region: r, model: model.Fit(view, model.DefaultParams()), posts: posts, known: view.Days, holidays: r.holidays(view.Days)}
-	if unjudgeable(f.model) != "" {
+	m := model.Fit(view, model.DefaultParams())
+	if unjudgeable(m) != "" {
 		return nil, errors.Join(ErrTooFewDays, ctx.Err())
 	}
+	atlas := &Atlas{region: r, eras: []era{{view.Days, &judge.Judge{Model: m, Coverage: &m.View.Coverage}}}}
+	atlas.census = sync.OnceValue(func() *census.Census { return census.Take(r.visits(posts, rec.repeated, r.findPileUps(ctx, in))) })
 
-	f.ahead = stepsAhead(calendar, max(end, clock.SlotOf(horizon.From.Unix())), horizon.Days, rec.WholeDays)
-	if beyond := int(f.ahead[len(f.ahead)-1].To-end) / clock.SlotsPerDay; beyond > MaxForecastDays {
+	ahead := stepsAhead(calendar, max(end, clock.SlotOf(horizon.From.Unix())), horizon.Days, rec.WholeDays)
+	if beyond := int(ahead[len(ahead)-1].To-end) / clock.SlotsPerDay; beyond > MaxForecastDays {
 		return nil, fmt.Errorf("the forecast would end %d days after the last post; the most is %d", beyond, MaxForecastDays)
 	}
 	places := horizon.Places
 	if len(places) == 0 {
-		places = []geo.Place{{Name: name, Centre: paper.RoundPoint(r.plane.Origin)}}
+		places = []geo.Place{{}}
 	}
 	forecasts := make([]event.Forecast, len(places))
 	err := parallel.For(ctx, len(places), func(_, i int) error {
-		selection := f.model.View.Select(counts.Subject{})
-		if places[i].RadiusM > 0 {
-			selection = f.selectPlace(ctx, places[i])
-		}
-		forecasts[i] = f.forecast(places[i], selection)
+		forecasts[i] = atlas.forecast(places[i], ahead)
 		return nil
 	})
 	return forecasts, err
@@ -91,33 +91,28 @@ func stepsAhead(calendar *clock.Calendar, from clock.Slot, days int, wholeDays b
 	return steps
 }
 
-type forecaster struct {
-	*region
-	model    *model.Model
-	posts    *post.Posts
-	known    clock.Span
-	ahead    []clock.Span
-	holidays map[clock.Date]string
-}
-
 // Forecast returns what a place should count in the days after those judged. One with no radius is the whole region.
 func (a *Atlas) Forecast(place geo.Place, days int) (event.Forecast, error) {
 	if len(a.eras) == 0 {
 		return event.Forecast{}, ErrTooFewDays
 	}
-	m, known := a.latest(), a.eras[len(a.eras)-1].span
-	f := forecaster{region: a.region, model: m, known: known, holidays: a.holidays(known)}
-	f.ahead = stepsAhead(clock.NewCalendar(a.zone), known.To, days, m.View.WholeDays)
-	if place.RadiusM == 0 {
-		return f.forecast(geo.Place{Name: a.name, Centre: a.plane.Origin}, m.View.Select(counts.Subject{})), nil
-	}
-	class, cells := a.cellsOf(place)
-	return f.forecast(place, m.View.SelectSquares(class, cells...)), nil
+	known := a.eras[len(a.eras)-1].span
+	return a.forecast(place, stepsAhead(clock.NewCalendar(a.zone), known.To, days, a.latest().View.WholeDays)), nil
 }
 
-func (f *forecaster) forecast(place geo.Place, selection counts.Selection) event.Forecast {
-	baseline, calendar := f.model.Baseline(selection), clock.NewCalendar(f.zone)
-	forecast := event.Forecast{Place: place.Name, Region: f.name, Lat: place.Centre.Lat, Lon: place.Centre.Lon, RadiusM: place.RadiusM, Unit: f.model.View.Unit()}
+func (a *Atlas) forecast(place geo.Place, ahead []clock.Span) event.Forecast {
+	m, latest := a.latest(), a.eras[len(a.eras)-1]
+	selection := a.everyone(m)
+	if place.RadiusM > 0 {
+		selection = a.count(place)
+	} else {
+		place = geo.Place{Name: a.name, Centre: paper.RoundPoint(a.plane.Origin)}
+	}
+	baseline, calendar, holidays := m.Baseline(selection), clock.NewCalendar(a.zone), a.holidays(latest.span)
+	forecast := event.Forecast{
+		Place: place.Name, Region: a.name, Lat: place.Centre.Lat, Lon: place.Centre.Lon, RadiusM: place.RadiusM,
+		Unit: m.View.Unit(), TooFew: len(selection.Plus) == 0,
+	}
 	const tail = 0.025
 	step := func(span clock.Span) event.Step {
 		count := baseline.Outlook(span)
@@ -126,51 +121,31 @@ func (f *forecaster) forecast(place geo.Place, selection counts.Selection) event
 			Expected: paper.Round(count.Mean(), 3), Low: count.Quantile(tail), High: count.Quantile(1 - tail),
 		}
 	}
-	whole := f.ahead[0].Union(f.ahead[len(f.ahead)-1])
-	for _, span := range f.ahead {
+	whole := ahead[0].Union(ahead[len(ahead)-1])
+	for _, span := range ahead {
 		forecast.Steps = append(forecast.Steps, step(span))
 	}
 	for date := calendar.Date(whole.From); date <= calendar.Date(whole.To-1); date++ {
 		day := step(calendar.Day(date).Within(whole))
-		day.Holiday = f.holidays[date]
+		day.Holiday = holidays[date]
 		forecast.Days = append(forecast.Days, day)
 	}
 
-	known := f.known
-	recent := stepsAhead(calendar, max(known.From, known.To-clock.SlotsPerWeek), daysPerWeek, f.model.View.WholeDays)
+	known := latest.span
+	recent := stepsAhead(calendar, max(known.From, known.To-clock.SlotsPerWeek), daysPerWeek, m.View.WholeDays)
 	forecast.Recent = &event.Curve{Start: calendar.Time(recent[0].From), StepMinutes: 60, Observed: []int{}, Expected: []float64{}}
-	if f.model.View.WholeDays {
+	if m.View.WholeDays {
 		forecast.Recent.StepMinutes = 24 * 60
 	}
 	for _, span := range recent {
 		if span.From < known.To {
+			city := m.Pulse(latest.judge.Coverage, span) // nothing is due while the feed is out
+			due := baseline.Forecast(span).Mean() * city.Most / max(city.Usual, math.SmallestNonzeroFloat64)
 			forecast.Recent.Observed = append(forecast.Recent.Observed, int(selection.Sum(span)))
-			forecast.Recent.Expected = append(forecast.Recent.Expected, paper.Round(baseline.Forecast(span).Mean(), 2))
+			forecast.Recent.Expected = append(forecast.Recent.Expected, paper.Round(due, 2))
 		}
 	}
 	return forecast
 }
 
 const daysPerWeek = 7
-
-// selectPlace counts the people in a place, which keeps to no grid.
-func (f *forecaster) selectPlace(ctx context.Context, place geo.Place) counts.Selection {
-	bounds := place.Bounds()
-	south, north := geo.ToE7(bounds.South)-1, geo.ToE7(bounds.North)+1
-	var rows []int32
-	for i, lat := range f.posts.Lat {
-		if lat < south || lat > north || f.posts.Is(i, post.Coarse) {
-			continue
-		}
-		if point := f.posts.Point(i); bounds.Contains(point) && place.Contains(point) {
-			rows = append(rows, int32(i))
-		}
-	}
-	square := counts.Around(f.plane.Project(place.Centre), place.RadiusM)
-	selection := counts.Selection{Class: counts.Class(square.Level), Squares: []counts.Square{square}}
-	if len(rows) > 0 {
-		bare := post.Posts{Time: f.posts.Time, Lat: f.posts.Lat, Lon: f.posts.Lon, Author: f.posts.Author, Weight: f.posts.Weight}
-		selection.Plus = []*counts.Series{&f.count(ctx, false, bare.Select(rows)).All}
-	}
-	return selection
-}

@@ -32,6 +32,7 @@ type Intake struct {
 	Origin  geo.Point
 	Counter counts.Counter
 	Recent  Recent
+	Visits  VisitLog
 
 	arrivals counts.Arrivals
 }
@@ -70,6 +71,7 @@ func (in *Intake) record(posts *post.Posts, now clock.Slot) {
 	}
 	numberTags(posts, func(name string) int32 { return in.History.Tags.Enter(name, now) })
 	in.Counter.Tally(posts, geo.NewPlane(in.Origin), in.History, &in.arrivals)
+	in.Visits.add(posts, in.Counter.Repeated())
 	if in.arrivals.Slot >= in.History.Span.To {
 		in.Recent.add(in.arrivals.Slot, posts)
 	}
@@ -104,6 +106,7 @@ func (in *Intake) settle(now clock.Slot) {
 		in.History.Repeats = counts.HasRepeats(in.recent(clock.Span{From: now - scan.MaxSpan, To: now}))
 	}
 	in.History.Forget(now - historyDays*clock.SlotsPerDay)
+	in.Visits.settle(in.History.Span.From)
 	in.History.Tags.ForgetRare(now - rareTagDays*clock.SlotsPerDay)
 }
 

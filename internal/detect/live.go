@@ -71,7 +71,7 @@ func NewLive(name string, zone *time.Location, options Options) *Live {
 
 // connect sets up what is derived from the state.
 func (l *Live) connect(zone *time.Location) {
-	l.region = region{name: l.Name, zone: zone, plane: geo.NewPlane(l.Intake.Origin), options: l.Options, posts: l.Intake.recent}
+	l.region = region{name: l.Name, zone: zone, plane: geo.NewPlane(l.Intake.Origin), options: l.Options, posts: l.Intake.recent, private: l.Fit.Private}
 	l.calendar, l.today, l.density = clock.NewCalendar(zone), nil, nil
 	if l.Fit.Priors != nil {
 		l.coverage = l.covered()
@@ -137,6 +137,9 @@ func (l *Live) Shelve(dir string) error {
 	cold := slices.Collect(maps.Values(l.Proposers.Resting))
 	for _, part := range l.Intake.Recent.Parts {
 		cold = append(cold, part.Packs...)
+	}
+	for _, packed := range l.Intake.Visits.Packed {
+		cold = append(cold, packed.Pack)
 	}
 	return memory.Shelve(dir, cold)
 }

@@ -7,6 +7,7 @@ import (
 	"github.com/throng/throng/event"
 	"github.com/throng/throng/geo"
 	"github.com/throng/throng/internal/clock"
+	"github.com/throng/throng/internal/detect/census"
 	"github.com/throng/throng/internal/detect/counts"
 	"github.com/throng/throng/internal/detect/explain"
 	"github.com/throng/throng/internal/detect/judge"
@@ -31,6 +32,7 @@ type Fit struct {
 	Found, PileUps []geo.Point
 	PileUpCells    []int32
 	Priors         *model.Priors
+	Private        census.Private
 	// Learned is the days that the priors were learned from.
 	Learned clock.Span
 }
@@ -115,6 +117,7 @@ func (l *Live) beginDay() {
 	}
 	if relearn {
 		fit.Priors, fit.Learned = model.Learn(l.fitted(), model.DefaultParams()), fit.Days
+		fit.Private = l.protect()
 	}
 	l.connect(l.zone)
 	l.Watch.begin(l.today, l.calendar.Date(l.Now))

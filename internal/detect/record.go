@@ -3,6 +3,7 @@ package detect
 import (
 	"context"
 	"slices"
+	"time"
 
 	"github.com/throng/throng/event"
 	"github.com/throng/throng/geo"
@@ -16,6 +17,8 @@ import (
 type record struct {
 	*counts.History
 	arrivals []counts.Packed // of the slots that have posts
+	// repeated marks the rows that were not counted.
+	repeated []bool
 }
 
 // wholeRegion returns the region of some posts.
@@ -42,10 +45,18 @@ func (r *region) count(ctx context.Context, whole bool, parts ...*post.Posts) re
 			}
 			counter.Tally(slot, r.plane, rec.History, &arrivals)
 			rec.arrivals = append(rec.arrivals, arrivals.Pack())
+			rec.repeated = append(rec.repeated, counter.Repeated()...)
 		}
 	}
 	rec.AddAll(rec.arrivals)
 	return rec
+}
+
+// withoutTalk returns the posts with only what it takes to count people.
+func withoutTalk(posts *post.Posts) *post.Posts {
+	bare := *posts
+	bare.Tags, bare.TagNames, bare.Text = post.Lists[int32]{}, nil, post.Lists[byte]{}
+	return &bare
 }
 
 // slots yields the arrivals of every slot of a span, the empty ones too.
@@ -64,6 +75,13 @@ func (rec record) slots(span clock.Span) func(yield func(*counts.Arrivals) bool)
 			}
 		}
 	}
+}
+
+// stretches returns the spans that have posts to speak of, up to the end of the record.
+func (rec record) stretches(calendar *clock.Calendar, end time.Time) []clock.Span {
+	history := *rec.History
+	history.Span.To = clock.SlotOf(end.Unix()) + 1
+	return history.Stretches(calendar)
 }
 
 // findGaps finds the outages, and returns those that are beyond doubt. The silence around a few stray rows is none.
@@ -118,9 +136,25 @@ func Survey(ctx context.Context, name string, in paper.Input) ([]event.Gap, []ge
 	r := wholeRegion(name, in, Options{})
 	pileUps := r.findPileUps(ctx, in)
 	// Gaps go by time and source alone, so spare the counting of places, people and tags.
-	bare := *in.Posts
-	bare.Author, bare.Tags, bare.TagNames, bare.Text = nil, post.Lists[int32]{}, nil, post.Lists[byte]{}
-	bare.Flags = slices.Repeat([]post.Flag{post.Coarse}, bare.Len())
-	rec := r.count(ctx, wholeDays(in.Posts), &bare)
-	return r.findGaps(rec, rec.Stretches(clock.NewCalendar(r.zone))), pileUps, ctx.Err()
+	bare := withoutTalk(in.Posts)
+	bare.Author, bare.Flags = nil, slices.Repeat([]post.Flag{post.Coarse}, bare.Len())
+	rec := r.count(ctx, wholeDays(in.Posts), bare)
+	return r.findGaps(rec, rec.stretches(clock.NewCalendar(r.zone), endOf(in))), pileUps, ctx.Err()
+}
+
+// endOf returns the time of the last post, but for strays that a long silence parts from the rest: their dates are most likely wrong.
+// A feed that is back from an outage soon has more than a handful, and at its usual pace.
+func endOf(in paper.Input) time.Time {
+	const mostStrays, dueForEach, longestDay = 100, 20, 25 * 3600
+	times, end := in.Posts.Time, in.Posts.Len()-1
+	for last := end - 1; last >= max(0, len(times)-1-mostStrays); last-- {
+		strays, silence := len(times)-1-last, times[last+1]-times[last]
+		sparse := func(seconds int64) bool {
+			return float64(seconds)*float64(last)/float64(times[last]-times[0]+clock.SecondsPerDay) >= float64(dueForEach*strays)
+		}
+		if silence > longestDay && sparse(silence) && (strays < post.MinCrowd || sparse(times[len(times)-1]-times[last+1])) {
+			end = last
+		}
+	}
+	return time.Unix(times[end], 0).In(in.Zone)
 }

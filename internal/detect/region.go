@@ -8,6 +8,7 @@ import (
 	"github.com/throng/throng/event"
 	"github.com/throng/throng/geo"
 	"github.com/throng/throng/internal/clock"
+	"github.com/throng/throng/internal/detect/census"
 	"github.com/throng/throng/internal/detect/counts"
 	"github.com/throng/throng/internal/detect/explain"
 	"github.com/throng/throng/internal/detect/judge"
@@ -26,13 +27,20 @@ type region struct {
 	repeats bool
 	// posts returns the raw posts of a span, as explain.Scene wants them.
 	posts func(clock.Span) []*post.Posts
+	// private is what its curves leave out.
+	private census.Private
+}
+
+// visits returns some posts as the census wants them.
+func (r *region) visits(posts *post.Posts, repeated []bool, pileUps []geo.Point) census.Visits {
+	return census.Visits{Posts: posts, Repeated: repeated, Plane: r.plane, Calendar: clock.NewCalendar(r.zone), PileUps: r.pileUpCells(pileUps)}
 }
 
 // scene returns what one goroutine needs to judge and explain by a model.
 func (r *region) scene(j *judge.Judge) *explain.Scene {
 	return &explain.Scene{
 		Judge:  j,
-		Region: r.name, Plane: r.plane, Calendar: clock.NewCalendar(r.zone), Posts: r.posts,
+		Region: r.name, Plane: r.plane, Calendar: clock.NewCalendar(r.zone), Posts: r.posts, Private: &r.private,
 	}
 }
 
@@ -68,7 +76,7 @@ func (r *region) view(history *counts.History, days clock.Span, coverage counts.
 func (r *region) scoreDay(norms *explain.Norms, measure explain.DayMeasure, holidays map[clock.Date]string) event.Day {
 	day := norms.ScoreDay(r.name, measure)
 	day.Holiday = holidays[day.Date]
-	day.Why = explain.Why(day, measure)
+	day.Why, day.Unusual = explain.Why(day, measure)
 	return day
 }
 

@@ -4,9 +4,11 @@ import (
 	"context"
 	"maps"
 	"slices"
+	"sync"
 
 	"github.com/throng/throng/event"
 	"github.com/throng/throng/internal/clock"
+	"github.com/throng/throng/internal/detect/census"
 	"github.com/throng/throng/internal/holiday"
 	"github.com/throng/throng/internal/place"
 	"github.com/throng/throng/paper"
@@ -18,12 +20,27 @@ func Replay(ctx context.Context, name string, in paper.Input, options Options, o
 	live := NewLive(name, in.Zone, options)
 	live.sources = map[uint64]bool{}
 	live.Add(in.Posts)
-	record := clock.SpanOf(in.Posts.Time[0], in.Posts.Time[in.Posts.Len()-1]+1)
-	first, last := in.Dates()
+	end := endOf(in)
+	record := clock.SpanOf(in.Posts.Time[0], end.Unix()+1)
+	first, last := live.calendar.Date(record.From), live.calendar.Date(record.To-1)
 	holidays := holiday.Between(place.Country(in.Extent.Plane.Origin), first, last)
-	events, report := map[string]event.Event{}, &Report{WholeDays: wholeDays(in.Posts)}
+	events, report := map[string]event.Event{}, &Report{End: end, WholeDays: wholeDays(in.Posts)}
+	// A stream's own census would be taken again for every planned day, and would know only of the last weeks.
+	whole := wholeRegion(name, in, options)
+	visits := sync.OnceValue(func() census.Visits {
+		return whole.visits(in.Posts, whole.count(context.WithoutCancel(ctx), false, withoutTalk(in.Posts)).repeated, whole.findPileUps(ctx, in))
+	})
+	counted, private := sync.OnceValue(func() *census.Census { return census.Take(visits()) }), census.Private{}
+	if len(in.Posts.Author) > 0 {
+		private = census.Protect(visits())
+	}
+	effect := func(planned event.Known) event.Effect {
+		atlas := live.Atlas()
+		atlas.census = counted
+		return atlas.effect(planned)
+	}
 	for _, planned := range options.Planned {
-		report.Effects = append(report.Effects, live.Atlas().effect(planned))
+		report.Effects = append(report.Effects, effect(planned))
 	}
 	for date := first; date <= last; date++ {
 		day := live.calendar.Day(date).Within(record)
@@ -51,12 +68,13 @@ func Replay(ctx context.Context, name string, in paper.Input, options Options, o
 		}
 		for i, planned := range options.Planned { // while the history still holds it
 			if day.Overlap(min(clock.SlotOf(planned.End.Unix()-1), record.To-1).Span()) > 0 {
-				report.Effects[i] = live.Atlas().effect(planned)
+				report.Effects[i] = effect(planned)
 			}
 		}
-		report.Timeline = live.extendTimeline(report.Timeline)
+		report.Timeline = live.extendTimeline(report.Timeline, &private)
 		onDay()
 	}
+	report.noteUnjudged(name, live.calendar, clock.Span{From: record.To, To: clock.SlotOf(in.Posts.Time[in.Posts.Len()-1]) + 1}, event.TooFewPosts)
 	report.Events, report.Gaps = slices.Collect(maps.Values(events)), append(report.Gaps, live.openGaps()...)
 	report.PileUps, report.Origin = live.Fit.PileUps, live.Intake.Origin
 	report.Sources, report.Atlas = len(live.sources), live.Atlas()

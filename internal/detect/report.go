@@ -1,15 +1,20 @@
 package detect
 
 import (
+	"time"
+
 	"github.com/throng/throng/event"
 	"github.com/throng/throng/geo"
 	"github.com/throng/throng/internal/clock"
+	"github.com/throng/throng/internal/detect/census"
 	"github.com/throng/throng/internal/detect/counts"
 	"github.com/throng/throng/paper"
 )
 
 // Report is what was found in one region.
 type Report struct {
+	// End is the time of the last post, but for any strays that are dated well after the rest.
+	End      time.Time
 	Events   []event.Event
 	Days     []event.Day
 	Gaps     []event.Gap
@@ -39,24 +44,24 @@ func (r *Report) noteUnjudged(region string, calendar *clock.Calendar, span cloc
 }
 
 // extendTimeline brings the city's count and its usual level, hour by hour or day
-// by day, up to the end of the history. With no curve it starts one at the given slot.
-func extendTimeline(curve *event.Curve, h *counts.History, calendar *clock.Calendar, first clock.Slot, usual func(clock.Span) float64) *event.Curve {
+// by day, up to the end of a span. With no curve it starts one at the span's start.
+func extendTimeline(curve *event.Curve, h *counts.History, calendar *clock.Calendar, whole clock.Span, private *census.Private, usual func(clock.Span) float64) *event.Curve {
 	step, lead := clock.Slot(clock.SlotsPerHour), clock.Slot(0)
 	if h.WholeDays { // a day's posts sit at its midnight, which daylight saving moves
 		step, lead = clock.SlotsPerDay, clock.SlotsPerDay/2
 	}
 	if curve == nil {
-		curve = &event.Curve{Start: calendar.Time(calendar.Day(calendar.Date(first)).From), StepMinutes: int(step) * clock.SlotSeconds / 60}
+		curve = &event.Curve{Start: calendar.Time(calendar.Day(calendar.Date(whole.From)).From), StepMinutes: int(step) * clock.SlotSeconds / 60}
 	}
 	curve.Unit = h.Unit()
 	from := clock.SlotOf(curve.Start.Unix()) + clock.Slot(len(curve.Observed))*step - lead
-	for ; from < h.Span.To; from += step {
-		span := clock.Span{From: from, To: min(from+step, h.Span.To)}
-		observed := int(h.All.Sum(span))
+	for ; from < whole.To; from += step {
+		span := clock.Span{From: from, To: min(from+step, whole.To)}
+		observed := int(h.All.Sum(span) - private.Exposed.Sum(span))
 		for i := range h.Late {
 			observed += h.Late[i].People() * span.Overlap(h.Late[i].Slot.Span())
 		}
-		curve.Observed, curve.Expected = append(curve.Observed, observed), append(curve.Expected, paper.Round(usual(span), 1))
+		curve.Observed, curve.Expected = append(curve.Observed, max(0, observed)), append(curve.Expected, paper.Round(usual(span), 1))
 	}
 	return curve
 }

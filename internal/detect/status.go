@@ -3,11 +3,12 @@ package detect
 import (
 	"cmp"
 	"slices"
+	"sync"
 	"time"
 
 	"github.com/throng/throng/event"
 	"github.com/throng/throng/internal/clock"
-	"github.com/throng/throng/internal/detect/counts"
+	"github.com/throng/throng/internal/detect/census"
 	"github.com/throng/throng/paper"
 	"github.com/throng/throng/post"
 )
@@ -40,17 +41,29 @@ func (l *Live) ScoredDays() []event.Day {
 // Timeline returns the city's count over the history, or nil if there is none.
 func (l *Live) Timeline() *event.Curve {
 	l.Learn()
-	return l.extendTimeline(nil)
+	return l.extendTimeline(nil, new(l.protect()))
 }
 
-func (l *Live) extendTimeline(curve *event.Curve) *event.Curve {
+func (l *Live) extendTimeline(curve *event.Curve, private *census.Private) *event.Curve {
 	if l.today == nil {
 		return curve
 	}
-	history := l.Intake.History
-	return extendTimeline(curve, history, l.calendar, history.Span.From, func(span clock.Span) float64 {
+	return extendTimeline(curve, l.Intake.History, l.calendar, l.Intake.History.Span, private, func(span clock.Span) float64 {
 		return l.today.Model.Usual(span.Within(l.coverage.Span))
 	})
+}
+
+// logged returns the visits of the history.
+func (l *Live) logged() census.Visits {
+	return l.visits(l.Intake.Visits.in(l.Intake.History.Span), nil, l.Fit.PileUps)
+}
+
+// protect finds what is private as of now.
+func (l *Live) protect() census.Private {
+	if l.Intake.History == nil || !l.Intake.History.Authored {
+		return census.Private{}
+	}
+	return census.Protect(l.logged())
 }
 
 func (l *Live) openGaps() []event.Gap {
@@ -67,8 +80,7 @@ func (l *Live) openGaps() []event.Gap {
 	return gaps
 }
 
-// Density returns the finest cells that enough different people have posted from
-// in the last few days, with their counts over the whole history. It changes once a day.
+// Density returns the finest cells that crowds have posted from, with their counts over the history. It changes once a day.
 func (l *Live) Density() []event.DensityCell {
 	l.Learn()
 	if l.today != nil && l.density == nil {
@@ -80,20 +92,10 @@ func (l *Live) Density() []event.DensityCell {
 
 func (l *Live) findDensity() []event.DensityCell {
 	cells := []event.DensityCell{}
-	view, people := &l.today.Model.View, map[counts.Square]*post.Quorum{}
-	for _, posts := range l.posts(view.Span) {
-		for i := range posts.Len() {
-			if at := l.plane.Project(posts.Point(i)); !posts.Is(i, post.Coarse) && view.Placed(at) {
-				cell := counts.CellAt(at, 0)
-				people[cell] = cmp.Or(people[cell], new(post.Quorum))
-				people[cell].Add(posts, i)
-			}
-		}
-	}
-	for cell, quorum := range people {
-		if quorum.Met() {
+	for cell, size := range census.Take(l.logged()).Sizes() {
+		if cell.Level == 0 && size >= post.MinAuthors {
 			centre := l.plane.Unproject(cell.Centre())
-			cells = append(cells, event.DensityCell{Lat: paper.Round(centre.Lat, 5), Lon: paper.Round(centre.Lon, 5), Count: int(view.CountIn(cell, view.Span))})
+			cells = append(cells, event.DensityCell{Lat: paper.Round(centre.Lat, 5), Lon: paper.Round(centre.Lon, 5), Count: size})
 		}
 	}
 	slices.SortFunc(cells, func(a, b event.DensityCell) int { return cmp.Or(cmp.Compare(a.Lat, b.Lat), cmp.Compare(a.Lon, b.Lon)) })
@@ -103,7 +105,7 @@ func (l *Live) findDensity() []event.DensityCell {
 // Atlas returns what is usual anywhere in the region. It is valid until the detector is next told anything.
 func (l *Live) Atlas() *Atlas {
 	l.Learn()
-	atlas := &Atlas{region: new(l.region)}
+	atlas := &Atlas{region: new(l.region), census: sync.OnceValue(func() *census.Census { return census.Take(l.logged()) })}
 	if l.unjudgeable() == "" {
 		atlas.eras = []era{{l.coverage.Span, l.today.Judge}}
 	}

@@ -10,6 +10,8 @@ import (
 	"github.com/throng/throng"
 	"github.com/throng/throng/event"
 	"github.com/throng/throng/geo"
+	"github.com/throng/throng/internal/clock"
+	"github.com/throng/throng/internal/detect/census"
 	"github.com/throng/throng/internal/place"
 	"github.com/throng/throng/post"
 )
@@ -70,7 +72,7 @@ func NewBackdrop(region throng.Region, regions int) Backdrop {
 	down := func(degrees float64) float64 { return math.Floor(degrees*100) / 100 }
 	backdrop := Backdrop{
 		Bounds: [4]float64{down(unwrap(low.Lon)), down(low.Lat), -down(-unwrap(high.Lon)), -down(-high.Lat)},
-		Shades: density(region.Posts, maxCells/regions),
+		Shades: density(withoutHomes(region), maxCells/regions),
 		Labels: []Label{},
 	}
 	const marginM = 5000
@@ -78,6 +80,22 @@ func NewBackdrop(region throng.Region, regions int) Backdrop {
 		backdrop.Labels = append(backdrop.Labels, Label{p.Name, p.Point})
 	}
 	return backdrop
+}
+
+// withoutHomes returns a region's posts but for those that people make at home.
+func withoutHomes(region throng.Region) *post.Posts {
+	posts, plane := region.Posts, region.Extent.Plane
+	private := census.Protect(census.Visits{Posts: posts, Plane: plane, Calendar: clock.NewCalendar(region.Zone)})
+	if len(private.Homes) == 0 {
+		return posts
+	}
+	var rows []int32
+	for i := range posts.Len() {
+		if home, _ := private.AtHome(posts, i, plane); !home {
+			rows = append(rows, int32(i))
+		}
+	}
+	return (&post.Posts{Time: posts.Time, Lat: posts.Lat, Lon: posts.Lon, Flags: posts.Flags, Weight: posts.Weight, Author: posts.Author}).Select(rows)
 }
 
 // density puts each post in the smallest cell that enough people share, so a

@@ -6,9 +6,11 @@ import (
 	"reflect"
 	"slices"
 	"testing"
+	"time"
 
 	"pgregory.net/rapid"
 
+	"github.com/throng/throng"
 	"github.com/throng/throng/geo"
 	"github.com/throng/throng/post"
 )
@@ -75,6 +77,19 @@ func TestAHomeIsNotDrawnButACafeIs(t *testing.T) {
 	cell := tileOf(cafe, finestZoom)
 	if got, want := density(&posts, 100), []Shade{{Zoom: finestZoom, Level: 1, Steps: cell[:]}}; !reflect.DeepEqual(got, want) {
 		t.Errorf("got %v, want %v", got, want)
+	}
+}
+
+func TestAVisitorDoesNotPutAHomeOnTheMap(t *testing.T) {
+	home := geo.Point{Lat: 52.1, Lon: 5.1}
+	var posts post.Posts
+	for i := range uint64(100) {
+		addPost(&posts, home, 1+i%2)
+	}
+	addPost(&posts, home, 3)
+	region := throng.Region{Posts: &posts, Zone: time.UTC, Extent: geo.DefaultExtent(posts.Lat, posts.Lon)}
+	if shades := NewBackdrop(region, 1).Shades; len(shades) > 0 {
+		t.Errorf("got %v", shades)
 	}
 }
 

@@ -68,6 +68,19 @@ func Rarity(days float64) string {
 	return "under a day"
 }
 
+// Duration writes a length of time in the one unit that suits it: "40 minutes", "31 hours", "3 days".
+func Duration(length time.Duration) string {
+	switch hours := length.Hours(); {
+	case hours < 2:
+		return Plural(int(length.Minutes()), "minute")
+	case hours < 48:
+		return Plural(int(hours), "hour")
+	case hours < 2*365*24:
+		return Plural(int(math.Round(hours/24)), "day")
+	}
+	return Plural(int(math.Round(length.Hours()/24/365)), "year")
+}
+
 // Hashtags writes tags as they appear in posts: "#texans #houstonstrong".
 func Hashtags(tags []string) string {
 	if len(tags) == 0 {

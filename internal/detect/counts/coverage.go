@@ -48,6 +48,16 @@ func (c *Coverage) Whole(span clock.Span) bool {
 	return span.Within(c.inner()) == span && !slices.ContainsFunc(c.Outages, touched)
 }
 
+// Complete reports whether a span lies in the record and in no gap.
+func (c *Coverage) Complete(span clock.Span) bool {
+	for slot := span.From; slot < span.To; slot++ {
+		if _, most := c.At(slot); most < 1 {
+			return false
+		}
+	}
+	return true
+}
+
 // inner returns the record without its partial slots.
 func (c *Coverage) inner() clock.Span {
 	inner := clock.Span{From: c.Span.From + c.Edge, To: c.Span.To}

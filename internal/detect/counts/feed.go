@@ -168,8 +168,12 @@ func (w Watcher) due(feed *Feed, span clock.Span, least float64) float64 {
 			if feed.wasOut(other, days%week == 0) || w.Feeds[0].wasOut(other, days%week == 0) {
 				continue
 			}
-			counts = append(counts, feed.Posts.Sum(other))
-			if counts[len(counts)-1] < least {
+			count := feed.Posts.Sum(other)
+			if count == 0 && w.busyInOtherWeeks(feed, other) { // an outage that is yet to be found, or never was
+				continue
+			}
+			counts = append(counts, count)
+			if count < least {
 				below++
 			}
 			if below > 1 {
@@ -185,6 +189,11 @@ func (w Watcher) due(feed *Feed, span clock.Span, least float64) float64 {
 		return counts[0] / 2
 	}
 	return counts[1]
+}
+
+// busyInOtherWeeks reports whether a span has a gap's worth of posts a week earlier or later.
+func (w Watcher) busyInOtherWeeks(feed *Feed, span clock.Span) bool {
+	return feed.Posts.Sum(w.Calendar.Shift(span, -7)) >= w.Params.GapDue || feed.Posts.Sum(w.Calendar.Shift(span, 7)) >= w.Params.GapDue
 }
 
 // wasOut reports whether a span lay in a gap. A gap that began at the same time of the week may be the feed's habit.

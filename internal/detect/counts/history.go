@@ -82,7 +82,7 @@ func (h *History) Settle() {
 		h.enter(&a, func(s *Series, count int) { entries[s] = append(entries[s], entry(a.Slot, count)) })
 	}
 	for series, late := range entries {
-		series.merge(late)
+		series.Merge(late)
 	}
 	h.Late = nil
 }

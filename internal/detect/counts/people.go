@@ -44,6 +44,7 @@ type Person struct {
 type Counter struct {
 	People People
 
+	repeated    []bool
 	rows        []int
 	words       []post.Word
 	cells, tags Tallier
@@ -56,6 +57,7 @@ func (c *Counter) Rest() { *c = Counter{People: c.People} }
 func (c *Counter) Tally(posts *post.Posts, plane geo.Plane, h *History, into *Arrivals) {
 	*into = Arrivals{Slot: clock.SlotOf(posts.Time[0]), Cells: into.Cells[:0], Tags: into.Tags[:0], Feeds: into.Feeds[:0], Rows: posts.Len()}
 	c.load(posts, &h.Tags)
+	c.repeated = append(c.repeated[:0], make([]bool, posts.Len())...)
 	for _, i := range c.inOrder(posts, h) {
 		into.Posts += posts.WeightOf(i)
 		if len(posts.Source) > 0 {
@@ -64,6 +66,9 @@ func (c *Counter) Tally(posts *post.Posts, plane geo.Plane, h *History, into *Ar
 		c.count(posts, i, CellAt(plane.Project(posts.Point(i)), 0), h, into)
 	}
 }
+
+// Repeated marks the rows of the last tally whose witnesses had been counted there lately.
+func (c *Counter) Repeated() []bool { return c.repeated }
 
 // load brings what the posts will be counted in into the cache.
 func (c *Counter) load(posts *post.Posts, tags *Tags) {
@@ -99,8 +104,11 @@ func (c *Counter) count(posts *post.Posts, i int, cell Square, h *History, into 
 		if weight == 1 { // a row that stands for many has no words of theirs
 			c.countWords(posts.Text.At(i), &h.Tags, into)
 		}
-	} else if witness.Incident {
-		h.Collapsed++
+	} else {
+		c.repeated[i] = true
+		if witness.Incident {
+			h.Collapsed++
+		}
 	}
 	for _, tag := range posts.Tags.At(i) {
 		sample := &h.Tags.Samples[tag]

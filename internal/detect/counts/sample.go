@@ -107,7 +107,7 @@ func (s *Sample) in(square Square) *Series {
 		}
 	}
 	var series Series
-	series.merge(entries)
+	series.Merge(entries)
 	return &series
 }
 

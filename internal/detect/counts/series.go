@@ -67,8 +67,8 @@ func appendEntry(data []byte, step clock.Slot, count uint32) []byte {
 	return data
 }
 
-// merge counts entries of any slots.
-func (s *Series) merge(entries []Entry) {
+// Merge counts entries of any slots.
+func (s *Series) Merge(entries []Entry) {
 	entries = s.Read(entries, clock.Always)
 	slices.SortFunc(entries, func(a, b Entry) int { return cmp.Compare(a.Slot, b.Slot) })
 	*s = Series{}

@@ -24,7 +24,7 @@ func TestSeriesAgreesWithAMap(t *testing.T) {
 				series.forget(first)
 			case 1:
 				late := within()
-				series.merge([]Entry{{late, count}})
+				series.Merge([]Entry{{late, count}})
 				twin[late] += float64(count)
 			default:
 				latest += 1 + clock.Slot(random.IntN(1<<random.IntN(7)))

@@ -37,12 +37,15 @@ type DayMeasure struct {
 	// Unit is what was counted. Hour begins the two that stood out most, and Tag is the one that rose most, if any did.
 	Unit, Tag string
 	Hour      int
-	HourRose  bool
+	// HourChange is +1 if those hours had more than is usual for them, -1 if fewer, and 0 if none stood out.
+	HourChange int
+	// Weekdays says that the record has enough of each weekday to know what is usual for it.
+	Weekdays bool
 }
 
 // MeasureDay measures a day whose counts are all in, by its hours, its tags and some places.
 func (s *Scene) MeasureDay(date clock.Date, places []counts.Square) DayMeasure {
-	day, measure := s.Calendar.Day(date), DayMeasure{Date: date, Unit: s.Model.View.Unit()}
+	day, measure := s.Calendar.Day(date), DayMeasure{Date: date, Unit: s.Model.View.Unit(), Weekdays: s.Model.View.Days.Len() > 2*clock.SlotsPerWeek}
 	var hours mix
 	var watched float64
 	for from := day.From; from < day.To; from += 2 * clock.SlotsPerHour {
@@ -64,8 +67,7 @@ func (s *Scene) MeasureDay(date clock.Date, places []counts.Square) DayMeasure {
 	measure.Parts[volumePart] = math.Log((hours.seen + 1) / (hours.due + 1))
 	if !s.Model.View.WholeDays {
 		measure.Parts[shapePart] = hours.departure()
-		odd := hours.oddest(math.Abs)
-		measure.Hour, measure.HourRose = odd.label, hours.deviation(odd) > 0
+		measure.Hour, measure.HourChange = hours.oddestInItself()
 	}
 	day = day.Within(s.Coverage.Span)
 	var byPlace, byTag mix
@@ -88,7 +90,7 @@ func (s *Scene) MeasureDay(date clock.Date, places []counts.Square) DayMeasure {
 	measure.Parts[placePart], measure.Parts[tagsPart] = byPlace.departure(), byTag.departure()
 	// A person counts with a tag six times a day at most, so this many uses are of enough people to show it.
 	const enoughUses = 6 * post.MinAuthors
-	if risen := byTag.oddest(func(deviation float64) float64 { return deviation }); risen.seen >= max(enoughUses, 2*risen.due) {
+	if risen := byTag.highest(); risen.seen >= max(enoughUses, 2*risen.due) {
 		measure.Tag = s.Model.View.Tags.Names[risen.label]
 	}
 	return measure
@@ -118,12 +120,24 @@ func (m *mix) deviation(c count) float64 {
 	return 2 * (math.Sqrt(c.seen+3.0/8) - math.Sqrt(c.due*m.seen/m.due+3.0/8))
 }
 
-// oddest returns the count whose deviation is greatest by a measure.
-func (m *mix) oddest(measure func(deviation float64) float64) count {
+// highest returns the count that is furthest above its share.
+func (m *mix) highest() count {
 	if len(m.counts) == 0 {
 		return count{}
 	}
-	return slices.MaxFunc(m.counts, func(a, b count) int { return cmp.Compare(measure(m.deviation(a)), measure(m.deviation(b))) })
+	return slices.MaxFunc(m.counts, func(a, b count) int { return cmp.Compare(m.deviation(a), m.deviation(b)) })
+}
+
+// oddestInItself returns the count that is furthest from both its share and its own forecast, and on which side of them.
+func (m *mix) oddestInItself() (label, side int) {
+	furthest := 0.0
+	for _, c := range m.counts {
+		fromShare, fromForecast := m.deviation(c), 2*(math.Sqrt(c.seen+3.0/8)-math.Sqrt(c.due+3.0/8))
+		if off := min(math.Abs(fromShare), math.Abs(fromForecast)); fromShare*fromForecast > 0 && off > max(furthest, 2) {
+			label, side, furthest = c.label, int(math.Copysign(1, fromShare)), off
+		}
+	}
+	return label, side
 }
 
 // departure returns how differently the counts are spread than was forecast,

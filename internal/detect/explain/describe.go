@@ -7,6 +7,7 @@ import (
 
 	"github.com/throng/throng/event"
 	"github.com/throng/throng/internal/clock"
+	"github.com/throng/throng/internal/detect/counts"
 	"github.com/throng/throng/internal/detect/track"
 	"github.com/throng/throng/internal/place"
 	"github.com/throng/throng/paper"
@@ -120,14 +121,32 @@ func (s *Scene) curve(h *happening) *event.Curve {
 	for from+step <= known.From {
 		from += step
 	}
+	private := s.privateIn(h, clock.Span{From: from, To: span.To + step})
 	curve := &event.Curve{Start: s.Calendar.Time(from), StepMinutes: int(step) * clock.SlotSeconds / 60}
 	for ; from < min(span.To, known.To); from += step {
 		piece := clock.Span{From: from, To: min(from+step, known.To)}
 		observed := h.selection.Sum(piece)
 		forecast := s.forecast(h, piece, observed, "")
 		mean, spread := forecast.Mean(), deviations*math.Sqrt(forecast.Variance())
-		curve.Observed, curve.Expected = append(curve.Observed, int(observed)), append(curve.Expected, paper.Round(mean, 2))
+		curve.Observed, curve.Expected = append(curve.Observed, int(max(0, observed-private.Sum(piece)))), append(curve.Expected, paper.Round(mean, 2))
 		curve.Low, curve.High = append(curve.Low, paper.Round(max(0, mean-spread), 2)), append(curve.High, paper.Round(mean+spread, 2))
 	}
 	return curve
+}
+
+// privateIn returns the part of a happening's count in a span that would tell of a home.
+func (s *Scene) privateIn(h *happening, span clock.Span) (private counts.Series) {
+	if h.lead.Tagged() || len(s.Private.Homes) == 0 || h.lead.Citywide() && s.Private.Exposed.Size() == 0 {
+		return private
+	}
+	var visits []counts.Entry
+	counted := map[uint64]clock.Slot{}
+	for r := range s.rows(clock.Span{From: span.From - clock.SlotsPerHour, To: span.To}, h.counted) {
+		home, exposed := s.Private.AtHome(r.Posts, r.i, s.Plane)
+		if slot := clock.SlotOf(r.Time[r.i]); (exposed || home && !h.lead.Citywide()) && slot-counted[r.Author[r.i]] >= clock.SlotsPerHour {
+			visits, counted[r.Author[r.i]] = append(visits, counts.Entry{Slot: slot, Count: 1}), slot
+		}
+	}
+	private.Merge(visits)
+	return private
 }

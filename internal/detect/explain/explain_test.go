@@ -2,6 +2,7 @@ package explain_test
 
 import (
 	"math"
+	"regexp"
 	"slices"
 	"testing"
 	"time"
@@ -9,6 +10,7 @@ import (
 	"github.com/throng/throng/event"
 	"github.com/throng/throng/geo"
 	"github.com/throng/throng/internal/clock"
+	"github.com/throng/throng/internal/detect/census"
 	"github.com/throng/throng/internal/detect/counts"
 	"github.com/throng/throng/internal/detect/explain"
 	"github.com/throng/throng/internal/detect/judge"
@@ -25,7 +27,7 @@ func sceneOf(town *towntest.Town) *explain.Scene {
 	table := town.Table()
 	return &explain.Scene{
 		Judge: &judge.Judge{Model: model.Fit(view, model.DefaultParams()), Coverage: &view.Coverage},
-		Plane: towntest.Plane, Calendar: clock.NewCalendar(time.UTC),
+		Plane: towntest.Plane, Calendar: clock.NewCalendar(time.UTC), Private: &census.Private{},
 		Posts: func(span clock.Span) []*post.Posts {
 			return []*post.Posts{table.Between(span.From.Unix(), span.To.Unix())}
 		},
@@ -83,5 +85,37 @@ func TestAHolidayScoresAboveADayWithOneCrowd(t *testing.T) {
 	}
 	if scores[15] != slices.Max(scores) || scores[15] < 3*scores[22] {
 		t.Errorf("got %v", scores)
+	}
+}
+
+func TestWhyTellsOfHoursAsTheyWere(t *testing.T) {
+	for name, c := range map[string]struct {
+		days   int
+		change func(*towntest.Town)
+		want   string
+	}{
+		"a busy day whose noon is less so": {28, func(town *towntest.Town) {
+			for _, p := range town.Posts {
+				if noon := p.Hour >= at(3, 12) && p.Hour < at(3, 14); p.Day() == 3 && (!noon || town.IntN(6) == 0) {
+					town.Posts = append(town.Posts, p, p, p)
+				}
+			}
+		}, `as on a usual Thursday, (spread over|unusually busy)`},
+		"a quiet noon": {28, func(town *towntest.Town) {
+			town.Thin(0.2, func(p towntest.Post) bool { return int(p.Hour/2) == 3*12+6 })
+		}, "unusually quiet from 12:00 to 14:00"},
+		"the only one of them": {6, func(town *towntest.Town) { town.Thin(0.4, func(p towntest.Post) bool { return p.Day() == 3 }) }, "fewer posts than a usual day"},
+	} {
+		town := towntest.New(1, c.days, 1500)
+		c.change(town)
+		scene := sceneOf(town)
+		var measures []explain.DayMeasure
+		for day := range c.days {
+			measures = append(measures, scene.MeasureDay(scene.Calendar.Date(towntest.Span(at(day, 0), 1).From), nil))
+		}
+		why, unusual := explain.Why(explain.NormsOf(measures).ScoreDay("", measures[3]), measures[3])
+		if !unusual || !regexp.MustCompile(c.want).MatchString(why) {
+			t.Errorf("%s: %q", name, why)
+		}
 	}
 }

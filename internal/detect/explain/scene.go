@@ -14,6 +14,7 @@ import (
 
 	"github.com/throng/throng/geo"
 	"github.com/throng/throng/internal/clock"
+	"github.com/throng/throng/internal/detect/census"
 	"github.com/throng/throng/internal/detect/counts"
 	"github.com/throng/throng/internal/detect/judge"
 	"github.com/throng/throng/post"
@@ -28,6 +29,8 @@ type Scene struct {
 	// Posts returns the posts of a span, as far as they are still held, in time
 	// order and with tags numbered as in the history.
 	Posts func(clock.Span) []*post.Posts
+	// Private is what curves leave out.
+	Private *census.Private
 	// Sources are the points whose bursts have been taken for one source.
 	Sources map[uint64]bool
 

@@ -47,8 +47,8 @@ func hasVoices(posts *post.Posts) bool { return len(posts.Author) > 0 || len(pos
 func (s *Scene) isOneSource(squares []counts.Square, span clock.Span) bool {
 	const times = 4
 	count := s.Model.View.SelectSquares(0, squares...).Sum(span)
-	witnesses := s.witnesses(s.rows(span, squares), span)
-	return witnesses > 0 && times*witnesses < count
+	witnesses, hasAuthors := s.witnesses(s.rows(span, squares), span), s.Model.View.Authored
+	return witnesses > 0 && (witnesses < judge.MinCrowd && hasAuthors || times*witnesses < count)
 }
 
 // burstSite finds what goes with a burst, and its place if it has one.

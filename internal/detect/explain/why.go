@@ -9,13 +9,16 @@ import (
 	"github.com/throng/throng/event"
 )
 
-// Why says in a sentence how a scored day differed from the usual.
-func Why(day event.Day, measure DayMeasure) string {
+// Why says in a sentence how a scored day differed from the usual, and whether it did.
+func Why(day event.Day, measure DayMeasure) (sentence string, unusual bool) {
 	const notable, notableShape = 2, 1 // robust standard deviations; a shape's are halved
 	if day.Score == nil {
-		return day.Holiday
+		return day.Holiday, false
 	}
 	weekday, unit := day.Date.Weekday().String(), event.StepUnit(measure.Unit, 24*60, false)
+	if !measure.Weekdays {
+		weekday = "day"
+	}
 	var reasons []string
 	switch ratio := math.Exp(measure.Parts[volumePart]); {
 	case math.Abs(day.Parts["volume"]) < notable || math.Abs(ratio-1) < 0.01:
@@ -24,8 +27,12 @@ func Why(day event.Day, measure DayMeasure) string {
 	default:
 		reasons = append(reasons, fmt.Sprintf("%.0f%% %s %s than a usual %s", 100*math.Abs(ratio-1), moreOrFewer(ratio > 1), unit, weekday))
 	}
-	if day.Parts["shape"] >= notableShape {
-		reasons = append(reasons, fmt.Sprintf("unusually %s from %02d:00 to %02d:00", map[bool]string{true: "busy", false: "quiet"}[measure.HourRose], measure.Hour, measure.Hour+2))
+	switch busyOrQuiet := map[int]string{+1: "busy", -1: "quiet"}[measure.HourChange]; {
+	case day.Parts["shape"] < notableShape:
+	case busyOrQuiet == "":
+		reasons = append(reasons, "spread over the hours in an unusual way")
+	default:
+		reasons = append(reasons, fmt.Sprintf("unusually %s from %02d:00 to %02d:00", busyOrQuiet, measure.Hour, min(measure.Hour+2, 24)))
 	}
 	if day.Parts["place"] >= notable {
 		reasons = append(reasons, "in other places than usual")
@@ -35,8 +42,8 @@ func Why(day event.Day, measure DayMeasure) string {
 	} else if day.Parts["tags"] >= notable {
 		reasons = append(reasons, "with other tags than usual")
 	}
-	sentence := cmp.Or(strings.Join(reasons, ", "), "much like a usual "+weekday)
-	return strings.TrimSuffix(sentence+"; "+day.Holiday, "; ")
+	sentence = cmp.Or(strings.Join(reasons, ", "), "much like a usual "+weekday)
+	return strings.TrimSuffix(sentence+"; "+day.Holiday, "; "), len(reasons) > 0
 }
 
 func moreOrFewer(more bool) string {

@@ -94,7 +94,32 @@ func (j *Judge) Test(c Claim) Finding {
 
 // Given returns what a span's count should have been. Where the record leaves doubt it leans against the given kind of event, if any.
 func (j *Judge) Given(b *model.Baseline, span clock.Span, observed float64, kind event.Kind) negbin.Mixture {
-	return b.Given(span, j.Model.Pulse(j.Coverage, span), observed, model.Side(kind.Sign()))
+	city := j.Model.Pulse(j.Coverage, span)
+	if kind == event.Lull {
+		city.Least -= j.silence(span, city)
+	}
+	return b.Given(span, city, observed, model.Side(kind.Sign()))
+}
+
+// silence returns what was due in a span's longest run with no post at all, if the pace of the rest cannot account for it.
+// That is more likely an outage than a lull.
+func (j *Judge) silence(span clock.Span, city model.Pulse) (longest float64) {
+	const unlikely = 6 // posts that were due at that pace
+	due := 0.0
+	for i, posts := range (counts.Selection{Plus: []*counts.Series{&j.Model.View.Feeds[0].Posts}}).BySlot(span) {
+		if posts > 0 {
+			due = 0
+			continue
+		}
+		slot := span.From + clock.Slot(i)
+		least, _ := j.Coverage.At(slot)
+		due += least * j.Model.Usual(slot.Span())
+		longest = max(longest, due)
+	}
+	if rest := city.Least - longest; longest < rest && longest*city.Everyone < unlikely*rest {
+		return 0
+	}
+	return min(longest, city.Least)
 }
 
 // Baseline returns a subject's baseline.

@@ -10,13 +10,17 @@ const mostDays = 15;
 
 /** Why days were unusual, and what came of the planned happenings. */
 export function daysView({ days, planned }: Scene): View {
-  const ranked = days.filter((day) => day.score !== null).sort((a, b) => (b.score ?? 0) - (a.score ?? 0));
+  const ranked = days.filter((day) => day.unusual).sort((a, b) => (b.score ?? 0) - (a.score ?? 0));
   const holidays = days.filter((day) => day.holiday);
   return {
     element: sheet(
       "Days",
       "A day's score says how far its count, its hours, its places and its tags were from the usual.",
-      wideCard("The most unusual days", "", daysTable(ranked.slice(0, mostDays))),
+      wideCard(
+        "The most unusual days",
+        ranked.length > 0 ? "" : "No day stands out from the others.",
+        ranked.length > 0 && daysTable(ranked.slice(0, mostDays)),
+      ),
       planned.length > 0 &&
         wideCard("What was planned", "Each is measured where and when it was due.", effectsTable(planned)),
       holidays.length > 0 && wideCard("Public holidays", "", daysTable(holidays)),

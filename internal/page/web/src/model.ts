@@ -48,6 +48,7 @@ export interface Day {
   date: string;
   score: number | null;
   parts?: Record<string, number>;
+  unusual?: boolean;
   why?: string;
   holiday?: string;
 }
@@ -81,6 +82,8 @@ export interface Profile extends Point {
   first: string;
   observed: number[];
   usual: number[];
+  /** Runs of those hours, each from one index up to another, that have no data or only some. */
+  missing?: [number, number][];
   week: number[];
   ahead: number[];
 }

@@ -1,12 +1,13 @@
 // The events on show as files, with the main columns of the command's own.
 import { download, h, icon } from "../dom";
-import { collection, pointAt } from "../map/shapes";
+import { pointAt } from "../map/shapes";
 import type { Happening } from "../model";
 
 type Row = Record<string, string | number>;
 
 function rowOf(event: Happening, rank: number): Row {
-  const { id, region, kind, scope, start, end, lat, lon, radius_m, place, observed, expected, unit, score } = event;
+  const { lat, lon } = event.scope === "local" ? event : { lat: "", lon: "" };
+  const { id, region, kind, scope, start, end, radius_m, place, observed, expected, unit, score } = event;
   return {
     ...{ rank, id, region, kind, scope, start, end, lat, lon, radius_m, place, observed, expected, unit, score },
     recurrence_days: event.recurrence_days,
@@ -34,10 +35,14 @@ function asCsv(rows: Row[]): Blob {
   return new Blob(lines, { type: "text/csv" });
 }
 
-/** All are points, so that a map program opens them as one layer. */
+/** All that have a place are points, so that a map program opens them as one layer. */
 function asGeoJson(rows: Row[]): Blob {
-  const features = rows.map((row) => pointAt({ lat: Number(row.lat), lon: Number(row.lon) }, row));
-  return new Blob([JSON.stringify(collection(features))], { type: "application/geo+json" });
+  const features = rows.map((row) =>
+    row.scope === "local"
+      ? pointAt({ lat: Number(row.lat), lon: Number(row.lon) }, row)
+      : { type: "Feature", geometry: null, properties: { ...row, lat: null, lon: null } },
+  );
+  return new Blob([JSON.stringify({ type: "FeatureCollection", features })], { type: "application/geo+json" });
 }
 
 /** Buttons that save some of the events, with their ranks among all. */

@@ -6,11 +6,21 @@ import type { Profile } from "../model";
 import { choose, state, watch } from "../state";
 import { colour } from "../theme";
 import { addDays, dayName, fullDate, isDate, minuteText, secondsPerDay, weekdayOf, weekdays } from "../time";
-import { about, changeFrom, count } from "../words";
+import { about, changeFrom, count, plural } from "../words";
 
 const hours = Array.from({ length: 24 }, (_, hour) => hour);
 const sum = (values: number[]) => values.reduce((a, b) => a + b, 0);
 const sinceMonday = (date: string) => (weekdayOf(date) + 6) % 7;
+
+const isMissing = (profile: Profile, hour: number) => profile.missing?.some(([from, to]) => from <= hour && hour < to);
+
+/** Sets a day against the usual one, over only those hours for which there is data. */
+function comparison(known: number[], observed: number[], usual: number[]): string {
+  if (known.length === 0) return "there is no data for this day";
+  const [seen, due] = [sum(known.map((hour) => observed[hour] ?? 0)), sum(known.map((hour) => usual[hour] ?? 0))];
+  const part = known.length < hours.length ? `, in the ${plural(known.length, "hour")} with data` : "";
+  return `${count(seen)} where ${about(due)} are usual, ${changeFrom(due, seen)}${part}`;
+}
 
 export function dayCard(
   profile: Profile,
@@ -36,11 +46,9 @@ export function dayCard(
     const shape = profile.week.slice(24 * sinceMonday(date), 24 * sinceMonday(date) + 24);
     const total = profile.usual[index] ?? 0;
     const usual = shape.map((share) => (share * total) / (sum(shape) || 1));
+    const known = hours.filter((hour) => !isMissing(profile, 24 * index + hour));
     if (document.activeElement !== input) input.value = date;
-    fill(
-      verdict,
-      `${dayName(date)}: ${count(sum(observed))} where ${about(total)} are usual, ${changeFrom(total, sum(observed))}`,
-    );
+    fill(verdict, `${dayName(date)}: ${comparison(known, observed, usual)}`);
     draw(chart, nextLife(), {
       label: `${name} on ${fullDate(date)}, by the hour`,
       xRange: [-0.5, 23.5],
@@ -49,7 +57,7 @@ export function dayCard(
       options: () => ({ series: [bars("surge", 0.8), { stroke: colour("text"), width: 1.5, dash: [4, 3] }] }),
       tooltip: (hour) => [
         h("b", {}, minuteText(60 * hour)),
-        `${count(observed[hour] ?? 0)}, usually ${about(usual[hour] ?? 0)}`,
+        `${known.includes(hour) ? count(observed[hour] ?? 0) : "Data missing"}, usually ${about(usual[hour] ?? 0)}`,
       ],
     });
   });
