@@ -32,6 +32,8 @@ type DetectOptions struct {
 	NotPileUps []Point `json:"not_pile_ups,omitempty"`
 	// Places name the events that are at them. See [ReadPlaces].
 	Places []Place `json:"places,omitempty"`
+	// Holidays names a calendar: a country such as "DE", a part of one such as "DE-BY", or "none". If empty, it is found from the place.
+	Holidays string `json:"holidays,omitempty"`
 	// Samples is how many post texts each event shows.
 	Samples int `json:"samples,omitempty"`
 
@@ -58,7 +60,7 @@ func (o DetectOptions) Validate() error {
 func (o DetectOptions) core() detect.Options {
 	return detect.Options{
 		FalseAlarmDays: o.FalseAlarmDays, Methods: o.Methods, Planned: o.Planned, Exclude: o.Exclude,
-		PileUps: o.PileUps, NotPileUps: o.NotPileUps, Places: o.Places, Samples: o.Samples,
+		PileUps: o.PileUps, NotPileUps: o.NotPileUps, Places: o.Places, Holidays: o.Holidays, Samples: o.Samples,
 	}
 }
 

@@ -34,8 +34,9 @@ type ForecastOptions struct {
 	Places []Place
 	// Exclude keeps happenings out of what is learned.
 	Exclude []Known
-	// PileUps and NotPileUps are as in [DetectOptions].
+	// PileUps, NotPileUps and Holidays are as in [DetectOptions].
 	PileUps, NotPileUps []Point
+	Holidays            string
 }
 
 // DefaultForecastOptions returns a week for each whole region.
@@ -53,7 +54,7 @@ func (o ForecastOptions) Validate() error {
 }
 
 func (o ForecastOptions) core() detect.Options {
-	return detect.Options{FalseAlarmDays: 1, Exclude: o.Exclude, Places: o.Places, PileUps: o.PileUps, NotPileUps: o.NotPileUps}
+	return detect.Options{FalseAlarmDays: 1, Exclude: o.Exclude, Places: o.Places, PileUps: o.PileUps, NotPileUps: o.NotPileUps, Holidays: o.Holidays}
 }
 
 // ForecastResult is the result of [Forecast].

@@ -27,8 +27,11 @@ func (f *detectFlags) register(cmd *cobra.Command) {
 	flags.StringVar(&f.exclude, "exclude", "", "a `CSV` of spans to keep out of the baseline")
 	flags.StringVar(&f.places, "places", "", placesUsage)
 	f.pileUps.register(cmd)
+	flags.StringVar(&f.settings.Holidays, "holidays", "", holidaysUsage)
 	flags.IntVar(&f.settings.Samples, "samples", 0, "show the texts of `N` posts with each event")
 }
+
+const holidaysUsage = "the `CODE` of the public holidays: a country or a part of one, such as DE-BY, or none (default: from the place)"
 
 // check reads the flags that need no data.
 func (f *detectFlags) check() (err error) {

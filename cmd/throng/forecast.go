@@ -69,6 +69,7 @@ range that holds 95%. With no place, it is the whole city's.`,
 	flags.IntVar(&options.Days, "days", options.Days, "how many days to forecast")
 	flags.StringArrayVar(&at, "at", nil, "a place to forecast, as `LAT,LON,RADIUS`; may be repeated")
 	flags.StringVar(&places, "places", "", placesUsage)
+	flags.StringVar(&options.Holidays, "holidays", "", holidaysUsage)
 	flags.StringVar(&exclude, "exclude", "", "a `CSV` of spans to keep out of what is learned")
 	return cmd
 }

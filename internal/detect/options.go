@@ -16,6 +16,7 @@ import (
 	"github.com/throng/throng/internal/clock"
 	"github.com/throng/throng/internal/detect/counts"
 	"github.com/throng/throng/internal/detect/judge"
+	"github.com/throng/throng/internal/holiday"
 )
 
 // Options are the settings of a detection.
@@ -34,6 +35,8 @@ type Options struct {
 	NotPileUps []geo.Point `json:"not_pile_ups,omitempty"`
 	// Places name the events that are at them.
 	Places []geo.Place `json:"places,omitempty"`
+	// Holidays is the code of a calendar. If empty, it is that of the region's centre.
+	Holidays string `json:"holidays,omitempty"`
 	// Samples is how many post texts each event shows.
 	Samples int `json:"samples,omitempty"`
 }
@@ -53,6 +56,9 @@ func (o Options) Validate() error {
 	}
 	if o.Samples < 0 || o.Samples > MaxSamples {
 		return fmt.Errorf("samples must be from 0 to %d", MaxSamples)
+	}
+	if err := holiday.Validate(o.Holidays); err != nil {
+		return err
 	}
 	for _, place := range o.Places {
 		if err := place.Check(); err != nil {
@@ -76,6 +82,13 @@ func (o Options) Validate() error {
 	return nil
 }
 
+func (o Options) holidaysAt(origin geo.Point) string {
+	if o.Holidays != "" {
+		return o.Holidays
+	}
+	return holiday.At(origin)
+}
+
 // Settings returns every effective setting of a region's detection.
 func (o Options) Settings(origin geo.Point) map[string]any {
 	methods := o.Methods
@@ -86,7 +99,7 @@ func (o Options) Settings(origin geo.Point) map[string]any {
 		"projection": geo.Projection, "origin": origin,
 		"cell_m": counts.CellMetres, "cell_sizes": counts.Levels, "slot_minutes": clock.SlotSeconds / 60,
 		"baseline_weeks": historyWeeks, "min_crowd": judge.MinCrowd,
-		"false_alarm_days": o.FalseAlarmDays, "methods": methods, "samples": o.Samples,
+		"false_alarm_days": o.FalseAlarmDays, "methods": methods, "samples": o.Samples, "holidays": o.holidaysAt(origin),
 		"planned": len(o.Planned), "excluded": len(o.Exclude), "places": len(o.Places),
 		"given_pile_ups": len(o.PileUps), "given_not_pile_ups": len(o.NotPileUps),
 	}

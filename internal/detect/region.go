@@ -13,7 +13,6 @@ import (
 	"github.com/throng/throng/internal/detect/explain"
 	"github.com/throng/throng/internal/detect/judge"
 	"github.com/throng/throng/internal/holiday"
-	"github.com/throng/throng/internal/place"
 	"github.com/throng/throng/post"
 )
 
@@ -59,7 +58,7 @@ func (r *region) exclusions() (exclusions []counts.Exclusion) {
 // holidays returns the names of the public holidays in a span and in the year after it.
 func (r *region) holidays(span clock.Span) map[clock.Date]string {
 	calendar := clock.NewCalendar(r.zone)
-	return holiday.Between(place.Country(r.plane.Origin), calendar.Date(span.From), calendar.Date(span.To)+MaxForecastDays)
+	return holiday.Between(r.options.holidaysAt(r.plane.Origin), calendar.Date(span.From), calendar.Date(span.To)+MaxForecastDays)
 }
 
 // view returns some days of a history, without what the user excludes.

@@ -10,7 +10,6 @@ import (
 	"github.com/throng/throng/internal/clock"
 	"github.com/throng/throng/internal/detect/census"
 	"github.com/throng/throng/internal/holiday"
-	"github.com/throng/throng/internal/place"
 	"github.com/throng/throng/paper"
 )
 
@@ -23,7 +22,7 @@ func Replay(ctx context.Context, name string, in paper.Input, options Options, o
 	end := endOf(in)
 	record := clock.SpanOf(in.Posts.Time[0], end.Unix()+1)
 	first, last := live.calendar.Date(record.From), live.calendar.Date(record.To-1)
-	holidays := holiday.Between(place.Country(in.Extent.Plane.Origin), first, last)
+	holidays := holiday.Between(options.holidaysAt(in.Extent.Plane.Origin), first, last)
 	events, report := map[string]event.Event{}, &Report{End: end, WholeDays: wholeDays(in.Posts)}
 	// A stream's own census would be taken again for every planned day, and would know only of the last weeks.
 	whole := wholeRegion(name, in, options)

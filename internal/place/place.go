@@ -17,6 +17,9 @@ const Credit = "Place names from GeoNames (geonames.org), CC BY 4.0"
 // farthestM is the distance beyond which a place says nothing about a point.
 const farthestM = 200_000
 
+// leastRadiusM is how far even a small town draws people.
+const leastRadiusM = 3000
+
 // Place is a city, town, village or neighbourhood.
 type Place struct {
 	Name       string
@@ -69,7 +72,11 @@ func kilometres(metres float64) string {
 // mayBePartOf is false for a place that is known to be a town of its own. Boroughs are listed as towns, but are large.
 func (p Place) mayBePartOf(city Place) bool {
 	const borough = 150_000
-	return p.Country == city.Country && p.Province == city.Province && (p.Section || p.Population == 0 || p.Population >= borough)
+	return p.sharesProvince(city) && (p.Section || p.Population == 0 || p.Population >= borough)
+}
+
+func (p Place) sharesProvince(other Place) bool {
+	return p.Country == other.Country && p.Province == other.Province
 }
 
 // City returns the name of the city that the point is in or belongs with or, far from any, its coordinates.
@@ -80,20 +87,25 @@ func City(at geo.Point) string {
 	return coordinates(at)
 }
 
-// Country returns the ISO 3166 code of the country of the place that is nearest to the point, or "".
-func Country(at geo.Point) (code string) {
-	for _, radius := range []float64{farthestM / 10, farthestM} {
-		least := radius
-		visit(at, radius, func(p Place, distance float64) {
-			if distance < least {
-				code, least = p.Country, distance
-			}
-		})
-		if code != "" {
-			break
-		}
+// Town returns the city that the point is in or, outside any, the nearest place. A suburb counts as its city,
+// unless it is across a border. It then has only its own ground, though it may be the nearest place to the city's edge.
+func Town(at geo.Point) (town Place, found bool) {
+	city, found := cityAt(at)
+	if !found {
+		return Place{}, false
 	}
-	return code
+	town, least := city, geo.Distance(at, city.Point)
+	inCity := least <= max(city.radiusM(), leastRadiusM)
+	visit(at, least, func(p Place, distance float64) {
+		mayHold := !inCity || p.sharesProvince(city) || distance <= p.radiusM()
+		if mayHold && distance < least {
+			town, least = p, distance
+		}
+	})
+	if inCity && town.sharesProvince(city) {
+		return city, true
+	}
+	return town, true
 }
 
 func cityAt(at geo.Point) (city Place, found bool) {
@@ -125,7 +137,6 @@ func (p Place) radiusM() float64 {
 // cover, and falls quickly outside it. So a metropolis outweighs its boroughs,
 // but not the next city.
 func (p Place) pull(distanceM float64) float64 {
-	const leastRadiusM = 3000
 	far := distanceM / max(p.radiusM(), leastRadiusM)
 	return float64(p.Population+1) / (1 + far*far*far*far)
 }
