@@ -1,6 +1,7 @@
 package live
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -20,7 +21,8 @@ type embedded struct {
 	options Options
 	lock    *flock.Flock
 	server  atomic.Pointer[server.Server]
-	broken  atomic.Bool
+	// fault points to what only a restart can mend, or to nil.
+	fault atomic.Pointer[error]
 }
 
 func startEmbedded(options Options) (*embedded, error) {
@@ -56,9 +58,12 @@ func (e *embedded) start() error {
 		broker.Shutdown()
 		return fmt.Errorf("the store in %s did not start: %v", e.options.Dir, fatal)
 	}
+	e.setFault(recoveryFault(broker, e.options.Dir))
 	e.server.Store(broker)
 	return nil
 }
+
+func (e *embedded) setFault(err error) { e.fault.Store(&err) }
 
 // InProcessConn connects to whichever server is running now.
 func (e *embedded) InProcessConn() (net.Conn, error) { return e.server.Load().InProcessConn() }
@@ -81,10 +86,8 @@ func (e *embedded) writable() error {
 		return err
 	case free < e.options.Reserve:
 		return fmt.Errorf("%w: %d MiB are free, and %d MiB are kept in reserve", ErrDiskFull, free>>20, e.options.Reserve>>20)
-	case e.broken.Load():
-		return errors.New("a write to the disk has failed")
 	}
-	return nil
+	return *e.fault.Load()
 }
 
 // mend restarts the server after a failed write, once there is space again.
@@ -92,20 +95,25 @@ func (e *embedded) writable() error {
 func (e *embedded) mend(ctx context.Context) {
 	const spaceToStart = 1 << 20
 	for sleep(ctx, pollEvery, nil) {
-		broker := e.server.Load()
-		fault := broker.Healthz(nil).Error
-		e.broken.Store(fault != "" || !broker.JetStreamEnabled())
-		if free, _ := freeSpace(e.options.Dir); !e.broken.Load() || free < max(e.options.Reserve, spaceToStart) {
+		fault := cmp.Or(*e.fault.Load(), e.newFault())
+		e.setFault(fault)
+		if free, _ := freeSpace(e.options.Dir); fault == nil || free < max(e.options.Reserve, spaceToStart) {
 			continue
 		}
 		e.options.Log.Warn("restarting the store", "cause", fault)
 		e.shutDown()
-		err := e.start()
-		e.broken.Store(err != nil)
-		if err != nil {
+		if err := e.start(); err != nil {
 			e.options.Log.Error("the store is down", "error", err)
 		}
 	}
+}
+
+func (e *embedded) newFault() error {
+	broker := e.server.Load()
+	if !broker.JetStreamEnabled() { // it turns itself off when a write is not permitted
+		return errors.New("the store has stopped")
+	}
+	return writeFault(healthOf(broker))
 }
 
 // brokerLog passes on the server's warnings and errors.
