@@ -33,7 +33,9 @@ func newPushCommand() *cobra.Command {
 		Use:   "push FILE... --server URL",
 		Short: "Send files of posts to a server",
 		Long: `Send files of posts to a server, in time order and with watermarks, and wait until
-they are judged. If it is stopped, run it again: no post counts twice.
+they are judged. Only the posts that the server lacks are sent, so files may overlap,
+and a push that was stopped can be run again. The last quarter hour waits for the
+next file, which may have more of it, unless you give --complete.
 
 A region that the server lacks is made, on the manual clock. A file of several
 cities becomes a region for each, named NAME-CITY.`,
@@ -48,7 +50,9 @@ cities becomes a region for each, named NAME-CITY.`,
 	flags.BoolVar(&f.options.History, "history", false, "record the events, but raise no alert")
 	flags.StringVar(&f.places, "places", "", "set the region's places from a `FILE`: CSV, GeoJSON or an OpenStreetMap .pbf")
 	flags.Float64Var(&f.options.Speed, "speed", 0, "replay `N` times faster than life (default: at once)")
-	flags.BoolVar(&f.options.Late, "late", false, "also send posts from a time that is already judged; they reach only the baseline")
+	flags.BoolVar(&f.options.Complete, "complete", false, "judge the last quarter hour too: no more of its posts will come")
+	flags.Bool("late", false, "")
+	_ = flags.MarkDeprecated("late", "late posts are always sent")
 	_ = cmd.MarkFlagRequired("server")
 	return cmd
 }
@@ -79,8 +83,16 @@ func (f *pushFlags) run(cmd *cobra.Command, paths []string) error {
 	if err != nil {
 		return err
 	}
+	leftOut := 0
 	for _, summary := range summaries {
 		fmt.Fprintln(cmd.OutOrStdout(), describePush(summary))
+		leftOut += summary.LeftOut
+		for _, rows := range summary.Skipped {
+			leftOut += rows
+		}
+	}
+	if leftOut > 0 {
+		return fmt.Errorf("left out %s; the server has all the others", words.Plural(leftOut, "post"))
 	}
 	return nil
 }
@@ -153,8 +165,9 @@ func describePush(summary push.Summary) string {
 	if len(summary.Skipped) > 0 {
 		line += " It skipped: " + listSkipped(summary.Skipped) + "."
 	}
-	if summary.Passed > 0 {
-		line += fmt.Sprintf(" Left out %s from a time that was already judged; if they are new, send them with --late.", words.Plural(summary.Passed, "post"))
+	line += describeComparison(summary.Comparison)
+	if region.Waiting > 0 && region.Clock == api.ManualClock {
+		line += fmt.Sprintf(" Still to be judged: %s, with the next file or with --complete.", words.Plural(region.Waiting, "post"))
 	}
 	line += " It is " + string(region.State)
 	if region.Reason != "" {
@@ -165,4 +178,18 @@ func describePush(summary push.Summary) string {
 		line += " Also, " + region.Problem + "."
 	}
 	return words.Harmless(line)
+}
+
+func describeComparison(c push.Comparison) (text string) {
+	if c.Held > 0 {
+		text += fmt.Sprintf(" It already had %s.", words.Plural(c.Held, "post"))
+	}
+	if c.Twins > 0 {
+		text += fmt.Sprintf(" Equal to stored posts, but with no id to tell, and so kept as others: %s.", words.Plural(c.Twins, "row"))
+	}
+	if c.LeftOut > 0 {
+		text += fmt.Sprintf(" Left out %s that it may have counted, in a part of its log that has expired or been lost; to pass over that time, give --from %s.",
+			words.Plural(c.LeftOut, "post"), c.LeftOutBefore.Format(time.RFC3339))
+	}
+	return text
 }

@@ -55,3 +55,16 @@ func TestRefusalsAreFinal(t *testing.T) {
 		}
 	}
 }
+
+func TestStoredPostsThatWereCutShortAreFetchedAgain(t *testing.T) {
+	const line = `{"pack": "AQ=="}` + "\n"
+	answers := make(chan string, 2)
+	answers <- line
+	answers <- line + line + `{"last": true}`
+	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) { fmt.Fprint(w, <-answers) }))
+	defer server.Close()
+	c, _ := New(Options{Server: server.URL})
+	if packs, _, err := c.Packs(t.Context(), "town", time.Unix(0, 0), time.Now()); err != nil || len(packs) != 2 {
+		t.Errorf("got %v, %v; want two packs", packs, err)
+	}
+}

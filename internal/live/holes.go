@@ -132,13 +132,24 @@ func lossOf(holes []api.Hole) error {
 
 // readLog hands on each record that a log holds now, and returns its holes.
 func (s *Service) readLog(ctx context.Context, region definition, take func(*record) error) ([]api.Hole, error) {
+	holes, err := s.readLogAfter(ctx, region, 0, take)
+	if err != nil || time.Since(time.Unix(0, region.Born)) < api.MinRetention {
+		return holes, err
+	}
+	// What lies before the first record has expired, perhaps while this was reading.
+	log, err := s.store.state(ctx, logStream(region.Name), "")
+	return slices.DeleteFunc(holes, func(hole api.Hole) bool { return hole.LastRecord < log.FirstSeq }), err
+}
+
+// readLogAfter is readLog from a position on, and takes records that have expired for a hole too.
+func (s *Service) readLogAfter(ctx context.Context, region definition, after uint64, take func(*record) error) ([]api.Hole, error) {
 	done, progressErr := s.progress(ctx, region)
 	log, logErr := s.store.state(ctx, logStream(region.Name), "")
 	zone, zoneErr := region.Settings.Zone()
 	if err := cmp.Or(progressErr, logErr, zoneErr); err != nil {
 		return nil, err
 	}
-	finder := holeFinder{watermark: done.Tally.First}
+	finder := holeFinder{position: after, watermark: done.Tally.First}
 	for finder.position < log.LastSeq {
 		entry, err := s.store.nextInLog(ctx, region.Name, finder.position, log.LastSeq)
 		if err != nil {
@@ -154,12 +165,7 @@ func (s *Service) readLog(ctx context.Context, region definition, take func(*rec
 	}
 	finder.reach(log.LastSeq + 1)
 	finder.end(slices.MaxFunc([]time.Time{done.JudgedUntil, done.Tally.Last, finder.watermark}, time.Time.Compare))
-	if time.Since(time.Unix(0, region.Born)) < api.MinRetention {
-		return finder.holes, nil
-	}
-	// What lies before the first record has expired, perhaps while this was reading.
-	log, err := s.store.state(ctx, logStream(region.Name), "")
-	return slices.DeleteFunc(finder.holes, func(hole api.Hole) bool { return hole.LastRecord < log.FirstSeq }), err
+	return finder.holes, nil
 }
 
 // holeFinder follows the records of a log, which are numbered with no gaps.

@@ -105,8 +105,8 @@ func TestHistoryAlertsNoOne(t *testing.T) {
 		t.Fatal("nothing happens after the history")
 	}
 	s.push(past, push.Options{History: true})
-	if summary := s.push(city, push.Options{}); summary.Passed != past.Posts.Len() {
-		t.Errorf("the second push passed over %d posts, want %d", summary.Passed, past.Posts.Len())
+	if summary := s.push(city, push.Options{}); summary.Held != past.Posts.Len() {
+		t.Errorf("the second push passed over %d posts, want %d", summary.Held, past.Posts.Len())
 	}
 	sameJSON(t, "the alerts", changesIn(s.stream("/v1/alerts", "Last-Event-ID", "0").take(len(all)-muted)), all[muted:])
 	s.hasExactly(city, all)

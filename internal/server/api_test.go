@@ -54,6 +54,8 @@ func TestTokens(t *testing.T) {
 		{"GET", town + "/posts", 401, 403},
 		{"HEAD", town + "/posts", 401, 403},
 		{"POST", town + "/posts", 401, 403},
+		{"GET", town + "/packs", 401, 403},
+		{"POST", "/v1/hashes", 401, 403},
 		{"POST", town + "/watermark", 401, 403},
 		{"PUT", town, 401, 403},
 		{"DELETE", town, 401, 403},

@@ -115,7 +115,13 @@ func (s site) settled(name string) (region api.Region) {
 	return region
 }
 
+// push sends posts that end with a whole slot.
 func (s site) push(region throng.Region, options push.Options) push.Summary {
+	options.Complete = true
+	return s.pushAsIs(region, options)
+}
+
+func (s site) pushAsIs(region throng.Region, options push.Options) push.Summary {
 	summary, err := push.Region(s.t.Context(), s.Client, region, options)
 	if err != nil {
 		s.t.Errorf("pushing %s: %v", region.Name, err)

@@ -40,20 +40,21 @@ func TestIDsThatStartAgainLoseNothing(t *testing.T) {
 	// A later export has every row again, with one corrected, and a new one.
 	second.Posts.Lat[100] += 100_000
 	second.Posts.Time[0], second.Posts.ID[0] = second.Posts.Time[1], 1e9
-	again := s.push(second, push.Options{Late: true})
-	if want := second.Posts.Len() - 1; again.Repeats != want || again.Late != 1 {
-		t.Errorf("%d repeats and %d late, want %d and 1", again.Repeats, again.Late, want)
+	again := s.push(second, push.Options{})
+	if want := second.Posts.Len() - 1; again.Held != want || again.Late != 1 {
+		t.Errorf("%d were there and %d are late, want %d and 1", again.Held, again.Late, want)
 	}
 }
 
 func TestPostsThatDifferOnlyInTagsAreKept(t *testing.T) {
 	s := serveTown(t, nil)
+	held := 0
 	for _, tag := range []string{"fire", "ems", "fire"} {
 		posts := throng.NewPosts([]throng.Post{{Time: time.Unix(1.7e9, 0), Lat: 52.5, Lon: 13.4, Tags: []string{tag}}})
-		s.push(throng.Region{Name: "town", Zone: must(time.LoadLocation("Europe/Berlin")), Posts: posts}, push.Options{Late: true})
+		held += s.push(throng.Region{Name: "town", Zone: must(time.LoadLocation("Europe/Berlin")), Posts: posts}, push.Options{}).Held
 	}
-	if got := s.settled("town"); got.Posts != 2 || got.Repeats != 1 {
-		t.Errorf("%d posts and %d repeats", got.Posts, got.Repeats)
+	if got := s.settled("town"); got.Posts != 2 || held != 1 {
+		t.Errorf("%d posts and %d repeats", got.Posts, held)
 	}
 }
 
@@ -84,12 +85,16 @@ func TestAHoleInTheLogIsAnError(t *testing.T) {
 			// If the log's end is lost and the snapshot is older, the region goes back to what it
 			// knows, and a push resumes from there. One more record makes it say where that is.
 			must(0, s.Watermark(t.Context(), "town", api.Watermark{Time: hole.Start}))
-			notSentAgain := city.Posts.Slice(0, s.push(city, push.Options{}).Passed)
+			notSentAgain := until(city, *s.settled("town").JudgedUntil).Posts
+			summary := s.push(city, push.Options{})
 			var left lineCounter
 			must(0, s.Salvage(t.Context(), "town", &left))
 			held, missing := past.Posts.Between(hole.Start.Unix(), hole.End.Unix()).Len(), notSentAgain.Between(hole.Start.Unix(), hole.End.Unix()).Len()
 			if got := s.settled("town"); held == 0 || int(left) != city.Posts.Len()-missing || got.Posts != city.Posts.Len() || !got.JudgedUntil.Equal(endOf(city)) {
 				t.Errorf("%d of %d posts are left with %d in %+v; the region counts %d until %v", left, city.Posts.Len(), missing, hole, got.Posts, got.JudgedUntil)
+			}
+			if summary.LeftOut != missing {
+				t.Errorf("the push says that it left out %d posts, want %d", summary.LeftOut, missing)
 			}
 		})
 	}

@@ -37,6 +37,7 @@ func (s *Server) handler() http.Handler {
 	r := routes{s, mux, humago.New(mux, config)}
 	r.addRegions()
 	r.addPosts()
+	r.addPacks()
 	r.addEvents()
 	r.addDesk()
 	typed(r, huma.Operation{
