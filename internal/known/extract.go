@@ -1,19 +1,15 @@
 package known
 
 import (
-	"context"
 	"errors"
 	"fmt"
 	"io"
-	"maps"
 	"slices"
 
 	"github.com/paulmach/orb"
-	"github.com/paulmach/osm"
-	"github.com/paulmach/osm/osmpbf"
 
 	"github.com/throng/throng/geo"
-	"github.com/throng/throng/internal/parallel"
+	"github.com/throng/throng/internal/known/pbf"
 )
 
 // gatheringPlaces are the tags of OpenStreetMap for places where crowds gather.
@@ -31,127 +27,181 @@ var gatheringPlaces = map[string][]string{
 // pointRadiusM is the size of a place that is mapped as a point.
 const pointRadiusM = 60
 
-func gathers(tags osm.Tags) bool {
-	return slices.ContainsFunc(tags, func(tag osm.Tag) bool { return slices.Contains(gatheringPlaces[tag.Key], tag.Value) }) && tags.Find("name") != ""
+// placeName returns an element's name if crowds gather there, or else "".
+func placeName(element *pbf.Element) string {
+	for _, tag := range element.Tags {
+		if values := gatheringPlaces[string(tag.Key)]; values != nil && slices.Contains(values, string(tag.Value)) {
+			return element.Tag("name")
+		}
+	}
+	return ""
 }
 
-// extract holds the wanted parts of an OpenStreetMap file. Relations refer to ways and ways to
-// nodes, which come before them in the file, so it takes a pass for each.
+// extract holds the wanted parts of an OpenStreetMap file. Relations refer to ways
+// and ways to nodes, which come before them in the file, so it takes a pass for each.
 type extract struct {
-	relations []*osm.Relation
-	named     []*osm.Way
-	ways      map[osm.WayID]*osm.Way
-	corners   map[osm.NodeID]orb.Point
-	places    []geo.Place
+	relations []area
+	named     []*way
+	ways      map[int64]*way // those of the relations; nil if the file lacks one
+	corners   map[int64]pbf.Location
+	points    []geo.Place
 }
+
+// area is a named relation, with the ids of its ways.
+type area struct {
+	name         string
+	outer, inner []int64
+}
+
+// way has either its nodes' ids or their locations, as the file does.
+type way struct {
+	id        int64
+	name      string
+	nodes     []int64
+	locations []pbf.Location
+}
+
+var unknownLocation = pbf.Location{Lat: 999}
 
 func readExtract(r io.ReadSeeker) ([]geo.Place, error) {
-	x := &extract{ways: map[osm.WayID]*osm.Way{}, corners: map[osm.NodeID]orb.Point{}}
-	for _, kind := range []osm.Type{osm.TypeRelation, osm.TypeWay, osm.TypeNode} {
-		if err := x.scan(r, kind); err != nil {
-			return nil, fmt.Errorf("the OpenStreetMap extract is truncated or damaged (%w)", err)
-		}
+	x := &extract{ways: map[int64]*way{}, corners: map[int64]pbf.Location{}}
+	err := x.read(r)
+	if errors.Is(err, pbf.ErrTruncated) || errors.Is(err, pbf.ErrDamaged) || errors.Is(err, pbf.ErrUnsupported) {
+		return nil, fmt.Errorf("the OpenStreetMap extract %w", err)
+	} else if err != nil {
+		return nil, err
 	}
-	for _, way := range x.named {
-		x.add(way.Tags, way)
-	}
-	for _, relation := range x.relations {
-		var outer []*osm.Way
-		for _, member := range relation.Members {
-			if way := x.ways[osm.WayID(member.Ref)]; member.Type == osm.TypeWay && member.Role != "inner" && way != nil {
-				outer = append(outer, way)
-			}
-		}
-		x.add(relation.Tags, outer...)
-	}
-	if len(x.places) == 0 {
+	outlined := x.outlined()
+	switch {
+	case len(x.named) > 0 && !slices.ContainsFunc(x.named, func(w *way) bool { return len(x.lineOf(w)) > 0 }):
+		return nil, errors.New("the OpenStreetMap extract has the ways of places but none of their nodes, so it gives no outlines")
+	case len(x.points)+len(outlined) == 0:
 		return nil, errors.New("the OpenStreetMap extract has no named stadium, hall, park or station")
 	}
-	return x.places, nil
+	return append(x.points, outlined...), nil
 }
 
-func (x *extract) scan(r io.ReadSeeker, kind osm.Type) error {
-	if _, err := r.Seek(0, io.SeekStart); err != nil {
+func (x *extract) read(r io.ReadSeeker) error {
+	file, err := pbf.Open(r)
+	if err != nil {
 		return err
 	}
-	scanner := osmpbf.New(context.Background(), r, parallel.Workers())
-	defer scanner.Close()
-	scanner.SkipNodes, scanner.SkipWays, scanner.SkipRelations = kind != osm.TypeNode, kind != osm.TypeWay, kind != osm.TypeRelation
-	// The filters run on other goroutines, so they read copies.
-	members, corners := maps.Clone(x.ways), maps.Clone(x.corners)
-	scanner.FilterRelation = func(relation *osm.Relation) bool { return gathers(relation.Tags) }
-	scanner.FilterWay = func(way *osm.Way) bool { _, wanted := members[way.ID]; return wanted || gathers(way.Tags) }
-	scanner.FilterNode = func(node *osm.Node) bool { _, wanted := corners[node.ID]; return wanted || gathers(node.Tags) }
-	for scanner.Scan() {
-		x.take(scanner.Object())
+	for _, pass := range []func(*pbf.File) error{x.readRelations, x.readWays, x.readNodes} {
+		if err := pass(file); err != nil {
+			return err
+		}
 	}
-	return scanner.Err()
+	return nil
 }
 
-func (x *extract) take(object osm.Object) {
-	switch o := object.(type) {
-	case *osm.Relation:
-		x.relations = append(x.relations, o)
-		for _, member := range o.Members {
-			if member.Type == osm.TypeWay {
-				x.ways[osm.WayID(member.Ref)] = nil
+func (x *extract) readRelations(file *pbf.File) (err error) {
+	x.relations, err = pbf.Gather(file, pbf.Relation, func(relation *pbf.Element) (area, bool) {
+		found := area{name: placeName(relation)}
+		if found.name == "" {
+			return found, false
+		}
+		listed := map[int64]bool{}
+		for _, member := range relation.Members {
+			switch {
+			case member.Kind != pbf.Way || listed[member.ID]:
+				continue
+			case string(member.Role) == "inner":
+				found.inner = append(found.inner, member.ID)
+			default:
+				found.outer = append(found.outer, member.ID)
 			}
+			listed[member.ID] = true
 		}
-	case *osm.Way:
-		x.ways[o.ID] = o
-		if gathers(o.Tags) {
-			x.named = append(x.named, o)
-		}
-		for _, node := range o.Nodes {
-			x.corners[node.ID] = orb.Point{}
-		}
-	case *osm.Node:
-		x.corners[o.ID] = o.Point()
-		if gathers(o.Tags) {
-			x.places = append(x.places, geo.Place{Name: o.Tags.Find("name"), Centre: geo.Point{Lat: o.Lat, Lon: o.Lon}, RadiusM: pointRadiusM})
+		return found, true
+	})
+	for _, relation := range x.relations {
+		for _, id := range slices.Concat(relation.outer, relation.inner) {
+			x.ways[id] = nil
 		}
 	}
+	return err
 }
 
-// add joins ways end to end into rings. An extract may cut them short, and they are then closed straight.
-func (x *extract) add(tags osm.Tags, ways ...*osm.Way) {
-	var lines []orb.LineString
-	for _, way := range ways {
-		var line orb.LineString
-		for _, node := range way.Nodes {
-			if corner := x.corners[node.ID]; corner != (orb.Point{}) {
-				line = append(line, corner)
-			}
+func (x *extract) readWays(file *pbf.File) error {
+	ways, err := pbf.Gather(file, pbf.Way, func(element *pbf.Element) (*way, bool) {
+		name := placeName(element)
+		if _, member := x.ways[element.ID]; !member && name == "" {
+			return nil, false
 		}
-		if len(line) > 0 {
-			lines = append(lines, line)
+		if len(element.Locations) > 0 {
+			return &way{id: element.ID, name: name, locations: slices.Clone(element.Locations)}, true
 		}
-	}
-	var outline orb.MultiPolygon
-	for len(lines) > 0 {
-		var ring orb.Ring
-		ring, lines = joinRing(lines)
-		if len(ring) > 3 {
-			outline = append(outline, orb.Polygon{ring})
+		return &way{id: element.ID, name: name, nodes: slices.Clone(element.Nodes)}, true
+	})
+	for _, w := range ways {
+		x.ways[w.id] = w
+		if w.name != "" {
+			x.named = append(x.named, w)
+		}
+		for _, node := range w.nodes {
+			x.corners[node] = unknownLocation
 		}
 	}
-	if len(outline) > 0 {
-		x.places = append(x.places, geo.Outlined(tags.Find("name"), outline))
-	}
+	return err
 }
 
-// joinRing extends the first line with those that meet it, and returns the lines that are left.
-func joinRing(lines []orb.LineString) (orb.Ring, []orb.LineString) {
-	ring, left := orb.Ring(lines[0]), lines[1:]
-	for end := ring[len(ring)-1]; end != ring[0]; end = ring[len(ring)-1] {
-		next := slices.IndexFunc(left, func(line orb.LineString) bool { return line[0] == end || line[len(line)-1] == end })
-		if next < 0 {
-			return append(ring, ring[0]), left
-		}
-		if left[next][0] != end {
-			left[next].Reverse()
-		}
-		ring, left = append(ring, left[next][1:]...), slices.Delete(left, next, next+1)
+func (x *extract) readNodes(file *pbf.File) error {
+	type node struct {
+		id   int64
+		name string
+		pbf.Location
 	}
-	return ring, left
+	nodes, err := pbf.Gather(file, pbf.Node, func(element *pbf.Element) (node, bool) {
+		found := node{element.ID, placeName(element), element.Location}
+		_, corner := x.corners[found.id]
+		return found, (corner || found.name != "") && found.Known()
+	})
+	for _, n := range nodes {
+		x.corners[n.id] = n.Location
+		if n.name != "" {
+			x.points = append(x.points, geo.Place{Name: n.name, Centre: geo.Point{Lat: n.Lat, Lon: n.Lon}, RadiusM: pointRadiusM})
+		}
+	}
+	return err
+}
+
+// outlined returns the places that are ways or relations.
+func (x *extract) outlined() (places []geo.Place) {
+	add := func(name string, outline orb.MultiPolygon) {
+		if len(outline) > 0 {
+			places = append(places, geo.Outlined(name, outline))
+		}
+	}
+	for _, w := range x.named {
+		add(w.name, assemble([]orb.LineString{x.lineOf(w)}, nil))
+	}
+	for _, relation := range x.relations {
+		add(relation.name, assemble(x.linesOf(relation.outer), x.linesOf(relation.inner)))
+	}
+	return places
+}
+
+func (x *extract) linesOf(ids []int64) (lines []orb.LineString) {
+	for _, id := range ids {
+		if w := x.ways[id]; w != nil {
+			lines = append(lines, x.lineOf(w))
+		}
+	}
+	return lines
+}
+
+// lineOf returns those of a way's corners that the file has.
+func (x *extract) lineOf(w *way) (line orb.LineString) {
+	add := func(corner pbf.Location) {
+		if corner.Known() {
+			line = append(line, orb.Point{corner.Lon, corner.Lat})
+		}
+	}
+	for _, corner := range w.locations {
+		add(corner)
+	}
+	for _, node := range w.nodes {
+		add(x.corners[node])
+	}
+	return line
 }
