@@ -79,7 +79,7 @@ func (d *liveDemo) unfold(cmd *cobra.Command, city *throng.Simulation, url strin
 	}
 	fmt.Fprintf(cmd.OutOrStdout(), "Open %s/#token=%s\n", url, tokens.Viewer)
 	cmd.PrintErrf("An hour passes every %v. Stop with Ctrl-C.\n", time.Duration(float64(time.Hour)/d.speed).Round(time.Millisecond))
-	if err := send(city.Posts.Slice(cut, city.Posts.Len()), push.Options{Speed: d.speed}); err != nil {
+	if err := send(city.Posts.Slice(cut, city.Posts.Len()), push.Options{Speed: d.speed, Complete: true}); err != nil {
 		return err
 	}
 	cmd.PrintErrln("The simulation has ended. The page stays up until Ctrl-C.")

@@ -48,11 +48,11 @@ cities becomes a region for each, named NAME-CITY.`,
 	flags := cmd.Flags()
 	flags.StringVar(&f.region, "region", "", "the region's `NAME` (default: the city's)")
 	flags.BoolVar(&f.options.History, "history", false, "record the events, but raise no alert")
+	flags.StringVar(&f.options.Holidays, "holidays", "", holidaysUsage)
 	flags.StringVar(&f.places, "places", "", "set the region's places from a `FILE`: CSV, GeoJSON or an OpenStreetMap .pbf")
 	flags.Float64Var(&f.options.Speed, "speed", 0, "replay `N` times faster than life (default: at once)")
 	flags.BoolVar(&f.options.Complete, "complete", false, "judge the last quarter hour too: no more of its posts will come")
-	flags.Bool("late", false, "")
-	_ = flags.MarkDeprecated("late", "late posts are always sent")
+	flags.BoolVar(&f.options.Late, "late", false, "also send posts of a judged time for which the log is gone; they may count twice")
 	_ = cmd.MarkFlagRequired("server")
 	return cmd
 }
@@ -188,7 +188,7 @@ func describeComparison(c push.Comparison) (text string) {
 		text += fmt.Sprintf(" Equal to stored posts, but with no id to tell, and so kept as others: %s.", words.Plural(c.Twins, "row"))
 	}
 	if c.LeftOut > 0 {
-		text += fmt.Sprintf(" Left out %s that it may have counted, in a part of its log that has expired or been lost; to pass over that time, give --from %s.",
+		text += fmt.Sprintf(" Left out %s that it may have counted, in a part of its log that has expired or been lost; give --late to send them, or --from %s.",
 			words.Plural(c.LeftOut, "post"), c.LeftOutBefore.Format(time.RFC3339))
 	}
 	return text

@@ -29,6 +29,7 @@ type plan struct {
 	Comparison
 	posts *throng.Posts
 	omit  []bool
+	late  bool
 }
 
 // wanted returns those of some rows that are to be sent.
@@ -46,9 +47,9 @@ func (p *plan) wanted(from, to int) *throng.Posts {
 }
 
 // newPlan compares the file with the region's log. The server's own memory of ids would not do: it is short.
-func newPlan(ctx context.Context, c *client.Client, remote api.Region, file *throng.Posts) (*plan, error) {
+func newPlan(ctx context.Context, c *client.Client, remote api.Region, file *throng.Posts, late bool) (*plan, error) {
 	named, ids := *file, idsOf(file)
-	p := &plan{posts: &named, omit: make([]bool, file.Len())}
+	p := &plan{late: late, posts: &named, omit: make([]bool, file.Len())}
 	if remote.Posts > 0 {
 		if err := p.compare(ctx, c, remote, ids); err != nil {
 			return nil, err
@@ -89,7 +90,7 @@ func (p *plan) compare(ctx context.Context, c *client.Client, remote api.Region,
 		switch {
 		case row.paired:
 			p.Held++
-		case remote.JudgedUntil != nil && at.Before(*remote.JudgedUntil) && inHole(holes, at):
+		case !p.late && remote.JudgedUntil != nil && at.Before(*remote.JudgedUntil) && inHole(holes, at):
 			p.LeftOut++
 			p.LeftOutBefore = at.Add(time.Second)
 		default:

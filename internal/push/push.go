@@ -17,10 +17,14 @@ type Options struct {
 	History bool
 	// Speed replays the posts so many times faster than life. Zero is as fast as can be.
 	Speed float64
+	// Late also sends the posts of a judged time whose part of the log is gone, though they may have been counted.
+	Late bool
 	// Complete says that no more posts of the last slot will come, so that it can be judged.
 	Complete bool
 	// Places, if any, replace the region's.
 	Places []throng.Place
+	// Holidays, if given, replaces the region's code for them.
+	Holidays string
 	// Sent, if set, is told of each number of posts that is done with.
 	Sent func(posts int)
 }
@@ -43,10 +47,13 @@ func Region(ctx context.Context, c *client.Client, region throng.Region, options
 	if err == nil && len(options.Places) > 0 {
 		_, err = c.PutRegion(ctx, region.Name, map[string]any{"places": options.Places})
 	}
+	if err == nil && options.Holidays != "" {
+		_, err = c.PutRegion(ctx, region.Name, map[string]any{"holidays": options.Holidays})
+	}
 	if err != nil {
 		return summary, err
 	}
-	plan, err := newPlan(ctx, c, remote, region.Posts)
+	plan, err := newPlan(ctx, c, remote, region.Posts, options.Late)
 	if err != nil {
 		return summary, err
 	}

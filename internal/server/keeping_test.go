@@ -96,6 +96,9 @@ func TestAHoleInTheLogIsAnError(t *testing.T) {
 			if summary.LeftOut != missing {
 				t.Errorf("the push says that it left out %d posts, want %d", summary.LeftOut, missing)
 			}
+			if again := s.push(city, push.Options{Late: true}); again.LeftOut > 0 || again.Held != city.Posts.Len()-missing {
+				t.Errorf("with Late, the push gave %+v", again.Comparison)
+			}
 		})
 	}
 }
