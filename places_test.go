@@ -18,10 +18,11 @@ func circle(name string, middle geo.XY, radiusM float64) throng.Place {
 	return throng.Place{Name: name, Centre: towntest.Plane.Unproject(middle), RadiusM: radiusM}
 }
 
-func detectorOf(t *testing.T, town *towntest.Town, days int) (*throng.Detector, []throng.Change) {
+func detectorOf(t *testing.T, town *towntest.Town, days int) *throng.Detector {
 	detector := must(throng.NewDetector("town", time.UTC, throng.DefaultDetectOptions()))
 	detector.Add(town.Table())
-	return detector, must(detector.Advance(t.Context(), towntest.Time(at(days, 0))))
+	must(detector.Advance(t.Context(), towntest.Time(at(days, 0))))
+	return detector
 }
 
 func total(counts []int) (sum int) {
@@ -43,7 +44,7 @@ func TestEveryFigureOfAPlaceIsThePlainCountOfItsRows(t *testing.T) {
 	options := throng.PlacesOptions{DetectOptions: throng.DetectOptions{FalseAlarmDays: 365, Places: places}, Profiles: 20}
 	profiles := must(throng.Places(t.Context(), data, options)).Profiles
 	forecasts := must(throng.Forecast(t.Context(), data, throng.ForecastOptions{Days: 1, Places: places})).Forecasts
-	detector, _ := detectorOf(t, town, 14)
+	detector := detectorOf(t, town, 14)
 	for i, place := range places {
 		posts, want := data.Regions[0].Posts, make([]int, 14*24)
 		for row := range posts.Len() {
@@ -108,7 +109,7 @@ func TestNoFigureShowsAResidentsHours(t *testing.T) {
 			t.Errorf("a planned entry shows the resident: %+v", result.Planned[0])
 		}
 	}
-	detector, _ := detectorOf(t, town, days)
+	detector := detectorOf(t, town, days)
 	curveHides("a detector's timeline", detector.Timeline())
 	for _, place := range append(places, throng.Place{}) {
 		asked := throng.ForecastOptions{Days: 1, Places: slices.DeleteFunc([]throng.Place{place}, func(p throng.Place) bool { return p.RadiusM == 0 })}

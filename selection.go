@@ -30,7 +30,7 @@ type Selection struct {
 	Sort string
 }
 
-// UntilEnd, as [Selection.Until], asks about the time up to the last post, however long ago that was.
+// UntilEnd is a [Selection.Until] that asks about the time up to the last post, however long ago that was.
 const UntilEnd = "end"
 
 // orders compare events. Ties stay in rank order.

@@ -136,7 +136,7 @@ func TestNoCountShowsAHousehold(t *testing.T) {
 		if all := float64(2 * 42 * c.people); shown > 0.15*all*min(c.jitter, 1) || shown+exposed != all {
 			t.Errorf("%s: of %v visits, places show %v and the city hides %v", name, all, shown, exposed)
 		}
-		if home, exposed := counted.AtHome(town.Table(), 0, plane); c.jitter == 0 && !(home && exposed) {
+		if home, exposed := counted.AtHome(town.Table(), 0, plane); c.jitter == 0 && (!home || !exposed) {
 			t.Errorf("%s: the homes are %v", name, counted.Homes)
 		}
 	}
