@@ -35,6 +35,24 @@ const (
 	Citywide Scope = "citywide"
 )
 
+// Novelty says whether an event is news.
+type Novelty string
+
+// An event has the first of these that fits.
+const (
+	Planned    Novelty = "planned"    // it matches a planned happening
+	Explained  Novelty = "explained"  // it is what a holiday brings
+	Routine    Novelty = "routine"    // it is like those that its place, topic or city often has
+	Continuing Novelty = "continuing" // it is a later part of a story, and not far larger than the earlier ones
+	Surprise   Novelty = "surprise"
+)
+
+// Novelties lists them, from the most newsworthy.
+func Novelties() []Novelty { return []Novelty{Surprise, Continuing, Explained, Planned, Routine} }
+
+// IsSurprise reports whether an event is news. One whose novelty is not known may be.
+func (e Event) IsSurprise() bool { return e.Novelty == Surprise || e.Novelty == "" }
+
 // What a count can be of.
 const (
 	Posts     = "posts"
@@ -68,6 +86,8 @@ type Event struct {
 	Lon     float64 `json:"lon"`
 	RadiusM float64 `json:"radius_m"` // holds 80% of the excess; 0 for a citywide event
 	Place   string  `json:"place"`
+	// Venue is its place's own name, if the user's places or its posts give one.
+	Venue string `json:"venue,omitempty"`
 	// District is the one among the user's places that the centre is in.
 	District  string   `json:"district,omitempty"`
 	Footprint *Polygon `json:"footprint,omitempty"`
@@ -88,8 +108,15 @@ type Event struct {
 	Evidence []Evidence `json:"evidence"`
 	Curve    *Curve     `json:"curve,omitempty"`
 
+	// Novelty says whether it is news, and Because in a few words why. Holiday names the public holiday that it is on.
+	Novelty Novelty `json:"novelty,omitempty"`
+	Because string  `json:"because,omitempty"`
+	Holiday string  `json:"holiday,omitempty"`
+
 	// Story is the id of the first event of the same happening: a storm, or a festival's days.
 	Story string `json:"story,omitempty"`
+	// Site is the id of the first event at the same place.
+	Site string `json:"site,omitempty"`
 	// TimesHere is how many events the place has had up to this one, which is included.
 	TimesHere int `json:"times_here,omitempty"`
 

@@ -11,10 +11,12 @@ type Word struct {
 	From, To int32
 	// Hash is the same for every letter case.
 	Hash uint32
+	// Brief says that it has three letters or fewer, as filler has in nearly every language.
+	Brief bool
 }
 
 // A word has from shortestWord to longestWord letters.
-const shortestWord, longestWord = 2, 30
+const shortestWord, briefWord, longestWord = 2, 3, 30
 
 // AppendWords appends the words of a text, in any script. Hashtags are no words, and mentions
 // and links may name a person, so those are left out. In a script that is written without
@@ -43,10 +45,10 @@ func AppendWords(words []Word, text []byte) []Word {
 			continue
 		}
 		if letters >= shortestWord && letters <= longestWord && !skipping {
-			words = append(words, Word{word.From, int32(at), word.Hash})
+			words = append(words, Word{word.From, int32(at), word.Hash, letters <= briefWord && at-int(word.From) <= 2*letters}) // wider letters are syllables
 		}
 		if kind == ideograph && unspaced != 0 && !skipping {
-			words = append(words, Word{int32(at - utf8.RuneLen(unspaced)), int32(at + size), ((offset^uint32(unspaced))*prime ^ uint32(r)) * prime})
+			words = append(words, Word{int32(at - utf8.RuneLen(unspaced)), int32(at + size), ((offset^uint32(unspaced))*prime ^ uint32(r)) * prime, false})
 		}
 		word, letters, unspaced = Word{From: int32(at + size), Hash: offset}, 0, 0
 		switch kind {

@@ -3,6 +3,7 @@ package detect
 import (
 	"cmp"
 	"context"
+	"math"
 	"slices"
 	"sort"
 
@@ -12,21 +13,18 @@ import (
 	"github.com/throng/throng/internal/clock"
 	"github.com/throng/throng/internal/detect/census"
 	"github.com/throng/throng/internal/detect/counts"
-	"github.com/throng/throng/internal/detect/explain"
+	"github.com/throng/throng/internal/detect/days"
 	"github.com/throng/throng/internal/detect/judge"
 	"github.com/throng/throng/internal/detect/model"
+	"github.com/throng/throng/internal/detect/novelty"
 	"github.com/throng/throng/internal/detect/story"
 	"github.com/throng/throng/internal/detect/track"
 	"github.com/throng/throng/internal/parallel"
 	"github.com/throng/throng/paper"
 )
 
-const (
-	// One model judges at most epochDays, and also learns from marginDays on each side. Seasons change the shape of a week.
-	epochDays, marginDays = 13 * 7, 4 * 7
-	// shiftDays is the most days that one core scans in a row. It is fixed, so that results do not depend on the number of cores.
-	shiftDays = 24
-)
+// shiftDays is the most days that one core scans in a row. It is fixed, so that results do not depend on the number of cores.
+const shiftDays = 24
 
 // dates are those from one up to, but not including, another.
 type dates struct{ from, to clock.Date }
@@ -46,7 +44,6 @@ type epoch struct {
 	dates
 	span  clock.Span
 	model *model.Model
-	judge *judge.Judge
 	scale *judge.Scale
 }
 
@@ -54,7 +51,7 @@ type epoch struct {
 type watchedDay struct {
 	judge.Day
 	findings []judge.Finding
-	measure  explain.DayMeasure
+	measure  days.Measure
 }
 
 // archive is a region whose posts are all at hand.
@@ -76,17 +73,9 @@ func Archive(ctx context.Context, name string, in paper.Input, options Options, 
 	a.report = Report{End: endOf(in), Origin: a.plane.Origin, WholeDays: wholeDays(in.Posts), PileUps: a.findPileUps(ctx, in)}
 	var proposals []paper.Proposal
 	group, groupCtx := errgroup.WithContext(ctx)
-	group.Go(func() error {
-		in := in
-		in.Posts = a.flagPileUps(in.Posts, a.report.PileUps)
-		for _, method := range options.methods() {
-			proposed, err := method.start().Archive(groupCtx, in)
-			if err != nil {
-				return err
-			}
-			proposals = append(proposals, proposed...)
-		}
-		return nil
+	group.Go(func() (err error) {
+		proposals, err = a.propose(groupCtx, in)
+		return err
 	})
 	group.Go(func() error {
 		a.record = a.count(groupCtx, a.report.WholeDays, in.Posts)
@@ -94,7 +83,7 @@ func Archive(ctx context.Context, name string, in paper.Input, options Options, 
 			return err
 		}
 		a.private = census.Protect(a.visits(in.Posts, a.repeated, a.report.PileUps))
-		if err := a.fit(groupCtx); err != nil {
+		if err := a.fitEpochs(groupCtx); err != nil {
 			return err
 		}
 		return a.watch(groupCtx, onDay)
@@ -108,7 +97,7 @@ func Archive(ctx context.Context, name string, in paper.Input, options Options, 
 	a.sumUp()
 	a.report.Collapsed, a.report.Atlas = a.Collapsed, &Atlas{region: a.region, census: lazyCensus(a.visits(in.Posts, a.repeated, a.report.PileUps))}
 	for _, e := range a.epochs {
-		a.report.Atlas.eras = append(a.report.Atlas.eras, era{e.span, e.judge})
+		a.report.Atlas.eras = append(a.report.Atlas.eras, era{e.span, e.model, &e.model.View.Coverage})
 	}
 	for _, planned := range options.Planned {
 		a.report.Effects = append(a.report.Effects, a.report.Atlas.effect(planned))
@@ -116,23 +105,38 @@ func Archive(ctx context.Context, name string, in paper.Input, options Options, 
 	return new(a.report), nil // a pointer into the archive would keep all of it alive
 }
 
-// fit finds the gaps, and fits a model for each epoch.
-func (a *archive) fit(ctx context.Context) error {
-	stretches := a.stretches(a.calendar, a.report.End)
+// propose returns what the published methods claim.
+func (a *archive) propose(ctx context.Context, in paper.Input) (proposals []paper.Proposal, err error) {
+	stride := a.methodStride(float64(in.Posts.Len()) / float64(len(a.days)))
+	in.Posts = a.flagPileUps(everyNth(in.Posts, stride), a.report.PileUps)
+	for _, method := range a.options.methods() {
+		proposed, err := method.start().Archive(ctx, in)
+		if err != nil {
+			return nil, err
+		}
+		proposals = append(proposals, noteSample(proposed, stride)...)
+	}
+	return proposals, nil
+}
+
+// fitEpochs finds the gaps, and fits a model for each epoch.
+func (a *archive) fitEpochs(ctx context.Context) error {
+	stretches := a.stretches(a.record, a.report.End)
 	a.report.Gaps = a.findGaps(a.record, stretches)
 	coverage, pileUps := a.Covered(true), a.pileUpMask(&a.Grid, a.report.PileUps)
 	var views []counts.View
+	states := &a.params.Model.States
 	for _, stretch := range stretches {
 		coverage.Span = stretch
-		for _, days := range (dates{a.calendar.Date(stretch.From), a.calendar.Date(stretch.To-1) + 1}).split(epochDays) {
-			e := &epoch{dates: days, span: a.spanOf(days).Within(stretch)}
-			around := a.spanOf(dates{days.from - marginDays, days.to + marginDays}).Within(stretch)
-			a.epochs, views = append(a.epochs, e), append(views, a.view(a.History, around, coverage, pileUps))
+		for _, part := range (dates{a.calendar.Date(stretch.From), a.calendar.Date(stretch.To-1) + 1}).split(a.params.EpochDays) {
+			e := &epoch{dates: part, span: a.spanOf(part).Within(stretch)}
+			// Its days must have what came before them, and the first and the last can do with less than the others.
+			around := a.spanOf(dates{part.from - clock.Date(states.MemoryDays-states.LastingDays), part.to + clock.Date(states.HindsightDays/2)}).Within(stretch)
+			a.epochs, views = append(a.epochs, e), append(views, counts.View{History: a.History, Days: around, Masks: counts.Masks{Coverage: coverage, PileUps: pileUps}})
 		}
 	}
 	err := parallel.For(ctx, len(views), func(_, i int) error {
-		m := model.Fit(views[i], model.DefaultParams())
-		a.epochs[i].model, a.epochs[i].judge = m, &judge.Judge{Model: m, Coverage: &m.View.Coverage}
+		a.epochs[i].model = a.fit(views[i], nil)
 		return nil
 	})
 	if err != nil {
@@ -151,23 +155,11 @@ func (a *archive) fit(ctx context.Context) error {
 	return nil
 }
 
-// unjudgeable returns why a model cannot judge, or nothing if it can.
-func unjudgeable(m *model.Model) event.Reason {
-	const enoughDays = 1.25 // each hour needs another day's
-	switch {
-	case m.Days() < enoughDays:
-		return event.TooFewDays
-	case m.Days()-m.ExcludedDays() < enoughDays:
-		return event.Excluded
-	}
-	return ""
-}
-
 func (a *archive) spanOf(d dates) clock.Span {
 	return clock.Span{From: a.calendar.Day(d.from).From, To: a.calendar.Day(d.to).From}
 }
 
-func (a *archive) sceneOf(e *epoch) *explain.Scene { return a.scene(e.judge) }
+func (a *archive) examinerOf(e *epoch) *examiner { return a.examiner(e.model, &e.model.View.Coverage) }
 
 // epochAt returns the epoch that judges a slot or, if none does, the one before or else the first.
 func (a *archive) epochAt(slot clock.Slot) *epoch {
@@ -182,21 +174,22 @@ func (a *archive) watch(ctx context.Context, onDay func()) error {
 	}
 	var shifts []shift
 	for _, e := range a.epochs {
-		for _, days := range e.split(shiftDays) {
-			shifts = append(shifts, shift{days, e})
+		for _, part := range e.split(shiftDays) {
+			shifts = append(shifts, shift{part, e})
 		}
 	}
 	return parallel.For(ctx, len(shifts), func(_, i int) error {
 		var w Watch
-		s := a.sceneOf(shifts[i].epoch)
-		places := s.BusiestPlaces()
+		x := a.examinerOf(shifts[i].epoch)
+		gauge := days.NewGauge(x.Model, x.Coverage, &a.params.Days)
 		for date := shifts[i].from - 1; date < shifts[i].to && ctx.Err() == nil; date++ { // the day before gets the runs going
-			w.begin(s, date)
-			for arrivals := range a.slots(w.Day.Span.Within(s.Coverage.Span)) {
-				w.step(s, arrivals)
+			w.begin(x, date)
+			for arrivals := range a.slots(w.Day.Span.Within(x.Coverage.Span)) {
+				w.step(x, arrivals)
 			}
 			if date >= shifts[i].from {
-				a.days[date-a.first] = watchedDay{w.end(s), w.Findings, s.MeasureDay(date, places)}
+				day, measure := w.end(x, gauge)
+				a.days[date-a.first] = watchedDay{day, w.Findings, measure}
 				onDay()
 			}
 		}
@@ -204,15 +197,15 @@ func (a *archive) watch(ctx context.Context, onDay func()) error {
 	})
 }
 
-// inScenes runs a job for each item on all cores, with a scene for the slot that the item is at.
-func (a *archive) inScenes(ctx context.Context, n int, at func(item int) clock.Slot, do func(s *explain.Scene, item int)) error {
-	scenes := make([]*explain.Scene, parallel.Workers())
+// examineAll runs a job for each item on all cores, with an examiner for the slot that the item is at.
+func (a *archive) examineAll(ctx context.Context, n int, at func(item int) clock.Slot, do func(x *examiner, item int)) error {
+	examiners := make([]*examiner, parallel.Workers())
 	return parallel.For(ctx, n, func(worker, item int) error {
 		e := a.epochAt(at(item))
-		if scenes[worker] == nil || scenes[worker].Model != e.model {
-			scenes[worker] = a.sceneOf(e)
+		if examiners[worker] == nil || examiners[worker].Model != e.model {
+			examiners[worker] = a.examinerOf(e)
 		}
-		do(scenes[worker], item)
+		do(examiners[worker], item)
 		return nil
 	})
 }
@@ -224,13 +217,13 @@ func (a *archive) track(ctx context.Context, proposals []paper.Proposal) error {
 	}
 	judged := make([][]judge.Finding, len(proposals))
 	at := func(i int) clock.Slot { return clock.SlotOf(proposals[i].End - 1) }
-	if err := a.inScenes(ctx, len(judged), at, func(s *explain.Scene, i int) { judged[i] = judgeProposal(s, proposals[i]) }); err != nil {
+	if err := a.examineAll(ctx, len(judged), at, func(x *examiner, i int) { judged[i] = x.testProposal(proposals[i]) }); err != nil {
 		return err
 	}
 	var findings []judge.Finding
-	var days []judge.Day
+	var watched []judge.Day
 	for _, day := range a.days {
-		findings, days = append(findings, day.findings...), append(days, day.Day)
+		findings, watched = append(findings, day.findings...), append(watched, day.Day)
 	}
 	findings = append(findings, slices.Concat(judged...)...)
 	slices.SortStableFunc(findings, func(a, b judge.Finding) int { return cmp.Compare(a.Span.To, b.Span.To) })
@@ -238,15 +231,15 @@ func (a *archive) track(ctx context.Context, proposals []paper.Proposal) error {
 	var closed []*track.Track
 	tracker, sources := track.Tracker{WholeDays: a.WholeDays}, map[uint64]bool{}
 	for i, e := range a.epochs {
-		s, end := a.sceneOf(e), e.span.To+track.LongestQuiet+2
-		s.Sources = sources
+		x, end := a.examinerOf(e), e.span.To+track.LongestQuiet+2
+		x.Posts.Sources = sources
 		if i+1 < len(a.epochs) {
 			end = min(end, a.epochs[i+1].span.From)
 		}
-		e.scale = judge.Calibrate(days, e.model.Usual(a.spanOf(e.dates))/float64(e.to-e.from), a.options.FalseAlarmDays, judge.DefaultParams())
+		e.scale = judge.Calibrate(watched, e.model.Usual(a.spanOf(e.dates))/float64(e.to-e.from), math.Inf(1), a.options.FalseAlarmDays, a.params.Judge)
 		for now := e.span.From + 1; now <= end && ctx.Err() == nil; now++ {
 			due := sort.Search(len(findings), func(i int) bool { return findings[i].Span.To > now })
-			for _, t := range a.follow(&tracker, s, now, findings[:due], e.scale) {
+			for _, t := range a.follow(&tracker, x, now, findings[:due], e.scale) {
 				if t.Closed && t.MergedInto == "" {
 					closed = append(closed, t)
 				}
@@ -257,18 +250,29 @@ func (a *archive) track(ctx context.Context, proposals []paper.Proposal) error {
 	a.report.Sources = len(sources)
 	a.report.Events = make([]event.Event, len(closed))
 	at = func(i int) clock.Slot { return closed[i].Parts[0].Span.To - 1 }
-	err := a.inScenes(ctx, len(closed), at, func(s *explain.Scene, i int) { a.report.Events[i] = a.describe(s, closed[i], proposals) })
-	story.Tell(a.report.Events)
+	err := a.examineAll(ctx, len(closed), at, func(x *examiner, i int) {
+		h, e := x.outline(closed[i]), &a.report.Events[i]
+		*e = x.describe(h)
+		e.Curve, e.Evidence = h.Curve(&a.private), a.options.evidence(closed[i], e, proposals)
+	})
+	story.Tell(a.report.Events, &a.params.Story)
+	known := a.knowledge(nil, a.epochs[0].span.From, a.holidays(a.Span))
+	for i := range a.report.Events {
+		known.Others = append(known.Others, novelty.PrecedentOf(&a.report.Events[i]))
+	}
+	for i := range a.report.Events {
+		known.Classify(&a.report.Events[i])
+	}
 	return cmp.Or(err, ctx.Err())
 }
 
 // sumUp scores the days and draws the timeline.
 func (a *archive) sumUp() {
-	measures := make([]explain.DayMeasure, len(a.days))
+	measures := make([]days.Measure, len(a.days))
 	for i, day := range a.days {
 		measures[i], measures[i].Date = day.measure, a.first+clock.Date(i)
 	}
-	norms, holidays := explain.NormsOf(measures), a.holidays(a.Span)
+	norms, holidays := days.NormsOf(measures, &a.params.Days), a.holidays(a.Span)
 	for _, measure := range measures {
 		a.report.Days = append(a.report.Days, a.scoreDay(norms, measure, holidays))
 	}

@@ -30,11 +30,12 @@ func lazyCensus(visits census.Visits) func() *census.Census {
 
 // era is the span that one model judged.
 type era struct {
-	span  clock.Span
-	judge *judge.Judge
+	span     clock.Span
+	model    *model.Model
+	coverage *counts.Coverage
 }
 
-func (a *Atlas) latest() *model.Model { return a.eras[len(a.eras)-1].judge.Model }
+func (a *Atlas) latest() *model.Model { return a.eras[len(a.eras)-1].model }
 
 // Unit returns what the atlas counts, or "" if it is empty.
 func (a *Atlas) Unit() string {
@@ -136,7 +137,7 @@ func (a *Atlas) profile(place geo.Place, selection counts.Selection) event.Profi
 	p.Observed, p.Usual = make([]int, days*hoursPerDay), make([]float64, days)
 	var baseline *model.Baseline
 	for _, era := range a.eras {
-		baseline = era.judge.Model.Baseline(selection)
+		baseline = era.model.Baseline(selection)
 		for date := calendar.Date(era.span.From); date <= calendar.Date(era.span.To-1); date++ {
 			p.Usual[date-p.First] = paper.Round(baseline.Forecast(calendar.Day(date)).Mean(), 1)
 		}
@@ -161,10 +162,10 @@ func (a *Atlas) missing(calendar *clock.Calendar, first clock.Date, days int) (r
 	for hour, span := range hoursOf(calendar, first, days) {
 		covered := span.Len() == 0 // the clocks skipped it
 		for _, era := range a.eras {
-			if era.judge.Model.View.WholeDays { // a day's posts sit at its midnight
+			if era.model.View.WholeDays { // a day's posts sit at its midnight
 				span = calendar.Day(first + clock.Date(hour/hoursPerDay)).From.Span()
 			}
-			covered = covered || span.Overlap(era.span) > 0 && era.judge.Coverage.Complete(span)
+			covered = covered || span.Overlap(era.span) > 0 && era.coverage.Complete(span)
 		}
 		switch last := len(runs) - 1; {
 		case covered:
@@ -187,8 +188,8 @@ func (a *Atlas) effect(planned event.Known) event.Effect {
 		return effect
 	}
 	era := slices.MaxFunc(a.eras, func(x, y era) int { return x.span.Overlap(span) - y.span.Overlap(span) })
-	m := era.judge.Model
-	judged := span.Within(era.judge.Coverage.Span)
+	m := era.model
+	judged := span.Within(era.coverage.Span)
 	if 2*judged.Len() < span.Len() {
 		return effect
 	}
@@ -199,9 +200,9 @@ func (a *Atlas) effect(planned event.Known) event.Effect {
 	if len(selection.Plus) == 0 { // no crowd ever posts there
 		return effect
 	}
-	observed, pulse := selection.Sum(judged), m.Pulse(era.judge.Coverage, judged)
-	usual := m.Baseline(selection).Given(judged, pulse, observed, model.Even)
-	if len(usual) == 0 || 2*pulse.Most < pulse.Usual {
+	observed, city := selection.Sum(judged), m.CityIn(era.coverage, judged)
+	usual, _ := m.Baseline(selection).Given(judged, city, observed, model.Even)
+	if len(usual) == 0 || 2*city.Most < city.Usual {
 		return effect
 	}
 	effect.Observed, effect.Expected = int(observed), paper.Round(usual.Mean(), 2)
@@ -209,7 +210,7 @@ func (a *Atlas) effect(planned event.Known) event.Effect {
 	switch {
 	case observed >= judge.MinCrowd && -usual.LogAtLeast(observed) > significant:
 		effect.Verdict = event.More
-	case judge.Strength(event.Lull, observed, usual) > significant:
+	case a.params.Judge.Strength(event.Lull, observed, usual) > significant:
 		effect.Verdict = event.Fewer
 	default:
 		effect.Verdict = event.NoneSeen

@@ -1,27 +1,12 @@
 package detect
 
 import (
-	"slices"
-
 	"github.com/throng/throng/event"
-	"github.com/throng/throng/geo"
 	"github.com/throng/throng/internal/clock"
 	"github.com/throng/throng/internal/detect/counts"
-	"github.com/throng/throng/internal/detect/explain"
+	"github.com/throng/throng/internal/detect/days"
 	"github.com/throng/throng/internal/detect/judge"
 	"github.com/throng/throng/internal/detect/scan"
-	"github.com/throng/throng/internal/detect/track"
-	"github.com/throng/throng/internal/place"
-	"github.com/throng/throng/paper"
-)
-
-const (
-	// ordinary is the strength below which a candidate is plainly a habit of the place.
-	ordinary = 2
-	// promising is the part of a notable strength from which a candidate is worth sharpening.
-	promising = 0.75
-	// clusterFloor is the part of it from which a tag's cluster is worth counting. The trails go by place alone, and the judge by time too.
-	clusterFloor = 0.6
 )
 
 // Watch takes a model's days through the scan and the judge: begin, a step for each
@@ -29,45 +14,50 @@ const (
 type Watch struct {
 	Scan   scan.Scan
 	Trails scan.Trails
+	Date   clock.Date
 	Day    judge.Day
-	// Findings are the day's notable ones so far.
+	// Findings are those of the day so far that are worth keeping.
 	Findings []judge.Finding
+
+	tallier counts.Tallier
 }
 
-func (w *Watch) begin(s *explain.Scene, date clock.Date) {
-	span := s.Calendar.Day(date)
-	w.Day, w.Findings = judge.Day{Span: span, Usual: s.Model.Usual(span)}, nil
-	w.Scan.BeginDay(s.Model, span, judge.Notable(w.Day.Usual))
-	w.Trails.BeginDay(s.Model)
+func (w *Watch) begin(x *examiner, date clock.Date) {
+	span := clock.NewCalendar(x.zone).Day(date)
+	w.Date, w.Day, w.Findings = date, judge.Day{Span: span, Usual: x.Model.Usual(span)}, nil
+	w.Scan.BeginDay(x.Model, span, w.notable(x), &x.params.Scan)
+	w.Trails.BeginDay(x.Model)
 }
 
-// step returns the notable findings of a slot.
-func (w *Watch) step(s *explain.Scene, arrivals *counts.Arrivals) []judge.Finding {
-	notable, before := judge.Notable(w.Day.Usual), len(w.Findings)
-	candidates := w.Scan.Step(s.Model, s.Coverage, arrivals)
-	if s.Model.View.OneSided && len(candidates) > 1 { // an archive has its cores busy with other days
-		var subjects []counts.Subject
-		for _, candidate := range candidates {
-			subjects = append(subjects, candidate.Subject)
-		}
-		s.Prepare(subjects)
+func (w *Watch) notable(x *examiner) float64 { return x.params.Judge.NotableOn(w.Day.Usual) }
+
+// worthKeeping returns the strength from which a finding may make an event, or count in the calibration.
+func (w *Watch) worthKeeping(x *examiner, f *judge.Finding) float64 {
+	if f.Kind == event.Surge && f.Subject.Local() && f.BusyDays > 0 { // it may be at a venue
+		return x.params.Judge.Venue.Least
 	}
-	for _, candidate := range candidates {
-		f := s.Test(claim(candidate))
-		if f.Strength < ordinary && f.Forecast != nil {
-			candidate.Dismiss()
+	return w.notable(x)
+}
+
+// step returns the findings of a slot that are worth keeping.
+func (w *Watch) step(x *examiner, arrivals *counts.Arrivals) []judge.Finding {
+	before := len(w.Findings)
+	for _, candidate := range w.Scan.Step(x.Model, x.Coverage, arrivals, &x.params.Scan) {
+		f := x.Test(claim(candidate))
+		if f.Forecast != nil {
+			w.Scan.Judged(candidate, f.Strength, x.params.Promising*w.worthKeeping(x, &f), &x.params.Scan)
 		}
-		if f.Strength >= promising*notable && f.Kind == event.Surge && f.Subject.Local() {
-			f = w.sharpen(s, candidate, f)
+		if f.Strength >= x.params.Promising*w.worthKeeping(x, &f) && f.Kind == event.Surge && f.Subject.Local() {
+			f = w.sharpen(x, candidate, f)
 		}
-		if f.Strength >= notable {
+		if f.Strength >= w.worthKeeping(x, &f) {
 			w.Findings = append(w.Findings, f)
 		}
 	}
-	for _, candidate := range w.clusters(s, arrivals.Slot) {
+	for _, candidate := range w.clusters(x, arrivals.Slot) {
 		c := claim(candidate)
-		c.Span.From = s.Coverage.Resumed(c.Span)
-		if f := s.Test(c); f.Strength >= notable {
+		c.Span.From = x.Coverage.Resumed(c.Span)
+		if f := x.Test(c); f.Strength >= w.notable(x) {
 			w.Findings = append(w.Findings, f)
 		}
 	}
@@ -75,32 +65,39 @@ func (w *Watch) step(s *explain.Scene, arrivals *counts.Arrivals) []judge.Findin
 }
 
 // clusters follows the common tags through a slot, and at the end of each hour returns where they bunch.
-func (w *Watch) clusters(s *explain.Scene, slot clock.Slot) []scan.Candidate {
+func (w *Watch) clusters(x *examiner, slot clock.Slot) []scan.Candidate {
 	if len(w.Trails.Trails) == 0 {
 		return nil
 	}
-	for tag, use := range s.Uses(slot, w.Trails.Follows) {
-		w.Trails.Add(tag, use)
+	for r := range x.Posts.In(slot.Span()) {
+		for _, tag := range r.Tags.At(r.I) {
+			if !w.Trails.Follows(tag) {
+				continue
+			}
+			if at, placed := x.Posts.Locate(r); placed {
+				w.Trails.Add(tag, counts.NewUse(slot, counts.CellAt(at, 0)))
+			}
+		}
 	}
-	if !s.Model.BeginsHour(slot + 1) {
+	if !x.Model.BeginsHour(slot + 1) {
 		return nil
 	}
-	return w.Trails.Clusters(s.Model, slot+1, float32(clusterFloor*judge.Notable(w.Day.Usual)))
+	return w.Trails.Clusters(x.Model, slot+1, w.notable(x), &x.params.Scan)
 }
 
 // sharpen returns the strongest account of a crowd. One that has come on days running
 // is judged by the latest alone, if that is notable, so that each is an event.
-func (w *Watch) sharpen(s *explain.Scene, candidate scan.Candidate, f judge.Finding) judge.Finding {
-	sharper, lastBurst := w.Scan.Sharpen(s.Model, s.Coverage, candidate)
-	if lastBurst > min(f.Span.From, sharper.Span.From)+scan.Quiet {
+func (w *Watch) sharpen(x *examiner, candidate scan.Candidate, f judge.Finding) judge.Finding {
+	sharper, lastBurst := w.Scan.Sharpen(x.Model, x.Coverage, candidate, &x.params.Scan)
+	if lastBurst > min(f.Span.From, sharper.Span.From)+x.params.Scan.Apart {
 		burst := claim(sharper)
 		burst.Span.From = lastBurst
-		if latest := s.Test(burst); latest.Strength >= judge.Notable(w.Day.Usual) && latest.Observed >= judge.MinCrowd {
+		if latest := x.Test(burst); latest.Strength >= w.worthKeeping(x, &latest) && latest.Observed >= judge.MinCrowd {
 			return latest
 		}
 	}
 	if claim(sharper) != f.Claim {
-		if sharpened := s.Test(claim(sharper)); sharpened.Strength > f.Strength {
+		if sharpened := x.Test(claim(sharper)); sharpened.Strength > f.Strength {
 			return sharpened
 		}
 	}
@@ -111,49 +108,14 @@ func claim(c scan.Candidate) judge.Claim {
 	return judge.Claim{Method: scan.Name, Kind: c.Kind, Subject: c.Subject, Span: c.Span}
 }
 
-// end returns what the calibration learns from the day.
-func (w *Watch) end(s *explain.Scene) judge.Day {
-	w.Day.Peaks, w.Day.Watched = judge.Peaks(w.Findings), s.Model.Pulse(s.Coverage, w.Day.Span).Most
-	return w.Day
-}
-
-// judgeProposal tests what a published method claims.
-func judgeProposal(s *explain.Scene, p paper.Proposal) (findings []judge.Finding) {
-	for _, c := range claims(p, s.Plane, s.Coverage) {
-		f := s.Test(c)
-		if f.Strength <= ordinary {
-			continue
-		}
-		// The methods go by whole days, or long slots.
-		if shorter := s.Within(&f, f.Span); shorter.Strength > f.Strength || shorter.Excess()/f.Excess() >= track.CoreShare {
-			f = shorter
-		}
-		findings = append(findings, f)
-	}
-	return findings
-}
-
-// follow gives a tracker the findings of the slot that ends now, from the methods that the user wants.
-func (r *region) follow(t *track.Tracker, s *explain.Scene, now clock.Slot, findings []judge.Finding, scale *judge.Scale) []*track.Track {
-	wanted := slices.DeleteFunc(slices.Clone(findings), func(f judge.Finding) bool { return !r.options.uses(f.Method) })
-	return t.Step(now, wanted, scale, s)
-}
-
-// describe returns a track's event.
-func (r *region) describe(s *explain.Scene, t *track.Track, proposals []paper.Proposal) event.Event {
-	e := s.Describe(t, r.options.Samples)
-	if e.Scope == event.Local {
-		venue, district := place.Match(r.options.Places, geo.Point{Lat: e.Lat, Lon: e.Lon}, e.RadiusM)
-		if district >= 0 {
-			e.Place, e.District = r.options.Places[district].Name, r.options.Places[district].Name
-		}
-		if venue >= 0 {
-			e.Place = r.options.Places[venue].Name
+// end returns what the calibration learns from the day, and how far it was from the usual.
+func (w *Watch) end(x *examiner, gauge *days.Gauge) (judge.Day, days.Measure) {
+	w.Day.Peaks, w.Day.Watched = judge.Peaks(w.Findings, w.notable(x)), x.Model.CityIn(x.Coverage, w.Day.Span).Most
+	var uses []counts.Tally
+	for _, posts := range x.posts(w.Day.Span) {
+		for _, tag := range posts.Tags.All() {
+			uses = w.tallier.Add(uses, tag, 1)
 		}
 	}
-	e.Evidence = r.options.evidence(t, &e, proposals)
-	if i := slices.IndexFunc(r.options.Planned, func(planned event.Known) bool { return planned.Matches(e) }); i >= 0 {
-		e.Planned = r.options.Planned[i].Name
-	}
-	return e
+	return w.Day, gauge.Measure(w.Date, uses)
 }

@@ -12,8 +12,7 @@ import (
 	"github.com/throng/throng/geo"
 	"github.com/throng/throng/internal/clock"
 	"github.com/throng/throng/internal/detect/census"
-	"github.com/throng/throng/internal/detect/judge"
-	"github.com/throng/throng/internal/detect/model"
+	"github.com/throng/throng/internal/detect/counts"
 	"github.com/throng/throng/internal/parallel"
 	"github.com/throng/throng/paper"
 )
@@ -21,8 +20,6 @@ import (
 const (
 	// MaxForecastDays is how far beyond the posts a forecast may reach.
 	MaxForecastDays = 366
-	// forecastWeeks is how many of the latest weeks a forecast learns from.
-	forecastWeeks = 16
 )
 
 // ErrTooFewDays says that a region has too little history to forecast from.
@@ -41,21 +38,21 @@ type Horizon struct {
 func Forecast(ctx context.Context, name string, in paper.Input, options Options, horizon Horizon) ([]event.Forecast, error) {
 	r, calendar := wholeRegion(name, in, options), clock.NewCalendar(in.Zone)
 	end := clock.SlotOf(endOf(in).Unix()) + 1
-	posts := in.Posts.Between((end - forecastWeeks*clock.SlotsPerWeek).Unix(), end.Unix())
+	posts := in.Posts.Between((end - clock.Slot(r.params.Model.States.MemoryDays+r.params.Model.States.HindsightDays)*clock.SlotsPerDay).Unix(), end.Unix())
 	in.Posts = posts
 	rec := r.count(ctx, wholeDays(posts), withoutTalk(posts))
-	stretches := rec.Stretches(calendar)
+	stretches := r.stretches(rec, time.Unix(end.Unix()-1, 0))
 	if len(stretches) == 0 {
 		return nil, errors.Join(ErrTooFewDays, ctx.Err())
 	}
 	r.findGaps(rec, stretches)
-	view := r.view(rec.History, stretches[len(stretches)-1], rec.Covered(true), nil)
-	view.Coverage.Span, view.OneSided = view.Days, true
-	m := model.Fit(view, model.DefaultParams())
+	view := counts.View{History: rec.History, Days: stretches[len(stretches)-1], Masks: counts.Masks{Coverage: rec.Covered(true)}, OneSided: true}
+	view.Coverage.Span = view.Days
+	m := r.fit(view, nil)
 	if unjudgeable(m) != "" {
 		return nil, errors.Join(ErrTooFewDays, ctx.Err())
 	}
-	atlas := &Atlas{region: r, eras: []era{{view.Days, &judge.Judge{Model: m, Coverage: &m.View.Coverage}}}}
+	atlas := &Atlas{region: r, eras: []era{{view.Days, m, &m.View.Coverage}}}
 	atlas.census = sync.OnceValue(func() *census.Census { return census.Take(r.visits(posts, rec.repeated, r.findPileUps(ctx, in))) })
 
 	ahead := stepsAhead(calendar, max(end, clock.SlotOf(horizon.From.Unix())), horizon.Days, rec.WholeDays)
@@ -139,7 +136,7 @@ func (a *Atlas) forecast(place geo.Place, ahead []clock.Span) event.Forecast {
 	}
 	for _, span := range recent {
 		if span.From < known.To {
-			city := m.Pulse(latest.judge.Coverage, span) // nothing is due while the feed is out
+			city := m.CityIn(latest.coverage, span) // nothing is due while the feed is out
 			due := baseline.Forecast(span).Mean() * city.Most / max(city.Usual, math.SmallestNonzeroFloat64)
 			forecast.Recent.Observed = append(forecast.Recent.Observed, int(selection.Sum(span)))
 			forecast.Recent.Expected = append(forecast.Recent.Expected, paper.Round(due, 2))

@@ -14,9 +14,6 @@ import (
 const (
 	// minEarlyPosts is how many posts it takes to say where a region is.
 	minEarlyPosts = 20
-	// A stream's counts are kept for historyWeeks and a day, and its raw posts for as long as a run can last.
-	historyWeeks = 8
-	historyDays  = 7*historyWeeks + 1
 	// rareTagDays is how long a tag that was hardly used is kept. It outlasts the
 	// recent posts and the scan's watches, so none of those holds a number that is given out again.
 	rareTagDays = 7
@@ -79,8 +76,8 @@ func (in *Intake) record(posts *post.Posts, now clock.Slot) {
 }
 
 // begin starts the history at a midnight, and reports whether the posts so far are enough to.
-func (in *Intake) begin(now clock.Slot) bool {
-	in.Early = slices.DeleteFunc(in.Early, func(p *post.Posts) bool { return p.Time[0] < (now - historyDays*clock.SlotsPerDay).Unix() })
+func (in *Intake) begin(now, oldest clock.Slot) bool {
+	in.Early = slices.DeleteFunc(in.Early, func(p *post.Posts) bool { return p.Time[0] < oldest.Unix() })
 	early := post.Concat(in.Early...)
 	if early.Len() < minEarlyPosts {
 		return false
@@ -99,13 +96,13 @@ func (in *Intake) begin(now clock.Slot) bool {
 }
 
 // settle takes in what came late, and forgets what is too old.
-func (in *Intake) settle(now clock.Slot) {
+func (in *Intake) settle(now, oldest clock.Slot) {
 	in.History.Settle()
 	young, due := in.History.Span.Len() < clock.SlotsPerWeek, now/clock.SlotsPerDay%(scan.MaxSpan/clock.SlotsPerDay) == 0
 	if !in.History.Repeats && !in.History.Authored && (young || due) {
 		in.History.Repeats = counts.HasRepeats(in.recent(clock.Span{From: now - scan.MaxSpan, To: now}))
 	}
-	in.History.Forget(now - historyDays*clock.SlotsPerDay)
+	in.History.Forget(oldest)
 	in.Visits.settle(in.History.Span.From)
 	in.History.Tags.ForgetRare(now - rareTagDays*clock.SlotsPerDay)
 }

@@ -10,8 +10,9 @@ import (
 	"github.com/throng/throng/geo"
 	"github.com/throng/throng/internal/clock"
 	"github.com/throng/throng/internal/detect/counts"
-	"github.com/throng/throng/internal/detect/explain"
+	"github.com/throng/throng/internal/detect/days"
 	"github.com/throng/throng/internal/detect/judge"
+	"github.com/throng/throng/internal/detect/novelty"
 	"github.com/throng/throng/internal/detect/story"
 	"github.com/throng/throng/internal/detect/track"
 	"github.com/throng/throng/internal/memory"
@@ -46,8 +47,10 @@ type state struct {
 	// Told is each open event as it was last reported.
 	Told      []event.Event
 	Chronicle story.Chronicle
-	Measures  []explain.DayMeasure
-	Days      []event.Day
+	// Precedents are the latest events, oldest first.
+	Precedents []novelty.Precedent
+	Measures   []days.Measure
+	Days       []event.Day
 }
 
 // Live judges a region's slots as they close, against earlier days only.
@@ -56,10 +59,12 @@ type Live struct {
 	region
 	calendar *clock.Calendar
 	coverage counts.Coverage
-	today    *explain.Scene      // nil until there is a model
+	today    *examiner           // nil until there is a model
 	density  []event.DensityCell // of today's model, once asked for
 	// sources, if not nil, gathers the points whose bursts were one source.
 	sources map[uint64]bool
+	// skim says that only the last word on each event will be read, as in a replay before its last day.
+	skim bool
 }
 
 // NewLive returns a detector that has seen nothing.
@@ -71,12 +76,12 @@ func NewLive(name string, zone *time.Location, options Options) *Live {
 
 // connect sets up what is derived from the state.
 func (l *Live) connect(zone *time.Location) {
-	l.region = region{name: l.Name, zone: zone, plane: geo.NewPlane(l.Intake.Origin), options: l.Options, posts: l.Intake.recent, private: l.Fit.Private}
+	l.region = region{name: l.Name, zone: zone, plane: geo.NewPlane(l.Intake.Origin), options: l.Options, params: l.Options.params(), posts: l.Intake.recent, private: l.Fit.Private}
 	l.calendar, l.today, l.density = clock.NewCalendar(zone), nil, nil
 	if l.Fit.Priors != nil {
 		l.coverage = l.covered()
-		l.today = l.scene(&judge.Judge{Model: l.refit(), Coverage: &l.coverage})
-		l.today.Sources = l.sources
+		l.today = l.examiner(l.fit(l.view(), l.Fit.Priors), &l.coverage)
+		l.today.Posts.Sources = l.sources
 	}
 }
 
@@ -126,6 +131,7 @@ func (l *Live) Rest() {
 		l.Intake.History.Rest()
 		l.Intake.Counter.Rest()
 		l.Watch.Scan.Rest()
+		l.Watch.tallier = counts.Tallier{}
 		l.Proposers.rest()
 		l.Intake.Recent.rest(l.Now-atHand, &l.Intake.History.Tags)
 	}
@@ -197,9 +203,7 @@ func (l *Live) step() (changes []event.Change) {
 	l.Proposed, l.DayEnded = nil, midnight
 	news := l.follow(&l.Tracker, l.today, l.Now, findings, l.Scale)
 	for _, t := range news {
-		if change, ok := l.tell(t); ok {
-			changes = append(changes, change)
-		}
+		changes = append(changes, l.tell(t)...)
 	}
 	return append(changes, l.tellWhatIsOver(news)...)
 }
@@ -207,7 +211,7 @@ func (l *Live) step() (changes []event.Change) {
 // watchFeeds returns the news of gaps.
 func (l *Live) watchFeeds(arrivals *counts.Arrivals) (changes []event.Change) {
 	history := l.Intake.History
-	for _, news := range (counts.Watcher{History: history, Calendar: l.calendar, Params: counts.DefaultGapParams()}).Watch(arrivals) {
+	for _, news := range (counts.Watcher{History: history, Calendar: l.calendar, Params: &l.params.Counts.Gaps}).Watch(arrivals) {
 		change := event.Change{Stage: event.Closed, At: l.calendar.Time(l.Now), Gap: new(l.gap(news.Source, news.Outage, history.WholeDays))}
 		if news.Outage.Open {
 			change.Stage = event.Opened

@@ -2,6 +2,7 @@ package detect
 
 import (
 	"fmt"
+	"math"
 	"slices"
 
 	"github.com/throng/throng/event"
@@ -15,6 +16,7 @@ import (
 	"github.com/throng/throng/paper/clusters"
 	"github.com/throng/throng/paper/entropy"
 	"github.com/throng/throng/paper/moran"
+	"github.com/throng/throng/post"
 )
 
 // method is a published method, under the names that it proposes by.
@@ -117,4 +119,35 @@ func supports(p *paper.Proposal, e *event.Event) bool {
 		return slices.ContainsFunc(p.Tags, func(tag string) bool { return slices.Contains(e.Tags, tag) })
 	}
 	return e.Scope == event.Citywide && e.Kind != event.Topic
+}
+
+// methodStride returns of how many posts the published methods get one. Beside the scan they seldom find more, so they may cost little.
+func (r *region) methodStride(rowsADay float64) int {
+	if !r.options.uses(scan.Name) {
+		return 1
+	}
+	return max(1, int(math.Round(rowsADay/float64(r.params.MethodPosts))))
+}
+
+// everyNth returns one post in so many, chosen by lot and without their texts.
+func everyNth(posts *post.Posts, stride int) *post.Posts {
+	sample := *posts
+	sample.Text, sample.Venue, sample.Row, sample.ID = post.Lists[byte]{}, nil, nil, nil
+	if stride > 1 {
+		var rows []int32
+		for i := range posts.Len() {
+			if counts.LotOf(posts, i) <= math.MaxUint64/uint64(stride) {
+				rows = append(rows, int32(i))
+			}
+		}
+		sample.Keep(rows)
+	}
+	return &sample
+}
+
+func noteSample(proposals []paper.Proposal, stride int) []paper.Proposal {
+	for i := 0; i < len(proposals) && stride > 1; i++ {
+		proposals[i].Evidence.Detail += fmt.Sprintf(", in a sample of one post in %d", stride)
+	}
+	return proposals
 }

@@ -9,7 +9,7 @@ import (
 	"github.com/throng/throng/internal/clock"
 	"github.com/throng/throng/internal/detect/census"
 	"github.com/throng/throng/internal/detect/counts"
-	"github.com/throng/throng/internal/detect/explain"
+	"github.com/throng/throng/internal/detect/days"
 	"github.com/throng/throng/internal/detect/judge"
 	"github.com/throng/throng/internal/detect/model"
 	"github.com/throng/throng/internal/detect/scan"
@@ -17,12 +17,8 @@ import (
 	"github.com/throng/throng/post"
 )
 
-const (
-	// scoredDays is how many day scores a stream keeps, and sets new days against.
-	scoredDays = 366
-	// A stream learns its priors again once one part in relearnParts of its days is new.
-	relearnParts = 8
-)
+// scoredDays is how many day scores a stream keeps, and sets new days against.
+const scoredDays = 366
 
 // Fit is what a stream's model is made from, apart from the history and the options.
 type Fit struct {
@@ -39,7 +35,7 @@ type Fit struct {
 
 // begin starts the history at a midnight, if the posts so far say where the region is.
 func (l *Live) begin() {
-	if !l.Intake.begin(l.Now) {
+	if !l.Intake.begin(l.Now, l.oldest()) {
 		return
 	}
 	l.Tracker.WholeDays = l.Intake.History.WholeDays
@@ -70,15 +66,16 @@ func (l *Live) learn() {
 
 // turnDay learns from a day that has ended, and gets ready for the next.
 func (l *Live) turnDay(date clock.Date) {
-	measure := explain.DayMeasure{Date: date}
+	measure := days.Measure{Date: date}
 	if l.Scale != nil {
-		l.Calibration = latest(append(l.Calibration, l.Watch.end(l.today)), historyDays)
-		measure = l.today.MeasureDay(date, l.today.BusiestPlaces())
+		var watched judge.Day
+		watched, measure = l.Watch.end(l.today, days.NewGauge(l.today.Model, &l.coverage, &l.params.Days))
+		l.Calibration = latest(append(l.Calibration, watched), l.params.Model.States.MemoryDays)
 	}
-	l.Days = latest(append(l.Days, l.scoreDay(explain.NormsOf(l.Measures), measure, l.holidays(l.calendar.Day(date)))), scoredDays)
+	l.Days = latest(append(l.Days, l.scoreDay(days.NormsOf(l.Measures, &l.params.Days), measure, l.holidays(l.calendar.Day(date)))), scoredDays)
 	l.Measures = latest(append(l.Measures, measure), scoredDays)
 	l.Proposals = slices.DeleteFunc(l.Proposals, func(p paper.Proposal) bool { return p.End < (l.Now - scan.MaxSpan).Unix() })
-	l.Intake.settle(l.Now)
+	l.Intake.settle(l.Now, l.oldest())
 	if history := l.Intake.History; history.Feeds[0].Posts.Sum(history.Span) == 0 {
 		l.startOver()
 		return
@@ -101,12 +98,12 @@ func (l *Live) startOver() {
 // beginDay fits the model for the day that starts now.
 func (l *Live) beginDay() {
 	history, fit := l.Intake.History, &l.Fit
-	stretches := history.Stretches(l.calendar)
+	stretches := history.Stretches(l.calendar, &l.params.Counts)
 	fit.Days = clock.Span{From: stretches[len(stretches)-1].From, To: l.Now}
 	fit.Coverage = l.covered()
-	relearn := relearnParts*(fit.Days.Len()-fit.Days.Overlap(fit.Learned)) >= fit.Days.Len()
+	relearn := float64(fit.Days.Len()-fit.Days.Overlap(fit.Learned)) >= l.params.Relearn*float64(fit.Days.Len()) || fit.Days.Len() < fit.Learned.Len()/2
 	if relearn {
-		for _, point := range history.FindPileUps(l.calendar, l.plane, l.posts(fit.Days)) {
+		for _, point := range history.FindPileUps(l.calendar, l.plane, l.posts(fit.Days), &l.params.Counts.PileUps) {
 			if !among(fit.Found, point) {
 				fit.Found = append(fit.Found, point)
 			}
@@ -116,7 +113,7 @@ func (l *Live) beginDay() {
 		fit.PileUps, fit.PileUpCells, relearn = pileUps, l.pileUpMask(&history.Grid, pileUps), true
 	}
 	if relearn {
-		fit.Priors, fit.Learned = model.Learn(l.fitted(), model.DefaultParams()), fit.Days
+		fit.Priors, fit.Learned = l.fit(l.view(), nil).Priors, fit.Days
 		fit.Private = l.protect()
 	}
 	l.connect(l.zone)
@@ -124,41 +121,47 @@ func (l *Live) beginDay() {
 	l.calibrate()
 }
 
-func (l *Live) fitted() counts.View {
-	view := l.view(l.Intake.History, l.Fit.Days, l.Fit.Coverage, l.Fit.PileUpCells)
-	view.OneSided = true
-	return view
+func (l *Live) view() counts.View {
+	return counts.View{History: l.Intake.History, Days: l.Fit.Days, Masks: counts.Masks{Coverage: l.Fit.Coverage, PileUps: l.Fit.PileUpCells}, OneSided: true}
 }
 
-func (l *Live) refit() *model.Model { return model.Refit(l.fitted(), l.Fit.Priors) }
+// oldest returns the first slot that the history keeps.
+func (l *Live) oldest() clock.Slot {
+	return l.Now - clock.Slot(l.params.Model.States.MemoryDays*clock.SlotsPerDay)
+}
 
 func (l *Live) calibrate() {
 	l.Scale = nil
 	if unjudgeable(l.today.Model) == "" {
-		l.Scale = judge.Calibrate(l.Calibration, l.Watch.Day.Usual, l.Options.FalseAlarmDays, judge.DefaultParams().After(l.today.Model.Days()))
+		learned, _ := l.today.Model.Days()
+		l.Scale = judge.Calibrate(l.Calibration, l.Watch.Day.Usual, learned, l.Options.FalseAlarmDays, l.params.Judge)
 	}
 }
 
 // propose hands a day that has ended to the published methods, and judges what they claim of it.
 func (l *Live) propose(date clock.Date) (findings []judge.Finding) {
 	span := l.calendar.Day(date)
-	var named []*post.Posts
-	for _, posts := range l.Intake.recent(span) {
-		part := *posts
-		part.TagNames, part.Text = l.Intake.History.Tags.Names, post.Lists[byte]{}
-		named = append(named, &part)
+	parts, rows := l.Intake.recent(span), 0
+	for _, posts := range parts {
+		rows += posts.Len()
 	}
-	if len(named) == 0 {
-		return nil
+	l.Proposers.resize(l.methodStride(float64(rows)))
+	var named []*post.Posts
+	for _, posts := range parts {
+		named = append(named, everyNth(posts, l.Proposers.Stride))
+		named[len(named)-1].TagNames = l.Intake.History.Tags.Names
 	}
 	day := post.Concat(named...)
+	if day.Len() == 0 {
+		return nil
+	}
 	in := paper.Input{Posts: l.flagPileUps(day, l.Fit.PileUps), Zone: l.zone, Extent: geo.DefaultExtent(day.Lat, day.Lon)}
 	for _, method := range l.Options.methods() {
 		// A proposer fails only when its context ends.
 		proposals, _ := l.Proposers.of(method).Day(context.Background(), date, in)
-		for _, proposal := range proposals {
+		for _, proposal := range noteSample(proposals, l.Proposers.Stride) {
 			if l.Scale != nil {
-				l.Proposals, findings = append(l.Proposals, proposal), append(findings, judgeProposal(l.today, proposal)...)
+				l.Proposals, findings = append(l.Proposals, proposal), append(findings, l.today.testProposal(proposal)...)
 			}
 		}
 	}

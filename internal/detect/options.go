@@ -39,6 +39,8 @@ type Options struct {
 	Holidays string `json:"holidays,omitempty"`
 	// Samples is how many post texts each event shows.
 	Samples int `json:"samples,omitempty"`
+	// Params, if not nil, replace the default ones.
+	Params *Params `json:"-"`
 }
 
 // MaxSamples is the most texts that an event can show.
@@ -82,6 +84,13 @@ func (o Options) Validate() error {
 	return nil
 }
 
+func (o Options) params() *Params {
+	if o.Params != nil {
+		return o.Params
+	}
+	return new(DefaultParams())
+}
+
 func (o Options) holidaysAt(origin geo.Point) string {
 	if o.Holidays != "" {
 		return o.Holidays
@@ -98,7 +107,7 @@ func (o Options) Settings(origin geo.Point) map[string]any {
 	return map[string]any{
 		"projection": geo.Projection, "origin": origin,
 		"cell_m": counts.CellMetres, "cell_sizes": counts.Levels, "slot_minutes": clock.SlotSeconds / 60,
-		"baseline_weeks": historyWeeks, "min_crowd": judge.MinCrowd,
+		"baseline_weeks": o.params().Model.States.MemoryDays / daysPerWeek, "min_crowd": judge.MinCrowd,
 		"false_alarm_days": o.FalseAlarmDays, "methods": methods, "samples": o.Samples, "holidays": o.holidaysAt(origin),
 		"planned": len(o.Planned), "excluded": len(o.Exclude), "places": len(o.Places),
 		"given_pile_ups": len(o.PileUps), "given_not_pile_ups": len(o.NotPileUps),

@@ -9,7 +9,16 @@ import (
 // Proposers are a stream's published methods. They work once a day, so between times they are kept compressed.
 type Proposers struct {
 	Resting map[string]*memory.Cold // by the method's first name
-	awake   map[string]paper.Proposer
+	// Stride is of how many posts they get one.
+	Stride int
+	awake  map[string]paper.Proposer
+}
+
+// resize follows a feed that has grown far. Days that were sampled at another rate do not compare, so they then learn afresh.
+func (p *Proposers) resize(stride int) {
+	if p.Stride == 0 || stride > 4*p.Stride {
+		*p = Proposers{Stride: stride}
+	}
 }
 
 // of returns a method's proposer. If what it had kept cannot be read, it learns afresh.

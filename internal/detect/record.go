@@ -23,7 +23,7 @@ type record struct {
 
 // wholeRegion returns the region of some posts.
 func wholeRegion(name string, in paper.Input, options Options) *region {
-	return &region{name: name, zone: in.Zone, plane: in.Extent.Plane, options: options, repeats: counts.HasRepeats(sampleDays(in)), posts: func(span clock.Span) []*post.Posts {
+	return &region{name: name, zone: in.Zone, plane: in.Extent.Plane, options: options, params: options.params(), repeats: counts.HasRepeats(sampleDays(in)), posts: func(span clock.Span) []*post.Posts {
 		if posts := in.Posts.Between(span.From.Unix(), span.To.Unix()); posts.Len() > 0 {
 			return []*post.Posts{posts}
 		}
@@ -78,10 +78,10 @@ func (rec record) slots(span clock.Span) func(yield func(*counts.Arrivals) bool)
 }
 
 // stretches returns the spans that have posts to speak of, up to the end of the record.
-func (rec record) stretches(calendar *clock.Calendar, end time.Time) []clock.Span {
+func (r *region) stretches(rec record, end time.Time) []clock.Span {
 	history := *rec.History
 	history.Span.To = clock.SlotOf(end.Unix()) + 1
-	return history.Stretches(calendar)
+	return history.Stretches(clock.NewCalendar(r.zone), &r.params.Counts)
 }
 
 // findGaps finds the outages, and returns those that are beyond doubt. The silence around a few stray rows is none.
@@ -89,7 +89,7 @@ func (r *region) findGaps(rec record, stretches []clock.Span) (gaps []event.Gap)
 	if len(stretches) == 0 {
 		return nil
 	}
-	watcher := counts.Watcher{History: rec.History, Calendar: clock.NewCalendar(r.zone), Params: counts.DefaultGapParams()}
+	watcher := counts.Watcher{History: rec.History, Calendar: clock.NewCalendar(r.zone), Params: &r.params.Counts.Gaps}
 	whole := rec.Span
 	rec.Span = stretches[0].Union(stretches[len(stretches)-1])
 	for arrivals := range rec.slots(rec.Span) {
@@ -128,7 +128,7 @@ func (r *region) findPileUps(ctx context.Context, in paper.Input) []geo.Point {
 	for _, day := range sample {
 		day.Text = post.Lists[byte]{}
 	}
-	return r.pileUps(r.count(ctx, false, sample...).FindPileUps(clock.NewCalendar(r.zone), r.plane, sample))
+	return r.pileUps(r.count(ctx, false, sample...).FindPileUps(clock.NewCalendar(r.zone), r.plane, sample, &r.params.Counts.PileUps))
 }
 
 // Survey returns the gaps and pile-ups that Archive would find, without looking for events.
@@ -139,7 +139,7 @@ func Survey(ctx context.Context, name string, in paper.Input) ([]event.Gap, []ge
 	bare := withoutTalk(in.Posts)
 	bare.Author, bare.Flags = nil, slices.Repeat([]post.Flag{post.Coarse}, bare.Len())
 	rec := r.count(ctx, wholeDays(in.Posts), bare)
-	return r.findGaps(rec, rec.stretches(clock.NewCalendar(r.zone), endOf(in))), pileUps, ctx.Err()
+	return r.findGaps(rec, r.stretches(rec, endOf(in))), pileUps, ctx.Err()
 }
 
 // endOf returns the time of the last post, but for strays that a long silence parts from the rest: their dates are most likely wrong.

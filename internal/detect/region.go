@@ -10,8 +10,10 @@ import (
 	"github.com/throng/throng/internal/clock"
 	"github.com/throng/throng/internal/detect/census"
 	"github.com/throng/throng/internal/detect/counts"
+	"github.com/throng/throng/internal/detect/days"
 	"github.com/throng/throng/internal/detect/explain"
-	"github.com/throng/throng/internal/detect/judge"
+	"github.com/throng/throng/internal/detect/model"
+	"github.com/throng/throng/internal/detect/novelty"
 	"github.com/throng/throng/internal/holiday"
 	"github.com/throng/throng/post"
 )
@@ -22,9 +24,10 @@ type region struct {
 	zone    *time.Location
 	plane   geo.Plane
 	options Options
+	params  *Params
 	// repeats says that the feed logs one incident several times.
 	repeats bool
-	// posts returns the raw posts of a span, as explain.Scene wants them.
+	// posts returns the raw posts of a span, as witness.Posts wants them.
 	posts func(clock.Span) []*post.Posts
 	// private is what its curves leave out.
 	private census.Private
@@ -33,14 +36,6 @@ type region struct {
 // visits returns some posts as the census wants them.
 func (r *region) visits(posts *post.Posts, repeated []bool, pileUps []geo.Point) census.Visits {
 	return census.Visits{Posts: posts, Repeated: repeated, Plane: r.plane, Calendar: clock.NewCalendar(r.zone), PileUps: r.pileUpCells(pileUps)}
-}
-
-// scene returns what one goroutine needs to judge and explain by a model.
-func (r *region) scene(j *judge.Judge) *explain.Scene {
-	return &explain.Scene{
-		Judge:  j,
-		Region: r.name, Plane: r.plane, Calendar: clock.NewCalendar(r.zone), Posts: r.posts, Private: &r.private,
-	}
 }
 
 // exclusions returns what the user keeps out of the baseline.
@@ -61,22 +56,38 @@ func (r *region) holidays(span clock.Span) map[clock.Date]string {
 	return holiday.Between(r.options.holidaysAt(r.plane.Origin), calendar.Date(span.From), calendar.Date(span.To)+MaxForecastDays)
 }
 
-// view returns some days of a history, without what the user excludes.
-func (r *region) view(history *counts.History, days clock.Span, coverage counts.Coverage, pileUps []int32) counts.View {
-	view := counts.View{History: history, Zone: r.zone, Days: days, Masks: counts.Masks{Coverage: coverage, Exclusions: r.exclusions(), PileUps: pileUps}}
+// fit is the one way to a model, for archives, streams and forecasts. It adds the user's exclusions and the holidays to a view.
+func (r *region) fit(view counts.View, priors *model.Priors) *model.Model {
+	view.Zone, view.Exclusions = r.zone, r.exclusions()
 	calendar := clock.NewCalendar(r.zone)
-	for _, date := range slices.Sorted(maps.Keys(r.holidays(days))) {
+	for _, date := range slices.Sorted(maps.Keys(r.holidays(view.Days))) {
 		view.Holidays = append(view.Holidays, calendar.Day(date))
 	}
-	return view
+	return model.Fit(view, &r.params.Model, priors)
+}
+
+// unjudgeable returns why a model cannot judge, or nothing if it can.
+func unjudgeable(m *model.Model) event.Reason {
+	const enoughDays = 1.25 // each hour needs another day's
+	switch learned, excluded := m.Days(); {
+	case learned+excluded < enoughDays:
+		return event.TooFewDays
+	case learned < enoughDays:
+		return event.Excluded
+	}
+	return ""
 }
 
 // scoreDay scores a day against others.
-func (r *region) scoreDay(norms *explain.Norms, measure explain.DayMeasure, holidays map[clock.Date]string) event.Day {
-	day := norms.ScoreDay(r.name, measure)
-	day.Holiday = holidays[day.Date]
-	day.Why, day.Unusual = explain.Why(day, measure)
+func (r *region) scoreDay(norms *days.Norms, measure days.Measure, holidays map[clock.Date]string) event.Day {
+	day := norms.Score(measure, holidays[measure.Date], &r.params.Days)
+	day.Region = r.name
 	return day
+}
+
+// knowledge returns what the events of a span are set against.
+func (r *region) knowledge(others []novelty.Precedent, since clock.Slot, holidays map[clock.Date]string) *novelty.Knowledge {
+	return &novelty.Knowledge{Params: &r.params.Novelty, Story: &r.params.Story, Others: others, Since: time.Unix(since.Unix(), 0), Holidays: holidays}
 }
 
 // pileUps returns the user's pile-ups and those that were found, without the real places that the user names.

@@ -46,6 +46,7 @@ func Replay(ctx context.Context, name string, in paper.Input, options Options, o
 		if reason := live.unjudgeable(); reason != "" {
 			report.noteUnjudged(name, live.calendar, day, reason)
 		}
+		live.skim = date < last-1
 		changes, err := live.advance(ctx, live.calendar.Time(day.To))
 		if err != nil {
 			return nil, err

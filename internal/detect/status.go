@@ -107,7 +107,7 @@ func (l *Live) Atlas() *Atlas {
 	l.Learn()
 	atlas := &Atlas{region: new(l.region), census: sync.OnceValue(func() *census.Census { return census.Take(l.logged()) })}
 	if l.unjudgeable() == "" {
-		atlas.eras = []era{{l.coverage.Span, l.today.Judge}}
+		atlas.eras = []era{{l.coverage.Span, l.today.Model, &l.coverage}}
 	}
 	return atlas
 }

@@ -4,34 +4,68 @@ import (
 	"slices"
 
 	"github.com/throng/throng/event"
+	"github.com/throng/throng/internal/clock"
+	"github.com/throng/throng/internal/detect/novelty"
 	"github.com/throng/throng/internal/detect/track"
 )
 
+// keptPrecedents bounds the events that a stream sets new ones against.
+const keptPrecedents = 2000
+
 // tell returns the news of a track, unless it was merged before anyone heard of it.
-func (l *Live) tell(t *track.Track) (event.Change, bool) {
+func (l *Live) tell(t *track.Track) (changes []event.Change) {
 	change := event.Change{Stage: event.Updated, At: l.calendar.Time(l.Now)}
 	told := slices.IndexFunc(l.Told, func(e event.Event) bool { return e.ID == t.ID })
 	if told < 0 && t.MergedInto != "" {
-		return change, false
+		return nil
 	}
 	if told < 0 {
 		change.Stage, told, l.Told = event.Opened, len(l.Told), append(l.Told, event.Event{})
 	}
-	wasGoingOn := l.Told[told].Ongoing
+	e := &l.Told[told]
+	wasGoingOn := e.Ongoing
+	l.Precedents = slices.DeleteFunc(l.Precedents, func(p novelty.Precedent) bool { return p.ID == t.ID })
 	if t.MergedInto == "" {
-		l.Told[told] = l.describe(l.today, t, l.Proposals)
-		l.Told[told].DetectedAt = l.calendar.Time(t.Opened)
-		l.Chronicle.Update(&l.Told[told])
+		h := l.today.outline(t)
+		*e = l.today.describe(h)
+		e.DetectedAt = l.calendar.Time(t.Opened)
+		changes = l.rejoin(l.Chronicle.Update(e, &l.params.Story))
+		l.classify(e)
+		if t.Closed || !l.skim {
+			e.Curve, e.Evidence, e.Ongoing = h.Curve(&l.private), l.options.evidence(t, e, l.Proposals), !t.Closed && h.GoesOn(l.Now)
+		}
+		l.Precedents = latest(append(l.Precedents, novelty.PrecedentOf(e)), keptPrecedents)
 	} else {
 		l.Chronicle.Drop(t.ID)
+		e.Ongoing = false
 	}
-	l.Told[told].Ongoing = !t.Closed && l.today.GoesOn(t, l.Now)
-	change.Event, change.Over = new(l.Told[told]), wasGoingOn && !l.Told[told].Ongoing && t.MergedInto == ""
+	change.Event, change.Over = new(*e), wasGoingOn && !e.Ongoing && t.MergedInto == ""
 	change.Event.MergedInto = t.MergedInto
 	if t.Closed {
 		change.Stage, l.Told = event.Closed, slices.Delete(l.Told, told, told+1)
 	}
-	return change, true
+	return append(changes, change)
+}
+
+func (l *Live) classify(e *event.Event) {
+	l.knowledge(l.Precedents, l.Fit.Days.From, l.holidays(clock.SpanOf(e.Start.Unix(), e.End.Unix()))).Classify(e)
+}
+
+// rejoin moves some events to the stories that they have turned out to be part of, and returns the news of those that are still open.
+func (l *Live) rejoin(ids []string) (changes []event.Change) {
+	for i := range l.Precedents {
+		if p := &l.Precedents[i]; slices.Contains(ids, p.ID) {
+			p.Story = l.Chronicle.StoryOf(p.ID)
+		}
+	}
+	for i := range l.Told {
+		if e := &l.Told[i]; slices.Contains(ids, e.ID) {
+			e.Story = l.Chronicle.StoryOf(e.ID)
+			l.classify(e)
+			changes = append(changes, event.Change{Stage: event.Updated, At: l.calendar.Time(l.Now), Event: new(*e)})
+		}
+	}
+	return changes
 }
 
 // tellWhatIsOver looks at the events that had no other news. One that is over stays open for some
@@ -39,7 +73,7 @@ func (l *Live) tell(t *track.Track) (event.Change, bool) {
 func (l *Live) tellWhatIsOver(news []*track.Track) (changes []event.Change) {
 	for _, t := range l.Tracker.Tracks {
 		told := slices.IndexFunc(l.Told, func(e event.Event) bool { return e.ID == t.ID && e.Ongoing })
-		if told < 0 || slices.Contains(news, t) || l.today.GoesOn(t, l.Now) {
+		if told < 0 || slices.Contains(news, t) || l.today.outline(t).GoesOn(l.Now) {
 			continue
 		}
 		l.Told[told].Ongoing = false

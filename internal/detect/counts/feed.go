@@ -10,28 +10,6 @@ import (
 // MaxFeeds is how many sources are watched. Later ones count only towards the whole.
 const MaxFeeds = 256
 
-// GapParams say when silence means that a feed is out.
-type GapParams struct {
-	// GapDue is how many posts must have been due for a silence to be a gap. A
-	// holiday morning can lose a few dozen. From DoubtDue a silence is in doubt: it
-	// is not reported, but is no evidence of a lull either.
-	GapDue, DoubtDue float64
-	// Days is how many other days say what was due. The second quietest stands for
-	// them, which with two weeks is the quietest weekday, whichever that is.
-	Days int
-	// MinShare is the least share of the posts that a source needs for its silence to matter.
-	MinShare float64
-	// On a stormy evening silence says less. What is due shrinks with the pace of
-	// the PaceSlots before, but to no less than MinPace.
-	PaceSlots clock.Slot
-	MinPace   float64
-}
-
-// DefaultGapParams finds 99% of the listed outages of a collector that was often down, and none in feeds that never were.
-func DefaultGapParams() GapParams {
-	return GapParams{GapDue: 35, DoubtDue: 6, Days: 14, MinShare: 0.03, PaceSlots: 8 * clock.SlotsPerHour, MinPace: 0.2}
-}
-
 // Outage is a silence in a feed where posts were due.
 type Outage struct {
 	Span clock.Span
@@ -75,7 +53,7 @@ type FeedNews struct {
 type Watcher struct {
 	*History
 	Calendar *clock.Calendar
-	Params   GapParams
+	Params   *GapParams
 }
 
 // Watch looks at every feed in a slot that has been counted. Call it for each slot in turn.
@@ -151,7 +129,8 @@ func (w Watcher) weigh(feed *Feed) *Outage {
 	return outage
 }
 
-// due returns the feed's count at the same time on a quiet day. It returns 0 as soon as that is sure to be below least.
+// due returns the feed's count at the same time on a quiet day: the second quietest of two weeks', which is the quietest weekday's.
+// It returns 0 as soon as that is sure to be below least.
 func (w Watcher) due(feed *Feed, span clock.Span, least float64) float64 {
 	const week, farthest = 7, 56
 	var counts []float64
@@ -160,7 +139,7 @@ func (w Watcher) due(feed *Feed, span clock.Span, least float64) float64 {
 		if side > 0 && len(counts) >= week { // later days may hold outages that are yet to be found
 			break
 		}
-		for days := max(1, nearest); days <= nearest+farthest && len(counts) < w.Params.Days; days++ {
+		for days := max(1, nearest); days <= nearest+farthest && len(counts) < 2*week; days++ {
 			other := w.Calendar.Shift(span, side*days)
 			if other.Overlap(w.Span) < other.Len() {
 				break

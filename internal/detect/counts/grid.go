@@ -29,6 +29,8 @@ type Grid struct {
 	Links  []Link
 	Counts []Series
 	Blocks []Block
+	// Spots is how many of the cells are of the finest level.
+	Spots int
 	// Table is a hash table of the cells' numbers plus one. It takes a third of a map's room.
 	Table []int32
 }
@@ -79,6 +81,9 @@ func (g *Grid) Enter(cell Square) int32 {
 	link := Link{Parent: NoCell}
 	if cell.Level+1 < Levels {
 		link.Parent = g.Enter(Square{Level: cell.Level + 1, X: cell.X >> 1, Y: cell.Y >> 1, Side: 1})
+	}
+	if cell.Level == 0 {
+		g.Spots++
 	}
 	id = int32(len(g.Keys))
 	for shift := range int32(2) {
@@ -131,4 +136,15 @@ func appendTight[T any](list []T, item T) []T {
 		list = append(make([]T, 0, n+max(8, n/16)), list...)
 	}
 	return append(list, item)
+}
+
+// Level returns the cells of one level, in order.
+func (g *Grid) Level(level int32) (cells []Square) {
+	for id, key := range g.Keys {
+		if int32(key>>(2*keyBits)) == level {
+			cells = append(cells, g.Cell(int32(id)))
+		}
+	}
+	slices.SortFunc(cells, Square.Compare)
+	return cells
 }

@@ -131,7 +131,8 @@ func (c *Counter) countWords(text []byte, tags *Tags, into *Arrivals) {
 	var seen uint64
 	for n, word := range c.words[:min(len(c.words), most)] {
 		bit := uint64(1) << (word.Hash >> 26)
-		if seen&bit == 0 || !slices.ContainsFunc(c.words[:n], func(earlier post.Word) bool { return earlier.Hash == word.Hash }) {
+		repeated := seen&bit != 0 && slices.ContainsFunc(c.words[:n], func(earlier post.Word) bool { return earlier.Hash == word.Hash })
+		if !word.Brief && !repeated {
 			into.Tags = c.tags.Add(into.Tags, tags.enterWord(word), 1)
 		}
 		seen |= bit

@@ -10,33 +10,24 @@ import (
 	"github.com/throng/throng/post"
 )
 
-// A pile-up stands out from everything near it, yet behaves like the city as a
-// whole. A station has a rhythm of its own, a stadium its own days, and either
-// has its own tags.
 const (
-	minPileUpPeople = 100
-	townMetres      = 15_000 // how far "near it" reaches
-	minTownShare    = 0.08
-	minLead         = 3 // times the busiest other spot of the town
-	maxRhythmOffset = 0.2
-	maxOwnTagShare  = 0.5
-	// jitterMetres is how far platforms scatter such posts about their point.
+	// jitterMetres is how far platforms scatter a pile-up's posts about their point.
 	jitterMetres = 30
-	minOnPoint   = 0.7
-	maxSuspects  = 12
+	// The busiest maxSuspects spots are looked at, if they have the people to show a rhythm.
+	maxSuspects, minPileUpPeople = 12, 100
 )
 
 // FindPileUps returns the points on which a platform has put posts that name only a
 // town. It goes by the history and by a sample of its posts.
-func (h *History) FindPileUps(calendar *clock.Calendar, plane geo.Plane, sample []*post.Posts) []geo.Point {
+func (h *History) FindPileUps(calendar *clock.Calendar, plane geo.Plane, sample []*post.Posts, p *PileUpParams) []geo.Point {
 	var found []geo.Point
 	spots := h.spots()
 	for i, spot := range spots[:min(len(spots), maxSuspects)] {
-		if spot.people < minPileUpPeople || !standsOut(spots, i) {
+		if spot.people < minPileUpPeople || !p.standsOut(spots, i) {
 			continue
 		}
 		near := h.Grid.Within(nil, Square{X: spot.cell.X - 1, Y: spot.cell.Y - 1, Side: 3})
-		if point, ok := asPoint(spot.cell, plane, sample); ok && h.followCity(calendar, near) {
+		if point, ok := p.asPoint(spot.cell, plane, sample); ok && h.followCity(calendar, near, p.Offset) {
 			found = append(found, point)
 		}
 	}
@@ -76,7 +67,7 @@ func (h *History) spots() []spot {
 }
 
 // standsOut reports whether spots[at], with the cells that touch it, dwarfs the rest of its town.
-func standsOut(spots []spot, at int) bool {
+func (p *PileUpParams) standsOut(spots []spot, at int) bool {
 	var own, town, rival float64
 	for i, other := range spots {
 		switch apart := spots[at].cell.Apart(other.cell); {
@@ -84,17 +75,17 @@ func standsOut(spots []spot, at int) bool {
 			return false // the busier neighbour stands for both
 		case apart <= 0:
 			own += other.people
-		case apart <= townMetres:
+		case apart <= p.TownMetres:
 			town, rival = town+other.people, max(rival, other.people)
 		}
 	}
 	// With no town around it, it is simply the only place that there is.
-	return own >= minTownShare*(own+town) && own >= minLead*rival && town >= own/4
+	return own >= p.TownShare*(own+town) && own >= p.Lead*rival && town >= own/4
 }
 
 // followCity reports whether the cells' counts rise and fall with everyone else's, over
 // the hours of the day and over the days.
-func (h *History) followCity(calendar *clock.Calendar, cells []int32) bool {
+func (h *History) followCity(calendar *clock.Calendar, cells []int32, most float64) bool {
 	byHour, byDay := make([][2]float64, 24/3), make([][2]float64, h.Span.Len()/clock.SlotsPerDay+1)
 	var total [2]float64
 	add := func(slot clock.Slot, side int, n float64) {
@@ -117,11 +108,11 @@ func (h *History) followCity(calendar *clock.Calendar, cells []int32) bool {
 		}
 		return sum
 	}
-	return offset(byHour) <= maxRhythmOffset && offset(byDay) <= 1.5*maxRhythmOffset
+	return offset(byHour) <= most && offset(byDay) <= 1.5*most
 }
 
 // asPoint returns the one point on which the posts of a cell lie, if they do and have no tag of their own.
-func asPoint(cell Square, plane geo.Plane, sample []*post.Posts) (geo.Point, bool) {
+func (p *PileUpParams) asPoint(cell Square, plane geo.Plane, sample []*post.Posts) (geo.Point, bool) {
 	var lats, lons []geo.E7
 	var tagged, taggedElsewhere float64
 	here, elsewhere := map[int32]float64{}, map[int32]float64{}
@@ -142,7 +133,7 @@ func asPoint(cell Square, plane geo.Plane, sample []*post.Posts) (geo.Point, boo
 		return geo.Point{}, false
 	}
 	for tag, uses := range here {
-		if uses > maxOwnTagShare*tagged && uses >= post.MinAuthors && uses/tagged > 10*elsewhere[tag]/max(taggedElsewhere, 1) {
+		if 2*uses > tagged && uses >= post.MinAuthors && uses/tagged > 10*elsewhere[tag]/max(taggedElsewhere, 1) {
 			return geo.Point{}, false
 		}
 	}
@@ -152,5 +143,5 @@ func asPoint(cell Square, plane geo.Plane, sample []*post.Posts) (geo.Point, boo
 			onPoint++
 		}
 	}
-	return centre, onPoint >= minOnPoint*float64(len(lats))
+	return centre, onPoint >= p.OnPoint*float64(len(lats))
 }

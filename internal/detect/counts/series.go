@@ -96,24 +96,48 @@ func (s *Series) Read(into []Entry, span clock.Span) []Entry {
 	if len(s.Data) == 0 || s.Last < span.From {
 		return into
 	}
-	for chunk := s.chunkOf(span.From); chunk*chunkBytes < len(s.Data); chunk++ {
-		slot, data := s.head(chunk), s.Data[chunk*chunkBytes+headBytes:min((chunk+1)*chunkBytes, len(s.Data))]
-		for at := 0; at < len(data) && data[at] != 0; {
-			var entry, more uint64
-			entry, at = varint(data, at)
-			if entry%inlineCounts == inlineCounts-1 {
-				more, at = varint(data, at)
-			}
-			slot += clock.Slot(entry >> inlineBits)
-			if slot >= span.To {
-				return into
-			}
-			if slot >= span.From {
-				into = append(into, Entry{slot, uint32(entry%inlineCounts + 1 + more)})
-			}
-		}
+	for chunk, more := s.chunkOf(span.From), true; more; chunk++ {
+		into, more = s.readChunk(into, chunk, span)
 	}
 	return into
+}
+
+// Each is Read for a long span. It hands the entries over a few at a time, in a buffer that it uses again.
+func (s *Series) Each(buffer []Entry, span clock.Span, use func([]Entry)) {
+	if len(s.Data) == 0 || s.Last < span.From {
+		return
+	}
+	for chunk, more := s.chunkOf(span.From), true; more; chunk++ {
+		buffer, more = s.readChunk(buffer, chunk, span)
+		if !more || len(buffer)+chunkBytes > cap(buffer) {
+			use(buffer)
+			buffer = buffer[:0]
+		}
+	}
+}
+
+// readChunk appends a chunk's entries in a span, and reports whether a later chunk may have some.
+func (s *Series) readChunk(into []Entry, chunk int, span clock.Span) ([]Entry, bool) {
+	slot, data := s.head(chunk), s.Data[chunk*chunkBytes+headBytes:min((chunk+1)*chunkBytes, len(s.Data))]
+	for at := 0; at < len(data) && data[at] != 0; {
+		entry, more := uint64(data[at]), uint64(0)
+		if entry < 0x80 {
+			at++
+		} else {
+			entry, at = varint(data, at)
+		}
+		if entry%inlineCounts == inlineCounts-1 {
+			more, at = varint(data, at)
+		}
+		slot += clock.Slot(entry >> inlineBits)
+		if slot >= span.To {
+			return into, false
+		}
+		if slot >= span.From {
+			into = append(into, Entry{slot, uint32(entry%inlineCounts + 1 + more)})
+		}
+	}
+	return into, (chunk+1)*chunkBytes < len(s.Data)
 }
 
 // varint is binary.Uvarint in a form that is short enough to be inlined.

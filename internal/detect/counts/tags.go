@@ -38,7 +38,7 @@ func bucketOf(word post.Word) uint32 { return (word.Hash ^ word.Hash>>16) % word
 
 // FindWord returns the number of a word's bucket, or NoCell.
 func (t *Tags) FindWord(word post.Word) int32 {
-	if len(t.Words) == 0 {
+	if len(t.Words) == 0 || word.Brief {
 		return NoCell
 	}
 	return t.Words[bucketOf(word)] - 1
@@ -114,4 +114,10 @@ func (t *Tags) ForgetRare(since clock.Slot) {
 			t.Free = append(t.Free, int32(id))
 		}
 	}
+}
+
+// HasCategories reports whether the tags are kinds of thing, from a short list, and so name no place: names are as many as the spots that have posts.
+func (h *History) HasCategories() bool {
+	const spotsForEach = 4
+	return spotsForEach*len(h.Tags.ids) < h.Grid.Spots
 }

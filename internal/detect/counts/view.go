@@ -45,6 +45,17 @@ type Subject struct {
 // Local reports whether the subject is a place.
 func (s Subject) Local() bool { return s.Square.Side > 0 }
 
+// InPlace reports whether the subject is a tag in a place.
+func (s Subject) InPlace() bool { return s.Tag != "" && s.Local() }
+
+// Squares returns the subject's square, if it has one.
+func (s Subject) Squares() []Square {
+	if s.Local() {
+		return []Square{s.Square}
+	}
+	return nil
+}
+
 // Class is a set of subjects whose counts vary alike: the places of one level of the grid, the tags, the words, or the city.
 type Class int
 
@@ -147,19 +158,12 @@ func (s Selection) Each(buffer []Entry, span clock.Span, add func(entries []Entr
 	return buffer
 }
 
-// Excluded returns the spans that are kept out of a selection's baseline. The user's exclusion of a place
-// reaches a wider subject only if it holds most of that one's count. A one-sided view also leaves out
-// holidays, if it has weeks to spare: it cannot wait to see that the next day is as usual again.
+// Excluded returns the spans that the user keeps out of a selection's baseline or, for an empty one, out of all.
+// The exclusion of a place reaches a wider subject only if it holds most of that one's count.
 func (v *View) Excluded(s Selection) (spans []clock.Span) {
-	const enough = 4 * clock.SlotsPerWeek
-	for _, holiday := range v.Holidays {
-		if v.OneSided && v.Days.Len() >= enough && holiday.Overlap(v.Days) > 0 {
-			spans = append(spans, holiday.Within(v.Days))
-		}
-	}
 	for _, x := range v.Exclusions {
-		span := x.Span.Within(v.Days)
-		if span.Len() > 0 && (x.Square.Side == 0 || v.dominates(x.Square, s, span)) {
+		span, everywhere := x.Span.Within(v.Days), x.Square.Side == 0
+		if span.Len() > 0 && everywhere == (len(s.Plus) == 0) && (everywhere || v.dominates(x.Square, s, span)) {
 			spans = append(spans, span)
 		}
 	}

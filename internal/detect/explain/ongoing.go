@@ -5,37 +5,28 @@ import (
 
 	"github.com/throng/throng/event"
 	"github.com/throng/throng/internal/clock"
-	"github.com/throng/throng/internal/detect/track"
 )
 
-// GoesOn reports whether the latest slots look more like an event than like the usual. It goes by as few
+// GoesOn reports whether the latest slots look more like the happening than like the usual. It goes by as few
 // of them as can tell the two apart: one or two for a crowd, and more for a trickle.
-func (s *Scene) GoesOn(t *track.Track, now clock.Slot) bool {
-	const (
-		longest = 3 * clock.SlotsPerHour
-		// These are how far apart the square roots of the two counts must be. The deviation of each is a half.
-		plain, plainInOneSlot = 1.5, 2.5
-	)
-	if s.Model.View.WholeDays {
-		return s.Calendar.Date(t.Span().To-1) == s.Calendar.Date(now-1)
+func (h *Happening) GoesOn(now clock.Slot) bool {
+	if view := &h.judge.Model.View; view.WholeDays {
+		calendar := clock.NewCalendar(view.Zone)
+		return calendar.Date(h.track.Span().To-1) == calendar.Date(now-1)
 	}
-	h := s.outline(t)
 	var observed, usual, during float64
-	for slots := clock.Slot(1); slots <= longest && (slots == 1 || now-slots >= h.span.From); slots++ {
+	for slots := clock.Slot(1); slots <= h.rules.Track.Quiet && (slots == 1 || now-slots >= h.span.From); slots *= 2 {
 		latest := clock.Span{From: now - slots, To: now}
 		observed = h.selection.Sum(latest)
-		usual = s.forecast(&h, latest, observed, "").Mean()
+		usual = h.forecast(latest, observed, "").Mean()
 		during = usual * max(h.observed, 0.5) / h.expected
 		if h.lead.Kind != event.Lull && !h.lead.Citywide() { // a crowd adds to the usual, whatever the hour
 			during = usual + (h.observed-h.expected)*float64(slots)/float64(h.span.Len())
 		}
-		apart := math.Abs(math.Sqrt(during) - math.Sqrt(usual))
-		if apart >= plainInOneSlot || slots > 1 && apart >= plain {
+		// People come in waves, so one slot alone must be plainer.
+		if math.Abs(math.Sqrt(during)-math.Sqrt(usual)) >= h.rules.Explain.Plain+float64(1/slots) {
 			break
 		}
 	}
-	if during == usual {
-		return false
-	}
-	return observed*math.Log(during/max(usual, 0.01)) > during-usual // the ratio of their Poisson likelihoods
+	return during != usual && observed*math.Log(during/max(usual, 0.01)) > during-usual // the ratio of their Poisson likelihoods
 }

@@ -1,81 +1,150 @@
+// Package explain turns a track into an event: when, where, what and how sure.
 package explain
 
 import (
+	"iter"
 	"slices"
 
 	"github.com/throng/throng/event"
 	"github.com/throng/throng/internal/clock"
+	"github.com/throng/throng/internal/detect/about"
 	"github.com/throng/throng/internal/detect/counts"
+	"github.com/throng/throng/internal/detect/judge"
+	"github.com/throng/throng/internal/detect/locate"
 	"github.com/throng/throng/internal/detect/model"
 	"github.com/throng/throng/internal/detect/track"
+	"github.com/throng/throng/internal/detect/witness"
 	"github.com/throng/throng/stat/negbin"
 )
 
-// happening is a track reduced to one thing to count, over one span.
-type happening struct {
-	lead    *track.Part
-	span    clock.Span
-	squares []counts.Square // none if it is citywide
-	// counted are the squares that the selection is of. They may reach a little further.
-	counted []counts.Square
-	// bursts are the tags and buckets of words that burst in it, strongest first, and words are what those buckets held.
-	bursts, words []string
+// Params are the numbers for describing an event.
+type Params struct {
+	// A crowd is widened by a ring of cells if that has the share Outskirts of its excess.
+	Outskirts float64
+	// A region is one place if its busiest district has the share OnePlace of it.
+	OnePlace float64
+	// An event of more than VenueMetres in radius is at no one venue.
+	VenueMetres float64
+	// Plain is how far apart the square roots of two counts must be, to say whether an event goes on. The deviation of each is a half.
+	Plain float64
+}
+
+// DefaultParams were chosen on made-up towns.
+func DefaultParams() Params {
+	return Params{Outskirts: 0.2, OnePlace: 0.9, VenueMetres: 1000, Plain: 1.5}
+}
+
+// Rules are the numbers of every stage that describing draws on.
+type Rules struct {
+	Explain Params
+	About   about.Params
+	Locate  locate.Params
+	Track   track.Params
+}
+
+// Happening is a track reduced to one thing to count, over one span.
+type Happening struct {
+	judge *judge.Judge
+	rules *Rules
+	track *track.Track
+	lead  *track.Part
+	span  clock.Span
+	// squares are where it is; none if it is citywide. Those that are counted may reach a little further.
+	squares, counted []counts.Square
 
 	selection          counts.Selection
 	baseline           *model.Baseline // nil for a tag in a place
 	observed, expected float64
 }
 
-// outline reduces a track. A crowd leads over talk of it, and the city over its places.
-func (s *Scene) outline(t *track.Track) happening {
+// Outline reduces a track. A crowd leads over talk of it, and the city over its places.
+func Outline(t *track.Track, j *judge.Judge, rules *Rules) *Happening {
 	first := slices.IndexFunc(t.Parts, func(p track.Part) bool { return p.Citywide() })
 	if first < 0 {
-		first = max(0, slices.IndexFunc(t.Parts, func(p track.Part) bool { return !p.Tagged() && p.Excess()/t.Parts[0].Excess() >= track.MainPart }))
+		first = max(0, slices.IndexFunc(t.Parts, func(p track.Part) bool { return !p.Tagged() && p.Excess()/t.Parts[0].Excess() >= rules.Track.MainPart }))
 	}
 	lead := &t.Parts[first]
-	alone := happening{lead: lead, span: lead.Span, observed: lead.Observed, expected: lead.Forecast.Mean()}
-	alone.bursts, alone.words = burstsOf(t)
-	if inPlace(lead.Subject) {
-		alone.selection, alone.baseline = s.selectInPlace(lead.Subject, t.Span().Widen(clock.SlotsPerDay)), nil
+	alone := Happening{judge: j, rules: rules, track: t, lead: lead, span: lead.Span, observed: lead.Observed, expected: lead.Forecast.Mean()}
+	if lead.Subject.InPlace() {
+		rows := j.Posts.Using(t.Span().Widen(clock.SlotsPerDay), lead.Subject.Squares(), lead.Subject.Tag)
+		alone.selection = counts.Selection{Class: counts.TagClass, Plus: []*counts.Series{j.Posts.Arrivals(rows)}}
 	} else {
-		alone.selection, alone.baseline = s.Model.View.Select(lead.Subject), s.Baseline(lead.Subject)
+		alone.selection, alone.baseline = j.Model.View.Select(lead.Subject), j.Baseline(lead.Subject)
 	}
 	if lead.Local() {
 		alone.squares, alone.counted = []counts.Square{lead.Square}, []counts.Square{lead.Square}
 	}
-
-	h := alone
-	for i := range t.Parts {
-		part := &t.Parts[i]
-		if part.Tagged() != lead.Tagged() || part.Local() != lead.Local() && !lead.Tagged() || part.Surrounds(lead.Radius) {
-			continue
-		}
-		h.span = h.span.Union(part.Span)
-		if lead.Local() && part.Local() && !slices.Contains(h.squares, part.Square) {
-			h.squares = append(slices.Clip(h.squares), part.Square)
-		}
-	}
-	if len(h.squares) > 1 && !lead.Tagged() {
-		h.counted = cellsOf(h.squares, 1)
-		h.selection = s.Model.View.SelectSquares(lead.Subject.Class(), h.counted...)
-		h.baseline = s.Model.Baseline(h.selection)
-	}
-	h.observed = h.selection.Sum(h.span)
-	h.expected = s.forecast(&h, h.span, h.observed, lead.Kind).Mean()
-	if now := s.forecast(&alone, lead.Span, lead.Observed, lead.Kind).Mean(); now > 0 {
-		h.expected *= alone.expected / now // a stream's model may since have learned from the event itself
+	h := alone.withOtherParts()
+	if h.span != alone.span || len(h.squares) != len(alone.squares) {
+		h.observed = h.selection.Sum(h.span)
+		h.expected = h.forecast(h.span, h.observed, lead.Kind).Mean()
 	}
 	if h.expected == 0 || lead.Kind.Sign()*(h.observed-h.expected) <= 0 { // the ordinary hours and streets between its parts would hide it
 		h = alone
 	}
 	if lead.Kind == event.Surge && len(h.squares) == 1 {
-		return s.withOutskirts(h)
+		h = h.withOutskirts()
+	}
+	return &h
+}
+
+// withOtherParts adds the time and the ground of the parts that are of the lead's own sort.
+func (h Happening) withOtherParts() Happening {
+	// A citywide surge has a place only if each account of it has.
+	onRoute := h.lead.Route != nil && !slices.ContainsFunc(h.track.Parts, func(p track.Part) bool { return p.Citywide() && p.Route == nil })
+	for i := range h.track.Parts {
+		part := &h.track.Parts[i]
+		sameSort := part.Tagged() == h.lead.Tagged() && (part.Local() == h.lead.Local() || h.lead.Tagged() || onRoute)
+		if !sameSort || h.lead.Local() && h.rules.Track.Surrounds(part, h.lead.Radius) {
+			continue
+		}
+		h.span = h.span.Union(part.Span)
+		if onRoute {
+			h.squares = append(h.squares, part.Route...)
+		}
+		if (h.lead.Local() || onRoute) && part.Local() && !slices.Contains(h.squares, part.Square) {
+			h.squares = append(slices.Clip(h.squares), part.Square)
+		}
+	}
+	if (len(h.squares) > 1 || onRoute) && !h.lead.Tagged() {
+		h.counted = locate.CellsOf(h.squares, 1)
+		h.selection = h.judge.Model.View.SelectSquares(counts.Class(min(h.counted[0].Level+1, counts.Levels-1)), h.counted...)
+		h.baseline = h.judge.Model.Baseline(h.selection)
 	}
 	return h
 }
 
-func burstsOf(t *track.Track) (bursts, words []string) {
-	for _, part := range t.Parts {
+// withOutskirts widens a crowd by a ring of cells, if the ring holds much of it. The square that proves a crowd best leaves out its thin edge.
+func (h Happening) withOutskirts() Happening {
+	wide, square, m := h, h.squares[0], h.judge.Model
+	if square.Level > 1 {
+		return h
+	}
+	square = counts.Square{X: square.X<<square.Level - 1, Y: square.Y<<square.Level - 1, Side: square.Side<<square.Level + 2}
+	wide.squares, wide.counted, wide.selection = []counts.Square{square}, []counts.Square{square}, m.View.SelectSquares(h.selection.Class, square)
+	wide.observed = wide.selection.Sum(h.span)
+	ring, much := wide.observed-h.observed, h.rules.Explain.Outskirts*(h.observed-h.expected)
+	if ring < much {
+		return h
+	}
+	wide.baseline = m.Baseline(wide.selection)
+	wide.expected = wide.forecast(h.span, wide.observed, event.Surge).Mean()
+	if usual := wide.expected - h.expected; usual <= 0 || ring-usual < much || negbin.PoissonDeviance(ring, usual) < h.rules.About.Evidence {
+		return h
+	}
+	return wide
+}
+
+func (h *Happening) forecast(span clock.Span, observed float64, kind event.Kind) negbin.Mixture {
+	if h.baseline == nil {
+		return h.judge.InPlace(h.lead.Subject, span, observed)
+	}
+	return h.judge.Given(h.baseline, span, observed, kind)
+}
+
+// bursts returns the tags and buckets of words that burst in it, strongest first, and the words that those buckets held.
+func (h *Happening) bursts() (bursts, words []string) {
+	for _, part := range h.track.Parts {
 		if part.Tagged() && !slices.Contains(bursts, part.Subject.Tag) {
 			bursts = append(bursts, part.Subject.Tag)
 		}
@@ -86,25 +155,14 @@ func burstsOf(t *track.Track) (bursts, words []string) {
 	return bursts, words
 }
 
-// withOutskirts widens a crowd by a ring of cells, if the ring holds much of it. The square that proves a crowd best leaves out its thin edge.
-func (s *Scene) withOutskirts(h happening) happening {
-	const share, height = 0.2, 4
-	wide, square := h, h.squares[0]
-	if square.Level > 1 {
-		return h
+// members yields the posts that it counts, in any span.
+func (h *Happening) members(span clock.Span) iter.Seq[witness.Row] {
+	switch {
+	case !h.lead.Tagged():
+		return h.judge.Posts.In(span, h.counted...)
+	case h.lead.Subject.InPlace():
+		return h.judge.Posts.Using(span, h.counted, h.lead.Subject.Tag)
 	}
-	square = counts.Square{X: square.X<<square.Level - 1, Y: square.Y<<square.Level - 1, Side: square.Side<<square.Level + 2}
-	wide.squares, wide.selection = []counts.Square{square}, s.Model.View.SelectSquares(h.lead.Subject.Class(), square)
-	wide.counted = wide.squares
-	wide.observed = wide.selection.Sum(h.span)
-	if wide.observed-h.observed < share*(h.observed-h.expected) {
-		return h
-	}
-	wide.baseline = s.Model.Baseline(wide.selection)
-	wide.expected = s.forecast(&wide, h.span, wide.observed, event.Surge).Mean()
-	ring, usual := wide.observed-h.observed, wide.expected-h.expected
-	if usual <= 0 || ring-usual < share*(h.observed-h.expected) || negbin.PoissonDeviance(ring, usual) < height {
-		return h
-	}
-	return wide
+	bursts, _ := h.bursts()
+	return h.judge.Posts.Using(span, nil, bursts...)
 }

@@ -3,14 +3,12 @@ package judge
 
 import (
 	"math"
-	"slices"
-	"sync"
 
 	"github.com/throng/throng/event"
 	"github.com/throng/throng/internal/clock"
 	"github.com/throng/throng/internal/detect/counts"
 	"github.com/throng/throng/internal/detect/model"
-	"github.com/throng/throng/internal/parallel"
+	"github.com/throng/throng/internal/detect/witness"
 	"github.com/throng/throng/post"
 	"github.com/throng/throng/stat/negbin"
 )
@@ -21,11 +19,8 @@ const (
 	// MinPeak is the smallest surge that the calibration counts. Those below MinCrowd
 	// are never events, but they are the foot of the same tail.
 	MinPeak = MinCrowd - 1
-	// The search meets far more handfuls than crowds, and far fewer of them are real. So a surge's chance is weighted
-	// (Genovese, Roeder and Wasserman, 2006) by its people, over evenWeight and up to fullWeight, to the power sizeWeight.
-	sizeWeight, evenWeight, fullWeight = 2.5, 10, 25
-	// keptBytes bounds the baselines that a judge keeps.
-	keptBytes = 48 << 20
+	// keptBaselines is how many a judge keeps, twice over.
+	keptBaselines = 128
 )
 
 // Claim says that a subject had more people than usual in a span, or fewer.
@@ -43,58 +38,59 @@ type Finding struct {
 	Forecast negbin.Mixture
 	// Strength is minus the natural logarithm of the weighted chance of a count this high or, for a lull, this low.
 	Strength float64
-	// BusyDays is, for a local surge, on how many other days the place was busy at that time of day.
-	BusyDays float64
+	model.History
 }
 
 // Excess returns how many more people there were than usual. A lull's is negative.
 func (f *Finding) Excess() float64 { return f.Observed - f.Forecast.Mean() }
 
 // Strength returns the strength of a count of some kind against a forecast.
-func Strength(kind event.Kind, observed float64, forecast negbin.Mixture) float64 {
+func (p *Params) Strength(kind event.Kind, observed float64, forecast negbin.Mixture) float64 {
 	mean := forecast.Mean()
 	switch {
 	case kind.Sign()*(observed-mean) <= 0:
 		return 0
 	case kind != event.Lull:
-		return max(0, -forecast.LogAtLeast(observed)+sizeWeight*math.Log(min(observed, fullWeight)/evenWeight))
+		return max(0, -forecast.LogAtLeast(observed)+p.SizeWeight*math.Log(min(observed, p.FullSize)/p.EvenSize))
 	case mean < MinCrowd:
 		return 0
 	}
 	return -forecast.LogAtMost(observed)
 }
 
-// Judge tests claims against a model. It is safe to share.
+// Judge tests claims against a model. It belongs to one goroutine.
 type Judge struct {
 	Model *model.Model
 	// Coverage is what is known of the feeds now, which for a stream is more than its model knew.
 	Coverage *counts.Coverage
+	Posts    *witness.Posts
+	Params   *Params
 
-	mu sync.Mutex
 	// A run is tested slot after slot, so baselines are kept. When the recent ones fill their room, they become the older ones.
 	recent, older map[counts.Subject]*model.Baseline
-	bytes         int
 }
 
 // Test tests a claim. Its strength is 0 if there are too few people, or too little history, to say anything.
 func (j *Judge) Test(c Claim) Finding {
-	selection := j.Model.View.Select(c.Subject)
-	f := Finding{Claim: c, Observed: selection.Sum(c.Span)}
-	if c.Kind != event.Lull && f.Observed < MinPeak {
-		return f
+	if c.Subject.InPlace() {
+		return j.testInPlace(c)
 	}
-	baseline := j.Baseline(c.Subject)
-	f.Forecast = j.Given(baseline, c.Span, f.Observed, c.Kind)
-	f.Strength = Strength(c.Kind, f.Observed, f.Forecast)
-	if c.family() == LocalSurges {
-		f.BusyDays = baseline.BusyDays(c.Span)
+	f := Finding{Claim: c, Observed: j.Model.View.Select(c.Subject).Sum(c.Span)}
+	if c.Kind == event.Lull || f.Observed >= MinPeak {
+		f.Forecast, f.History = j.given(j.Baseline(c.Subject), c.Span, f.Observed, c.Kind)
+		f.Strength = j.Params.Strength(c.Kind, f.Observed, f.Forecast)
 	}
 	return f
 }
 
 // Given returns what a span's count should have been. Where the record leaves doubt it leans against the given kind of event, if any.
 func (j *Judge) Given(b *model.Baseline, span clock.Span, observed float64, kind event.Kind) negbin.Mixture {
-	city := j.Model.Pulse(j.Coverage, span)
+	forecast, _ := j.given(b, span, observed, kind)
+	return forecast
+}
+
+func (j *Judge) given(b *model.Baseline, span clock.Span, observed float64, kind event.Kind) (negbin.Mixture, model.History) {
+	city := j.Model.CityIn(j.Coverage, span)
 	if kind == event.Lull {
 		city.Least -= j.silence(span, city)
 	}
@@ -103,8 +99,7 @@ func (j *Judge) Given(b *model.Baseline, span clock.Span, observed float64, kind
 
 // silence returns what was due in a span's longest run with no post at all, if the pace of the rest cannot account for it.
 // That is more likely an outage than a lull.
-func (j *Judge) silence(span clock.Span, city model.Pulse) (longest float64) {
-	const unlikely = 6 // posts that were due at that pace
+func (j *Judge) silence(span clock.Span, city model.CityCount) (longest float64) {
 	due := 0.0
 	for i, posts := range (counts.Selection{Plus: []*counts.Series{&j.Model.View.Feeds[0].Posts}}).BySlot(span) {
 		if posts > 0 {
@@ -116,7 +111,7 @@ func (j *Judge) silence(span clock.Span, city model.Pulse) (longest float64) {
 		due += least * j.Model.Usual(slot.Span())
 		longest = max(longest, due)
 	}
-	if rest := city.Least - longest; longest < rest && longest*city.Everyone < unlikely*rest {
+	if rest := city.Least - longest; longest < rest && longest*city.Everyone <= MinCrowd*rest {
 		return 0
 	}
 	return min(longest, city.Least)
@@ -124,42 +119,30 @@ func (j *Judge) silence(span clock.Span, city model.Pulse) (longest float64) {
 
 // Baseline returns a subject's baseline.
 func (j *Judge) Baseline(s counts.Subject) *model.Baseline {
-	j.mu.Lock()
-	recent, b := j.recent[s], j.older[s]
-	j.mu.Unlock()
-	if recent != nil {
-		return recent
+	if b := j.recent[s]; b != nil {
+		return b
 	}
+	b := j.older[s]
 	if b == nil {
 		b = j.Model.Baseline(j.Model.View.Select(s))
 	}
-	j.mu.Lock()
-	defer j.mu.Unlock()
-	if j.recent == nil || j.bytes > keptBytes {
-		j.recent, j.older, j.bytes = map[counts.Subject]*model.Baseline{}, j.recent, 0
+	if j.recent == nil || len(j.recent) == keptBaselines {
+		j.recent, j.older = map[counts.Subject]*model.Baseline{}, j.recent
 	}
-	j.recent[s], j.bytes = b, j.bytes+b.Size()
+	j.recent[s] = b
 	return b
 }
 
-// Prepare fits the baselines of some subjects on all cores, if it lacks them.
-func (j *Judge) Prepare(subjects []counts.Subject) {
-	j.mu.Lock()
-	subjects = slices.DeleteFunc(subjects, func(s counts.Subject) bool { return j.recent[s] != nil })
-	j.mu.Unlock()
-	parallel.Each(len(subjects), func(i int) { j.Baseline(subjects[i]) })
-}
-
 // Rest frees what the judge has kept.
-func (j *Judge) Rest() {
-	j.mu.Lock()
-	defer j.mu.Unlock()
-	j.recent, j.older = nil, nil
-}
+func (j *Judge) Rest() { j.recent, j.older = nil, nil }
 
 // Within tests a finding's subject in the part of a span that departs most from the finding's own usual rate.
 func (j *Judge) Within(f *Finding, span clock.Span) Finding {
 	best, share, highest := f.Claim, f.Forecast.Mean()/j.Model.Usual(f.Span), 0.0
+	if f.Subject.InPlace() {
+		best.Span = span
+		return j.Test(best)
+	}
 	bySlot, due := j.Model.View.Select(f.Subject).BySlot(span), make([]float64, span.Len())
 	for i := range due {
 		slot := span.From + clock.Slot(i)

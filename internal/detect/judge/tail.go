@@ -23,8 +23,11 @@ type Tail struct {
 // bins is how many equal parts of the reach the peaks are counted in.
 const bins = 40
 
-// The shares of the peaks that may be real.
-var realShares = [...]float64{0.002, 0.01, 0.03, 0.06, 0.1, 0.15, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9}
+// The grid that is weighed: the share of the peaks that are real, and their median strength beyond notable.
+var (
+	realShares = [...]float64{0.002, 0.01, 0.03, 0.06, 0.1, 0.15, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9}
+	realScales = [...]float64{3, 10, 100}
+)
 
 // fitTail weighs each slope by the strengths of the peaks, beyond notable. Some of them
 // are real, and those thin out slowly, as a power; their share and their scale are weighed too.
@@ -41,7 +44,7 @@ func fitTail(beyond []float64, priorPeaks float64, p Params) (t Tail) {
 		deviations := float64(i-slopes/2) / 2
 		t.Slopes[i] = p.Slope + deviations*p.SlopeDoubt
 		var logs, peaks []float64
-		for _, scale := range p.EventScales {
+		for _, scale := range realScales {
 			for _, share := range realShares {
 				weight := logLikelihood(&histogram, p.Reach, t.Slopes[i], share, scale) - deviations*deviations/2
 				logs, peaks = append(logs, weight), append(peaks, weight+math.Log((1-share)*total+priorPeaks))

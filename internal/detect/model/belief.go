@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"github.com/throng/throng/internal/clock"
+	"github.com/throng/throng/internal/detect/counts"
 	"github.com/throng/throng/stat/negbin"
 )
 
@@ -15,136 +16,170 @@ const (
 	rings
 )
 
-// ways is how many degrees of likeness there are between a ring and the one around it.
-const ways = 5
-
-// belief is what is known of a subject's count for each unit of exposure, as a
-// mixture of gamma distributions. Its Dists give their means and shapes.
+// belief is what the other days say of a span.
 type belief struct {
-	quiet negbin.Mixture
-	// habit is what the latest weeks had, if they all departed from the quiet state.
-	habit reading
+	// rate is the quiet count for each unit of exposure, as a mixture of gamma distributions. It is empty if there is nothing to go by.
+	rate       negbin.Mixture
+	dispersion Dispersion
+	// measured is what the quiet days say of the dispersion.
+	measured scatter
+	// odd has the emptier days and the busier ones, and oddShare the chance of each.
+	odd      [2]reading
+	oddShare [2]float64
+	history  History
 }
 
-// believe narrows the subject's rate down to a span, without the span's own counts.
-func (b *Baseline) believe(span ticks) belief {
-	p := &b.model.Priors.Rings
-	week, own := b.weekWithout(span)
-	var whole reading
-	for _, r := range &week {
-		whole = whole.plus(r)
-	}
-	if whole.exposure <= 1e-9*b.level.byDay[0] {
-		return belief{}
-	}
-	whole = whole.times(1 / (1 + b.dispersion.daily().Clump))
-	prior := negbin.Dist{Mean: whole.rate(), Shape: whole.count + vague}
+// mostRepeats is room for the days that a span is set against.
+const mostRepeats = 18 * daysPerWeek
 
-	seen := b.wideRings(&week, span)
-	seen[weekdayRing] = b.otherWeeks(&week, span, own)
-	result := belief{quiet: make(negbin.Mixture, 0, ways+1), habit: b.newHabit(span)}
-	for ring, r := range seen {
-		result.quiet = resembling(result.quiet[:0], prior, r, &p.Shapes, &p.Chances[ring])
-		if ring == weekdayRing && (b.model.View.OneSided || b.selection.Halvings > 0) {
-			result.quiet = append(result.quiet, b.unmetHabit(prior))
-		}
-		update(result.quiet, r)
-		prior = collapse(result.quiet)
+// believe narrows the subject's rate down to a span, without the span's own counts.
+func (b *Baseline) believe(span ticks, side Side) (result belief) {
+	if b.whole.exposure <= 0 {
+		return result
 	}
+	m, p := b.model, b.model.Params
+	var buffers [2][mostRepeats]repeat
+	flanks, own := b.repeats(span, &buffers)
+	low, high := p.States.Quiet, 0.5
+	switch {
+	case b.selection.Class == counts.CityClass: // holidays and storms make it low, so its quiet state is its commonest
+		low = high
+	case side == AgainstLull:
+		low = p.States.Dark
+	}
+	twoStates := b.selection.Halvings == 0 // in a sample, a habit's weeks differ so much that some would pass for events
+	flanks.side, own.side = side, side
+	whole := b.whole.times(1 / (1 + b.dispersion(clock.SlotsPerDay).Clump))
+	prior := negbin.Dist{Mean: whole.rate(), Shape: whole.count + vague}
+	result.rate = make(negbin.Mixture, 0, ways+2)
+	today := m.days - floorDiv(span.from, clock.SlotsPerDay)
+	narrow := func(ring int, s *states, weights byWeekday) {
+		var seen reading
+		days := 0.0
+		for i := range s.repeats {
+			if r := &s.repeats[i]; r.odd == 0 {
+				weight := weights[r.weekday] * m.recency(today-int(r.days), p.Rings.HalfLife)
+				seen, days = seen.plus(r.times(weight)), days+weight
+			}
+		}
+		// Dispersion, and long spans that overlap on neighbouring days, make a count tell less than a Poisson one.
+		seen = seen.times(1 / s.dispersion.Inflation(seen.count/max(days, 1)))
+		if ring != weekdayRing {
+			seen = seen.times(min(1, clock.SlotsPerDay/float64(span.len())))
+		}
+		result.rate = p.Rings.resembling(result.rate[:0], ring, prior, seen)
+		// An archive of one week has no other to wait for, so it must judge as it is.
+		if ring == weekdayRing && (m.View.OneSided || days > 0) {
+			result.rate = append(result.rate, b.unmetHabit(prior))
+		}
+		update(result.rate, seen)
+		prior = collapse(result.rate)
+	}
+
+	if twoStates {
+		flanks.find(prior.Mean, low, high)
+	}
+	narrow(flankRing, &flanks, flanks.like)
+	if twoStates {
+		own.find(prior.Mean, low, high)
+	}
+	result.measured = own.scatter(m.knowsWeekdays())
+	own.dispersion = result.measured.shrunk(own.dispersion, b.selection.Class, &p.Spread)
+	others := own.like
+	others[0] = 0
+	narrow(likeRing, &own, others)
+	narrow(weekdayRing, &own, ownWeekday)
+
+	result.dispersion, result.history = own.dispersion, own.history()
+	if around := flanks.history(); around.Chances > result.history.Chances {
+		result.history = History{max(around.BusyDays, result.history.BusyDays), around.Chances}
+	}
+	all := 0.0
+	for _, r := range own.repeats {
+		weight := own.like[r.weekday] * m.recency(today-int(r.days), p.States.HalfLife)
+		all += weight
+		if side := (r.odd + 1) / 2; r.odd != 0 {
+			result.odd[side], result.oddShare[side] = result.odd[side].plus(r.times(weight)), result.oddShare[side]+weight
+		}
+	}
+	result.oddShare = [2]float64{result.oddShare[0] / max(all, tiny), result.oddShare[1] / max(all, tiny)}
 	return result
 }
 
-// weekWithout returns the quiet week without a span and its flanks, and the count that the span itself had in it.
-func (b *Baseline) weekWithout(span ticks) (week [hoursPerWeek]reading, own float64) {
-	week = b.week
-	from, to := span.hours()
-	flank := b.model.Priors.Rings.FlankHours
-	around := ticks{(from - flank) * clock.SlotsPerHour, (to + flank) * clock.SlotsPerHour}
-	b.eachHour(around, func(hour int, quarters [clock.SlotsPerHour]float32, r reading) {
-		if b.isOdd(hour) {
-			return
-		}
-		weight := b.model.weights[hour/hoursPerDay]
-		rest := week[hour%hoursPerWeek].minus(r.times(weight))
-		if rest.exposure < 1e-9*r.exposure { // only rounding is left
-			rest = reading{}
-		}
-		week[hour%hoursPerWeek], own = rest, own+weight*span.countIn(hour, quarters)
-	})
-	return week, own
-}
-
-// countIn returns the count of those of an hour's slots that lie in the span.
-func (t ticks) countIn(hour int, quarters [clock.SlotsPerHour]float32) (count float64) {
-	for quarter, n := range quarters {
-		if at := hour*clock.SlotsPerHour + quarter; at >= t.from && at < t.to {
-			count += float64(n)
-		}
+// recency returns how much a day counts that is so many days old. Only where the view ends now do older ones count less.
+func (m *Model) recency(age int, halfLife float64) float64 {
+	if !m.View.OneSided {
+		return 1
 	}
-	return count
+	halvings := float64(age) / halfLife
+	return 1 / (1 + halvings*(0.693+halvings*(0.24+halvings*0.067))) // a power of two, nearly, at a fraction of the cost
 }
 
-// wideRings returns the first two rings, each as the Poisson count and exposure that would tell as much.
-func (b *Baseline) wideRings(week *[hoursPerWeek]reading, span ticks) (seen [rings]reading) {
-	p := &b.model.Priors.Rings
-	from, to := span.hours()
-	var likeDays float64
-	for hour := from - p.FlankHours; hour < to+p.FlankHours; hour++ {
-		weekday, at := floorMod(hour, hoursPerWeek)/hoursPerDay, floorMod(hour, hoursPerDay)
-		for other, like := range &b.model.Priors.Kinds.Like[at/bandHours][weekday] {
-			r, inFlank := week[other*hoursPerDay+at], p.Unlike+(1-p.Unlike)*like
-			switch {
-			case hour < from || hour >= to:
-				seen[flankRing] = seen[flankRing].plus(r.times(inFlank))
-			case other != weekday:
-				seen[likeRing], likeDays = seen[likeRing].plus(r.times(like)), likeDays+like/float64(to-from)
-				seen[flankRing] = seen[flankRing].plus(r.times((1 - like) * inFlank))
+// repeats reads what the other days had in the hours around a span, and in the span itself.
+func (b *Baseline) repeats(span ticks, buffers *[2][mostRepeats]repeat) (flanks, own states) {
+	m, p := b.model, b.model.Params
+	today, flank := floorDiv(span.from, clock.SlotsPerDay), p.Rings.FlankHours*clock.SlotsPerHour
+	reach := min(p.States.MemoryDays+p.States.HindsightDays, mostRepeats)
+	first := max(m.first, min(today-p.States.MemoryDays, m.days-reach))
+	remembered := max(today, first+p.States.MemoryDays)
+	own = states{p: &p.States, repeats: buffers[0][:0], like: m.Priors.Kinds.like(span), dispersion: b.dispersion(span.len())}
+	flanks = states{p: &p.States, repeats: buffers[1][:0], dispersion: b.dispersion(span.len() + 2*flank)}
+	for weekday, like := range own.like {
+		flanks.like[weekday] = p.Rings.Unlike + (1-p.Rings.Unlike)*like
+	}
+	weekday := int16(floorMod(first-today-1, daysPerWeek))
+	for day := first; day < min(m.days, first+reach); day++ {
+		days := day - today
+		weekday = (weekday + 1) % daysPerWeek
+		if max(days, -days)*clock.SlotsPerDay < span.len()+flank {
+			continue
+		}
+		// As far as a day is of another kind, the span itself is one of the hours around.
+		other := b.read(span.shift(days))
+		around := b.read(span.shift(days).widen(flank)).minus(other.times(own.like[weekday]))
+		for i, s := range [2]*states{&own, &flanks} {
+			if r := [2]reading{other, around}[i]; r.exposure > tiny {
+				s.repeats = append(s.repeats, repeat{reading: reading{r.count, r.exposure * b.level[day]}, days: int16(days), weekday: weekday})
+				if day < remembered {
+					s.remembered++
+				}
 			}
 		}
 	}
-	weeks := b.model.weeks()
-	seen[flankRing] = b.discounted(seen[flankRing], weeks*daysPerWeek, (to-from+2*p.FlankHours)*clock.SlotsPerHour)
-	seen[likeRing] = b.discounted(seen[likeRing], max(1, weeks*likeDays), (to-from)*clock.SlotsPerHour)
-	return seen
+	return flanks, own
 }
 
-// discounted allows for the dispersion of the windows that make up a reading, and for long windows on neighbouring days overlapping.
-func (b *Baseline) discounted(r reading, windows float64, slots int) reading {
-	return r.times(1 / (b.dispersion.At(slots).Inflation(r.count/windows) * max(1, float64(slots)/clock.SlotsPerDay)))
+// tiny is an exposure that is only what rounding has left of none.
+const tiny = 1e-6
+
+// unmetHabit is the belief that an hour has a weekly habit which the record has yet to show.
+// Each week without it makes it smaller, so it is a warm-up that ends by itself.
+func (b *Baseline) unmetHabit(usual negbin.Dist) negbin.Component {
+	p := &b.model.Params.Rings
+	rate := p.UnmetRatio*usual.Mean + math.Ldexp(p.UnmetShare, -b.selection.Halvings)
+	return negbin.Component{Dist: negbin.Dist{Mean: rate, Shape: vague}, Weight: p.UnmetChance}
 }
 
-// otherWeeks returns the last ring. It goes by the slot, since a train or a shift can fill one quarter of an hour.
-func (b *Baseline) otherWeeks(week *[hoursPerWeek]reading, span ticks, own float64) (quiet reading) {
-	from, to := span.hours()
-	for hour := from; hour < to; hour++ {
-		at := floorMod(hour, hoursPerWeek)
-		quiet = quiet.plus(reading{span.countIn(hour, b.quarters[at]), week[at].exposure * b.model.partOfHour(hour, span)})
+// ways is how many degrees of likeness there are between a ring and the one around it.
+const ways = 4
+
+// resembling appends the ways in which a ring's rate may resemble a prior.
+func (p *RingParams) resembling(into negbin.Mixture, ring int, prior negbin.Dist, seen reading) negbin.Mixture {
+	apart := p.Apart[ring]
+	shape, chance := p.Closest, (1-apart)*(1-apart)*(1-apart)
+	for way := range ways {
+		into = append(into, negbin.Component{Dist: negbin.Dist{Mean: prior.Mean, Shape: 1 / (1/prior.Shape + 1/shape)}, Weight: chance})
+		shape, chance = shape/p.Spacing, chance*apart/(1-apart)*float64(ways-1-way)/float64(way+1)
 	}
-	if quiet.exposure == 0 {
-		return reading{}
-	}
-	weeks := b.model.weeks()
-	return b.discounted(quiet.minus(reading{count: own}), weeks, span.to-span.from).times(max(1, float64(to-from)/hoursPerDay))
-}
-
-// resembling appends the ways in which a rate may resemble a prior.
-func resembling(into negbin.Mixture, prior negbin.Dist, seen reading, shapes, chances *[ways]float64) negbin.Mixture {
-	for way, shape := range shapes {
-		rate := negbin.Dist{Mean: prior.Mean, Shape: 1 / (1/prior.Shape + 1/shape)}
-		if shape == 0 {
-			if seen.count <= prior.Mean*seen.exposure { // no sign of a habit, so no reason to allow for any rate at all
-				continue
-			}
-			rate = negbin.Dist{Mean: seen.count / seen.exposure, Shape: vague}
-		}
-		into = append(into, negbin.Component{Dist: rate, Weight: chances[way]})
+	if seen.exposure > 0 && seen.count > prior.Mean*seen.exposure { // without a sign of a habit there is no reason to allow for any rate at all
+		into = append(into, negbin.Component{Dist: negbin.Dist{Mean: seen.count / seen.exposure, Shape: vague}, Weight: p.Unrelated})
 	}
 	return into
 }
 
 // update turns a belief about a rate into that after a reading, by Bayes's rule.
 func update(rate negbin.Mixture, seen reading) {
-	var logs [ways + 1]float64
+	var logs [ways + 2]float64
 	highest, total := math.Inf(-1), 0.0
 	for i, before := range rate {
 		if seen.exposure > 0 {

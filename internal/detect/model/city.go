@@ -11,41 +11,60 @@ import (
 	"github.com/throng/throng/stat/quantile"
 )
 
-// fitCity fits the city's own baseline, and from it the exposure of every place and tag.
+// fitCity fits the city's own baseline.
 func (m *Model) fitCity() {
-	selection := m.View.Select(counts.Subject{})
-	everyone, busiest := m.byTick(selection), m.byTick(counts.Selection{Plus: []*counts.Series{&m.View.Busiest}})
-	m.busiestShare = medianDailyRatio(busiest, everyone)
+	everyone := m.count(m.View.Select(counts.Subject{}), nil)
 	m.fitRhythm(everyone)
+	m.city = &Baseline{model: m, selection: m.View.Select(counts.Subject{}), counts: everyone}
+	m.city.exposure = newExposure(len(m.covered), func(tick int) (usual, beyond float64) {
+		return m.covered[tick] * m.rhythm[tick%clock.SlotsPerDay], 0
+	})
+	m.city.fitLevel(m.Params.Level.CityShape)
+}
 
-	usual := make([]float64, len(m.covered))
-	for at, covered := range m.covered {
-		usual[at] = covered * m.rhythm[at%clock.SlotsPerDay]
-	}
-	m.daily = newExposure(usual, make([]float64, len(usual)))
-	m.city = m.fitBaseline(selection, m.daily)
+// learnWeek finds the shape of the city's week, as of the view's end.
+func (m *Model) learnWeek() {
 	for hour := range hoursPerWeek {
 		from := (m.days/daysPerWeek+1)*clock.SlotsPerWeek + hour*clock.SlotsPerHour
-		rate := m.city.believe(ticks{from, from + clock.SlotsPerHour}).quiet.Mean()
+		rate := m.city.believe(ticks{from, from + clock.SlotsPerHour}, Even).rate.Mean()
 		for at := from; at < from+clock.SlotsPerHour; at++ {
-			m.week[at%clock.SlotsPerWeek] = rate * m.rhythm[at%clock.SlotsPerDay]
+			m.Priors.Week[at%clock.SlotsPerWeek] = rate * m.rhythm[at%clock.SlotsPerDay]
 		}
 	}
+}
 
-	for at, covered := range m.covered {
-		usual[at] = covered * m.usualAt(at)
-		everyone[at] = m.cleared(everyone[at], busiest[at], usual[at])
+// fitExposure finds each day's usual counts, and from them the exposure of every place and tag.
+func (m *Model) fitExposure() {
+	m.dayLevels = make([]float64, m.days+daysPerWeek)
+	for day := range m.dayLevels {
+		usual := m.city.believe(dayTicks(day), Even).rate.Mean() * floats.Sum(m.rhythm[:]) * m.city.level[min(day, m.days)]
+		m.dayLevels[day] = usual / max(tiny, floats.Sum(m.Priors.Week[day%daysPerWeek*clock.SlotsPerDay:][:clock.SlotsPerDay]))
 	}
-	seen, due, beyond := newRunning(everyone), newRunning(usual), make([]float64, len(usual))
-	for at := range usual {
-		hour := at - at%clock.SlotsPerHour
-		from, to := hour, hour+clock.SlotsPerHour
-		for to-from < longestContext && max(seen.sum(from, to), due.sum(from, to)) < m.Priors.Follow.Enough {
-			from, to = max(0, from-clock.SlotsPerHour), min(len(usual), to+clock.SlotsPerHour)
+	everyone, busiest := m.city.counts, m.count(counts.Selection{Plus: []*counts.Series{&m.View.Busiest}}, nil)
+	var shares []float64
+	for day := range m.days {
+		if total := everyone.in(dayTicks(day)); total > 0 {
+			shares = append(shares, busiest.in(dayTicks(day))/total)
 		}
-		beyond[at] = usual[at] * (m.cityLevel(seen.sum(from, to), due.sum(from, to)) - 1)
 	}
-	m.citywide = newExposure(usual, beyond)
+	m.busiestShare = quantile.Median(shares)
+	// Its usual part is the cleared count, and its other part what was due.
+	cleared := newExposure(len(m.covered), func(tick int) (seen, due float64) {
+		due = m.covered[tick] * m.usualAt(tick)
+		return m.cleared(everyone.at(tick), busiest.at(tick), due), due
+	})
+	level := 1.0
+	m.citywide = newExposure(len(m.covered), func(tick int) (usual, beyond float64) {
+		for around := (ticks{tick, tick + clock.SlotsPerHour}); tick%clock.SlotsPerHour == 0; around = around.widen(clock.SlotsPerHour) {
+			from, to := cleared[max(around.from, 0)], cleared[min(around.to, len(m.covered))]
+			if seen, due := to.usual-from.usual, to.beyond-from.beyond; around.len() >= longestContext || max(seen, due) >= m.Params.Follow.Enough {
+				level = m.cityLevel(seen, due)
+				break
+			}
+		}
+		usual = m.covered[tick] * m.usualAt(tick)
+		return usual, usual * (level - 1)
+	})
 }
 
 // longestContext is the longest span from which the city's level is read.
@@ -53,16 +72,16 @@ const longestContext = 6 * clock.SlotsPerHour
 
 // fitRhythm finds the shape of a day, slot by slot, since some sources report on the
 // hour. No day weighs more than a typical one, so a festival does not shape the others.
-func (m *Model) fitRhythm(everyone []float64) {
-	var totals []float64
-	for day := range slices.Chunk(everyone, clock.SlotsPerDay) {
-		totals = append(totals, floats.Sum(day))
+func (m *Model) fitRhythm(everyone running) {
+	totals := make([]float64, m.days)
+	for day := range totals {
+		totals[day] = everyone.in(dayTicks(day))
 	}
 	typical := quantile.Median(slices.DeleteFunc(slices.Clone(totals), func(total float64) bool { return total == 0 }))
 	var slots [clock.SlotsPerDay]reading
-	for at, count := range everyone {
+	for at, covered := range m.covered {
 		weight := min(1, typical/max(totals[at/clock.SlotsPerDay], 1))
-		slots[at%clock.SlotsPerDay] = slots[at%clock.SlotsPerDay].plus(reading{count * weight, m.covered[at]}.times(weight))
+		slots[at%clock.SlotsPerDay] = slots[at%clock.SlotsPerDay].plus(reading{everyone.at(at) * weight, covered}.times(weight))
 	}
 	// A slot leans on the hours around it, and on the same quarter of every hour, by as many people as chance would hide.
 	const lean = 50
@@ -85,24 +104,12 @@ func (m *Model) fitRhythm(everyone []float64) {
 	}
 }
 
-// partOfHour returns the part of an hour's usual count that falls in a span.
-func (m *Model) partOfHour(hour int, span ticks) float64 {
-	first := hour * clock.SlotsPerHour
-	if span.from <= first && first+clock.SlotsPerHour <= span.to {
-		return 1
-	}
-	var part, whole float64
-	for quarter, usual := range m.rhythm[floorMod(first, clock.SlotsPerDay):][:clock.SlotsPerHour] {
-		whole += usual
-		if first+quarter >= span.from && first+quarter < span.to {
-			part += usual
-		}
-	}
-	return part / max(whole, math.SmallestNonzeroFloat64)
-}
-
 func (m *Model) usualAt(tick int) float64 {
-	return m.city.level.expected(m.day(tick)) * m.week[floorMod(tick, clock.SlotsPerWeek)]
+	day := max(tick, 0) / clock.SlotsPerDay
+	if day >= len(m.dayLevels) {
+		day = m.days + (day-m.days)%daysPerWeek
+	}
+	return m.dayLevels[day] * m.Priors.Week[floorMod(tick, clock.SlotsPerWeek)]
 }
 
 // Usual returns the city's usual count in a span, with every feed up.
@@ -115,9 +122,8 @@ func (m *Model) Usual(span clock.Span) (usual float64) {
 
 // cleared returns a slot's count without any local event large enough to pass for the city.
 func (m *Model) cleared(everyone, busiest, usual float64) float64 {
-	const few = 3
 	rest, share := everyone-busiest, m.busiestShare
-	if (busiest-few)*(1-share) > m.Priors.Follow.Clearing*share*max(rest, usual*(1-share)) {
+	if (busiest-fewest)*(1-share) > m.Params.Follow.Clearing*share*max(rest, usual*(1-share)) {
 		return min(max(rest, usual), rest+share*usual) // the event may be in the usual busiest district, or elsewhere
 	}
 	return everyone
@@ -126,13 +132,13 @@ func (m *Model) cleared(everyone, busiest, usual float64) float64 {
 // cityLevel returns how many times its usual count the city has. It believes a
 // departure only as far as it stands out from chance.
 func (m *Model) cityLevel(seen, due float64) float64 {
-	squared := (seen - due) * (seen - due) / (due + 1) / (1 + m.city.dispersion[0].Clump)
-	believed := squared / (squared + m.Priors.Follow.Doubt)
+	squared := (seen - due) * (seen - due) / (due + 1) / (1 + m.Priors.Dispersions[counts.CityClass][0].Clump)
+	believed := squared / (squared + m.Params.Follow.Doubt)
 	return 1 + believed*(seen-due)/(due+1-believed)
 }
 
-// Pulse is the city in a span: what came in, and what was due.
-type Pulse struct {
+// CityCount is the city in a span: what came in, and what was due.
+type CityCount struct {
 	// Everyone is the count, and Cleared the count without local events.
 	Everyone, Cleared float64
 	// Usual is due with every feed up. Least and Most are due of the feeds that were.
@@ -141,14 +147,14 @@ type Pulse struct {
 	before reading
 }
 
-// Pulse reads the city's count in a span, which may lie beyond the view's days.
-func (m *Model) Pulse(coverage *counts.Coverage, span clock.Span) (p Pulse) {
+// CityIn reads the city's count in a span, which may lie beyond the view's days.
+func (m *Model) CityIn(coverage *counts.Coverage, span clock.Span) (p CityCount) {
 	var buffers [2][longestContext + 16]counts.Entry
 	context := clock.Span{From: min(span.From, span.To-longestContext), To: span.To}
 	everyone, busiest := m.View.All.Read(buffers[0][:0], context), m.View.Busiest.Read(buffers[1][:0], context)
 	whole := coverage.Whole(context)
 	for slot := span.To - 1; slot >= context.From; slot-- {
-		if slot < span.From && max(p.Cleared+p.before.count, p.Most+p.before.exposure) >= m.Priors.Follow.Enough {
+		if slot < span.From && max(p.Cleared+p.before.count, p.Most+p.before.exposure) >= m.Params.Follow.Enough {
 			break
 		}
 		usual, least, most := m.usualAt(m.tick(slot)), 1.0, 1.0
@@ -183,33 +189,23 @@ func popAt(entries *[]counts.Entry, slot clock.Slot) float64 {
 
 // restLevel returns the level of the city apart from a subject, so that an event does not raise its own bar.
 // The hours before help to read it, unless the span is plainly far above them.
-func (m *Model) restLevel(p Pulse, observed, expected float64) float64 {
+func (m *Model) restLevel(p CityCount, observed, expected float64) float64 {
 	seen, due := max(0, min(p.Cleared-min(observed, expected), p.Everyone-observed)), max(0, p.Most-expected)
 	level := m.cityLevel(seen+p.before.count, due+p.before.exposure)
-	if due > 0 && departure(seen, level*due, m.city.dispersion[0], m.Priors.States.FaintDeviance) > 0 {
+	if due > 0 && departure(seen, level*due, m.Priors.Dispersions[counts.CityClass][0], m.Params.Follow.Doubt) > 0 {
 		return max(level, m.cityLevel(seen, due))
 	}
 	return level
 }
 
 // Exposure returns the citywide count that a small place's share applies to.
-func (m *Model) Exposure(p Pulse) float64 { return p.Most * m.following(m.restLevel(p, 0, 0)) }
+func (m *Model) Exposure(p CityCount) float64 { return p.Most * m.following(m.restLevel(p, 0, 0)) }
 
-func (m *Model) following(level float64) float64 { return 1 + m.Priors.Follow.Share*(level-1) }
+func (m *Model) following(level float64) float64 { return 1 + m.Params.Follow.Share*(level-1) }
 
-// scatter returns the variance that a citywide change, or the loss of a feed, adds to a place's rate.
-func (m *Model) scatter(level, coverage float64) float64 {
+// unevenness returns the variance that a citywide change, or the loss of a feed, adds to a place's rate.
+func (m *Model) unevenness(level, coverage float64) float64 {
 	const farthest = 2 // beyond that, a gamma distribution is all but flat
-	change := m.Priors.Follow.Scatter * (math.Abs(math.Log(level)) + math.Abs(math.Log(coverage)))
+	change := m.Params.Follow.Scatter * (math.Abs(math.Log(level)) + math.Abs(math.Log(coverage)))
 	return min(change*change, farthest)
-}
-
-func medianDailyRatio(part, whole []float64) float64 {
-	var ratios []float64
-	for from := 0; from < len(whole); from += clock.SlotsPerDay {
-		if total := floats.Sum(whole[from : from+clock.SlotsPerDay]); total > 0 {
-			ratios = append(ratios, floats.Sum(part[from:from+clock.SlotsPerDay])/total)
-		}
-	}
-	return quantile.Median(ratios)
 }

@@ -29,8 +29,6 @@ var windowHours = [...]int{1, 4, hoursPerDay}
 // Dispersions has a dispersion for each of the windows.
 type Dispersions [len(windowHours)]Dispersion
 
-func (d *Dispersions) daily() Dispersion { return d[len(d)-1] }
-
 // At returns the dispersion of a span of so many slots.
 func (d *Dispersions) At(slots int) Dispersion {
 	hours := float64(slots) / clock.SlotsPerHour
@@ -45,102 +43,92 @@ func (d *Dispersions) At(slots int) Dispersion {
 		way := math.Log(hours/shorter) / math.Log(float64(longer)/shorter)
 		return Dispersion{d[i-1].Clump + way*(d[i].Clump-d[i-1].Clump), d[i-1].Rate + way*(d[i].Rate-d[i-1].Rate)}
 	}
-	return d.daily()
+	return d[len(d)-1]
 }
 
-// moments are the normal equations of a weighted regression of excess variance on the two parts of a dispersion.
-type moments struct{ clumps, both, rates, onClump, onRate float64 }
-
-func (m *moments) add(other moments, weight float64) {
-	m.clumps, m.both, m.rates = m.clumps+weight*other.clumps, m.both+weight*other.both, m.rates+weight*other.rates
-	m.onClump, m.onRate = m.onClump+weight*other.onClump, m.onRate+weight*other.onRate
+// scatter is the variance of a span's quiet repeats, as a multiple of their mean.
+type scatter struct {
+	inflation, mean float64
+	// weight is how many days' worth it rests on. Days that seldom have anyone say little.
+	weight float64
 }
 
-// solve returns the dispersion that fits best, given a prior with standard deviations, and its standard errors.
-func (m moments) solve(prior, deviation Dispersion) (fit, errors Dispersion) {
-	onClump, onRate := 1/(deviation.Clump*deviation.Clump), 1/(deviation.Rate*deviation.Rate)
-	m.add(moments{clumps: onClump, rates: onRate, onClump: onClump * prior.Clump, onRate: onRate * prior.Rate}, 1)
-	determinant := m.clumps*m.rates - m.both*m.both
-	fit = Dispersion{(m.rates*m.onClump - m.both*m.onRate) / determinant, (m.clumps*m.onRate - m.both*m.onClump) / determinant}
-	switch {
+// scatter sets each quiet repeat against the others of its weekday, or else against all the like days.
+func (s *states) scatter(weekdaysApart bool) scatter {
+	var sums [daysPerWeek]reading
+	weights, group := s.like, [daysPerWeek]int{}
+	for weekday, like := range weights {
+		if weekdaysApart {
+			group[weekday] = weekday
+		} else if like < alike {
+			group[weekday], weights[weekday] = 1, 0
+		}
+	}
+	for i := range s.repeats {
+		if r := &s.repeats[i]; r.odd == 0 {
+			sums[group[r.weekday]] = sums[group[r.weekday]].plus(r.reading)
+		}
+	}
+	var squares, means, freedom float64
+	for i := range s.repeats {
+		if r := &s.repeats[i]; r.odd == 0 {
+			sum, weight := sums[group[r.weekday]], weights[r.weekday]
+			part := r.exposure / sum.exposure
+			mean := sum.count * part
+			squares, means, freedom = squares+weight*(r.count-mean)*(r.count-mean), means+weight*(1-part)*mean, freedom+weight*(1-part)
+		}
+	}
+	if means < tiny {
+		return scatter{}
+	}
+	mean := means / freedom
+	return scatter{squares / means, mean, freedom * mean / (mean + 1)}
+}
+
+// shrunk returns a subject's own dispersion, shrunk towards that of its class.
+func (s scatter) shrunk(class Dispersion, of counts.Class, p *SpreadParams) Dispersion {
+	usual := class.Inflation(s.mean)
+	deviation := usual - 1 + p.Freedom
+	prior := 2 * usual * usual / (deviation * deviation) // the days' worth that the class says
+	own := (prior*usual + s.weight*s.inflation) / (prior + s.weight)
+	// What is not known of a subject is known of its class, so only what has been learned is in doubt.
+	own += p.Doubt * own * math.Sqrt(2*s.weight) / (prior + s.weight)
+	factor := max(own-1, 0) / (usual - 1 + slightest)
+	d := Dispersion{factor * (class.Clump + slightest), factor * class.Rate}
+	if s.weight == 0 {
+		d = class
+	}
+	if of == counts.CityClass {
+		d.Rate = max(d.Rate, p.CityFloor)
+	}
+	return d
+}
+
+// slightest is a clump too small to matter, which keeps a class that has no dispersion from ruling it out for its members.
+const slightest = 0.02
+
+// fitDispersion regresses the excess variance of some spans on their means, by weighted least squares.
+func fitDispersion(measured []scatter, start, guess Dispersion) Dispersion {
+	const loose = 9 // the prior's variance, as a multiple of its square
+	onClump, onRate := 1/(loose*start.Clump*start.Clump), 1/(loose*start.Rate*start.Rate)
+	clumps, both, rates := onClump, 0.0, onRate
+	onClump, onRate = onClump*start.Clump, onRate*start.Rate
+	for _, s := range measured {
+		if s.weight > 0 {
+			// However well one subject is measured, it is one of the class, and the others differ from it.
+			usual := guess.Inflation(s.mean)
+			weight := 1 / (2*usual*usual/s.weight + (usual-1+slightest)*(usual-1+slightest))
+			clumps, both, rates = clumps+weight, both+weight*s.mean, rates+weight*s.mean*s.mean
+			onClump, onRate = onClump+weight*(s.inflation-1), onRate+weight*s.mean*(s.inflation-1)
+		}
+	}
+	determinant := clumps*rates - both*both
+	switch fit := (Dispersion{(rates*onClump - both*onRate) / determinant, (clumps*onRate - both*onClump) / determinant}); {
 	case fit.Clump < 0:
-		fit = Dispersion{Rate: max(0, m.onRate/m.rates)}
+		return Dispersion{Rate: max(0, onRate/rates)}
 	case fit.Rate < 0:
-		fit = Dispersion{Clump: max(0, m.onClump/m.clumps)}
+		return Dispersion{Clump: max(0, onClump/clumps)}
+	default:
+		return fit
 	}
-	return fit, Dispersion{math.Sqrt(1 / m.clumps), math.Sqrt(1 / m.rates)}
-}
-
-// repeats adds up the windows at one time of the period.
-type repeats struct{ count, mean, pairs, squares float64 }
-
-func (r *repeats) add(count, mean float64) {
-	r.count, r.mean, r.pairs, r.squares = r.count+count, r.mean+mean, r.pairs+count*(count-1), r.squares+mean*mean
-}
-
-// moments measures the quiet windows of each length.
-func (r *record) moments(guess *Dispersions) (all [len(windowHours)]moments) {
-	const middle = 4 // windowHours[1]
-	for first := range r.period {
-		var short [hoursPerDay]repeats
-		var medium [hoursPerDay / middle]repeats
-		var long repeats
-		for d := first; d < len(r.days); d += r.period {
-			quiet, rates, level := &r.days[d].quiet, &r.rates[d%daysPerWeek], r.level[d]
-			var whole reading
-			for window := range medium {
-				var part reading
-				for hour := window * middle; hour < (window+1)*middle; hour++ {
-					count, mean := quiet.count[hour], quiet.exposure[hour]*rates[hour]*level
-					short[hour].add(count, mean)
-					part = part.plus(reading{count, mean})
-				}
-				medium[window].add(part.count, part.exposure)
-				whole = whole.plus(part)
-			}
-			long.add(whole.count, whole.exposure)
-		}
-		for i, windows := range [...][]repeats{short[:], medium[:], {long}} {
-			for _, w := range windows {
-				all[i].measure(w, guess[i])
-			}
-		}
-	}
-	return all
-}
-
-// measure sets the windows at one time of the period against their own total, so that an error in their mean does not count.
-func (m *moments) measure(w repeats, guess Dispersion) {
-	if w.count == 0 || w.squares == 0 {
-		return
-	}
-	// Two people fall in the same window with the chance alike, if they come one by one at a steady rate.
-	alike := w.squares / (w.mean * w.mean)
-	mean, excess := w.count*alike, w.pairs-w.count*(w.count-1)*alike
-	clump, rate := w.count*(1-alike), w.count*mean*(1-alike)
-	inflation, groups := guess.Inflation(mean), guess.Clump+slightest.Clump
-	if variance := 2*rate*inflation*inflation + 2*clump*groups*(1+3*groups)*(1+groups); variance > 1e-9 {
-		m.add(moments{clump * clump, clump * rate, rate * rate, clump * excess, rate * excess}, 1/variance)
-	}
-}
-
-// slightest is a dispersion too small to matter, which keeps a class that has none from ruling it out for its members.
-var slightest = Dispersion{Clump: 0.05, Rate: 0.002}
-
-// ownDispersions shrinks a subject's measured dispersion towards its class's.
-func (m *Model) ownDispersions(class counts.Class, measured [len(windowHours)]moments) Dispersions {
-	p, own := m.Priors.Spread, m.Priors.Dispersions[class]
-	for i, prior := range own {
-		deviation := Dispersion{prior.Clump + p.Freedom.Clump, prior.Rate + p.Freedom.Rate}
-		fit, errors := measured[i].solve(prior, deviation)
-		// What is not known of a subject is known of its class, so only what has been learned is in doubt.
-		doubt := func(err, deviation float64) float64 {
-			return err * math.Sqrt(max(0, 1-err*err/(deviation*deviation)))
-		}
-		own[i] = Dispersion{fit.Clump + p.Doubt.Clump*doubt(errors.Clump, deviation.Clump), fit.Rate + p.Doubt.Rate*doubt(errors.Rate, deviation.Rate)}
-		if class == counts.CityClass {
-			own[i] = Dispersion{fit.Clump, max(fit.Rate, p.CityFloor)}
-		}
-	}
-	return own
 }

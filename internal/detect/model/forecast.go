@@ -8,12 +8,6 @@ import (
 	"github.com/throng/throng/stat/negbin"
 )
 
-// Forecast returns the distribution of the count in a span if the subject is quiet, the
-// city as usual and every feed up. It is empty if the view has nothing to go by.
-func (b *Baseline) Forecast(span clock.Span) negbin.Mixture {
-	return b.distribution(b.rates(span), b.usualExposure(span), b.dispersion.At(span.Len()))
-}
-
 // Side says which way a forecast leans where the record leaves doubt.
 type Side int
 
@@ -24,27 +18,30 @@ const (
 	AgainstSurge Side = 1
 )
 
-// Given is Forecast for a span whose counts are in: it takes the rest of the city, and
-// the feeds that were out, as given. So rain is one event, and not a thousand local ones.
-func (b *Baseline) Given(span clock.Span, city Pulse, observed float64, side Side) negbin.Mixture {
-	due := city.Most
+// Forecast returns the distribution of the count in a span if the subject is quiet, the
+// city as usual and every feed up. It is empty if the view has nothing to go by.
+func (b *Baseline) Forecast(span clock.Span) negbin.Mixture {
+	believed := b.believe(b.model.ticks(span), Even)
+	return b.distribution(span, believed.rate, b.usualExposure(span), believed.dispersion)
+}
+
+// Given is Forecast for a span whose counts are in: it takes the rest of the city, and the feeds that were out, as
+// given. So rain is one event, and not a thousand local ones.
+func (b *Baseline) Given(span clock.Span, city CityCount, observed float64, side Side) (forecast negbin.Mixture, history History) {
+	m, due := b.model, city.Most
 	if side == AgainstLull {
 		due = city.Least
 	}
 	if due == 0 {
-		return nil
+		return nil, history
 	}
-	rates, dispersion := b.rates(span), b.dispersion.At(span.Len())
-	if side == AgainstSurge && b.selection.Class != counts.CityClass {
-		rates = b.apartFromSteps(rates, span)
-	}
-	coverage := due / city.Usual
-	exposure, level := b.usualExposure(span)*coverage, 1.0
+	believed := b.believe(m.ticks(span), side)
+	exposure, level, dispersion := b.usualExposure(span)*due/city.Usual, 1.0, believed.dispersion
 	if b.selection.Class >= counts.TagClass { // a crowd is in one place, but it uses everyone's tags
 		city.Cleared = city.Everyone
 	}
 	if b.selection.Class != counts.CityClass {
-		level = b.model.restLevel(city, observed, rates.Mean()*exposure)
+		level = m.restLevel(city, observed, believed.rate.Mean()*exposure)
 	}
 	if side == AgainstLull {
 		level = min(level, 1) // a place that stays as usual in a busy city is no lull
@@ -52,8 +49,8 @@ func (b *Baseline) Given(span clock.Span, city Pulse, observed float64, side Sid
 		// ones. Groups of one size, with the same variance, are all absent more often.
 		dispersion.Clump *= 1 + math.Log1p(dispersion.Clump)
 	}
-	dispersion.Rate += b.model.scatter(level, city.Most/city.Usual)
-	return b.distribution(rates, exposure*b.model.following(level), dispersion)
+	dispersion.Rate += m.unevenness(level, city.Most/city.Usual)
+	return b.distribution(span, believed.rate, exposure*m.following(level), dispersion), believed.history
 }
 
 // usualExposure returns a span's exposure, with the subject's level, when the city is as usual.
@@ -65,47 +62,22 @@ func (b *Baseline) usualExposure(span clock.Span) (exposure float64) {
 		if b.selection.Class != counts.CityClass {
 			usual = m.usualAt(at)
 		}
-		exposure += usual * b.level.expected(m.day(at))
+		exposure += usual * b.level[m.day(at)]
 	}
 	return exposure
 }
 
-// rates returns the belief about a span's rate, with what a new habit or a new level leaves open.
-func (b *Baseline) rates(span clock.Span) negbin.Mixture {
-	m, at := b.model, b.model.ticks(span)
-	believed := b.believe(at)
-	rates := believed.quiet
-	if believed.habit.exposure > 0 && len(rates) > 0 {
-		const even = 0.5
-		habit := negbin.Dist{Mean: believed.habit.rate(), Shape: believed.habit.count + vague}
-		rates = blend(rates, negbin.Mixture{{Dist: habit, Weight: 1}}, even)
+// distribution turns a belief about a rate, which it overwrites, into that of a count.
+func (b *Baseline) distribution(span clock.Span, rates negbin.Mixture, exposure float64, d Dispersion) negbin.Mixture {
+	if exposure <= 0 {
+		return nil
 	}
-	day := m.day(at.to - 1)
-	r := b.level.regimeOf(day)
-	variance := r.variance + m.Priors.Level.Wander*max(0, float64(at.to)/clock.SlotsPerDay-float64(m.days))
-	for i := range rates {
-		rates[i].Shape = 1 / (1/rates[i].Shape + variance)
-	}
-	if r.from > 0 && day >= r.from+r.news && m.days-r.from < m.Priors.Steps.RelapseDays && len(rates) > 0 {
-		before := negbin.Mixture{{Dist: collapse(rates), Weight: 1}}.Scaled(b.level.byDay[r.from-1] / b.level.byDay[day])
-		rates = blend(rates, before, m.Priors.Steps.Relapse)
+	m := b.model
+	wander := m.Params.Level.Wander * max(0, float64(m.ticks(span).to)/clock.SlotsPerDay-float64(m.days))
+	for i, part := range rates {
+		rates[i].Dist = d.around(part.Mean*exposure, 1/part.Shape+wander)
 	}
 	return rates
-}
-
-// apartFromSteps allows for hours that took no part in a step: a bar stays open when the shops beside it close.
-func (b *Baseline) apartFromSteps(rates negbin.Mixture, span clock.Span) negbin.Mixture {
-	day, highest := b.model.day(b.model.tick(span.To-1)), 0.0
-	own := b.level.regimeOf(day)
-	for _, r := range b.level.regimes {
-		if r.from != own.from {
-			highest = max(highest, b.level.byDay[r.from])
-		}
-	}
-	if len(rates) == 0 || day < own.from+own.news || highest <= b.level.byDay[day] {
-		return rates
-	}
-	return blend(rates, negbin.Mixture{{Dist: collapse(rates), Weight: 1}}.Scaled(highest/b.level.byDay[day]), b.model.Priors.Steps.Apart)
 }
 
 // blend returns a mixture that draws from the second with the given chance.
@@ -119,17 +91,6 @@ func blend(first, second negbin.Mixture, chance float64) negbin.Mixture {
 	return first
 }
 
-// distribution turns a belief about a rate, which it overwrites, into that of a count.
-func (b *Baseline) distribution(rates negbin.Mixture, exposure float64, d Dispersion) negbin.Mixture {
-	if exposure <= 0 {
-		return nil
-	}
-	for i, part := range rates {
-		rates[i].Dist = d.around(part.Mean*exposure, 1/part.Shape)
-	}
-	return rates
-}
-
 // Outlook is Forecast for someone who plans ahead. It does not assume that the subject
 // is quiet: an hour that has often been busy, or empty, may be so again, and a holiday may be like a day of rest.
 func (b *Baseline) Outlook(span clock.Span) negbin.Mixture {
@@ -137,26 +98,18 @@ func (b *Baseline) Outlook(span clock.Span) negbin.Mixture {
 	if !m.isHoliday(span) || len(outlook) == 0 {
 		return outlook
 	}
-	return blend(outlook, b.outlook(m.onDayOfRest(span)), m.restfulness)
+	return blend(outlook, b.outlook(m.onDayOfRest(span)), m.Priors.Rest)
 }
 
 func (b *Baseline) outlook(span clock.Span) negbin.Mixture {
-	quiet := b.Forecast(span)
-	at := b.model.ticks(span)
-	var odd reading
-	var quietHours, oddHours float64
-	for days := -floorDiv(at.to, clock.SlotsPerDay); at.shift(days).from < len(b.model.covered); days++ {
-		usual, other := b.states(at.shift(days))
-		quietHours, oddHours = quietHours+usual, oddHours+other
-		if other > 0 {
-			_, seen := b.read(at.shift(days))
-			odd = odd.plus(seen)
+	const shape = 4 // no two events are alike
+	believed := b.believe(b.model.ticks(span), Even)
+	rates, quiet := believed.rate, 1-believed.oddShare[0]-believed.oddShare[1]
+	for side, share := range believed.oddShare {
+		if share > 0 {
+			quiet += share
+			rates = blend(rates, negbin.Mixture{{Dist: negbin.Dist{Mean: believed.odd[side].rate(), Shape: shape}, Weight: 1}}, share/quiet)
 		}
 	}
-	if len(quiet) == 0 || odd.exposure == 0 || b.usualExposure(span) == 0 {
-		return quiet
-	}
-	const shape = 2 // no two events are alike
-	busy := negbin.Dist{Mean: odd.rate() * b.usualExposure(span), Shape: shape}
-	return blend(quiet, negbin.Mixture{{Dist: busy, Weight: 1}}, oddHours/(oddHours+quietHours))
+	return b.distribution(span, rates, b.usualExposure(span), believed.dispersion)
 }

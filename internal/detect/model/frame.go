@@ -1,11 +1,8 @@
 package model
 
 import (
-	"math"
 	"slices"
 	"time"
-
-	"gonum.org/v1/gonum/floats"
 
 	"github.com/throng/throng/internal/clock"
 	"github.com/throng/throng/internal/detect/counts"
@@ -23,16 +20,15 @@ type frame struct {
 	wall   clock.Wall
 	origin clock.Slot // the clock's reading on the first Monday
 	days   int
-	// covered is, for each of the frame's slots, the part of the usual posts that surely had the chance to come in.
+	// first is the day on which the view begins.
+	first int
+	// covered is, for each of the frame's slots, the part of the usual posts that surely had the chance to come in. It is 0 for those that are not learned from.
 	covered []float64
-	// coveredDays is their sum, in days.
-	coveredDays float64
+	// coveredDays is their sum, in days, and excludedDays what the user has taken off it.
+	coveredDays, excludedDays float64
 	// ticksOf is the tick of each slot of the view, or -1 if it is not covered.
 	ticksOf []int32
 	view    clock.Span
-	// weights say how much each day counts towards the shape of the week.
-	weights    []float64
-	meanWeight float64
 }
 
 // ticks is a span in a frame's slots.
@@ -42,43 +38,62 @@ func (t ticks) shift(days int) ticks {
 	return ticks{t.from + days*clock.SlotsPerDay, t.to + days*clock.SlotsPerDay}
 }
 
-// hours returns the hours that the span touches.
-func (t ticks) hours() (from, to int) {
-	return floorDiv(t.from, clock.SlotsPerHour), floorDiv(t.to-1, clock.SlotsPerHour) + 1
-}
+func (t ticks) widen(by int) ticks { return ticks{t.from - by, t.to + by} }
+
+func (t ticks) len() int { return t.to - t.from }
+
+func (t ticks) middle() int { return floorDiv(t.from+t.to-1, 2) }
+
+// within returns the part of the span from 0 up to an end.
+func (t ticks) within(end int) ticks { return ticks{min(max(t.from, 0), end), min(max(t.to, 0), end)} }
+
+func dayTicks(day int) ticks { return ticks{0, clock.SlotsPerDay}.shift(day) }
 
 func floorDiv(a, b int) int { return int(clock.FloorDiv(int64(a), int64(b))) }
 
 func floorMod(a, b int) int { return a - b*floorDiv(a, b) }
 
-func newFrame(view *counts.View, p *Params) *frame {
+func newFrame(view *counts.View) *frame {
 	const ahead = 400 * clock.SlotsPerDay // how far forecasts know the changes of the clocks
 	calendar := clock.NewCalendar(view.Zone)
 	first, last := calendar.Date(view.Days.From), calendar.Date(view.Days.To-1)
 	monday := first - clock.Date(floorMod(int(first.Weekday()-time.Monday), daysPerWeek))
 	f := &frame{
 		wall:   clock.NewWall(view.Zone, clock.Span{From: view.Days.From - clock.SlotsPerWeek, To: view.Days.To + ahead}),
-		origin: clock.Slot(monday) * clock.SlotsPerDay, days: int(last-monday) + 1,
+		origin: clock.Slot(monday) * clock.SlotsPerDay, days: int(last-monday) + 1, first: int(first - monday), view: view.Days,
 	}
-	f.covered, f.view = make([]float64, f.days*clock.SlotsPerDay), view.Days
-	f.ticksOf, f.weights = slices.Repeat([]int32{-1}, view.Days.Len()), slices.Repeat([]float64{1}, f.days)
-	for day := 0; day < f.days && view.OneSided; day++ {
-		f.weights[day] = math.Exp2(float64(day-f.days) / p.Rings.HalfLife)
-	}
-	f.meanWeight = floats.Sum(f.weights) / float64(f.days)
+	f.covered, f.ticksOf = make([]float64, f.days*clock.SlotsPerDay), slices.Repeat([]int32{-1}, view.Days.Len())
 	for slot := view.Days.From; slot < view.Days.To; slot++ {
 		least, most := view.Coverage.At(slot)
-		if at := f.tick(slot); least == most && most > 0 && f.holds(at) && (view.WholeDays || !f.Repeated(slot)) {
+		if at := f.tick(slot); least == most && most > 0 && at >= 0 && at < len(f.covered) && (view.WholeDays || !f.Repeated(slot)) {
 			f.covered[at], f.ticksOf[slot-view.Days.From] = most, int32(at)
 			f.coveredDays += most / clock.SlotsPerDay
+		}
+	}
+	for _, span := range view.Excluded(counts.Selection{}) {
+		f.excludedDays += f.leaveOut(span)
+	}
+	for _, holiday := range view.Holidays {
+		if f.coveredDays >= daysPerWeek/2 { // some days must be left to learn from
+			f.leaveOut(holiday.Within(view.Days))
 		}
 	}
 	return f
 }
 
-func (f *frame) tick(slot clock.Slot) int { return int(f.wall.At(slot) - f.origin) }
+// leaveOut stops a span of the view from being learned from, and returns how many days that costs.
+func (f *frame) leaveOut(span clock.Span) (days float64) {
+	for slot := span.From; slot < span.To; slot++ {
+		if at := &f.ticksOf[slot-f.view.From]; *at >= 0 {
+			days += f.covered[*at] / clock.SlotsPerDay
+			f.covered[*at], *at = 0, -1
+		}
+	}
+	f.coveredDays -= days
+	return days
+}
 
-func (f *frame) holds(tick int) bool { return tick >= 0 && tick < len(f.covered) }
+func (f *frame) tick(slot clock.Slot) int { return int(f.wall.At(slot) - f.origin) }
 
 // ticks returns the span of the same length that starts at the same local time.
 func (f *frame) ticks(span clock.Span) ticks {
@@ -89,69 +104,73 @@ func (f *frame) ticks(span clock.Span) ticks {
 // day returns the frame's day of a tick. All later days share the number after the last.
 func (f *frame) day(tick int) int { return min(max(tick, 0)/clock.SlotsPerDay, f.days) }
 
-// tally adds a selection's counts in the covered slots to a list by tick. It returns the buffer that it read them with.
-func (f *frame) tally(into []float32, s counts.Selection, buffer []counts.Entry) []counts.Entry {
-	return s.Each(buffer, f.view, func(entries []counts.Entry, sign float64) {
-		for _, e := range entries {
-			if at := f.ticksOf[e.Slot-f.view.From]; at >= 0 {
-				into[at] += float32(sign) * float32(e.Count)
-			}
+// running is a count by tick, added up from the start. It may wrap around, since only differences are read.
+type running []uint32
+
+// count returns a selection's count in the covered slots, but for some that are left out.
+func (f *frame) count(s counts.Selection, leftOut []ticks) running {
+	r := make(running, len(f.covered)+1)
+	var buffer [256]counts.Entry
+	for i, side := range [2][]*counts.Series{s.Plus, s.Minus} {
+		sign := uint32(1 - 2*i)
+		for _, series := range side {
+			series.Each(buffer[:0], f.view, func(entries []counts.Entry) {
+				for _, e := range entries {
+					r[f.ticksOf[e.Slot-f.view.From]+1] += sign * e.Count
+				}
+			})
 		}
-	})
-}
-
-// tallyTicks is tally for one span, into a list that begins at the given tick.
-func (f *frame) tallyTicks(into []float32, first int, s counts.Selection, span ticks) {
-	var buffer [64]counts.Entry
-	slots := clock.Span{From: f.wall.Earliest(f.origin + clock.Slot(span.from)), To: f.wall.Latest(f.origin + clock.Slot(span.to))}
-	s.Each(buffer[:0], slots.Within(f.view), func(entries []counts.Entry, sign float64) {
-		for _, e := range entries {
-			if at := int(f.ticksOf[e.Slot-f.view.From]); at >= span.from && at < span.to {
-				into[at-first] += float32(sign) * float32(e.Count)
-			}
-		}
-	})
-}
-
-// byTick returns a selection's counts in the covered slots.
-func (f *frame) byTick(s counts.Selection) []float64 {
-	narrow, wide := make([]float32, len(f.covered)), make([]float64, len(f.covered))
-	f.tally(narrow, s, nil)
-	for at, count := range narrow {
-		wide[at] = float64(count)
 	}
-	return wide
-}
-
-// running is a quantity by tick, added up from the start.
-type running []float64
-
-func newRunning(values []float64) running {
-	sums := make(running, len(values)+1)
-	for i, value := range values {
-		sums[i+1] = sums[i] + value
+	r[0] = 0 // it has gathered the slots that are not covered
+	for _, span := range leftOut {
+		clear(r[span.from+1 : span.to+1])
 	}
-	return sums
+	var sum uint32
+	for i, count := range r {
+		sum += count
+		r[i] = sum
+	}
+	return r
 }
 
-func (r running) sum(from, to int) float64 { return r[to] - r[from] }
+func (r running) in(span ticks) float64 { return float64(r[span.to] - r[span.from]) }
 
-// exposure is what a subject's count is in proportion to, in the covered slots: the
-// city's usual count, and what it really had beyond that.
-type exposure struct {
-	usual, beyond []byHour // by day
-	total         float64
-}
+func (r running) at(tick int) float64 { return float64(r[tick+1] - r[tick]) }
 
-func newExposure(usual, beyond []float64) *exposure {
-	days := len(usual) / clock.SlotsPerDay
-	e := &exposure{usual: make([]byHour, days), beyond: make([]byHour, days), total: floats.Sum(usual)}
-	for at := range usual {
-		day, hour := at/clock.SlotsPerDay, at%clock.SlotsPerDay/clock.SlotsPerHour
-		e.usual[day][hour] += usual[at]
-		e.beyond[day][hour] += beyond[at]
+// exposure is what a count is in proportion to, added up by tick: the city's usual count, and what it really had beyond that.
+type exposure []struct{ usual, beyond float64 }
+
+func newExposure(n int, at func(tick int) (usual, beyond float64)) exposure {
+	e := make(exposure, n+1)
+	for tick := range n {
+		usual, beyond := at(tick)
+		e[tick+1].usual, e[tick+1].beyond = e[tick].usual+usual, e[tick].beyond+beyond
 	}
 	return e
+}
+
+// in returns the exposure of something that takes on a part of the city's departures.
+func (e exposure) in(span ticks, follow float64) float64 {
+	from, to := &e[span.from], &e[span.to]
+	return to.usual - from.usual + follow*(to.beyond-from.beyond)
+}
+
+func (e exposure) without(spans []ticks) exposure {
+	if len(spans) == 0 {
+		return e
+	}
+	out := make([]bool, len(e))
+	for _, span := range spans {
+		for tick := span.from; tick < span.to; tick++ {
+			out[tick] = true
+		}
+	}
+	return newExposure(len(e)-1, func(tick int) (usual, beyond float64) {
+		if out[tick] {
+			return 0, 0
+		}
+		return e[tick+1].usual - e[tick].usual, e[tick+1].beyond - e[tick].beyond
+	})
 }
 
 // reading is a count and the exposure behind it.
@@ -178,5 +197,5 @@ func (f *frame) BeginsHour(slot clock.Slot) bool {
 // Repeated reports whether a slot is within an hour of the clocks going back.
 func (f *frame) Repeated(slot clock.Slot) bool { return f.wall.Repeated(slot) }
 
-// weeks returns how many weeks' worth of counts a quiet week adds up.
-func (f *frame) weeks() float64 { return max(1, f.coveredDays/daysPerWeek*f.meanWeight) }
+// knowsWeekdays reports whether each weekday has others of its own to be set against.
+func (f *frame) knowsWeekdays() bool { return f.coveredDays > 2.5*daysPerWeek }

@@ -23,8 +23,8 @@ func (m *Model) onDayOfRest(span clock.Span) clock.Span {
 	return clock.Span{From: span.From + shift, To: span.To + shift}
 }
 
-// fitHolidays finds, by least squares, how far the city's past holidays went from their weekday towards a day of rest.
-func (m *Model) fitHolidays() {
+// learnRest finds, by least squares, how far the city's past holidays went from their weekday towards a day of rest.
+func (m *Model) learnRest() {
 	const prior = 0.6 // most holidays close offices, but not all do
 	total, holidays := prior, 1.0
 	for _, day := range m.View.Holidays {
@@ -42,5 +42,5 @@ func (m *Model) fitHolidays() {
 			total, holidays = total+min(max(along/apart, 0), 1), holidays+1
 		}
 	}
-	m.restfulness = total / holidays
+	m.Priors.Rest = total / holidays
 }

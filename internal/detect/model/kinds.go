@@ -28,6 +28,19 @@ type Kinds struct {
 // of returns 1 for an hour that belongs to the weekend, and else 0.
 func (k *Kinds) of(weekday, hour int) int { return int(k.Weekend[hour/bandHours] >> weekday & 1) }
 
+// like returns how much the days that are 0 to 6 days later than a span say of it.
+func (k *Kinds) like(span ticks) (like [daysPerWeek]float64) {
+	for later := range like {
+		like[later] = 1
+		for _, at := range [3]int{span.from, span.middle(), span.to - 1} {
+			at = floorMod(at, clock.SlotsPerWeek)
+			weekday := at / clock.SlotsPerDay
+			like[later] = min(like[later], k.Like[at%clock.SlotsPerDay/bandSlots][weekday][(weekday+later)%daysPerWeek])
+		}
+	}
+	return like
+}
+
 // weekdayCounts is a district's people, and the time that they came in, by band and weekday.
 type weekdayCounts [bandsPerDay][daysPerWeek]reading
 
@@ -36,12 +49,12 @@ func learnKinds(view *counts.View, f *frame) (k Kinds) {
 	const districts, districtLevel = 32, 3
 	var tables []weekdayCounts
 	for _, cell := range largestCells(view, districtLevel, districts, false) {
-		byTick := f.byTick(view.SelectSquares(districtLevel, cell))
+		people := f.count(view.SelectSquares(districtLevel, cell), nil)
 		var table weekdayCounts
-		for from := 0; from < len(byTick); from += bandHours * clock.SlotsPerHour {
+		for from := 0; from < len(f.covered); from += bandHours * clock.SlotsPerHour {
 			to := from + bandHours*clock.SlotsPerHour
 			at := &table[from%clock.SlotsPerDay/(bandHours*clock.SlotsPerHour)][from/clock.SlotsPerDay%daysPerWeek]
-			*at = at.plus(reading{floats.Sum(byTick[from:to]), floats.Sum(f.covered[from:to])})
+			*at = at.plus(reading{people.in(ticks{from, to}), floats.Sum(f.covered[from:to])})
 		}
 		tables = append(tables, table)
 	}

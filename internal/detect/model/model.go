@@ -1,5 +1,5 @@
-// Package model says what is usual: for any place, tag or the whole city, and any
-// span, the distribution of its count when nothing is going on.
+// Package model says what is usual: for any place, tag or the whole city, and any span, the distribution
+// of its count. It sets the span against the same time on the days around it.
 // docs/methods/scan.md gives it in equations.
 package model
 
@@ -13,29 +13,30 @@ import (
 // for as long as nothing is added to the view's history.
 type Model struct {
 	View   counts.View
+	Params *Params
 	Priors *Priors
 
 	*frame
-	// daily is the city's own exposure, and citywide that of everything else.
-	daily, citywide *exposure
-	// rhythm is the city's mean count in each slot of the day, and week its usual count at a level of 1.
+	city *Baseline
+	// rhythm is the city's mean count in each slot of the day.
 	rhythm [clock.SlotsPerDay]float64
-	week   [clock.SlotsPerWeek]float64
-	city   *Baseline
+	// dayLevels turn the priors' week into each day's usual counts. The last seven are those of all later weeks.
+	dayLevels []float64
+	// citywide is the exposure of every place and tag.
+	citywide exposure
 	// busiestShare is the part of a slot's people that its busiest district usually has.
 	busiestShare float64
-	// restfulness is how much a holiday is like a day of rest, from 0 to 1.
-	restfulness float64
 }
 
-// Fit learns a model from a view.
-func Fit(view counts.View, p Params) *Model { return Refit(view, Learn(view, p)) }
-
-// Refit is Fit with the priors of an earlier model, which take most of the time and change slowly.
-func Refit(view counts.View, priors *Priors) *Model {
-	m := &Model{View: view, Priors: priors, frame: newFrame(&view, &priors.Params)}
-	m.fitCity()
-	m.fitHolidays()
+// Fit fits a model to a view. The priors take most of the time and change slowly, so it learns them only if they are nil.
+func Fit(view counts.View, p *Params, priors *Priors) *Model {
+	m := &Model{View: view, Params: p, Priors: priors, frame: newFrame(&view)}
+	if priors == nil {
+		m.learn()
+	} else {
+		m.fitCity()
+		m.fitExposure()
+	}
 	return m
 }
 
@@ -48,15 +49,5 @@ func (m *Model) Forecast(s counts.Subject, span clock.Span) negbin.Mixture {
 // BusiestShare returns the part of the people that the busiest district usually has.
 func (m *Model) BusiestShare() float64 { return m.busiestShare }
 
-// Days returns how many days' worth of counts the model learned from.
-func (m *Model) Days() float64 { return m.coveredDays }
-
-// ExcludedDays returns how many of those the user keeps out of the whole city's baseline.
-func (m *Model) ExcludedDays() (days float64) {
-	for at, covered := range m.covered {
-		if m.city.excluded[at/clock.SlotsPerDay].has(at / clock.SlotsPerHour % hoursPerDay) {
-			days += covered / clock.SlotsPerDay
-		}
-	}
-	return days
-}
+// Days returns how many days' worth of counts the model learned from, and how many more the user keeps out.
+func (m *Model) Days() (learned, excluded float64) { return m.coveredDays, m.excludedDays }

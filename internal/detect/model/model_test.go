@@ -94,7 +94,7 @@ func TestAPlaceFollowsTheCityButNotAFestival(t *testing.T) {
 	baseline := m.Baseline(m.View.Select(counts.Subject{Square: counts.Around(towntest.Centre, 400)}))
 	for day, want := range map[int][2]float64{30: {0.25, 0.5}, 31: {0.85, 1.2}} {
 		span := towntest.Span(at(day, 10), 4)
-		given := baseline.Given(span, m.Pulse(&m.View.Coverage, span), baseline.Selection().Sum(span), model.Even)
+		given := baseline.Given(span, m.CityIn(&m.View.Coverage, span), baseline.Selection().Sum(span), model.Even)
 		if ratio := given.Mean() / baseline.Forecast(span).Mean(); ratio < want[0] || ratio > want[1] {
 			t.Errorf("day %d: %.2f times the usual, want %v", day, ratio, want)
 		}

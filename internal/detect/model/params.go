@@ -3,12 +3,10 @@ package model
 // Params are the model's numbers. docs/accuracy.md says what the main rules earn.
 type Params struct {
 	Follow FollowParams
-	Steps  StepParams
 	Level  LevelParams
 	States StateParams
-	Habits HabitParams
-	Spread SpreadParams
 	Rings  RingParams
+	Spread SpreadParams
 }
 
 // FollowParams say how a place or a tag follows the city.
@@ -25,65 +23,45 @@ type FollowParams struct {
 	Clearing float64
 }
 
-// StepParams say when a level has changed for good.
-type StepParams struct {
-	// Days is how long a level must last. It outlasts a fair or a run of home games.
-	Days int
-	// PassingDays is how long it must last if it then ends again, as a tournament does.
-	PassingDays int
-	// EndDays is enough where the record ends: by then a stream has told its news.
-	EndDays int
-	// Pause is how many days in a row may be at the old level, as an office's weekends are.
-	Pause int
-	// Ratio and Deviance are the least size of a step, and the least evidence for it.
-	Ratio, Deviance float64
-	// For RelapseDays after a step at the record's end, the old level has the chance Relapse of coming back.
-	RelapseDays int
-	Relapse     float64
-	// Apart is the chance that an hour in a low regime keeps the level of the highest.
-	Apart float64
-}
-
-// LevelParams say how a level drifts between steps.
+// LevelParams say how a level drifts from day to day.
 type LevelParams struct {
 	// HalfLife is the distance, in days, at which a day counts half.
 	HalfLife float64
 	// Shape is the gamma shape of the belief that there is no drift, and CityShape that for the city.
 	// A place's is firmer: it has the city's drift, and the edges of its events would pass for one.
 	Shape, CityShape float64
-	// Reach is the largest drift that is believed before the odd hours are known.
-	Reach float64
 	// Wander is the variance that a level gains for each day beyond the record.
 	Wander float64
 }
 
-// StateParams say which hours were not in the quiet state.
+// StateParams say which days were in the quiet state at some time of day.
 type StateParams struct {
-	// Deviance is the evidence that makes an hour or a day odd. Chance gives it once in some 10,000.
+	// Deviance is the evidence that makes a day odd where half of the days are. The fewer are, the more it takes.
 	Deviance float64
-	// Where an hour of the day has been busy on BusyDays days, FaintDeviance is enough, for FaintRatio times the mean.
-	FaintDeviance, FaintRatio, BusyDays float64
-	// OtherHours is how much a place's busiest hour says of its others: a stadium also has games by day.
-	OtherHours float64
-	// BusyByChance is the share of the days on which chance alone may make a crowded place busy at some hour.
-	BusyByChance float64
-	// Habit is the share of the weeks from which a busy hour is the usual state, and not an event.
-	Habit float64
-	// PlaceQuiet is the quantile of its weeks above which the quiet state of a place or tag is not sought.
-	// Holidays and storms make the city low, so for the city it is Habit.
-	PlaceQuiet float64
-	// WeeklyDays is how long a record must be for an hour to be set against the same weekday only.
-	WeeklyDays int
-	// Rounds is how often the rates and the odd hours are fitted to each other.
-	Rounds int
+	// A surge is set against the lowest state that holds on the share Quiet of the days, and a lull against
+	// the lowest that holds on the share Dark. So a hall that is full on most nights has neither.
+	Quiet, Dark float64
+	// A state that has held for LastingDays, and at least LastingRepeats times, is usual too. It outlasts a fair or a run of home games.
+	LastingDays, LastingRepeats int
+	// A day is set against MemoryDays before it and, where there are any, HindsightDays after it.
+	MemoryDays, HindsightDays int
+	// HalfLife is the age, in days, at which an odd day counts half towards the chance of another.
+	HalfLife float64
 }
 
-// HabitParams say when what recurs is usual.
-type HabitParams struct {
-	// Weeks odd weeks in a row are a new habit, unless the chance of that at the place is above Coincidence.
-	// If no week has been otherwise, any number will do, with a chance of up to UnbrokenCoincidence.
-	Weeks                            int
-	Coincidence, UnbrokenCoincidence float64
+// RingParams say how a span borrows from the hours and days around it.
+type RingParams struct {
+	// FlankHours is how far the first ring reaches on each side of a span.
+	FlankHours int
+	// A rate resembles that of the ring around it with the gamma shape Closest, divided by Spacing up to three
+	// times. Apart is the chance of each such step, for each ring, and Unrelated that of no likeness at all.
+	Closest, Spacing float64
+	Apart            [rings]float64
+	Unrelated        float64
+	// HalfLife is the age, in days, at which a day counts half where the view ends now.
+	HalfLife float64
+	// Unlike is how much a day of another kind counts in the first ring.
+	Unlike float64
 	// UnmetChance is the share of places and hours that have a weekly habit which nothing around them foretells.
 	// Its mean size is UnmetRatio times the place's usual count, plus UnmetShare of the city's.
 	UnmetChance, UnmetRatio, UnmetShare float64
@@ -95,52 +73,24 @@ type SpreadParams struct {
 	Start Dispersion
 	// Sample is how many subjects stand for a class.
 	Sample int
-	// A subject's dispersion differs from its class's with a standard deviation of the class's own, plus Freedom.
-	Freedom Dispersion
-	// Doubt is how many standard errors are added to a subject's own dispersion.
-	Doubt Dispersion
+	// A subject's excess variance differs from its class's with a standard deviation of the class's own, plus Freedom.
+	Freedom float64
+	// Doubt is how many standard errors are added to a subject's own.
+	Doubt float64
 	// CityFloor keeps a drift of a few percent, which a large city's counts could prove and nobody would call an event, from being one.
 	CityFloor float64
 }
 
-// RingParams say how an hour of the week borrows from the hours and days around it.
-type RingParams struct {
-	// FlankHours is how far the first ring reaches on each side of a span.
-	FlankHours int
-	// Shapes are the ways in which a rate may resemble that of the ring around it, as gamma shapes. The last, 0, is not at all.
-	Shapes [ways]float64
-	// Chances are those of each way, for each ring. Fitting them to each city gained nothing.
-	Chances [rings][ways]float64
-	// HalfLife is the age, in days, at which a day counts half where the view ends now.
-	HalfLife float64
-	// Unlike is how much a day of another kind counts in the first ring.
-	Unlike float64
-}
-
-// DefaultParams were chosen on made-up towns and on hourly forecasts in three real cities.
+// DefaultParams were chosen on made-up towns, and on games and hourly forecasts in real cities.
 func DefaultParams() Params {
 	return Params{
 		Follow: FollowParams{Share: 0.85, Scatter: 0.35, Doubt: 3, Enough: 25, Clearing: 2},
-		Steps:  StepParams{Days: 14, PassingDays: 28, EndDays: 3, Pause: 2, Ratio: 1.3, Deviance: 10, RelapseDays: 21, Relapse: 0.2, Apart: 0.02},
-		Level:  LevelParams{HalfLife: 7, Shape: 150, CityShape: 50, Reach: 1.5, Wander: 0.0005},
-		States: StateParams{
-			Deviance: 7, FaintDeviance: 3.5, FaintRatio: 2, BusyDays: 3, OtherHours: 0.4, BusyByChance: 0.035,
-			Habit: 0.8, PlaceQuiet: 0.4, WeeklyDays: 21, Rounds: 2,
-		},
-		Habits: HabitParams{Weeks: 3, Coincidence: 0.001, UnbrokenCoincidence: 0.1, UnmetChance: 0.001, UnmetRatio: 3, UnmetShare: 0.03},
-		Spread: SpreadParams{
-			Start: Dispersion{Clump: 0.3, Rate: 0.05}, Sample: 48,
-			Freedom: Dispersion{Clump: 0.05, Rate: 0.01}, Doubt: Dispersion{Clump: 0.5, Rate: 1.5},
-			CityFloor: 0.04 * 0.04,
-		},
+		Level:  LevelParams{HalfLife: 7, Shape: 150, CityShape: 30, Wander: 0.0005},
+		States: StateParams{Deviance: 1.5, Quiet: 0.25, Dark: 0.15, LastingDays: 21, LastingRepeats: 7, MemoryDays: 70, HindsightDays: 28, HalfLife: 21},
 		Rings: RingParams{
-			FlankHours: 2, Shapes: [ways]float64{300, 50, 10, 2.5, 0},
-			Chances: [rings][ways]float64{
-				flankRing:   {0.1, 0.2, 0.4, 0.28, 0.02},
-				likeRing:    {0.15, 0.35, 0.33, 0.15, 0.02},
-				weekdayRing: {0.38, 0.35, 0.2, 0.06, 0.01},
-			},
-			HalfLife: 56, Unlike: 0.3,
+			FlankHours: 2, Closest: 300, Spacing: 5, Apart: [rings]float64{flankRing: 0.62, likeRing: 0.5, weekdayRing: 0.3}, Unrelated: 0.015,
+			HalfLife: 56, Unlike: 0.3, UnmetChance: 0.001, UnmetRatio: 3, UnmetShare: 0.03,
 		},
+		Spread: SpreadParams{Start: Dispersion{Clump: 0.3, Rate: 0.05}, Sample: 32, Freedom: 0.15, Doubt: 1, CityFloor: 0.04 * 0.04},
 	}
 }

@@ -6,15 +6,20 @@ import (
 	"slices"
 
 	"github.com/zeebo/xxh3"
+	"gonum.org/v1/gonum/floats"
 
+	"github.com/throng/throng/internal/clock"
 	"github.com/throng/throng/internal/detect/counts"
 	"github.com/throng/throng/internal/parallel"
 )
 
 // Priors are what a region says of its subjects in general. Each subject is shrunk towards them.
 type Priors struct {
-	Params
-	Kinds       Kinds
+	Kinds Kinds
+	// Week is the city's usual count in each slot from Monday's midnight.
+	Week [clock.SlotsPerWeek]float64
+	// Rest is how much a holiday is like a day of rest, from 0 to 1.
+	Rest        float64
 	Dispersions [counts.Classes]Dispersions
 	Shares      Shares
 	// Common are the tags that are followed place by place.
@@ -27,58 +32,70 @@ type CommonTag struct {
 	Usual []counts.Use
 }
 
-// Learn fits a sample of each class, and the class to its sample, in turn.
-func Learn(view counts.View, p Params) *Priors {
-	const cityRounds, rounds, usualUses = 3, 2, 96
-	m := &Model{View: view, Priors: &Priors{Params: p}, frame: newFrame(&view, &p)}
-	m.Priors.Kinds = learnKinds(&view, m.frame)
-	start := p.Spread.Start
-	start.Clump += max(0, float64(view.Posts)/float64(max(view.Rows, 1))-1) // a row that stands for many is a group
+// learn fits the priors and the city to each other.
+func (m *Model) learn() {
+	const usualUses = 96
+	m.Priors = &Priors{Kinds: learnKinds(&m.View, m.frame)}
+	start := m.Params.Spread.Start
+	start.Clump += max(0, float64(m.View.Posts)/float64(max(m.View.Rows, 1))-1) // a row that stands for many is a group
 	for class := range counts.Classes {
 		m.Priors.Dispersions[class] = Dispersions{start, start, start}
 	}
-	for range cityRounds {
-		m.fitCity()
-		m.learnClass(counts.CityClass, []*Baseline{m.city}, start)
-	}
 	m.fitCity()
+	m.learnClass(counts.CityClass, start)
+	m.fitCity()
+	m.learnWeek()
+	m.fitExposure()
+	m.learnRest()
 	m.Priors.Shares = m.learnShares()
-	for _, id := range view.Common() {
-		m.Priors.Common = append(m.Priors.Common, CommonTag{id, view.Tags.Samples[id].Draw(usualUses)})
+	for _, id := range m.View.Common() {
+		m.Priors.Common = append(m.Priors.Common, CommonTag{id, m.View.Tags.Samples[id].Draw(usualUses)})
 	}
-	for class := range counts.Classes {
-		sample := m.sample(class)
-		for round := 0; round < rounds && len(sample) > 0; round++ {
-			baselines := make([]*Baseline, len(sample))
-			parallel.Each(len(sample), func(i int) { baselines[i] = m.Baseline(sample[i]) })
-			m.learnClass(class, baselines, start)
+	parallel.Each(int(counts.Classes), func(class int) {
+		if counts.Class(class) != counts.CityClass {
+			m.learnClass(counts.Class(class), start)
 		}
-	}
-	return m.Priors
+	})
 }
 
-func (m *Model) learnClass(class counts.Class, sample []*Baseline, start Dispersion) {
-	for window := range windowHours {
-		var pooled moments
-		for _, b := range sample {
-			// However well one subject is measured, it is one of the class, and the others differ from it.
-			own, guess := b.moments[window], m.Priors.Dispersions[class][window]
-			clump, rate := guess.Clump+slightest.Clump, guess.Rate+slightest.Rate
-			weight := 1 / (1 + own.clumps*clump*clump + own.rates*rate*rate)
-			if len(sample) == 1 {
-				weight = 1
-			}
-			pooled.add(own, weight)
+// learnClass measures the dispersion of some spans of a sample of subjects, and fits the class to them, in turn.
+func (m *Model) learnClass(class counts.Class, start Dispersion) {
+	const rounds, spansEach = 2, 3
+	sample := []*Baseline{m.city}
+	if class != counts.CityClass {
+		sample = nil
+		for _, selection := range m.sample(class) {
+			sample = append(sample, m.Baseline(selection))
 		}
-		m.Priors.Dispersions[class][window], _ = pooled.solve(start, Dispersion{3 * start.Clump, 3 * start.Rate})
 	}
+	measured := make([]scatter, spansEach*m.Params.Spread.Sample)
+	for round := 0; round < rounds && len(sample) > 0; round++ {
+		for window, hours := range windowHours {
+			spans := measured[:len(measured)/(window+1)] // a day has fewer of the long ones
+			for i := range spans {
+				from := m.days*clock.SlotsPerDay + m.spreadOverWeek(i, len(spans))/clock.SlotsPerHour/hours*hours*clock.SlotsPerHour
+				spans[i] = sample[i%len(sample)].believe(ticks{from, from + hours*clock.SlotsPerHour}, Even).measured
+			}
+			own := &m.Priors.Dispersions[class][window]
+			*own = fitDispersion(spans, start, *own)
+		}
+	}
+}
+
+// spreadOverWeek returns the ith of n ticks of a week, which lie on all its days and thickest when most people post.
+func (m *Model) spreadOverWeek(i, n int) int {
+	left := floats.Sum(m.rhythm[:]) * (float64(i) + 0.5) / float64(n)
+	at := 0
+	for ; at < len(m.rhythm)-1 && left > m.rhythm[at]; at++ {
+		left -= m.rhythm[at]
+	}
+	return i%daysPerWeek*clock.SlotsPerDay + at
 }
 
 // sample draws subjects of a class, the busy ones more often, as the search meets them.
 func (m *Model) sample(class counts.Class) (sample []counts.Selection) {
-	n := m.Priors.Spread.Sample
+	n := m.Params.Spread.Sample
 	switch class {
-	case counts.CityClass:
 	case counts.TagClass, counts.WordClass:
 		var tags []ranked[string]
 		for id, name := range m.View.Tags.Names {

@@ -8,6 +8,7 @@ import (
 
 	"github.com/throng/throng/internal/clock"
 	"github.com/throng/throng/internal/detect/counts"
+	"github.com/throng/throng/internal/parallel"
 )
 
 // Bands is how many parts of the week have a share of their own: every two hours, on working days and at weekends.
@@ -17,6 +18,8 @@ const Bands = 2 * bandsPerDay
 // count for each unit of exposure, without the days on which it was plainly busy.
 type Shares struct {
 	Cells, Tags ShareTable
+	// Full are the cells' shares on all days, which a lull is sought against.
+	Full ShareTable
 	// Blocks are those that have much of a share, the busiest first.
 	Blocks []int32
 	// Unseen is the share of what has had no count.
@@ -81,13 +84,17 @@ func (t *ShareTable) Expected(exposure *ByBand, id int32) (expected float64) {
 	return expected
 }
 
-// OfCells returns the share of some cells together. It is never 0.
-func (s *Shares) OfCells(band int, cells []int32) float32 {
-	share := s.Unseen
+// OfCells returns the share of some cells together.
+func (t *ShareTable) OfCells(band int, cells []int32) (share float32) {
 	for _, id := range cells {
-		share += s.Cells.In(band, id)
+		share += t.In(band, id)
 	}
 	return share
+}
+
+// OfCells returns the quiet share of some cells together. It is never 0.
+func (s *Shares) OfCells(band int, cells []int32) float32 {
+	return s.Unseen + s.Cells.OfCells(band, cells)
 }
 
 // OfTag returns a tag's share. It is never 0.
@@ -123,19 +130,26 @@ func (m *Model) learnShares() Shares {
 	w := windows{frame: m.frame}
 	for from := 0; from < len(m.covered); from += bandSlots {
 		band := m.bandOf(from / bandSlots)
-		day, hour := from/clock.SlotsPerDay, from%clock.SlotsPerDay/clock.SlotsPerHour
-		exposure := floats.Sum(m.citywide.usual[day][hour:][:bandHours]) + m.Priors.Follow.Share*floats.Sum(m.citywide.beyond[day][hour:][:bandHours])
+		exposure := m.citywide.in(ticks{from, from + bandSlots}, m.Params.Follow.Share)
 		w.band, w.exposure = append(w.band, uint8(band)), append(w.exposure, exposure)
 		w.inBand[band], w.whole = w.inBand[band]+exposure, w.whole+exposure
 	}
 	w.whole = max(w.whole, 1)
-	shares := Shares{Tags: w.table(m.View.Tags.Counts), Cells: w.table(m.View.Grid.Counts), Unseen: float32(vague / w.whole)}
+	shares := Shares{Unseen: float32(vague / w.whole)}
+	parallel.Each(2, func(i int) {
+		if i == 0 {
+			shares.Cells, shares.Full = w.tables(m.View.Grid.Counts)
+		} else {
+			shares.Tags, _ = w.tables(m.View.Tags.Counts)
+		}
+	})
 	for _, id := range m.View.PileUps {
 		shares.Cells.takeOut(&m.View.Grid, id)
+		shares.Full.takeOut(&m.View.Grid, id)
 	}
 	var blocks []ranked[int32]
 	for block := range int32(len(m.View.Grid.Blocks)) {
-		if share := float64(shares.Cells.OfBlock(&m.View.Grid.Blocks[block])); share*w.whole >= m.coveredDays { // a person a day
+		if share := float64(shares.Full.OfBlock(&m.View.Grid.Blocks[block])); share*w.whole >= m.coveredDays { // a person a day
 			blocks = append(blocks, ranked[int32]{block, share})
 		}
 	}
@@ -155,35 +169,42 @@ func (t *ShareTable) takeOut(grid *counts.Grid, pileUp int32) {
 	}
 }
 
-func (w *windows) table(series []counts.Series) ShareTable {
+// tables returns the shares on quiet days, and on all.
+func (w *windows) tables(series []counts.Series) (quiet, full ShareTable) {
 	const enoughForBands = 16
-	t := ShareTable{Items: make([]Share, len(series))}
-	var entries []counts.Entry
+	items := make([]Share, len(series))
+	var buffer [256]counts.Entry
 	var filled []window
-	rows := [][Bands]float32{{}}
+	quietRows, fullRows := [][Bands]float32{{}}, [][Bands]float32{{}}
 	for id := range series {
-		entries, filled = series[id].Read(entries[:0], w.view), filled[:0]
 		total := 0.0
-		for _, e := range entries {
-			at := w.ticksOf[e.Slot-w.view.From]
-			if at < 0 {
-				continue
+		filled = filled[:0]
+		series[id].Each(buffer[:0], w.view, func(entries []counts.Entry) {
+			for _, e := range entries {
+				at := w.ticksOf[e.Slot-w.view.From]
+				if at < 0 {
+					continue
+				}
+				if number := at / bandSlots; len(filled) == 0 || filled[len(filled)-1].number != number {
+					filled = append(filled, window{number: number})
+				}
+				filled[len(filled)-1].count += float64(e.Count)
+				total += float64(e.Count)
 			}
-			number := at / bandSlots
-			if len(filled) == 0 || filled[len(filled)-1].number != number {
-				filled = append(filled, window{number: number})
-			}
-			filled[len(filled)-1].count += float64(e.Count)
-			total += float64(e.Count)
-		}
+		})
 		if total < enoughForBands {
-			t.Items[id].Always = float32(total / w.whole)
+			items[id].Always = float32(total / w.whole)
 			continue
 		}
-		t.Items[id].Row = int32(len(rows))
-		rows = append(rows, w.quietShares(filled, total))
+		items[id].Row = int32(len(quietRows))
+		inQuiet, inAll := w.shares(filled)
+		quietRows, fullRows = append(quietRows, inQuiet), append(fullRows, inAll)
 	}
-	t.Means = make([]float32, len(rows))
+	return w.table(items, quietRows), w.table(items, fullRows)
+}
+
+func (w *windows) table(items []Share, rows [][Bands]float32) ShareTable {
+	t := ShareTable{Items: items, Means: make([]float32, len(rows))}
 	for band := range Bands {
 		t.Rows[band] = make([]Rough, len(rows))
 		for row := range rows {
@@ -194,39 +215,49 @@ func (w *windows) table(series []counts.Series) ShareTable {
 	return t
 }
 
-// quietShares returns a share for each band. It drops the windows that have several times
-// the count of the rest, unless most of the band's do: a stadium's share is that of its evenings with no game.
-func (w *windows) quietShares(filled []window, total float64) (shares [Bands]float32) {
-	const rounds, times, habit, lean = 2, 3, 0.7, 2
-	var rates [Bands]float64
-	for band := range rates {
-		rates[band] = total / w.whole
+// shares returns a share for each band, without and with the windows that have far more than the rest: a stadium's
+// quiet share is that of its evenings with no game. It starts from the mean of square roots, which busy windows pull little.
+func (w *windows) shares(filled []window) (quiet, full [Bands]float32) {
+	const times, lean = 2, 2
+	var all, busy [Bands]reading
+	var roots [Bands]float64
+	for _, f := range filled {
+		all[w.band[f.number]].count += f.count
+		roots[w.band[f.number]] += math.Sqrt(f.count * w.exposure[f.number])
 	}
-	for range rounds {
-		var all [Bands]float64
-		var busy [Bands]reading
-		for _, f := range filled {
-			band := w.band[f.number]
-			all[band] += f.count
-			if f.count >= fewest+times*rates[band]*w.exposure[f.number] {
-				busy[band] = busy[band].plus(reading{f.count, w.exposure[f.number]})
-			}
-		}
-		var quiet [Bands]reading
-		var whole reading
-		for band := range quiet {
-			quiet[band] = reading{all[band], w.inBand[band]}
-			if busy[band].exposure < habit*w.inBand[band] {
-				quiet[band] = quiet[band].minus(busy[band])
-			}
-			whole = whole.plus(quiet[band])
-		}
-		for band, r := range quiet {
-			rates[band] = (r.count + lean) / (r.exposure + lean/whole.rate())
+	for band := range all {
+		all[band].exposure, roots[band] = w.inBand[band], roots[band]/max(w.inBand[band], tiny)
+	}
+	for _, f := range filled {
+		if band := w.band[f.number]; f.count > fewest+times*roots[band]*roots[band]*w.exposure[f.number] {
+			busy[band] = busy[band].plus(reading{f.count, w.exposure[f.number]})
 		}
 	}
-	for band, rate := range rates {
-		shares[band] = float32(rate)
+	var wholeQuiet, whole reading
+	for band := range all {
+		wholeQuiet, whole = wholeQuiet.plus(all[band].minus(busy[band])), whole.plus(all[band])
 	}
-	return shares
+	for band, r := range all {
+		rest := r.minus(busy[band])
+		quiet[band] = float32((rest.count + lean*min(1, rest.count+vague)) / (rest.exposure + lean*min(1, rest.count+vague)/wholeQuiet.rate()))
+		full[band] = float32((r.count + lean) / (r.exposure + lean/whole.rate()))
+	}
+	return quiet, full
+}
+
+// Roughly returns the usual count of each of some cells in a span, by the rough shares.
+func (m *Model) Roughly(span clock.Span, cells []counts.Square) []float64 {
+	exposure, rough := m.UsualByBand(span), make([]float64, len(cells))
+	for i, cell := range cells {
+		rough[i] = m.Priors.Shares.Cells.Expected(&exposure, m.View.Grid.Find(cell))
+	}
+	return rough
+}
+
+// UsualByBand returns the city's usual count in a span.
+func (m *Model) UsualByBand(span clock.Span) (usual ByBand) {
+	for slot := span.From; slot < span.To; slot++ {
+		usual[m.Band(slot)] += m.Usual(slot.Span())
+	}
+	return usual
 }

@@ -1,19 +1,14 @@
 package model
 
 import (
-	"cmp"
 	"math"
-	"math/bits"
-	"slices"
-
-	"gonum.org/v1/gonum/floats"
 )
 
-// fewest is the smallest count that can make an hour odd.
+// fewest is the smallest count that can make a day odd.
 const fewest = 3
 
 // departure returns +1 for a count that is too high for the quiet state, -1 for one too low, and else 0.
-func departure(count, mean float64, d Dispersion, deviance float64) float64 {
+func departure(count, mean float64, d Dispersion, deviance float64) int8 {
 	off := count - mean
 	switch { // the squared deviate bounds the deviance, and takes no logarithm
 	case off > 0 && (count < fewest || off*off < 2*deviance*mean*d.Inflation(mean)):
@@ -22,201 +17,249 @@ func departure(count, mean float64, d Dispersion, deviance float64) float64 {
 		return 0
 	case math.Abs(d.around(mean, 0).Deviance(count)) < deviance:
 		return 0
+	case off > 0:
+		return +1
 	}
-	return math.Copysign(1, off)
+	return -1
 }
 
-// faint reports whether a count may be busy.
-func (p *StateParams) faint(count, mean float64, d Dispersion) bool {
-	return count >= p.FaintRatio*mean && departure(count, mean, d, p.FaintDeviance) > 0
+// repeat is what another day had at the time of a span.
+type repeat struct {
+	reading
+	// days is how many days later than the span it is, and weekday that number less whole weeks.
+	days, weekday int16
+	// odd is +1 if it was busier than the quiet state, and -1 if it was emptier.
+	odd int8
 }
 
-func (p *StateParams) odd(count, mean float64, d Dispersion) bool {
-	return mean > 0 && (p.faint(count, mean, d) || departure(count, mean, d, p.Deviance) != 0)
+// byWeekday has a number for the span's own weekday, and for each of the six after it.
+type byWeekday = [daysPerWeek]float64
+
+// ownWeekday gives all the weight to a span's own weekday.
+var ownWeekday = byWeekday{1}
+
+// states parts the repeats of a span, which are in time order, into the quiet ones and the odd ones.
+type states struct {
+	p       *StateParams
+	repeats []repeat
+	// like is how much each weekday says of the span, from 0 to 1.
+	like       byWeekday
+	dispersion Dispersion
+	side       Side
+	// remembered is how many of the repeats say which state is the quiet one. The later ones would make a change usual from its first day.
+	remembered int
+	// rates are those of the quiet state.
+	rates byWeekday
 }
 
-// seedStates marks the first odd hours. Where an hour of the week has two
-// states, the quiet one is that nearer to the subject's overall rate, unless it is rare.
-func (r *record) seedStates(d Dispersion, highest float64, p StateParams) {
-	var whole reading
-	for day, total := range r.dayTotals() {
-		whole = whole.plus(reading{total.count, total.exposure * r.level[day]})
-	}
-	repeats := make([]reading, 0, len(r.days)/r.period+1)
-	for cell := range r.period * hoursPerDay {
-		first, hour := cell/hoursPerDay, cell%hoursPerDay
-		repeats = repeats[:0]
-		for day := first; day < len(r.days); day += r.period {
-			all := &r.days[day].all
-			repeats = append(repeats, reading{all.count[hour], all.exposure[hour] * r.level[day]})
-		}
-		if isSteady(repeats, d) {
-			continue
-		}
-		low, high := quantiles(slices.DeleteFunc(repeats, func(r reading) bool { return r.exposure == 0 }), 1-p.Habit, highest)
-		rate := min(max(whole.rate(), low.count/low.exposure), high.rate())
-		for day := first; day < len(r.days); day += r.period {
-			all := &r.days[day].all
-			if p.odd(all.count[hour], rate*all.exposure[hour]*r.level[day], d) {
-				r.days[day].mark(1 << hour)
-			}
-		}
-	}
-}
-
-// isSteady reports whether some readings vary too little to have two states.
-func isSteady(readings []reading, d Dispersion) bool {
-	const varianceRatio = 1.7
-	var whole reading
-	largest := 0.0
-	for _, r := range readings {
-		whole = whole.plus(r)
-		if r.count > largest {
-			largest = r.count
-		}
-	}
-	if largest < fewest {
-		return true
-	}
-	var squares, variance float64
-	rate := whole.count / whole.exposure
-	for _, r := range readings {
-		mean := rate * r.exposure
-		squares, variance = squares+(r.count-mean)*(r.count-mean), variance+mean*d.Inflation(mean)
-	}
-	return squares < varianceRatio*variance
-}
-
-// quantiles returns the readings that have two shares of the exposure below their rates.
-func quantiles(readings []reading, lowShare, highShare float64) (low, high reading) {
-	slices.SortFunc(readings, func(a, b reading) int { return cmp.Compare(a.count*b.exposure, b.count*a.exposure) })
-	var total, below float64
-	for _, r := range readings {
-		total += r.exposure
-	}
-	for _, r := range readings {
-		if below <= lowShare*total {
-			low = r
-		}
-		if below < highShare*total {
-			high = r
-		}
-		below += r.exposure
-	}
-	return low, high
-}
-
-// at returns the count of one of the record's hours and its mean, which is 0 if there is no such hour.
-func (r *record) at(hour int) (count, mean float64) {
-	day := hour / hoursPerDay
-	if hour < 0 || day >= len(r.days) {
-		return 0, 0
-	}
-	all, hour := &r.days[day].all, hour%hoursPerDay
-	return all.count[hour], all.exposure[hour] * r.level[day] * r.rates[day%daysPerWeek][hour]
-}
-
-// findStates marks the hours that depart from their means, alone or with their
-// neighbours, and then the days whose other hours do so together.
-func (r *record) findStates(d *Dispersions, p StateParams) {
-	for i := range r.days {
-		if day := &r.days[i]; day.odd|day.busy != 0 {
-			day.unmark()
-		}
-	}
-	r.faint = r.faint[:0]
-	// Three hours depart together only if one of them goes a third of the way.
-	clump, rate := 2*p.FaintDeviance/3*(1+d[0].Clump), 2*p.FaintDeviance/3*d[0].Rate
-	for i := range r.days {
-		all, rates, level := &r.days[i].all, &r.rates[i%daysPerWeek], r.level[i]
-		for hour := range hoursPerDay {
-			mean := all.exposure[hour] * level * rates[hour]
-			if off := all.count[hour] - mean; off*off > mean*(clump+rate*mean)+1 {
-				r.examine(i*hoursPerDay+hour, d, p)
-			}
-		}
-	}
-	for i := range r.days {
-		r.days[i].plain = r.days[i].odd
-	}
-	for _, hour := range r.faint {
-		r.markAround(hour, +1, d[0])
-	}
-	for i := range r.days {
-		rest := r.quietTotal(i)
-		mean := rest.exposure * r.level[i]
-		if p.odd(rest.count, mean, d.daily()) {
-			r.days[i].mark(allHours)
-			r.days[i].plain = allHours
-		}
-	}
-}
-
-// examine marks an hour if it is plainly odd. If it only may be busy, it notes it as faint.
-func (r *record) examine(hour int, d *Dispersions, p StateParams) {
-	count, mean := r.at(hour)
-	if mean == 0 {
+// find marks the odd repeats. Where there are several states, the quiet one is that nearest to a prior rate, among
+// those between two quantiles of the like days. A weekday that nearly always differs has its own. So has a state that has lasted.
+func (s *states) find(prior, low, high float64) {
+	if len(s.repeats) == 0 {
 		return
 	}
-	countBefore, meanBefore := r.at(hour - 1)
-	countAfter, meanAfter := r.at(hour + 1)
-	counts, means := countBefore+count+countAfter, meanBefore+mean+meanAfter
-	side := cmp.Or(departure(count, mean, d[0], p.Deviance), departure(counts, means, d[1], p.Deviance))
-	faint := p.faint(count, mean, d[0]) || p.faint(counts, means, d[1])
-	if side != 0 {
-		r.markAround(hour, side, d[0])
-	} else if faint {
-		r.faint = append(r.faint, hour)
+	remembered := s.repeats[:max(s.remembered, 1)]
+	rate := between(remembered, &s.like, prior, low, high)
+	var groups [daysPerWeek][mostRepeats / daysPerWeek]repeat
+	var sizes [daysPerWeek]int
+	for _, r := range remembered {
+		groups[r.weekday][sizes[r.weekday]] = r
+		sizes[r.weekday]++
 	}
-	if side > 0 || faint {
-		r.days[hour/hoursPerDay].busy |= 1 << (hour % hoursPerDay)
+	for weekday, size := range sizes {
+		s.rates[weekday] = rate
+		// One week may have had an event, and two say too little for its absence to be a lull.
+		if size > 2 || s.side != AgainstLull && (size == 2 || size == 1 && weekday == 0) {
+			s.rates[weekday] = between(groups[weekday][:size], &everyWeekday, rate, min(low, s.p.Quiet), 1-s.p.Quiet)
+		}
+	}
+	s.settle()
+	for _, among := range [2]*byWeekday{&s.like, &ownWeekday} {
+		if lasting, found := s.lasting(among); found {
+			for weekday, like := range among {
+				if like >= alike {
+					s.rates[weekday] = lasting
+				}
+			}
+			s.settle()
+		}
 	}
 }
 
-// markAround marks an hour, and the hours on each side that lean the same way, as the edges of an event do.
-func (r *record) markAround(hour int, side float64, d Dispersion) {
-	for _, step := range [2]int{-1, +1} {
-		for near := hour; ; near += step {
-			count, mean := r.at(near)
-			if off := side * (count - mean); mean == 0 || off <= 0 || off*off <= mean*d.Inflation(mean) {
-				break
-			}
-			r.days[near/hoursPerDay].mark(1 << (near % hoursPerDay))
+var everyWeekday = byWeekday{1, 1, 1, 1, 1, 1, 1}
+
+// between brings a rate within two weighted quantiles of some repeats.
+func between(repeats []repeat, weights *byWeekday, rate, low, high float64) float64 {
+	var all, below, wellBelow float64
+	for i := range repeats {
+		r := &repeats[i]
+		all += weights[r.weekday]
+		if r.count <= rate*r.exposure {
+			below += weights[r.weekday]
 		}
+		if r.count+1 < rate*r.exposure {
+			wellBelow += weights[r.weekday]
+		}
+	}
+	left := high * all
+	if below < low*all {
+		left = low * all
+	} else if wellBelow <= left {
+		return rate
+	}
+	type weighted struct{ rate, weight float64 }
+	var buffer [mostRepeats]weighted
+	ranked := buffer[:len(repeats)]
+	for i := range repeats {
+		ranked[i] = weighted{repeats[i].rate(), weights[repeats[i].weekday]}
+	}
+	for len(ranked) > 1 { // Hoare's selection
+		pivot, lower, weight := ranked[len(ranked)/2], 0, 0.0
+		ranked[len(ranked)/2] = ranked[len(ranked)-1]
+		for i := range len(ranked) - 1 {
+			if ranked[i].rate < pivot.rate {
+				ranked[i], ranked[lower], weight = ranked[lower], ranked[i], weight+ranked[i].weight
+				lower++
+			}
+		}
+		switch {
+		case left < weight && lower > 0:
+			ranked = ranked[:lower]
+		case left < weight+pivot.weight || lower == len(ranked)-1:
+			return pivot.rate
+		default:
+			ranked, left = ranked[lower:len(ranked)-1], left-weight-pivot.weight
+		}
+	}
+	return ranked[0].rate
+}
+
+// settle marks the repeats that depart from the rates, and fits the rates to the rest, in turn. It asks less evidence
+// of a day where many are odd, which is how the faint games at a stadium stay out of its baseline.
+func (s *states) settle() {
+	const rounds, rare, lean = 4, 0.1, 2 // rare is of a day, and lean in people
+	lowNeeds, highNeeds := s.p.Deviance, s.p.Deviance
+	var known byWeekday
+	for round := range rounds {
+		var quiet [daysPerWeek]reading
+		var spreads [daysPerWeek]Dispersion
+		for weekday, days := range known { // the rates themselves are in doubt
+			doubt := min(days, 1) / (days + 1)
+			spreads[weekday], known[weekday] = Dispersion{s.dispersion.Clump + (1+s.dispersion.Clump)*doubt, s.dispersion.Rate * (1 + doubt)}, 0
+		}
+		var days [3]float64
+		changed := round == 0
+		for i := range s.repeats {
+			r := &s.repeats[i]
+			mean, needs := s.rates[r.weekday]*r.exposure, lowNeeds
+			if r.count > mean {
+				needs = highNeeds
+			}
+			odd := departure(r.count, mean, spreads[r.weekday], needs)
+			r.odd, changed = odd, changed || odd != r.odd
+			days[odd+1]++
+			if odd == 0 {
+				quiet[r.weekday], known[r.weekday] = quiet[r.weekday].plus(r.reading), known[r.weekday]+1
+			}
+		}
+		var all reading
+		for weekday, sum := range quiet {
+			all = all.plus(sum.times(s.like[weekday]))
+		}
+		for weekday, sum := range quiet {
+			if sum.exposure > 0 && all.exposure > 0 {
+				weight := min(lean/all.rate(), sum.exposure)
+				s.rates[weekday] = (sum.count + weight*all.rate()) / (sum.exposure + weight)
+			}
+		}
+		if !changed || days[0]+days[2] == 0 {
+			return
+		}
+		// One day that leans each way is no sign of a second state.
+		needs := func(odd float64) float64 {
+			return s.p.Deviance + math.Log(max(1, (days[1]+daysPerWeek)/(max(0, odd-1)+rare)))
+		}
+		lowNeeds, highNeeds = needs(days[0]), needs(days[2])
 	}
 }
 
-// acquit takes back the faint marks that recur on one weekday, since they may be the high weeks of
-// a small habit, unless that hour is often busy on the others too. It returns how often each hour
-// is: the days that were busy within an hour of it, beyond those of chance and of the leading weekday.
-func (r *record) acquit(coveredDays float64, p StateParams) (busyDays byHour) {
-	var byWeekday [hoursPerDay][daysPerWeek]float64
-	for i := range r.days {
-		busy := r.days[i].busy
-		near := (busy | busy<<1 | busy>>1 | busy<<(hoursPerDay-1) | busy>>(hoursPerDay-1)) & allHours
-		for ; near != 0; near &= near - 1 {
-			byWeekday[bits.TrailingZeros32(uint32(near))][i%daysPerWeek]++
+// alike is from where a day is of the same kind as another.
+const alike = 0.5
+
+// lasting returns the rate of a state that has lasted, among some weekdays, long enough to be usual too: a higher one for a
+// surge to stand against, a lower one for a lull, and else one that the latest repeat is in.
+func (s *states) lasting(among *byWeekday) (rate float64, found bool) {
+	for _, sign := range [2]int8{+1, -1} {
+		if Side(sign) == -s.side {
+			continue
+		}
+		run, resumed, ok := s.run(among, sign)
+		if ok && (s.side != Even || resumed) && float64(sign)*(run-s.rates[0]) > 0 {
+			return run, true
 		}
 	}
-	for hour, weekdays := range &byWeekday {
-		busyDays[hour] = max(0, floats.Sum(weekdays[:])-slices.Max(weekdays[:])-p.BusyByChance*coveredDays)
-	}
-	var habits [daysPerWeek]hourSet
-	anyHour := p.OtherHours * slices.Max(busyDays[:])
-	for hour, weekdays := range &byWeekday {
-		busyDays[hour] = max(busyDays[hour], anyHour)
-		for weekday, days := range weekdays {
-			if days > 1 && busyDays[hour] < p.BusyDays {
-				habits[weekday] |= 1 << hour
-			}
+	return 0, false
+}
+
+// run returns the rate of the last long run of odd days on one side, and whether the day before the span was in that state too. The run must be
+// long by then, unless the record begins with it. A day that is plainly quiet ends a run, and one that may be either counts against it.
+func (s *states) run(among *byWeekday, sign int8) (rate float64, resumed, found bool) {
+	var odd, sum reading
+	days := 0
+	for i := range s.repeats {
+		if r := &s.repeats[i]; r.odd == sign && among[r.weekday] >= alike {
+			odd, days = odd.plus(r.reading), days+1
 		}
 	}
-	for i := range r.days {
-		day := &r.days[i]
-		if kept := day.plain | day.odd&^habits[i%daysPerWeek]; kept != day.odd {
-			day.unmark()
-			day.mark(kept)
+	first, score, opening := int16(0), 0, true
+	for i := 0; i < len(s.repeats) && 2*days >= s.p.LastingRepeats && (opening || s.repeats[i].days < 0); i++ {
+		r := &s.repeats[i]
+		if among[r.weekday] < alike {
+			continue
+		}
+		between := (math.Sqrt(s.rates[r.weekday]*r.exposure) + math.Sqrt(odd.rate()*r.exposure)) / 2
+		in := r.odd == sign || float64(sign)*(math.Sqrt(r.count)-between) > 0
+		resumed = in || resumed && r.days > 0
+		switch {
+		case in:
+			score++
+		case score > 1 && departure(r.count, odd.rate()*r.exposure, s.dispersion, 2*s.p.Deviance) == 0:
+			score--
+		default:
+			sum, score, opening = reading{}, 0, false
+			continue
+		}
+		if sum.exposure == 0 {
+			first = r.days
+		}
+		sum = sum.plus(r.reading)
+		if score >= s.p.LastingRepeats && int(r.days-first)+1 >= s.p.LastingDays {
+			rate, found = sum.rate(), true
 		}
 	}
-	return busyDays
+	return rate, resumed, found
+}
+
+// History says how often a subject has been busy at some time of day.
+type History struct {
+	// BusyDays is on how many other days it was.
+	BusyDays float64
+	// Chances is how many of those came and went, as games do, and are not one long run.
+	Chances float64
+}
+
+// Unbroken reports whether it has been busy day after day since it first was.
+func (h History) Unbroken() bool { return h.BusyDays > 2*h.Chances+2 }
+
+func (s *states) history() (h History) {
+	quietSince := 0.0
+	for i := range s.repeats {
+		if s.repeats[i].odd > 0 {
+			h.BusyDays++
+		} else if h.BusyDays > 0 {
+			quietSince++
+		}
+	}
+	h.Chances = min(h.BusyDays, quietSince)
+	return h
 }

@@ -12,7 +12,7 @@ import (
 const perSlot = 8
 
 // best returns the highest candidates of each class and kind, without those that overlap a higher one.
-func (s *Scan) best(m *model.Model, coverage *counts.Coverage) []Candidate {
+func (s *Scan) best(m *model.Model, coverage *counts.Coverage, p *Params) []Candidate {
 	group := func(a, b Candidate) int {
 		return cmp.Or(cmp.Compare(a.Subject.Class(), b.Subject.Class()), cmp.Compare(a.Kind, b.Kind))
 	}
@@ -34,25 +34,25 @@ func (s *Scan) best(m *model.Model, coverage *counts.Coverage) []Candidate {
 			continue
 		}
 		c.Span.From = coverage.Resumed(c.Span)
-		if c.Span.Len() > 0 && s.beyondNoise(m, c) {
+		if c.Span.Len() > 0 && s.beyondNoise(m, c, p) {
 			kept = append(kept, c)
 		}
 	}
-	return slices.DeleteFunc(slices.Clone(kept), func(wide Candidate) bool { return slices.ContainsFunc(kept, wide.dilutes) })
+	return slices.DeleteFunc(slices.Clone(kept), func(c Candidate) bool {
+		return c.height < s.Waiting[Wait{c.Subject, c.Span.From}] || slices.ContainsFunc(kept, func(narrow Candidate) bool { return c.dilutes(narrow, p) })
+	})
 }
 
 // dilutes reports whether a candidate is only a narrower one with ordinary streets around it.
-func (c Candidate) dilutes(narrow Candidate) bool {
-	const clearly = 0.8
+func (c Candidate) dilutes(narrow Candidate, p *Params) bool {
 	inside := narrow.Subject.Local() && narrow.Subject.Square.Level < c.Subject.Square.Level && narrow.Subject.Square.Apart(c.Subject.Square) < 0
-	return inside && narrow.Kind == c.Kind && c.height < clearly*narrow.height
+	return inside && narrow.Kind == c.Kind && c.height < float32(p.Diluted)*narrow.height
 }
 
 // beyondNoise reports whether a candidate is still worth judging once counts are
 // allowed to vary more than Poisson's, which in a large block is much more.
-func (s *Scan) beyondNoise(m *model.Model, c Candidate) bool {
-	const benefitOfDoubt = 0.75
+func (s *Scan) beyondNoise(m *model.Model, c Candidate, p *Params) bool {
 	expected := float64(c.share) * max(0, *s.volume(c.Span.To - 1)-*s.volume(c.Span.From - 1))
 	inflation := m.Priors.Dispersions[c.Subject.Class()].At(c.Span.Len()).Inflation(expected)
-	return float64(c.height) >= float64(s.Floor)*max(1, inflation*benefitOfDoubt)
+	return float64(c.height) >= float64(s.Floor)*max(1, inflation*p.Noise)
 }

@@ -10,21 +10,22 @@ import (
 const (
 	// MaxSpan is the length of the longest run. A longer event is several of them.
 	MaxSpan = 3 * clock.SlotsPerDay
-	// clearRun is where a run is surely something. One that then stops growing for
-	// longer than pause is over, so that the next day's repeat is a run of its own.
-	clearRun = 12
-	pause    = 3 * clock.SlotsPerHour
 	// unit is a log likelihood ratio of 1 in a run's sums. They are integers because
 	// the compiler then needs no branches, which it would mispredict for every post.
 	unit = 1024
 )
 
 // ratios are the sizes of change that a run looks for, as multiples of the expected count.
-type ratios [3]struct{ log, step float32 }
+type ratios struct {
+	sizes [3]struct{ log, step float32 }
+	clear int32
+	pause clock.Slot
+}
 
-func newRatios(multiples [3]float64) (r ratios) {
+func (p *Params) ratios(multiples [3]float64, power float64) ratios {
+	r := ratios{clear: int32(unit * p.Clear), pause: p.Pause}
 	for i, multiple := range multiples {
-		r[i].log, r[i].step = float32(unit*math.Log(multiple)), float32(unit*(multiple-1))
+		r.sizes[i].log, r.sizes[i].step = float32(unit*power*math.Log(multiple)), float32(unit*(math.Pow(multiple, power)-1))
 	}
 	return r
 }
@@ -45,8 +46,9 @@ type tick struct {
 }
 
 // add accounts for a span. If that brings the run to a new height, it returns that height.
-func (r *Run) add(sizes *ratios, t tick) (height float32) {
-	if r.Peak >= clearRun*unit && t.span.From-r.PeakAt > pause {
+func (r *Run) add(sought *ratios, t tick) (height float32) {
+	sizes := &sought.sizes
+	if r.Peak >= sought.clear && t.span.From-r.PeakAt > sought.pause {
 		*r = Run{}
 	}
 	var before, after int64

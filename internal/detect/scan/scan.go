@@ -4,6 +4,8 @@
 package scan
 
 import (
+	"math"
+
 	"github.com/throng/throng/event"
 	"github.com/throng/throng/internal/clock"
 	"github.com/throng/throng/internal/detect/counts"
@@ -12,15 +14,6 @@ import (
 
 // Name is how the scan is called among the methods.
 const Name = "scan"
-
-// The sizes of change that are looked for. Each also finds those near it, with little loss.
-var (
-	rises, falls         = newRatios([3]float64{1.6, 3.5, 15}), newRatios([3]float64{0.6, 0.3, 0.05})
-	cityRises, cityFalls = newRatios([3]float64{1.2, 1.7, 3.5}), newRatios([3]float64{0.8, 0.5, 0.2})
-)
-
-// minLullPeople is how many a block must usually have in a day for a lull there to be provable.
-const minLullPeople = 30
 
 // Candidate is a stretch of time at a place, in a tag, or in the whole city.
 type Candidate struct {
@@ -32,8 +25,25 @@ type Candidate struct {
 	run     *Run
 }
 
-// Dismiss says that the candidate is just a habit of the place, so its run starts afresh.
-func (c Candidate) Dismiss() { *c.run = Run{} }
+// Judged tells the scan how strong a candidate proved, and what would have made it worth a closer look.
+// It is put forward again only once its run has grown enough to reach that.
+func (s *Scan) Judged(c Candidate, strength, wanted float64, p *Params) {
+	switch {
+	case strength < p.Ordinary:
+		*c.run = Run{}
+	case strength < wanted:
+		if s.Waiting == nil {
+			s.Waiting = map[Wait]float32{}
+		}
+		s.Waiting[Wait{c.Subject, c.Span.From}] = c.height * float32(math.Sqrt(wanted/strength))
+	}
+}
+
+// Wait names a run that was too weak.
+type Wait struct {
+	Subject counts.Subject
+	From    clock.Slot
+}
 
 // Busy is a block that is busy enough to be watched for lulls.
 type Busy struct {
@@ -51,11 +61,15 @@ type Scan struct {
 	CitySurge, CityLull Run
 	// Floor is the log likelihood ratio from which a run is put forward.
 	Floor float32
+	// Waiting has the ratios that today's weak runs must reach.
+	Waiting map[Wait]float32
 	// Volume adds up the exposure, to the end of each recent slot.
 	Volume [volumeSlots]float64
 	// Turn counts the changes of band and of model, at which shares must be looked up again.
 	Turn int32
 	Band int
+
+	rises, falls, cityRises, cityFalls ratios
 
 	pyramid counts.Pyramid
 	touched []int32
@@ -64,13 +78,9 @@ type Scan struct {
 }
 
 // BeginDay gets ready for a day, whose candidates should have about the given strength or more.
-func (s *Scan) BeginDay(m *model.Model, day clock.Span, strength float64) {
-	// A strength is some 2.5 above the log likelihood ratio of the same count. A low
-	// bar is that of a quiet city, whose rough shares are rougher and need more slack.
-	const tail, busy, slack = 2.5, 12, 0.25
-	s.Floor, s.Turn = float32(strength-tail-slack*max(0, busy-strength)), s.Turn+1
-
-	least, shares := float32(minLullPeople/m.Usual(day)), &m.Priors.Shares.Cells
+func (s *Scan) BeginDay(m *model.Model, day clock.Span, strength float64, p *Params) {
+	s.Floor, s.Turn, s.Waiting = float32(p.Floor*strength), s.Turn+1, nil
+	least, shares := float32(p.LullPeople/m.Usual(day)), &m.Priors.Shares.Full
 	runs := make(map[int32]Run, len(s.Busy))
 	for _, busy := range s.Busy {
 		runs[busy.Block] = busy.Run
@@ -86,8 +96,9 @@ func (s *Scan) BeginDay(m *model.Model, day clock.Span, strength float64) {
 
 // Step takes the next slot, which must be in the model's history, and returns its
 // candidates. They are valid until the next call.
-func (s *Scan) Step(m *model.Model, coverage *counts.Coverage, arrivals *counts.Arrivals) []Candidate {
+func (s *Scan) Step(m *model.Model, coverage *counts.Coverage, arrivals *counts.Arrivals, p *Params) []Candidate {
 	slot := arrivals.Slot
+	s.rises, s.falls, s.cityRises, s.cityFalls = p.ratios(p.Rises, 1), p.ratios(p.Falls, 1), p.ratios(p.Rises, 0.5), p.ratios(p.Falls, 0.5)
 	s.found = s.found[:0]
 	s.Blocks, s.Tags = grown(s.Blocks, len(m.View.Grid.Blocks)), grown(s.Tags, len(m.View.Tags.Counts))
 	if m.BeginsHour(slot) {
@@ -96,15 +107,15 @@ func (s *Scan) Step(m *model.Model, coverage *counts.Coverage, arrivals *counts.
 	if band := m.Band(slot); band != s.Band {
 		s.Band, s.Turn = band, s.Turn+1
 	}
-	city := m.Pulse(coverage, slot.Span())
+	city := m.CityIn(coverage, slot.Span())
 	volume := m.Exposure(city)
 	*s.volume(slot) = *s.volume(slot - 1) + volume
 	if volume > 0 {
-		s.followCity(event.Surge, &s.CitySurge, &cityRises, tick{span: slot.Span(), count: float32(city.Everyone), expected: float32(city.Most)})
+		s.followCity(event.Surge, &s.CitySurge, &s.cityRises, tick{span: slot.Span(), count: float32(city.Everyone), expected: float32(city.Most)})
 		s.findSurges(m, arrivals, float32(volume))
 		s.findBursts(m, arrivals, float32(volume))
 	}
-	return s.best(m, coverage)
+	return s.best(m, coverage, p)
 }
 
 // Rest frees the room that a step has taken.
@@ -127,7 +138,7 @@ func (s *Scan) followCity(kind event.Kind, run *Run, sizes *ratios, t tick) {
 // advance brings a watch that has a count up to date, at its present share of the volume.
 func (s *Scan) advance(w *Watch, slot clock.Slot, share, volume float32) (height float32) {
 	idle := (w.Share + share) / 2 * float32(max(0, *s.volume(slot - 1)-*s.volume(w.Last)))
-	height = w.Run.add(&rises, tick{slot.Span(), float32(w.Count), share * volume, idle})
+	height = w.Run.add(&s.rises, tick{slot.Span(), float32(w.Count), share * volume, idle})
 	w.Last, w.Share, w.Turn, w.Hour, w.Count = slot, share, s.Turn, w.Hour+w.Count, 0
 	return height
 }
@@ -178,7 +189,7 @@ func (s *Scan) findBursts(m *model.Model, arrivals *counts.Arrivals, volume floa
 // findLulls looks back on the hour before the slot. It waits for the slot, since an outage is known only some time after it begins.
 func (s *Scan) findLulls(m *model.Model, coverage *counts.Coverage, slot clock.Slot) {
 	hour := clock.Span{From: slot - clock.SlotsPerHour, To: slot}
-	city := m.Pulse(coverage, hour)
+	city := m.CityIn(coverage, hour)
 	if city.Least == 0 && city.Usual > 0 || m.Repeated(hour.From) {
 		s.CityLull = Run{}
 		for i := range s.Busy {
@@ -187,13 +198,13 @@ func (s *Scan) findLulls(m *model.Model, coverage *counts.Coverage, slot clock.S
 		}
 		return
 	}
-	s.followCity(event.Lull, &s.CityLull, &cityFalls, tick{span: hour, count: float32(city.Everyone), expected: float32(city.Least)})
+	s.followCity(event.Lull, &s.CityLull, &s.cityFalls, tick{span: hour, count: float32(city.Everyone), expected: float32(city.Least)})
 
 	volume, band := float32(min(city.Least, m.Exposure(city))), m.Band(hour.From)
 	for i := range s.Busy {
 		busy := &s.Busy[i]
-		share := m.Priors.Shares.OfCells(band, m.View.Grid.Blocks[busy.Block][:])
-		height := busy.Run.add(&falls, tick{span: hour, count: float32(s.Blocks[busy.Block].Hour), expected: share * volume})
+		share := m.Priors.Shares.Full.OfCells(band, m.View.Grid.Blocks[busy.Block][:])
+		height := busy.Run.add(&s.falls, tick{span: hour, count: float32(s.Blocks[busy.Block].Hour), expected: share * volume})
 		s.Blocks[busy.Block].Hour = 0
 		if height >= s.Floor {
 			subject := counts.Subject{Square: m.View.Grid.BlockSquare(busy.Block)}

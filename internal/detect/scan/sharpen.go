@@ -7,13 +7,10 @@ import (
 	"github.com/throng/throng/stat/negbin"
 )
 
-// Quiet is how long a place must be as usual for two crowds there to be separate bursts.
-const Quiet = 6 * clock.SlotsPerHour
-
 // Sharpen returns the square and span, close to a local surge's own, that fit its crowd best
 // by the rough shares: crowds keep to no grid and to none of a run's ratios. If the span
 // is several bursts with quiet hours between, it also returns the start of the last.
-func (s *Scan) Sharpen(m *model.Model, coverage *counts.Coverage, c Candidate) (sharper Candidate, lastBurst clock.Slot) {
+func (s *Scan) Sharpen(m *model.Model, coverage *counts.Coverage, c Candidate, p *Params) (sharper Candidate, lastBurst clock.Slot) {
 	c.Subject.Square = s.bestSquare(m, c)
 	window := clock.Span{From: c.Span.From - clock.SlotsPerHour, To: c.Span.To}.Within(coverage.Span)
 	window.From = coverage.Resumed(window)
@@ -28,7 +25,7 @@ func (s *Scan) Sharpen(m *model.Model, coverage *counts.Coverage, c Candidate) (
 			band, share = now, float64(m.Priors.Shares.OfCells(now, cells))
 		}
 		count, expected = count+bySlot[from-window.From], expected+share*max(0, *s.volume(from)-*s.volume(from - 1))
-		burstEnded = burstEnded || highest > 0 && c.Span.From-from > Quiet
+		burstEnded = burstEnded || highest > 0 && c.Span.From-from > p.Apart
 		if bySlot[from-window.From] == 0 || expected == 0 {
 			continue
 		}

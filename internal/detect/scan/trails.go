@@ -18,8 +18,8 @@ const (
 	trailSlots, trailAge    = 6 * clock.SlotsPerHour, 2 * clock.SlotsPerDay
 	// centres is around how many of an hour's uses a cluster is sought.
 	centres = 2
-	// glance is how many of the latest uses say whether to seek one.
-	glance = 16
+	// latestUses is how many of the latest uses say whether to seek one.
+	latestUses = 16
 	// A cluster is put forward from so many uses.
 	clusterUses = 4
 )
@@ -70,7 +70,8 @@ func (t *Trails) Add(tag int32, use counts.Use) {
 }
 
 // Clusters returns the best cluster of each tag that has been used since the last call, if its log likelihood ratio passes a floor.
-func (t *Trails) Clusters(m *model.Model, now clock.Slot, floor float32) (found []Candidate) {
+// The trails go by place alone and the judge by time too, so that is lower than the runs'.
+func (t *Trails) Clusters(m *model.Model, now clock.Slot, notable float64, p *Params) (found []Candidate) {
 	for i := range t.Trails {
 		trail := &t.Trails[i]
 		if trail.New == 0 {
@@ -83,7 +84,7 @@ func (t *Trails) Clusters(m *model.Model, now clock.Slot, floor float32) (found 
 			}
 			return cmp.Compare(a.Lot(), b.Lot())
 		})
-		best := Candidate{height: floor}
+		best := Candidate{height: float32(p.ClusterFloor * notable)}
 		for n := range min(centres, len(fresh)) {
 			trail.bunch(fresh[len(fresh)-1-n*len(fresh)/min(centres, len(fresh))], m.Priors.Common[i].Usual, now, &best)
 		}
@@ -121,7 +122,7 @@ func levelBetween(a, b counts.Use) uint8 {
 func (t *Trail) inCompany(centre counts.Use) bool {
 	const streets, fewInStreets, manyInDistrict = 2, 3, 8
 	var inStreets, inDistrict int
-	for _, use := range t.Uses[max(0, len(t.Uses)-max(glance, t.New)):] {
+	for _, use := range t.Uses[max(0, len(t.Uses)-max(latestUses, t.New)):] {
 		level := levelBetween(use, centre)
 		if level <= streets {
 			inStreets++

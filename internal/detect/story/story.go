@@ -3,7 +3,6 @@ package story
 
 import (
 	"cmp"
-	"math"
 	"slices"
 	"time"
 
@@ -11,16 +10,20 @@ import (
 	"github.com/throng/throng/geo"
 )
 
-const (
-	// longestPause lets a story go on the next day, at the same hour.
-	longestPause = 24 * time.Hour
-	// A place is at least placeMetres in radius. From districtMetres, an event is about more than one.
-	placeMetres, districtMetres = 250, 1000
-	// leadingTerms is how many of an event's tags, and of its words, say what it is about.
-	leadingTerms = 5
-	// keptPlaces bounds the places that a stream remembers.
-	keptPlaces = 5000
-)
+// Params say which events belong together.
+type Params struct {
+	// PauseHours lets a story go on the next day, at the same hour.
+	PauseHours float64
+	// A place is at least PlaceMetres in radius. From WideMetres, an event is about more than one.
+	PlaceMetres, WideMetres float64
+	// LeadingTerms is how many of an event's tags, and of its words, say what it is about.
+	LeadingTerms int
+}
+
+// DefaultParams were chosen on made-up towns.
+func DefaultParams() Params {
+	return Params{PauseHours: 24, PlaceMetres: 250, WideMetres: 1000, LeadingTerms: 5}
+}
 
 // Chronicle is the events that later ones may belong with. Its fields are exported for snapshots.
 type Chronicle struct {
@@ -28,16 +31,8 @@ type Chronicle struct {
 	Places []Place // the least recently busy first
 }
 
-// Place is somewhere that has had events.
-type Place struct {
-	Centre  geo.Point
-	RadiusM float64
-	Lulls   bool
-	Events  int
-}
-
-// Tell gives the events of an archive their stories and their places' counts. It sorts them by time.
-func Tell(events []event.Event) {
+// Tell gives the events of an archive their stories and their places. It sorts them by time.
+func Tell(events []event.Event, p *Params) {
 	slices.SortFunc(events, func(a, b event.Event) int { return cmp.Or(a.Start.Compare(b.Start), cmp.Compare(a.ID, b.ID)) })
 	var c Chronicle
 	first := make([]int, len(events)) // of each event's story, or else an earlier event of it
@@ -49,10 +44,11 @@ func Tell(events []event.Event) {
 	}
 	var recent []int
 	for i := range events {
-		first[i], events[i].TimesHere = i, c.visit(&events[i])
-		recent = slices.DeleteFunc(recent, func(j int) bool { return events[i].Start.Sub(events[j].End) > longestPause })
+		first[i] = i
+		c.visit(&events[i], p)
+		recent = slices.DeleteFunc(recent, func(j int) bool { return events[i].Start.Sub(events[j].End).Hours() > p.PauseHours })
 		for _, j := range recent {
-			if a, b := root(i), root(j); a != b && related(&events[i], &events[j]) {
+			if a, b := root(i), root(j); a != b && p.related(&events[i], &events[j]) {
 				first[max(a, b)] = min(a, b)
 			}
 		}
@@ -63,110 +59,95 @@ func Tell(events []event.Event) {
 	}
 }
 
-// ByPlace groups the local events of each place, lulls among them. It keeps their order.
-func ByPlace(events []event.Event) (groups [][]event.Event) {
-	var places []Place
-	for _, e := range events {
-		here := Place{Centre: centre(&e), RadiusM: e.RadiusM}
-		at := slices.IndexFunc(places, here.same)
-		if at < 0 {
-			at, places, groups = len(places), append(places, here), append(groups, nil)
-		}
-		groups[at] = append(groups[at], e)
-	}
-	return groups
-}
-
-// Update is Tell for the latest state of an event in a stream. An event that others have joined keeps its story.
-func (c *Chronicle) Update(e *event.Event) {
+// Update is Tell for the latest state of an event in a stream. Where it ties two stories together, it returns the
+// other recent events that now have the older one's id.
+func (c *Chronicle) Update(e *event.Event, p *Params) (moved []string) {
 	const longestEvent = 7 * 24 * time.Hour
 	c.Recent = slices.DeleteFunc(c.Recent, func(old event.Event) bool { return e.End.Sub(old.End) > longestEvent })
 	at := slices.IndexFunc(c.Recent, func(old event.Event) bool { return old.ID == e.ID })
 	if at < 0 {
 		at, c.Recent = len(c.Recent), append(c.Recent, event.Event{Story: e.ID})
 	}
-	e.Story, e.TimesHere = c.Recent[at].Story, c.Recent[at].TimesHere
-	if e.TimesHere == 0 {
-		e.TimesHere = c.visit(e)
+	before := &c.Recent[at]
+	e.Story, e.Site, e.TimesHere = before.Story, before.Site, before.TimesHere
+	if e.TimesHere == 0 || e.Venue != before.Venue {
+		c.leave(before)
+		c.visit(e, p)
 	}
-	joined := slices.ContainsFunc(c.Recent, func(other event.Event) bool { return other.Story == e.ID && other.ID != e.ID && other.ID != "" })
-	earlier := slices.IndexFunc(c.Recent[:at], func(other event.Event) bool { return related(e, &other) })
-	if e.Story == e.ID && !joined && earlier >= 0 {
-		e.Story = c.Recent[earlier].Story
+	*before = *e
+	before.Curve, before.Footprint, before.Evidence, before.Samples, before.Rows = nil, nil, nil, nil, nil
+	for i := range c.Recent {
+		other := &c.Recent[i]
+		if other.Story == e.Story || !p.related(e, other) {
+			continue
+		}
+		older := c.Recent[slices.IndexFunc(c.Recent, func(r event.Event) bool { return r.Story == e.Story || r.Story == other.Story })].Story
+		younger := map[bool]string{true: other.Story, false: e.Story}[older == e.Story]
+		for j := range c.Recent {
+			if c.Recent[j].Story == younger {
+				c.Recent[j].Story, moved = older, append(moved, c.Recent[j].ID)
+			}
+		}
+		e.Story = older
 	}
-	c.Recent[at] = *e
-	c.Recent[at].Curve, c.Recent[at].Footprint, c.Recent[at].Evidence, c.Recent[at].Samples, c.Recent[at].Rows = nil, nil, nil, nil, nil
+	return slices.DeleteFunc(moved, func(id string) bool { return id == e.ID })
+}
+
+// StoryOf returns the story of a recent event.
+func (c *Chronicle) StoryOf(id string) string {
+	return c.Recent[slices.IndexFunc(c.Recent, func(e event.Event) bool { return e.ID == id })].Story
 }
 
 // Drop forgets an event that has been merged into another.
 func (c *Chronicle) Drop(id string) {
-	c.Recent = slices.DeleteFunc(c.Recent, func(e event.Event) bool { return e.ID == id })
-}
-
-// visit counts an event at its place, and returns how many that has had.
-func (c *Chronicle) visit(e *event.Event) int {
-	if e.Scope != event.Local {
-		return 0
+	if at := slices.IndexFunc(c.Recent, func(e event.Event) bool { return e.ID == id }); at >= 0 {
+		c.leave(&c.Recent[at])
+		c.Recent = slices.Delete(c.Recent, at, at+1)
 	}
-	here := Place{Centre: centre(e), RadiusM: e.RadiusM, Lulls: e.Kind == event.Lull}
-	best := -1
-	for i, place := range c.Places {
-		if place.same(here) && (best < 0 || place.Events > c.Places[best].Events) {
-			best = i
-		}
-	}
-	if best >= 0 {
-		here = c.Places[best]
-		c.Places = slices.Delete(c.Places, best, best+1)
-	}
-	here.Events++
-	c.Places = append(c.Places[max(0, len(c.Places)+1-keptPlaces):], here)
-	return here.Events
-}
-
-func centre(e *event.Event) geo.Point { return geo.Point{Lat: e.Lat, Lon: e.Lon} }
-
-// same reports whether two places are about as wide, and each holds the other's centre.
-func (p Place) same(q Place) bool {
-	const muchWider = 4
-	narrow, wide := max(placeMetres, min(p.RadiusM, q.RadiusM)), max(p.RadiusM, q.RadiusM)
-	near := math.Abs(p.Centre.Lat-q.Centre.Lat)*geo.MetresPerDegree <= narrow
-	return near && p.Lulls == q.Lulls && wide <= muchWider*narrow && geo.Distance(p.Centre, q.Centre) <= narrow
 }
 
 // related reports whether two events are of one happening.
-func related(a, b *event.Event) bool {
-	pause := max(a.Start.Sub(b.End), b.Start.Sub(a.End))
+func (p *Params) related(a, b *event.Event) bool {
+	pause := max(a.Start.Sub(b.End), b.Start.Sub(a.End)).Hours()
+	bothLocal := a.Scope == event.Local && b.Scope == event.Local
 	switch {
-	case pause > longestPause:
+	case pause > p.PauseHours:
 		return false
 	case movesCity(a) && movesCity(b):
 		return a.Kind == b.Kind
-	case movesCity(a) && pause < 0 && followsCity(b, a), movesCity(b) && pause < 0 && followsCity(a, b):
+	case pause < 0 && (p.followsCity(a, b) || p.followsCity(b, a)):
 		return true
 	case a.Kind.Sign() != b.Kind.Sign():
 		return false
-	case a.Scope == event.Local && b.Scope == event.Local && (Place{Centre: centre(a), RadiusM: a.RadiusM}).same(Place{Centre: centre(b), RadiusM: b.RadiusM}):
-		return len(terms(a)) == 0 || len(terms(b)) == 0 || slices.ContainsFunc(terms(a), func(term string) bool { return slices.Contains(terms(b), term) })
-	case isWide(a) && isWide(b), (isWide(a) || isWide(b)) && pause < 0:
-		return leadsWithTermOf(a, b) || leadsWithTermOf(b, a)
+	case bothLocal && p.Same(PlaceOf(a), PlaceOf(b)):
+		ours, theirs := p.terms(a), p.terms(b)
+		return len(ours) == 0 || len(theirs) == 0 || slices.ContainsFunc(ours, func(term string) bool { return slices.Contains(theirs, term) })
+	case p.IsWide(a) && p.IsWide(b), (p.IsWide(a) || p.IsWide(b)) && pause < 0, bothLocal && pause <= 1 && p.withinWalk(a, b):
+		return p.leadsWithTermOf(a, b) || p.leadsWithTermOf(b, a)
 	}
 	return false
 }
 
 func movesCity(e *event.Event) bool { return e.Scope == event.Citywide && e.Kind != event.Topic }
 
-func isWide(e *event.Event) bool { return e.Scope == event.Citywide || e.RadiusM >= districtMetres }
+// IsWide reports whether an event is about more than one place.
+func (p *Params) IsWide(e *event.Event) bool {
+	return e.Scope == event.Citywide || e.RadiusM >= p.WideMetres
+}
+
+func (p *Params) withinWalk(a, b *event.Event) bool {
+	return geo.Distance(PlaceOf(a).Centre, PlaceOf(b).Centre) <= a.RadiusM+b.RadiusM+2*p.WideMetres
+}
 
 // followsCity reports whether an event is only a side of a citywide one at the same time.
-func followsCity(e, city *event.Event) bool {
-	return e.Kind == city.Kind && (e.Kind == event.Lull || isWide(e))
+func (p *Params) followsCity(e, city *event.Event) bool {
+	return movesCity(city) && e.Kind == city.Kind && (e.Kind == event.Lull || p.IsWide(e))
 }
 
-func terms(e *event.Event) []string {
-	return slices.Concat(e.Tags[:min(len(e.Tags), leadingTerms)], e.Words[:min(len(e.Words), leadingTerms)])
+func (p *Params) terms(e *event.Event) []string {
+	return slices.Concat(e.Tags[:min(len(e.Tags), p.LeadingTerms)], e.Words[:min(len(e.Words), p.LeadingTerms)])
 }
 
-func leadsWithTermOf(e, other *event.Event) bool {
-	return len(e.Tags) > 0 && slices.Contains(terms(other), e.Tags[0]) || len(e.Words) > 0 && slices.Contains(terms(other), e.Words[0])
+func (p *Params) leadsWithTermOf(e, other *event.Event) bool {
+	return len(e.Tags) > 0 && slices.Contains(p.terms(other), e.Tags[0]) || len(e.Words) > 0 && slices.Contains(p.terms(other), e.Words[0])
 }

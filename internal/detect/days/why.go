@@ -1,4 +1,4 @@
-package explain
+package days
 
 import (
 	"cmp"
@@ -9,37 +9,33 @@ import (
 	"github.com/throng/throng/event"
 )
 
-// Why says in a sentence how a scored day differed from the usual, and whether it did.
-func Why(day event.Day, measure DayMeasure) (sentence string, unusual bool) {
-	const notable, notableShape = 2, 1 // robust standard deviations; a shape's are halved
-	if day.Score == nil {
-		return day.Holiday, false
-	}
+// why says in a sentence how a scored day differed from the usual, and whether it did.
+func why(day event.Day, measure Measure, p *Params) (sentence string, unusual bool) {
 	weekday, unit := day.Date.Weekday().String(), event.StepUnit(measure.Unit, 24*60, false)
 	if !measure.Weekdays {
 		weekday = "day"
 	}
 	var reasons []string
 	switch ratio := math.Exp(measure.Parts[volumePart]); {
-	case math.Abs(day.Parts["volume"]) < notable || math.Abs(ratio-1) < 0.01:
+	case math.Abs(day.Parts["volume"]) < p.Notable || math.Abs(ratio-1) < 0.01:
 	case ratio >= 2:
 		reasons = append(reasons, fmt.Sprintf("%.1f times as many %s as on a usual %s", ratio, unit, weekday))
 	default:
 		reasons = append(reasons, fmt.Sprintf("%.0f%% %s %s than a usual %s", 100*math.Abs(ratio-1), moreOrFewer(ratio > 1), unit, weekday))
 	}
 	switch busyOrQuiet := map[int]string{+1: "busy", -1: "quiet"}[measure.HourChange]; {
-	case day.Parts["shape"] < notableShape:
+	case day.Parts["shape"] < p.Notable*p.ShapeWeight:
 	case busyOrQuiet == "":
 		reasons = append(reasons, "spread over the hours in an unusual way")
 	default:
 		reasons = append(reasons, fmt.Sprintf("unusually %s from %02d:00 to %02d:00", busyOrQuiet, measure.Hour, min(measure.Hour+2, 24)))
 	}
-	if day.Parts["place"] >= notable {
+	if day.Parts["place"] >= p.Notable {
 		reasons = append(reasons, "in other places than usual")
 	}
-	if day.Parts["tags"] >= notable && measure.Tag != "" {
+	if day.Parts["tags"] >= p.Notable && measure.Tag != "" {
 		reasons = append(reasons, "more of #"+measure.Tag)
-	} else if day.Parts["tags"] >= notable {
+	} else if day.Parts["tags"] >= p.Notable {
 		reasons = append(reasons, "with other tags than usual")
 	}
 	sentence = cmp.Or(strings.Join(reasons, ", "), "much like a usual "+weekday)

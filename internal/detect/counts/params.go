@@ -1,0 +1,45 @@
+package counts
+
+import "github.com/throng/throng/internal/clock"
+
+// Params are the numbers for counting, and for telling what counts are worth.
+type Params struct {
+	Gaps    GapParams
+	PileUps PileUpParams
+	// A day at the start of a record is thin if it has under the share Thin of a full day's posts.
+	Thin float64
+}
+
+// GapParams say when silence means that a feed is out.
+type GapParams struct {
+	// GapDue is how many posts must have been due for a silence to be a gap. A
+	// holiday morning can lose a few dozen. From DoubtDue a silence is in doubt: it
+	// is not reported, but is no evidence of a lull either.
+	GapDue, DoubtDue float64
+	// MinShare is the least share of the posts that a source needs for its silence to matter.
+	MinShare float64
+	// On a stormy evening silence says less. What is due shrinks with the pace of
+	// the PaceSlots before, but to no less than MinPace.
+	PaceSlots clock.Slot
+	MinPace   float64
+}
+
+// PileUpParams say what a pile-up is. It stands out from everything near it, yet behaves like the city as a
+// whole. A station has a rhythm of its own, a stadium its own days, and either has its own tags.
+type PileUpParams struct {
+	// It has TownShare of the people within TownMetres, and Lead times those of the busiest other spot there.
+	TownMetres, TownShare, Lead float64
+	// Offset is how much of its people would have to move, among the hours of the day, for it to have the city's rhythm.
+	Offset float64
+	// OnPoint is the share of its posts that lie on one point.
+	OnPoint float64
+}
+
+// DefaultParams find 99% of the listed outages of a collector that was often down, and none in feeds that never were.
+func DefaultParams() Params {
+	return Params{
+		Gaps:    GapParams{GapDue: 35, DoubtDue: 6, MinShare: 0.03, PaceSlots: 8 * clock.SlotsPerHour, MinPace: 0.2},
+		PileUps: PileUpParams{TownMetres: 15_000, TownShare: 0.08, Lead: 3, Offset: 0.2, OnPoint: 0.7},
+		Thin:    0.1,
+	}
+}

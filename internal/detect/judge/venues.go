@@ -1,0 +1,47 @@
+package judge
+
+import (
+	"github.com/throng/throng/internal/clock"
+)
+
+// venues are the strong local surges that came and went, as games do, at places that have had several.
+type venues []Peak
+
+func findVenues(days []Day, p *Params) (found venues) {
+	var strong venues
+	for _, day := range days {
+		for _, peak := range day.Peaks {
+			if p.Venue.fits(&peak) && peak.Strength >= p.NotableOn(day.Usual)+p.Margin/2 && !peak.Unbroken() {
+				strong = append(strong, peak)
+			}
+		}
+	}
+	for _, peak := range strong {
+		if strong.daysLike(&peak) >= p.Venue.Days {
+			found = append(found, peak)
+		}
+	}
+	return found
+}
+
+// fits reports whether a peak is as narrow, as brief and as sharp as a venue's crowd.
+func (p *VenueParams) fits(peak *Peak) bool {
+	return peak.Family == LocalSurges && peak.Square.Metres() <= p.Metres && peak.Span.Len() <= clock.SlotsPerDay/4 && peak.Ratio >= p.Ratio
+}
+
+// daysLike returns on how many other days there was a peak at about the place and the time of day of one.
+func (v venues) daysLike(own *Peak) (days float64) {
+	rect, counted := own.Square.Rect(), clock.Slot(0)
+	for i := range v {
+		peak := &v[i]
+		later := clock.Slot(clock.FloorDiv(int64(peak.Span.To-own.Span.To+clock.SlotsPerDay/2), clock.SlotsPerDay))
+		then := clock.Span{From: own.Span.From + later*clock.SlotsPerDay, To: own.Span.To + later*clock.SlotsPerDay}
+		if later == 0 || later == counted || then.Widen(clock.SlotsPerHour).Overlap(peak.Span) == 0 {
+			continue
+		}
+		if rect.Contains(peak.Square.Centre()) || peak.Square.Rect().Contains(own.Square.Centre()) {
+			days, counted = days+1, later
+		}
+	}
+	return days
+}

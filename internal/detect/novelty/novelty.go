@@ -1,0 +1,161 @@
+// Package novelty says whether an event is news, against all else that is known: the schedule,
+// holidays, the other events of its place, topic or city, and its story so far.
+package novelty
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/throng/throng/event"
+	"github.com/throng/throng/internal/clock"
+	"github.com/throng/throng/internal/detect/story"
+	"github.com/throng/throng/post"
+)
+
+// Params say what is no surprise.
+type Params struct {
+	// An event is like another that has at least a Ratio-th of its excess.
+	Ratio float64
+	// It is routine if it is like Often others, and like the share Share of all that its place has had.
+	Often int
+	Share float64
+	// Crowds within NearMetres of each other are of one place.
+	NearMetres float64
+	// After FirstDays of a record with none like it, it is news, whatever follows.
+	FirstDays float64
+}
+
+// DefaultParams were chosen on made-up towns, and on the games in five real cities.
+func DefaultParams() Params {
+	return Params{Ratio: 2, Often: 2, Share: 0.1, NearMetres: 400, FirstDays: 21}
+}
+
+// Precedent is what is kept of an event to set others against.
+type Precedent struct {
+	ID, Story string
+	Start     time.Time
+	Kind      event.Kind
+	Local     bool
+	Place     story.Place
+	// Term is what a topic was of.
+	Term string
+	// Size is its excess, for each day if it lasted several.
+	Size float64
+}
+
+// PrecedentOf reduces an event that has its story.
+func PrecedentOf(e *event.Event) Precedent {
+	p := Precedent{
+		ID: e.ID, Story: e.Story, Start: e.Start, Kind: e.Kind, Local: e.Scope == event.Local, Place: story.PlaceOf(e),
+		Size: math.Abs(float64(e.Observed)-e.Expected) / max(1, e.End.Sub(e.Start).Hours()/24),
+	}
+	if terms := slices.Concat(e.Tags, e.Words); e.Kind == event.Topic && len(terms) > 0 {
+		p.Term = terms[0]
+	}
+	return p
+}
+
+// Knowledge is what events are set against.
+type Knowledge struct {
+	Params *Params
+	Story  *story.Params
+	// Others are the region's events, in any order. They may include the one in question.
+	Others []Precedent
+	// Since is when the record begins.
+	Since    time.Time
+	Holidays map[clock.Date]string
+}
+
+// Classify gives an event that has its story a novelty, and says why.
+func (k *Knowledge) Classify(e *event.Event) {
+	own, local := PrecedentOf(e), clock.New(e.Start.Location())
+	middle := k.Holidays[local.Date((e.Start.Unix()+e.End.Unix())/2)]
+	e.Holiday = cmp.Or(middle, k.Holidays[local.Date(e.Start.Unix())])
+	like, all := k.precedents(&own)
+	began := k.storySoFar(&own)
+	switch {
+	case e.Planned != "":
+		e.Novelty, e.Because = event.Planned, e.Planned
+	case middle != "" && k.comesWithHoliday(e):
+		e.Novelty, e.Because = event.Explained, middle
+		return
+	case like >= k.Params.Often && float64(like) >= k.Params.Share*float64(all):
+		e.Novelty, e.Because = event.Routine, fmt.Sprintf("like %d others%s", like, where(&own))
+	case !began.IsZero():
+		e.Novelty, e.Because = event.Continuing, "since "+began.In(e.Start.Location()).Format("Mon 2 Jan")
+	case all >= k.Params.Often:
+		e.Novelty, e.Because = event.Surprise, fmt.Sprintf("far larger than most of the %d others%s", all, where(&own))
+	default:
+		e.Novelty, e.Because = event.Surprise, ""
+	}
+	if e.Holiday != "" {
+		e.Because = strings.TrimPrefix(e.Because+", on "+e.Holiday, ", ")
+	}
+}
+
+func where(p *Precedent) string {
+	switch {
+	case p.Local:
+		return " here"
+	case p.Kind == event.Topic:
+		return " on this topic"
+	}
+	return " in the city"
+}
+
+// comesWithHoliday reports whether an event is what any holiday may bring: empty places, other hours, and talk of the day. A crowd is not.
+func (k *Knowledge) comesWithHoliday(e *event.Event) bool {
+	switch e.Kind {
+	case event.Lull:
+		return true
+	case event.Topic:
+		name := post.NormalTag(strings.ReplaceAll(e.Holiday, " ", ""))
+		return slices.ContainsFunc(e.Tags, func(tag string) bool { return strings.Contains(tag, name) })
+	}
+	return k.Story.IsWide(e) && float64(e.Observed) <= k.Params.Ratio*e.Expected
+}
+
+// precedents counts the events of other stories at the same place, or of the same topic or of the whole city, and those of them that are large enough to be like one.
+func (k *Knowledge) precedents(own *Precedent) (like, all int) {
+	earlier, places := false, *k.Story
+	places.PlaceMetres = k.Params.NearMetres
+	for i := range k.Others {
+		other := &k.Others[i]
+		sameSort := other.Local == own.Local && other.Kind.Sign() == own.Kind.Sign() && (own.Local || other.Kind == own.Kind)
+		if !sameSort || other.Story == own.Story || own.Kind == event.Topic && other.Term != own.Term || own.Local && !places.Same(own.Place, other.Place) {
+			continue
+		}
+		all, earlier = all+1, earlier || other.Start.Before(own.Start)
+		if k.Params.Ratio*other.Size >= own.Size {
+			like++
+		}
+	}
+	if !earlier && own.Start.Sub(k.Since).Hours() >= 24*k.Params.FirstDays {
+		return 0, 0
+	}
+	return like, all
+}
+
+// storySoFar returns when an event's story began, if an earlier part was large enough to be like it.
+func (k *Knowledge) storySoFar(own *Precedent) (began time.Time) {
+	first, foretold := own.Start, false
+	for i := range k.Others {
+		other := &k.Others[i]
+		// Of two that start together, the larger is the news.
+		if other.Story != own.Story || cmp.Or(other.Start.Compare(own.Start), cmp.Compare(own.Size, other.Size), cmp.Compare(other.ID, own.ID)) >= 0 || other.ID == own.ID {
+			continue
+		}
+		foretold = foretold || k.Params.Ratio*other.Size >= own.Size
+		if other.Start.Before(first) {
+			first = other.Start
+		}
+	}
+	if foretold {
+		return first
+	}
+	return began
+}

@@ -1,0 +1,48 @@
+package detect
+
+import (
+	"github.com/throng/throng/internal/detect/about"
+	"github.com/throng/throng/internal/detect/counts"
+	"github.com/throng/throng/internal/detect/days"
+	"github.com/throng/throng/internal/detect/explain"
+	"github.com/throng/throng/internal/detect/judge"
+	"github.com/throng/throng/internal/detect/locate"
+	"github.com/throng/throng/internal/detect/model"
+	"github.com/throng/throng/internal/detect/novelty"
+	"github.com/throng/throng/internal/detect/scan"
+	"github.com/throng/throng/internal/detect/story"
+	"github.com/throng/throng/internal/detect/track"
+	"github.com/throng/throng/internal/detect/witness"
+)
+
+// Params are all of the detector's tuned numbers, by stage.
+type Params struct {
+	Counts  counts.Params
+	Model   model.Params
+	Scan    scan.Params
+	Witness witness.Params
+	Judge   judge.Params
+	explain.Rules
+	Story   story.Params
+	Novelty novelty.Params
+	Days    days.Params
+
+	// One model of an archive judges at most EpochDays, since seasons change the shape of a week.
+	EpochDays int
+	// A stream learns its priors again once the share Relearn of its days is new.
+	Relearn float64
+	// A candidate is sharpened from the share Promising of the strength that would make it worth keeping.
+	Promising float64
+	// Beside the scan, the published methods work on a sample of about MethodPosts a day.
+	MethodPosts int
+}
+
+// DefaultParams returns each stage's own.
+func DefaultParams() Params {
+	return Params{
+		Counts: counts.DefaultParams(), Model: model.DefaultParams(), Scan: scan.DefaultParams(), Witness: witness.DefaultParams(), Judge: judge.DefaultParams(),
+		Rules: explain.Rules{Explain: explain.DefaultParams(), About: about.DefaultParams(), Locate: locate.DefaultParams(), Track: track.DefaultParams()},
+		Story: story.DefaultParams(), Novelty: novelty.DefaultParams(), Days: days.DefaultParams(),
+		EpochDays: 91, Relearn: 0.25, Promising: 0.75, MethodPosts: 2000,
+	}
+}

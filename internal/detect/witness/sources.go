@@ -1,0 +1,199 @@
+package witness
+
+import (
+	"iter"
+	"slices"
+	"sync"
+
+	"github.com/zeebo/xxh3"
+
+	"github.com/throng/throng/internal/clock"
+	"github.com/throng/throng/internal/detect/counts"
+	"github.com/throng/throng/post"
+)
+
+// Params say when several posts are one witness.
+type Params struct {
+	// MostVisits is how often one person counts towards the evidence of an event.
+	MostVisits int
+	// Posts that have the same CopiedTerms words and tags, or more, are copies, whoever passes them on.
+	CopiedTerms int
+	// Two posts are near-identical if SharedTerms of the longer one's words and tags are in both.
+	SharedTerms float64
+	// Posts from one point that have no author are one source if AlikeShare of them are near-identical.
+	// Where independent posts are often alike, it takes more.
+	AlikeShare float64
+}
+
+// DefaultParams were chosen on bots and relays in real posts.
+func DefaultParams() Params {
+	return Params{MostVisits: 2, CopiedTerms: 4, SharedTerms: 0.6, AlikeShare: 0.8}
+}
+
+// compared bounds the posts that are compared with each other.
+const compared = 200
+
+// Independent returns the count of some posts without what one person, one source or one message adds again and again.
+func (p *Posts) Independent(rows iter.Seq[Row], span clock.Span) (count float64) {
+	var nameless []Row
+	visits, again, messages := map[uint64]int{}, 0.0, map[uint64]bool{}
+	for _, r := range InOrder(rows) {
+		if content := p.content(r); len(content) >= p.Params.CopiedTerms && len(r.Text.Starts) > 0 {
+			message := digest(content)
+			if messages[message] {
+				continue
+			}
+			messages[message] = true
+		}
+		author := r.AuthorOf(r.I)
+		visits[author]++
+		switch {
+		case author == 0 || r.Is(r.I, post.Incident) && visits[author] == 1:
+			nameless = append(nameless, r)
+		case visits[author] == 1:
+			count++
+		case visits[author] <= p.Params.MostVisits && !r.Is(r.I, post.Incident):
+			again++
+		}
+	}
+	count += p.sources(nameless, span)
+	if count < post.MinCrowd {
+		return count
+	}
+	return count + again
+}
+
+// HaveVoices reports whether anything but their times and places could tell the posts of a span apart.
+func (p *Posts) HaveVoices(span clock.Span) bool {
+	return slices.ContainsFunc(p.During(span), func(posts *post.Posts) bool { return len(posts.Author) > 0 || p.talk(posts) })
+}
+
+// talk reports whether posts say something of their own. The tag of a trip from a station does not: where
+// the posts fall on so few spots that each has one a day, those are stations and not addresses.
+func (p *Posts) talk(posts *post.Posts) bool {
+	days := float64(p.View.Span.Len()) / clock.SlotsPerDay
+	return len(posts.Text.Starts) > 0 || len(posts.Tags.Starts) > 0 && p.View.All.Sum(p.View.Span) < days*float64(p.View.Grid.Spots)
+}
+
+// sources returns how many independent sources some posts with no author have.
+func (p *Posts) sources(posts []Row, span clock.Span) (sources float64) {
+	for _, r := range posts {
+		sources += float64(r.WeightOf(r.I))
+	}
+	if len(posts) < post.MinAuthors || !p.talk(posts[0].Posts) {
+		return sources
+	}
+	byPoint := groupByPoint(posts)
+	feed := sync.OnceValue(func() feed { return p.feedBefore(span, byPoint) })
+	isOne := func(template []uint32, share float64) bool {
+		return share >= p.Params.AlikeShare && p.rulesOut(feed(), template, share)
+	}
+	each := sources / float64(len(posts))
+	if template, share := p.template(posts); len(template) == 0 && isOne(template, share) { // in a feed of texts, posts with none
+		return sources - each*(share*float64(len(posts))-1)
+	}
+	repeats := 0
+	for point, there := range byPoint {
+		if len(there) < post.MinAuthors {
+			continue
+		}
+		if template, share := p.template(there); isOne(template, share) {
+			repeats += int(share*float64(len(there))) - 1
+			if p.Sources != nil {
+				p.Sources[point] = true
+			}
+		}
+	}
+	return sources - each*float64(repeats)
+}
+
+func groupByPoint(posts []Row) map[uint64][]Row {
+	byPoint := map[uint64][]Row{}
+	for _, r := range posts {
+		point := counts.PointOf(r.Posts, r.I)
+		byPoint[point] = append(byPoint[point], r)
+	}
+	return byPoint
+}
+
+// template returns the content that most of some posts are near-identical to, and their share.
+func (p *Posts) template(posts []Row) (template []uint32, share float64) {
+	const tries = 4 // some of the posts may be a passer-by's
+	sample := make([][]uint32, min(len(posts), compared))
+	for i := range sample {
+		sample[i] = p.content(posts[i*len(posts)/len(sample)])
+	}
+	for i := range tries {
+		if candidate := sample[i*len(sample)/tries]; p.shareLike(candidate, sample...) > share {
+			template, share = candidate, p.shareLike(candidate, sample...)
+		}
+	}
+	return template, share
+}
+
+// shareLike returns the share of some contents that are near-identical to one.
+func (p *Posts) shareLike(template []uint32, contents ...[]uint32) float64 {
+	alike := 0.0
+	for _, content := range contents {
+		shared := 0.0
+		for _, hash := range content {
+			if _, found := slices.BinarySearch(template, hash); found {
+				shared++
+			}
+		}
+		if shared >= p.Params.SharedTerms*float64(max(len(template), len(content))) {
+			alike++
+		}
+	}
+	return alike / float64(max(len(contents), 1))
+}
+
+// feed is what independent posts are like.
+type feed struct {
+	contents [][]uint32
+	// alikeOnAPoint is how often a post is near-identical to the one before it on its point.
+	alikeOnAPoint float64
+}
+
+// feedBefore samples the posts of the day up to a span's end, apart from those on points that are in question.
+func (p *Posts) feedBefore(span clock.Span, suspects map[uint64][]Row) (f feed) {
+	var alike, pairs float64
+	sample := p.Sample(clock.Span{From: span.To - clock.SlotsPerDay, To: span.To}, 3*compared)
+	for point, posts := range groupByPoint(InOrder(slices.Values(sample))) {
+		for i := 0; i < len(posts) && len(suspects[point]) < post.MinAuthors; i++ {
+			f.contents = append(f.contents, p.content(posts[i]))
+			if last := len(f.contents) - 1; i > 0 {
+				alike, pairs = alike+p.shareLike(f.contents[last-1], f.contents[last]), pairs+1
+			}
+		}
+	}
+	f.alikeOnAPoint = alike / (pairs + post.MinCrowd)
+	return f
+}
+
+// rulesOut reports whether independent posts would not have that share like a template.
+// Where they usually would, as where each check-in gives its venue's name, nothing shows.
+func (p *Posts) rulesOut(f feed, template []uint32, share float64) bool {
+	usual := max(f.alikeOnAPoint, p.shareLike(template, f.contents...))
+	return usual < p.Params.AlikeShare && share >= (1+usual)/2
+}
+
+// content returns the hashes of a post's different words and tags, in order.
+func (p *Posts) content(r Row) (hashes []uint32) {
+	for _, word := range p.Words(r) {
+		hashes = append(hashes, word.Hash)
+	}
+	for _, tag := range r.Tags.At(r.I) {
+		hashes = append(hashes, uint32(xxh3.HashString(p.View.Tags.Names[tag])))
+	}
+	slices.Sort(hashes)
+	return slices.Compact(hashes)
+}
+
+func digest(content []uint32) (sum uint64) {
+	const prime = 1099511628211 // FNV's
+	for _, hash := range content {
+		sum = (sum ^ uint64(hash)) * prime
+	}
+	return sum
+}
