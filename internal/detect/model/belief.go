@@ -45,7 +45,7 @@ func (b *Baseline) believe(span ticks, side Side) (result belief) {
 	case b.selection.Class == counts.CityClass: // holidays and storms make it low, so its quiet state is its commonest
 		low = high
 	case side == AgainstLull:
-		low = p.States.Dark
+		low, high = p.States.Dark, p.States.Dark
 	}
 	twoStates := b.selection.Halvings == 0 // in a sample, a habit's weeks differ so much that some would pass for events
 	flanks.side, own.side = side, side

@@ -43,6 +43,8 @@ type StateParams struct {
 	Quiet, Dark float64
 	// A state that has held for LastingDays, and at least LastingRepeats times, is usual too. It outlasts a fair or a run of home games.
 	LastingDays, LastingRepeats int
+	// Break is the evidence, from days in a row, that such a state has ended.
+	Break float64
 	// A day is set against MemoryDays before it and, where there are any, HindsightDays after it.
 	MemoryDays, HindsightDays int
 	// HalfLife is the age, in days, at which an odd day counts half towards the chance of another.
@@ -86,7 +88,7 @@ func DefaultParams() Params {
 	return Params{
 		Follow: FollowParams{Share: 0.85, Scatter: 0.35, Doubt: 3, Enough: 25, Clearing: 2},
 		Level:  LevelParams{HalfLife: 7, Shape: 150, CityShape: 30, Wander: 0.0005},
-		States: StateParams{Deviance: 1.5, Quiet: 0.25, Dark: 0.15, LastingDays: 21, LastingRepeats: 7, MemoryDays: 70, HindsightDays: 28, HalfLife: 21},
+		States: StateParams{Deviance: 1.5, Quiet: 0.25, Dark: 0.15, LastingDays: 21, LastingRepeats: 7, Break: 7, MemoryDays: 70, HindsightDays: 28, HalfLife: 21},
 		Rings: RingParams{
 			FlankHours: 2, Closest: 300, Spacing: 5, Apart: [rings]float64{flankRing: 0.62, likeRing: 0.5, weekdayRing: 0.3}, Unrelated: 0.015,
 			HalfLife: 56, Unlike: 0.3, UnmetChance: 0.001, UnmetRatio: 3, UnmetShare: 0.03,

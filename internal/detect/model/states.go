@@ -202,7 +202,7 @@ func (s *states) lasting(among *byWeekday) (rate float64, found bool) {
 }
 
 // run returns the rate of the last long run of odd days on one side, and whether the day before the span was in that state too. The run must be
-// long by then, unless the record begins with it. A day that is plainly quiet ends a run, and one that may be either counts against it.
+// long by then, unless the record begins with it. Days that are plainly quiet end a run, and those that may be either count against it.
 func (s *states) run(among *byWeekday, sign int8) (rate float64, resumed, found bool) {
 	var odd, sum reading
 	days := 0
@@ -211,31 +211,38 @@ func (s *states) run(among *byWeekday, sign int8) (rate float64, resumed, found 
 			odd, days = odd.plus(r.reading), days+1
 		}
 	}
-	first, score, opening := int16(0), 0, true
+	var first, length, forgotten int16
+	score, against, opening := 0, 0.0, true
 	for i := 0; i < len(s.repeats) && 2*days >= s.p.LastingRepeats && (opening || s.repeats[i].days < 0); i++ {
 		r := &s.repeats[i]
 		if among[r.weekday] < alike {
 			continue
 		}
-		between := (math.Sqrt(s.rates[r.weekday]*r.exposure) + math.Sqrt(odd.rate()*r.exposure)) / 2
-		in := r.odd == sign || float64(sign)*(math.Sqrt(r.count)-between) > 0
+		mean := odd.rate() * r.exposure
+		in := r.odd == sign || float64(sign)*(2*math.Sqrt(r.count)-math.Sqrt(s.rates[r.weekday]*r.exposure)-math.Sqrt(mean)) > 0
 		resumed = in || resumed && r.days > 0
-		switch {
-		case in:
-			score++
-		case score > 1 && departure(r.count, odd.rate()*r.exposure, s.dispersion, 2*s.p.Deviance) == 0:
-			score--
-		default:
-			sum, score, opening = reading{}, 0, false
+		if in {
+			score, against = score+1, 0
+		} else if score--; score > 0 {
+			against += math.Abs(s.dispersion.around(mean, 0).Deviance(r.count))
+		}
+		if score <= 0 || against > s.p.Break {
+			if opening { // it may have begun long before the days that are remembered
+				forgotten = length
+			}
+			sum, score, against, length, opening = reading{}, 0, 0, 0, false
 			continue
 		}
 		if sum.exposure == 0 {
 			first = r.days
 		}
-		sum = sum.plus(r.reading)
-		if score >= s.p.LastingRepeats && int(r.days-first)+1 >= s.p.LastingDays {
+		sum, length = sum.plus(r.reading), r.days-first+1
+		if score >= s.p.LastingRepeats && int(length) >= s.p.LastingDays {
 			rate, found = sum.rate(), true
 		}
+	}
+	if score >= s.p.LastingRepeats && int(length+forgotten) >= s.p.LastingDays {
+		return sum.rate(), resumed, true
 	}
 	return rate, resumed, found
 }
