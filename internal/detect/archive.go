@@ -256,7 +256,7 @@ func (a *archive) track(ctx context.Context, proposals []paper.Proposal) error {
 		e.Curve, e.Evidence = h.Curve(&a.private), a.options.evidence(closed[i], e, proposals)
 	})
 	story.Tell(a.report.Events, &a.params.Story)
-	known := a.knowledge(nil, a.epochs[0].span.From, a.holidays(a.Span))
+	known := a.knowledge(nil, a.epochs[0].span.Union(a.epochs[len(a.epochs)-1].span), a.holidays(a.Span))
 	for i := range a.report.Events {
 		known.Others = append(known.Others, novelty.PrecedentOf(&a.report.Events[i]))
 	}

@@ -86,8 +86,11 @@ func (r *region) scoreDay(norms *days.Norms, measure days.Measure, holidays map[
 }
 
 // knowledge returns what the events of a span are set against.
-func (r *region) knowledge(others []novelty.Precedent, since clock.Slot, holidays map[clock.Date]string) *novelty.Knowledge {
-	return &novelty.Knowledge{Params: &r.params.Novelty, Story: &r.params.Story, Others: others, Since: time.Unix(since.Unix(), 0), Holidays: holidays}
+func (r *region) knowledge(others []novelty.Precedent, record clock.Span, holidays map[clock.Date]string) *novelty.Knowledge {
+	return &novelty.Knowledge{
+		Params: &r.params.Novelty, Story: &r.params.Story, Others: others,
+		Since: time.Unix(record.From.Unix(), 0), Until: time.Unix(record.To.Unix(), 0), Holidays: holidays,
+	}
 }
 
 // pileUps returns the user's pile-ups and those that were found, without the real places that the user names.

@@ -48,7 +48,7 @@ func (l *Live) tell(t *track.Track) (changes []event.Change) {
 }
 
 func (l *Live) classify(e *event.Event) {
-	l.knowledge(l.Precedents, l.Fit.Days.From, l.holidays(clock.SpanOf(e.Start.Unix(), e.End.Unix()))).Classify(e)
+	l.knowledge(l.Precedents, l.Fit.Days, l.holidays(clock.SpanOf(e.Start.Unix(), e.End.Unix()))).Classify(e)
 }
 
 // rejoin moves some events to the stories that they have turned out to be part of, and returns the news of those that are still open.

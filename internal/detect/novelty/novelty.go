@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/throng/throng/event"
+	"github.com/throng/throng/geo"
 	"github.com/throng/throng/internal/clock"
 	"github.com/throng/throng/internal/detect/story"
 	"github.com/throng/throng/post"
@@ -25,13 +26,15 @@ type Params struct {
 	Share float64
 	// Crowds within NearMetres of each other are of one place.
 	NearMetres float64
+	// A crowd is routine too if its district, within DistrictMetres, has one at least as large every DistrictDays.
+	DistrictMetres, DistrictDays float64
 	// After FirstDays of a record with none like it, it is news, whatever follows.
 	FirstDays float64
 }
 
 // DefaultParams were chosen on made-up towns, and on the games in five real cities.
 func DefaultParams() Params {
-	return Params{Ratio: 2, Often: 2, Share: 0.1, NearMetres: 400, FirstDays: 21}
+	return Params{Ratio: 2, Often: 2, Share: 0.1, NearMetres: 400, DistrictMetres: 1600, DistrictDays: 7, FirstDays: 21}
 }
 
 // Precedent is what is kept of an event to set others against.
@@ -65,9 +68,9 @@ type Knowledge struct {
 	Story  *story.Params
 	// Others are the region's events, in any order. They may include the one in question.
 	Others []Precedent
-	// Since is when the record begins.
-	Since    time.Time
-	Holidays map[clock.Date]string
+	// Since is when the record begins, and Until when it ends.
+	Since, Until time.Time
+	Holidays     map[clock.Date]string
 }
 
 // Classify gives an event that has its story a novelty, and says why.
@@ -87,6 +90,8 @@ func (k *Knowledge) Classify(e *event.Event) {
 		e.Novelty, e.Because = event.Routine, fmt.Sprintf("like %d others%s", like, where(&own))
 	case !began.IsZero():
 		e.Novelty, e.Because = event.Continuing, "since "+began.In(e.Start.Location()).Format("Mon 2 Jan")
+	case k.isDistrictsHabit(&own):
+		e.Novelty, e.Because = event.Routine, "the district often has larger crowds"
 	case all >= k.Params.Often:
 		e.Novelty, e.Because = event.Surprise, fmt.Sprintf("far larger than most of the %d others%s", all, where(&own))
 	default:
@@ -138,6 +143,22 @@ func (k *Knowledge) precedents(own *Precedent) (like, all int) {
 		return 0, 0
 	}
 	return like, all
+}
+
+// isDistrictsHabit reports whether a crowd is a small one for a district that has many, such as that of the theatres.
+func (k *Knowledge) isDistrictsHabit(own *Precedent) bool {
+	if !own.Local || own.Kind != event.Surge {
+		return false
+	}
+	larger := map[string]bool{}
+	for i := range k.Others {
+		other := &k.Others[i]
+		if other.Local && other.Kind == event.Surge && other.Size >= own.Size && other.Story != own.Story && !other.Start.Before(k.Since) &&
+			geo.Distance(own.Place.Centre, other.Place.Centre) <= k.Params.DistrictMetres {
+			larger[other.Story] = true
+		}
+	}
+	return float64(len(larger)) >= max(k.Until.Sub(k.Since).Hours()/24, k.Params.FirstDays)/k.Params.DistrictDays
 }
 
 // storySoFar returns when an event's story began, if an earlier part was large enough to be like it.
