@@ -74,7 +74,7 @@ func (s *states) find(prior, low, high float64) {
 		}
 	}
 	s.settle()
-	for _, among := range [2]*byWeekday{&s.like, &ownWeekday} {
+	for _, among := range [3]*byWeekday{&everyWeekday, &s.like, &ownWeekday} {
 		if lasting, found := s.lasting(among); found {
 			for weekday, like := range among {
 				if like >= alike {
