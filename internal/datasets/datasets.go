@@ -31,10 +31,13 @@ func Posts(t testing.TB, set string) []string {
 	return paths
 }
 
-// Long skips a long statistical run, except in CI or with THRONG_LONG set.
+// HasTime reports whether there is time for long statistical runs: in CI, or with THRONG_LONG set.
+func HasTime() bool { return os.Getenv("THRONG_LONG")+os.Getenv("CI") != "" }
+
+// Long skips a long run, unless there is time for it.
 func Long(t testing.TB) {
 	t.Helper()
-	if os.Getenv("THRONG_LONG")+os.Getenv("CI") == "" {
+	if !HasTime() {
 		t.Skip("a long run; set THRONG_LONG=1")
 	}
 }
