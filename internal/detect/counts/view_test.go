@@ -65,7 +65,7 @@ func TestASilenceIsAGapOnlyWherePostsWereDue(t *testing.T) {
 	town := towntest.New(1, 21, 1500)
 	town.Thin(0, func(p towntest.Post) bool { return int(p.Hour)%24 < 5 || p.Hour >= at(16, 10) && p.Hour < at(16, 15) })
 	view, arrivals := town.View()
-	watcher := counts.Watcher{History: view.History, Calendar: clock.NewCalendar(time.UTC), Params: counts.DefaultGapParams()}
+	watcher := counts.Watcher{History: view.History, Calendar: clock.NewCalendar(time.UTC), Params: new(counts.DefaultParams().Gaps)}
 	var closed []clock.Span
 	for i := range arrivals {
 		for _, news := range watcher.Watch(&arrivals[i]) {
@@ -90,7 +90,7 @@ func TestStrayRowsAreNoStretch(t *testing.T) {
 	town := towntest.New(1, 10, 800)
 	town.Gather(towntest.Crowd{From: at(-400, 0), Hours: at(300, 0), People: 30})
 	view, _ := town.View()
-	if got := view.Stretches(clock.NewCalendar(time.UTC)); len(got) != 1 || got[0].From < towntest.Span(0, 1).From {
+	if got := view.Stretches(clock.NewCalendar(time.UTC), new(counts.DefaultParams())); len(got) != 1 || got[0].From < towntest.Span(0, 1).From {
 		t.Errorf("got %v", got)
 	}
 }
@@ -106,5 +106,28 @@ func TestOnlyAFeedThatLogsIncidentsTwiceHasRepeats(t *testing.T) {
 	}
 	if inCalls, inTrips := counts.HasRepeats([]*post.Posts{calls.Table()}), counts.HasRepeats([]*post.Posts{trips.Table()}); !inCalls || inTrips {
 		t.Errorf("calls: %v; trips from 40 stations: %v", inCalls, inTrips)
+	}
+}
+
+func TestAnExclusionWithNoPlaceIsOfTheWholeRegion(t *testing.T) {
+	view, _ := towntest.New(1, 3, 500).View()
+	day := towntest.Span(at(1, 0), 24)
+	view.Exclusions = []counts.Exclusion{{Span: day}, {Span: towntest.Span(at(9, 0), 24)}}
+	if got := view.Excluded(counts.Selection{}); len(got) != 1 || got[0] != day {
+		t.Errorf("got %v, want only %v, which is in the view", got, day)
+	}
+}
+
+func TestABotCountsAsOnePerson(t *testing.T) {
+	town := towntest.New(1, 1, 0).WithAuthors(1)
+	town.Gather(towntest.Crowd{Hours: 0.5, People: 4, At: field})
+	for i := range 200 {
+		town.Posts = append(town.Posts, towntest.Post{Hour: float64(i) / 400, At: field, Author: "bot", Tags: []string{"jobs"}})
+	}
+	view, _ := town.View()
+	for subject, want := range map[counts.Subject]float64{{}: 5, {Square: counts.Around(field, 100)}: 5, {Tag: "jobs"}: 1} {
+		if got := view.Select(subject).Sum(view.Days); got != want {
+			t.Errorf("%v counts %v, want %v", subject, got, want)
+		}
 	}
 }
