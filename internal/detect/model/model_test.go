@@ -8,6 +8,7 @@ import (
 	"github.com/throng/throng/internal/clock"
 	"github.com/throng/throng/internal/detect/counts"
 	"github.com/throng/throng/internal/detect/model"
+	"github.com/throng/throng/internal/detect/stagetest"
 	"github.com/throng/throng/internal/towntest"
 )
 
@@ -25,7 +26,7 @@ func evenings(town *towntest.Town, days int, people func(day int) int) {
 
 func fit(town *towntest.Town) *model.Model {
 	view, _ := town.View()
-	return model.Fit(view, model.DefaultParams())
+	return stagetest.Fit(view)
 }
 
 func choose(holds bool, then, otherwise int) int {
@@ -36,6 +37,7 @@ func choose(holds bool, then, otherwise int) int {
 }
 
 func TestWhatIsUsualOnAnEvening(t *testing.T) {
+	t.Parallel()
 	for _, c := range []struct {
 		name        string
 		people      func(day int) int
@@ -64,9 +66,10 @@ func TestWhatIsUsualOnAnEvening(t *testing.T) {
 }
 
 func TestRangesHoldInWeeksThatWereNotSeen(t *testing.T) {
+	t.Parallel()
 	view, _ := towntest.New(2, 56, 3000).View()
 	view.Days.To, view.OneSided = towntest.Span(at(42, 0), 1).From, true
-	m := model.Fit(view, model.DefaultParams())
+	m := stagetest.Fit(view)
 	for _, subject := range []counts.Subject{{}, {Square: counts.Around(towntest.Centre, 1500)}, {Square: counts.Around(towntest.Centre, 300)}} {
 		selection := view.Select(subject)
 		baseline := m.Baseline(selection)
@@ -87,6 +90,7 @@ func TestRangesHoldInWeeksThatWereNotSeen(t *testing.T) {
 }
 
 func TestAPlaceFollowsTheCityButNotAFestival(t *testing.T) {
+	t.Parallel()
 	town := towntest.New(3, 42, 3000)
 	town.Thin(0.3, func(p towntest.Post) bool { return p.Day() == 30 })
 	town.Gather(towntest.Crowd{From: at(31, 10), Hours: 4, People: 10_000, At: field, Spread: 100})
@@ -94,7 +98,7 @@ func TestAPlaceFollowsTheCityButNotAFestival(t *testing.T) {
 	baseline := m.Baseline(m.View.Select(counts.Subject{Square: counts.Around(towntest.Centre, 400)}))
 	for day, want := range map[int][2]float64{30: {0.25, 0.5}, 31: {0.85, 1.2}} {
 		span := towntest.Span(at(day, 10), 4)
-		given := baseline.Given(span, m.CityIn(&m.View.Coverage, span), baseline.Selection().Sum(span), model.Even)
+		given, _ := baseline.Given(span, m.CityIn(&m.View.Coverage, span), baseline.Selection().Sum(span), model.Even)
 		if ratio := given.Mean() / baseline.Forecast(span).Mean(); ratio < want[0] || ratio > want[1] {
 			t.Errorf("day %d: %.2f times the usual, want %v", day, ratio, want)
 		}
@@ -102,6 +106,7 @@ func TestAPlaceFollowsTheCityButNotAFestival(t *testing.T) {
 }
 
 func TestPeopleWhoComeInGroupsWidenTheRange(t *testing.T) {
+	t.Parallel()
 	town := towntest.New(4, 56, 800)
 	single := geo.XY{X: field.X, Y: -field.Y}
 	town.Gather(towntest.Crowd{Hours: at(56, 0), People: 9000, At: single})
@@ -116,6 +121,7 @@ func TestPeopleWhoComeInGroupsWidenTheRange(t *testing.T) {
 }
 
 func TestAWeekendOnFridayIsLearned(t *testing.T) {
+	t.Parallel()
 	town := towntest.New(5, 57, 3000)
 	for i := range town.Posts {
 		town.Posts[i].Hour -= 24
@@ -127,11 +133,12 @@ func TestAWeekendOnFridayIsLearned(t *testing.T) {
 }
 
 func TestAStreamAllowsForHabitsThatItHasYetToMeet(t *testing.T) {
+	t.Parallel()
 	view, _ := towntest.New(6, 42, 3000).View()
 	view.OneSided = true
 	surprise := func(day int) float64 {
 		view.Days.To = towntest.Span(at(day, 0), 1).From
-		return -model.Fit(view, model.DefaultParams()).Forecast(venue, towntest.Span(at(day, 19), 2)).LogAtLeast(20)
+		return -stagetest.Fit(view).Forecast(venue, towntest.Span(at(day, 19), 2)).LogAtLeast(20)
 	}
 	if early, late := surprise(4), surprise(39); early > 15 || late < 35 {
 		t.Errorf("20 people in an empty place have a strength of %.0f in the first week and %.0f in the sixth", early, late)
