@@ -8,8 +8,8 @@ import (
 	"github.com/throng/throng/geo"
 	"github.com/throng/throng/internal/clock"
 	"github.com/throng/throng/internal/detect/counts"
-	"github.com/throng/throng/internal/detect/model"
 	"github.com/throng/throng/internal/detect/scan"
+	"github.com/throng/throng/internal/detect/stagetest"
 	"github.com/throng/throng/internal/towntest"
 )
 
@@ -18,13 +18,13 @@ var at, field = towntest.At, towntest.Field
 // candidatesOn scans one day of a town, and sharpens its local surges.
 func candidatesOn(town *towntest.Town, day int) (candidates []scan.Candidate) {
 	view, arrivals := town.View()
-	m, span := model.Fit(view, model.DefaultParams()), towntest.Span(at(day, 0), 24)
+	m, span, p := stagetest.Fit(view), towntest.Span(at(day, 0), 24), new(scan.DefaultParams())
 	var s scan.Scan
-	s.BeginDay(m, span, 13)
+	s.BeginDay(m, span, 13, p)
 	for slot := span.From; slot < span.To; slot++ {
-		for _, c := range s.Step(m, &view.Coverage, &arrivals[slot-view.Days.From]) {
+		for _, c := range s.Step(m, &view.Coverage, &arrivals[slot-view.Days.From], p) {
 			if c.Kind == event.Surge && c.Subject.Local() {
-				c, _ = s.Sharpen(m, &view.Coverage, c)
+				c, _ = s.Sharpen(m, &view.Coverage, c, p)
 			}
 			candidates = append(candidates, c)
 		}
