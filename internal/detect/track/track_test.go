@@ -2,6 +2,7 @@ package track_test
 
 import (
 	"fmt"
+	"math"
 	"strings"
 	"testing"
 
@@ -10,34 +11,50 @@ import (
 	"github.com/throng/throng/internal/clock"
 	"github.com/throng/throng/internal/detect/counts"
 	"github.com/throng/throng/internal/detect/judge"
+	"github.com/throng/throng/internal/detect/locate"
 	"github.com/throng/throng/internal/detect/track"
 	"github.com/throng/throng/stat/negbin"
 )
 
-// witness finds every crowd in the middle of its square, and nothing besides.
-type witness struct{ named int }
-
-func (*witness) Site(f *judge.Finding) track.Site {
-	square := f.Subject.Square
-	return track.Site{Square: square, Centre: square.Centre(), Radius: square.Metres() / 3, Witnesses: f.Observed}
+// examiner finds every crowd in the middle of its square, and nothing besides.
+type examiner struct {
+	named int
+	// company has the tags that go with a claim's own, and echoes the claims whose posts are all one source's.
+	company map[judge.Claim][]string
+	echoes  map[judge.Claim]bool
 }
 
-func (*witness) Split(*judge.Finding, func(judge.Finding) bool) []judge.Finding { return nil }
+func (x *examiner) Hear(f *judge.Finding) judge.Testimony {
+	heard := judge.Testimony{Independent: *f}
+	if x.echoes[f.Claim] {
+		heard.Independent.Observed, heard.Independent.Strength = 1, 0
+	}
+	return heard
+}
 
-func (*witness) Within(f *judge.Finding, _ clock.Span) judge.Finding {
+func (x *examiner) Site(f *judge.Finding, _ *judge.Testimony) locate.Site {
+	square := f.Subject.Square
+	return locate.Site{Square: square, Centre: square.Centre(), Radius: square.Metres() / 3, Company: x.company[f.Claim]}
+}
+
+func (*examiner) Split(*judge.Finding, func(judge.Finding) bool) []judge.Finding { return nil }
+
+func (*examiner) Within(f *judge.Finding, _ clock.Span) judge.Finding {
 	return judge.Finding{Claim: f.Claim}
 }
 
-func (w *witness) Name(*judge.Finding) string {
-	w.named++
-	return string(rune('a' + w.named - 1))
+func (x *examiner) Name(*judge.Finding) string {
+	x.named++
+	return string(rune('a' + x.named - 1))
 }
 
 // story plays findings such as "10-12 at 500: 60 against 1", in hours and metres, or
-// "10-12 at city: ...". It returns the news: an id, with a dot once closed or an arrow once merged.
+// "10-12 at city: ...". A burst ends with its tag and any that go with it, as in "#quake #shaking".
+// It returns the news: an id, with a dot once closed or an arrow once merged.
 func story(t *testing.T, lines ...string) string {
 	t.Helper()
 	bySlot := map[clock.Slot][]judge.Finding{}
+	p, x := judge.DefaultParams(), &examiner{company: map[judge.Claim][]string{}, echoes: map[judge.Claim]bool{}}
 	for _, line := range lines {
 		var from, to clock.Slot
 		var place string
@@ -54,14 +71,19 @@ func story(t *testing.T, lines ...string) string {
 		}
 		f.Span = clock.Span{From: from * clock.SlotsPerHour, To: to * clock.SlotsPerHour}
 		f.Forecast = negbin.Mixture{{Dist: negbin.Dist{Mean: mean, Shape: 1000}, Weight: 1}}
-		f.Strength = judge.Strength(f.Kind, f.Observed, f.Forecast)
+		if tags := strings.Split(line, " #")[1:]; len(tags) > 0 {
+			f.Kind, f.Subject.Tag = event.Topic, tags[0]
+			x.company[f.Claim] = tags[1:]
+		}
+		x.echoes[f.Claim] = strings.Contains(line, "from one source")
+		f.Strength = p.Strength(f.Kind, f.Observed, f.Forecast)
 		bySlot[f.Span.To] = append(bySlot[f.Span.To], f)
 	}
 	var tracker track.Tracker
 	var news []string
-	scale, w := judge.Calibrate(nil, 3000, 30, judge.DefaultParams()), &witness{}
+	scale, rules := judge.Calibrate(nil, 3000, math.Inf(1), 30, p), track.DefaultParams()
 	for now := range clock.Slot(3 * clock.SlotsPerDay) {
-		for _, changed := range tracker.Step(now, bySlot[now], scale, w) {
+		for _, changed := range tracker.Step(now, bySlot[now], scale, x, &rules) {
 			switch {
 			case changed.MergedInto != "":
 				news = append(news, changed.ID+">"+changed.MergedInto)
@@ -90,7 +112,28 @@ func TestStories(t *testing.T) {
 		"a crowd that lifts the city": {[]string{"10-12 at 0: 500 against 1", "10-12 at city: 720 against 200"}, "a a."},
 		"a crowd on a busy day":       {[]string{"10-12 at 0: 60 against 1", "10-12 at city: 900 against 200"}, "a b a. b."},
 		"a holiday's two rush hours":  {[]string{"7-10 at city: 100 against 400", "16-19 at city: 100 against 400"}, "a a a."},
+		"one source, however loud":    {[]string{"10-12 at 0: 600 against 1 from one source"}, ""},
 		"a place emptied by it":       {[]string{"7-10 at city: 100 against 400", "7-11 at 0: 0 against 60"}, "a a a."},
+	} {
+		if got := story(t, c.lines...); got != c.want {
+			t.Errorf("%s: got %q, want %q", name, got, c.want)
+		}
+	}
+}
+
+func TestTalk(t *testing.T) {
+	const quake = "10-12 at city: 90 against 1 #quake"
+	for name, c := range map[string]struct {
+		lines []string
+		want  string
+	}{
+		"tags on the same posts":             {[]string{quake + " #shaking", "10-12 at city: 60 against 1 #shaking #quake"}, "a a."},
+		"a rare tag beside a common":         {[]string{quake, "10-12 at city: 40 against 1 #shaking #quake"}, "a a."},
+		"a common tag after a rare":          {[]string{"10-11 at city: 40 against 1 #shaking #quake", quake}, "a a a."},
+		"tags that only share a time":        {[]string{quake, "10-12 at city: 60 against 1 #oscars"}, "a b a. b."},
+		"tags that go together, a day apart": {[]string{quake + " #shaking", "34-36 at city: 60 against 1 #shaking #quake"}, "a a. b b."},
+		"a crowd and its tag":                {[]string{"10-12 at 0: 90 against 1", "10-12 at 0: 40 against 1 #derby"}, "a a."},
+		"one tag in two far places":          {[]string{"10-12 at 0: 60 against 1 #fire", "10-12 at 9000: 50 against 1 #fire"}, "a b a. b."},
 	} {
 		if got := story(t, c.lines...); got != c.want {
 			t.Errorf("%s: got %q, want %q", name, got, c.want)
