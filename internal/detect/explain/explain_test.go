@@ -2,120 +2,100 @@ package explain_test
 
 import (
 	"math"
-	"regexp"
-	"slices"
 	"testing"
-	"time"
 
 	"github.com/throng/throng/event"
 	"github.com/throng/throng/geo"
-	"github.com/throng/throng/internal/clock"
+	"github.com/throng/throng/internal/detect/about"
 	"github.com/throng/throng/internal/detect/census"
-	"github.com/throng/throng/internal/detect/counts"
 	"github.com/throng/throng/internal/detect/explain"
 	"github.com/throng/throng/internal/detect/judge"
-	"github.com/throng/throng/internal/detect/model"
+	"github.com/throng/throng/internal/detect/locate"
+	"github.com/throng/throng/internal/detect/stagetest"
 	"github.com/throng/throng/internal/detect/track"
 	"github.com/throng/throng/internal/towntest"
-	"github.com/throng/throng/post"
 )
 
-var at, field = towntest.At, towntest.Field
+var (
+	at, field = towntest.At, towntest.Field
+	evening   = towntest.Span(at(15, 18), 2)
+)
 
-func sceneOf(town *towntest.Town) *explain.Scene {
-	view, _ := town.View()
-	table := town.Table()
-	return &explain.Scene{
-		Judge: &judge.Judge{Model: model.Fit(view, model.DefaultParams()), Coverage: &view.Coverage},
-		Plane: towntest.Plane, Calendar: clock.NewCalendar(time.UTC), Private: &census.Private{},
-		Posts: func(span clock.Span) []*post.Posts {
-			return []*post.Posts{table.Between(span.From.Unix(), span.To.Unix())}
-		},
+// outline returns the happening that some claims make.
+func outline(town *towntest.Town, claims ...judge.Claim) *explain.Happening {
+	rules := explain.Rules{Explain: explain.DefaultParams(), About: about.DefaultParams(), Locate: locate.DefaultParams(), Track: track.DefaultParams()}
+	j := stagetest.Judge(town)
+	locator := locate.Locator{Judge: j, Params: &rules.Locate}
+	var t track.Track
+	for _, claim := range claims {
+		f := j.Test(claim)
+		t.Parts = append(t.Parts, track.Part{Finding: f, Site: locator.Site(&f, new(j.Hear(&f)))})
 	}
+	return explain.Outline(&t, j, &rules)
 }
 
-// evening tests the evening of day 15 around a place.
-func evening(s *explain.Scene, place geo.XY, radius float64) judge.Finding {
-	return s.Test(judge.Claim{Kind: event.Surge, Subject: counts.Subject{Square: counts.Around(place, radius)}, Span: towntest.Span(at(15, 18), 2)})
-}
+func centreOf(e event.Event) geo.XY { return towntest.Plane.Project(geo.Point{Lat: e.Lat, Lon: e.Lon}) }
 
 func TestACrowdIsPlacedCountedAndNamed(t *testing.T) {
 	town, place := towntest.New(1, 21, 2000).WithAuthors(50_000).WithChatter(), geo.XY{X: 330, Y: 140}
 	town.Gather(towntest.Crowd{From: at(15, 18), Hours: 2, People: 150, At: place, Spread: 50, Tag: "derby"})
-	s := sceneOf(town)
-	f := evening(s, geo.XY{X: 200}, 700)
-	site := s.Site(&f)
-	e := s.Describe(&track.Track{Parts: []track.Part{{Finding: f, Site: site}}}, 2)
-	off := towntest.Plane.Project(geo.Point{Lat: e.Lat, Lon: e.Lon}).To(place)
+	e := outline(town, stagetest.Surge(geo.XY{X: 200}, 700, evening)).Event(2)
+	off := centreOf(e).To(place)
 	if off > 30 || e.RadiusM > 300 || math.Abs(float64(e.Observed)-e.Expected-150) > 20 || e.Tags[0] != "derby" || len(e.Samples) != 2 {
 		t.Errorf("%.0f m off: %+v", off, e)
 	}
 }
 
-func TestOnlySeparateCrowdsAreSplit(t *testing.T) {
-	for name, c := range map[string]struct {
-		easts  []float64
-		spread float64
-		want   int
-	}{"two crowds": {[]float64{-300, 300}, 50, 2}, "a small one": {[]float64{0}, 50, 1}, "a wide one": {[]float64{0}, 500, 0}} {
-		town := towntest.New(1, 21, 500)
-		for _, east := range c.easts {
-			town.Gather(towntest.Crowd{From: at(15, 18), Hours: 2, People: 200, At: geo.XY{X: field.X + east, Y: field.Y}, Spread: c.spread})
-		}
-		s := sceneOf(town)
-		f := evening(s, field, 700)
-		if got := s.Split(&f, func(judge.Finding) bool { return true }); len(got) != c.want {
-			t.Errorf("%s: %d spots", name, len(got))
-		}
+func TestACrowdLeadsOverTalkOfIt(t *testing.T) {
+	town := towntest.New(1, 21, 500)
+	town.Gather(towntest.Crowd{From: at(15, 18), Hours: 2, People: 150, At: field, Spread: 30, Tag: "derby"})
+	e := outline(town, stagetest.Topic("derby", evening), stagetest.Surge(field, 300, evening)).Event(0)
+	if e.Kind != event.Surge || e.Observed != 150 || len(e.Tags) != 1 || e.Tags[0] != "derby" {
+		t.Errorf("got %+v", e)
 	}
 }
 
-func TestAHolidayScoresAboveADayWithOneCrowd(t *testing.T) {
-	town := towntest.New(1, 28, 3000)
-	town.Thin(0.3, func(p towntest.Post) bool { return p.Day() == 15 && p.At.To(towntest.Centre) < 2000 })
-	town.Gather(towntest.Crowd{From: at(22, 18), Hours: 2, People: 150, Spread: 30})
-	s := sceneOf(town)
-	var measures []explain.DayMeasure
-	for day := range clock.Date(28) {
-		measures = append(measures, s.MeasureDay(s.Calendar.Date(s.Model.View.Days.From)+day, s.BusiestPlaces()))
+func TestAParadeIsCountedOverAllItsParts(t *testing.T) {
+	town := towntest.New(1, 21, 500)
+	var claims []judge.Claim
+	for hour := range 3 {
+		place, from := geo.XY{X: field.X + float64(300*hour), Y: field.Y}, at(15, float64(14+hour))
+		town.Gather(towntest.Crowd{From: from, Hours: 1, People: 60, At: place, Spread: 25})
+		claims = append(claims, stagetest.Surge(place, 150, towntest.Span(from, 1)))
 	}
-	var scores []float64
-	for _, measure := range measures {
-		scores = append(scores, *explain.NormsOf(measures).ScoreDay("town", measure).Score)
-	}
-	if scores[15] != slices.Max(scores) || scores[15] < 3*scores[22] {
-		t.Errorf("got %v", scores)
+	if e := outline(town, claims...).Event(0); e.Observed != 180 || towntest.Hours(e.Start) != at(15, 14) || towntest.Hours(e.End) != at(15, 17) {
+		t.Errorf("%d people from %v to %v", e.Observed, e.Start, e.End)
 	}
 }
 
-func TestWhyTellsOfHoursAsTheyWere(t *testing.T) {
-	for name, c := range map[string]struct {
-		days   int
-		change func(*towntest.Town)
-		want   string
-	}{
-		"a busy day whose noon is less so": {28, func(town *towntest.Town) {
-			for _, p := range town.Posts {
-				if noon := p.Hour >= at(3, 12) && p.Hour < at(3, 14); p.Day() == 3 && (!noon || town.IntN(6) == 0) {
-					town.Posts = append(town.Posts, p, p, p)
-				}
-			}
-		}, `as on a usual Thursday, (spread over|unusually busy)`},
-		"a quiet noon": {28, func(town *towntest.Town) {
-			town.Thin(0.2, func(p towntest.Post) bool { return int(p.Hour/2) == 3*12+6 })
-		}, "unusually quiet from 12:00 to 14:00"},
-		"the only one of them": {6, func(town *towntest.Town) { town.Thin(0.4, func(p towntest.Post) bool { return p.Day() == 3 }) }, "fewer posts than a usual day"},
-	} {
-		town := towntest.New(1, c.days, 1500)
-		c.change(town)
-		scene := sceneOf(town)
-		var measures []explain.DayMeasure
-		for day := range c.days {
-			measures = append(measures, scene.MeasureDay(scene.Calendar.Date(towntest.Span(at(day, 0), 1).From), nil))
+func TestACurveShowsACrowdBetweenUsualHours(t *testing.T) {
+	town := towntest.New(1, 21, 500)
+	town.Gather(towntest.Crowd{From: at(15, 18), Hours: 2, People: 150, At: field, Spread: 30})
+	curve := outline(town, stagetest.Surge(field, 300, evening)).Curve(&census.Private{})
+	var before, during, after int
+	for i, observed := range curve.Observed {
+		hour := towntest.Hours(curve.Start) + float64(i*curve.StepMinutes)/60
+		switch above := float64(observed) > curve.High[i]; {
+		case above && hour >= at(15, 18) && hour < at(15, 20):
+			during += observed
+		case above:
+			t.Errorf("%d people at hour %v", observed, hour-at(15, 0))
+		case hour < at(15, 18):
+			before++
+		default:
+			after++
 		}
-		why, unusual := explain.Why(explain.NormsOf(measures).ScoreDay("", measures[3]), measures[3])
-		if !unusual || !regexp.MustCompile(c.want).MatchString(why) {
-			t.Errorf("%s: %q", name, why)
-		}
+	}
+	if during != 150 || before == 0 || after == 0 {
+		t.Errorf("%d people above the usual range, with %d steps before and %d after", during, before, after)
+	}
+}
+
+func TestACrowdGoesOnUntilItHasLeft(t *testing.T) {
+	town := towntest.New(1, 21, 500)
+	town.Gather(towntest.Crowd{From: at(15, 18), Hours: 2, People: 150, At: field, Spread: 30})
+	h := outline(town, stagetest.Surge(field, 300, evening))
+	if then, later := h.GoesOn(evening.To), h.GoesOn(evening.To+2); !then || later {
+		t.Errorf("as it ends: %v; half an hour later: %v", then, later)
 	}
 }
