@@ -170,7 +170,7 @@ func TestALastingDropIsNewsOnce(t *testing.T) {
 		town.Thin(0.3, func(p towntest.Post) bool { return p.Day() >= 45 })
 		citywide := r.detect(town).citywide()
 		drop := citywide.of(event.Lull).during(at(45, 0), 48)
-		return errors.Join(drop.number(1, 2, "the drop"), citywide.rare().number(0, len(drop.rare()), "the whole record"))
+		return errors.Join(drop.surprises().one("the drop"), citywide.rare().surprises().one("the whole record"), citywide.rare().from(45+24).none("its fourth week"))
 	})
 }
 

@@ -98,6 +98,11 @@ func (h *Happening) rows(unit string) (rows []int32) {
 // visits, and the same span on the two days before says how many visits a person usually makes.
 func (h *Happening) people() (observed, expected float64) {
 	observed, expected = h.judge.Posts.Distinct(h.members(h.span)), h.expected
+	forgotten := h.span // a stream keeps posts for less time than an event may last
+	if kept := h.judge.Posts.During(h.span); len(kept) > 0 {
+		forgotten.To = clock.SlotOf(kept[0].Time[0])
+	}
+	observed += h.selection.Sum(forgotten)
 	var people, visits float64
 	for _, days := range [2]int{-1, -2} {
 		before := clock.NewCalendar(h.judge.Model.View.Zone).Shift(h.span, days*(1+h.span.Len()/clock.SlotsPerDay))

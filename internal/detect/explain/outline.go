@@ -79,7 +79,7 @@ func Outline(t *track.Track, j *judge.Judge, rules *Rules) *Happening {
 		h.observed = h.selection.Sum(h.span)
 		h.expected = h.forecast(h.span, h.observed, lead.Kind).Mean()
 	}
-	if h.expected == 0 || lead.Kind.Sign()*(h.observed-h.expected) <= 0 { // the ordinary hours and streets between its parts would hide it
+	if h.expected == 0 || (h.observed-h.expected)/lead.Excess() < rules.Track.MainPart { // the ordinary hours and streets between its parts would hide it
 		h = alone
 	}
 	if lead.Kind == event.Surge && len(h.squares) == 1 {

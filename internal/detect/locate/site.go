@@ -109,7 +109,16 @@ func (l *Locator) route(f *judge.Finding) []counts.Square {
 		var hot []counts.Square
 		var seen, due float64
 		for i, usual := range spread(m, f.Span, cells, expected) {
-			if count := m.View.CountIn(cells[i], f.Span); count >= judge.MinPeak && negbin.PoissonDeviance(count, max(usual, 0.1)) >= l.Params.Evidence {
+			count := m.View.CountIn(cells[i], f.Span)
+			if count < judge.MinPeak {
+				continue
+			}
+			busiest := 1.0 // in a short record, the rough share holds much of the race itself
+			for _, days := range [...]clock.Slot{-7, -1, 1, 7} {
+				busiest = max(busiest, m.View.CountIn(cells[i], clock.Span{From: f.Span.From + days*clock.SlotsPerDay, To: f.Span.To + days*clock.SlotsPerDay}))
+			}
+			usual = min(usual, busiest)
+			if negbin.PoissonDeviance(count, max(usual, 0.1)) >= l.Params.Evidence {
 				hot, seen, due = append(hot, cells[i]), seen+count, due+usual
 			}
 		}

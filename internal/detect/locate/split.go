@@ -7,7 +7,6 @@ import (
 
 	"github.com/throng/throng/event"
 	"github.com/throng/throng/geo"
-	"github.com/throng/throng/internal/clock"
 	"github.com/throng/throng/internal/detect/counts"
 	"github.com/throng/throng/internal/detect/judge"
 )
@@ -15,9 +14,9 @@ import (
 // A spot is spotCells cells a side. They are sought from the smallest of which the finding is at most mostAcross wide, and there are up to maxSpots.
 const spotCells, mostAcross, maxSpots = 3, 24, 3
 
-// Split returns the narrower findings that a wide surge only happens to hold, or none if it is a thing in itself.
+// Split returns the narrower findings that a wide surge, or a citywide lull, only happens to hold, or none if it is a thing in itself.
 func (l *Locator) Split(f *judge.Finding, stands func(judge.Finding) bool) (narrower []judge.Finding) {
-	if f.Kind != event.Surge {
+	if f.Kind == event.Topic || f.Kind == event.Lull && f.Subject.Local() {
 		return nil
 	}
 	for _, spot := range l.spotsOf(f) {
@@ -38,7 +37,7 @@ func (l *Locator) Split(f *judge.Finding, stands func(judge.Finding) bool) (narr
 func (l *Locator) spotsOf(f *judge.Finding) []counts.Square {
 	m, expected := l.Judge.Model, f.Forecast.Mean()
 	if f.Subject.Local() {
-		return l.spotsIn(f.Subject.Square, f.Span, expected)
+		return l.spotsIn(f, f.Subject.Square, expected)
 	}
 	cells := m.View.Grid.Level(counts.Levels - 1)
 	if len(cells) == 0 {
@@ -49,7 +48,7 @@ func (l *Locator) spotsOf(f *judge.Finding) []counts.Square {
 		return floats.Sum(m.Roughly(f.Span, CellsOf(squares, 0))) / floats.Sum(m.Roughly(f.Span, cells))
 	}
 	if len(districts) == 1 && share(districts) > l.Params.CityShare {
-		districts = l.spotsIn(districts[0], f.Span, expected*share(districts))
+		districts = l.spotsIn(f, districts[0], expected*share(districts))
 	}
 	if share(districts) > l.Params.CityShare {
 		return nil
@@ -57,14 +56,14 @@ func (l *Locator) spotsOf(f *judge.Finding) []counts.Square {
 	return districts
 }
 
-func (l *Locator) spotsIn(square counts.Square, span clock.Span, expected float64) []counts.Square {
+func (l *Locator) spotsIn(f *judge.Finding, square counts.Square, expected float64) []counts.Square {
 	for level := range square.Level {
 		across := int(square.Side << (square.Level - level))
 		room := across * across / (maxSpots * spotCells * spotCells) // spots that fill more than a third of a square are the square
 		if across > mostAcross || room == 0 {
 			continue
 		}
-		if found := l.spots(Excess(l.Judge.Model, event.Surge, span, square.Cells(level), expected)); found != nil && len(found) <= room {
+		if found := l.spots(Excess(l.Judge.Model, f.Kind, f.Span, square.Cells(level), expected)); found != nil && len(found) <= room {
 			return found
 		}
 	}

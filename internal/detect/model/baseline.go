@@ -6,7 +6,6 @@ import (
 
 	"github.com/throng/throng/internal/clock"
 	"github.com/throng/throng/internal/detect/counts"
-	"github.com/throng/throng/stat/quantile"
 )
 
 // Baseline is one subject's record, laid out so that any span of any day is quick to read. It does not change, and is safe to share.
@@ -103,8 +102,9 @@ func (b *Baseline) ordinaryDays() []reading {
 		if len(rates) == 0 {
 			continue
 		}
-		// The median of small counts is too low by up to a person.
-		median := quantile.Median(rates)
+		// The lower median is a day that there has been, even between two states. That of small counts is too low by up to a person.
+		slices.Sort(rates)
+		median := rates[(len(rates)-1)/2]
 		typical := min(max(all.rate(), median), median+float64(len(rates))/all.exposure)
 		for d := first; d < m.days; d += period {
 			days[d].exposure *= typical

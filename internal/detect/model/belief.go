@@ -121,7 +121,7 @@ func (b *Baseline) repeats(span ticks, buffers *[2][mostRepeats]repeat) (flanks,
 	today, flank := floorDiv(span.from, clock.SlotsPerDay), p.Rings.FlankHours*clock.SlotsPerHour
 	reach := min(p.States.MemoryDays+p.States.HindsightDays, mostRepeats)
 	first := max(m.first, min(today-p.States.MemoryDays, m.days-reach))
-	remembered := max(today, first+p.States.MemoryDays)
+	remembered := max(today, first+p.States.MemoryDays/2)
 	own = states{p: &p.States, repeats: buffers[0][:0], like: m.Priors.Kinds.like(span), dispersion: b.dispersion(span.len())}
 	flanks = states{p: &p.States, repeats: buffers[1][:0], dispersion: b.dispersion(span.len() + 2*flank)}
 	for weekday, like := range own.like {

@@ -113,10 +113,15 @@ func TestPeopleWhoComeInGroupsWidenTheRange(t *testing.T) {
 	for range 3000 {
 		town.Gather(towntest.Crowd{From: at(56, 0) * town.Float64(), People: 3, At: field})
 	}
-	m, span := fit(town), towntest.Span(at(57, 12), 1)
-	inGroups, alone := m.Forecast(venue, span), m.Forecast(counts.Subject{Square: counts.Around(single, 150)}, span)
-	if inGroups.Variance() < 2*inGroups.Mean() || alone.Variance() > 1.5*alone.Mean() {
-		t.Errorf("variances of %.1f in groups of three and %.1f alone, for means of %.1f and %.1f", inGroups.Variance(), alone.Variance(), inGroups.Mean(), alone.Mean())
+	m := fit(town)
+	var inGroups, alone float64
+	for hour := range 24 { // each has a dispersion of its own
+		span := towntest.Span(at(57, float64(hour)), 1)
+		groups, singles := m.Forecast(venue, span), m.Forecast(counts.Subject{Square: counts.Around(single, 150)}, span)
+		inGroups, alone = inGroups+groups.Variance()/groups.Mean()/24, alone+singles.Variance()/singles.Mean()/24
+	}
+	if inGroups < 2 || alone > 1.5 {
+		t.Errorf("the variance is %.2f times the mean in groups of three, and %.2f times alone", inGroups, alone)
 	}
 }
 

@@ -212,7 +212,7 @@ func (s *states) run(among *byWeekday, sign int8) (rate float64, resumed, found 
 		}
 	}
 	var first, length, forgotten int16
-	score, against, opening := 0, 0.0, true
+	score, against, opening := 2, 0.0, true // a record that begins in a run may begin with a weak day of it
 	for i := 0; i < len(s.repeats) && 2*days >= s.p.LastingRepeats && (opening || s.repeats[i].days < 0); i++ {
 		r := &s.repeats[i]
 		if among[r.weekday] < alike {
@@ -221,12 +221,15 @@ func (s *states) run(among *byWeekday, sign int8) (rate float64, resumed, found 
 		mean := odd.rate() * r.exposure
 		in := r.odd == sign || float64(sign)*(2*math.Sqrt(r.count)-math.Sqrt(s.rates[r.weekday]*r.exposure)-math.Sqrt(mean)) > 0
 		resumed = in || resumed && r.days > 0
-		if in {
+		switch {
+		case in:
 			score, against = score+1, 0
-		} else if score--; score > 0 {
-			against += math.Abs(s.dispersion.around(mean, 0).Deviance(r.count))
+		case score > 1:
+			score, against = score-1, against+math.Abs(s.dispersion.around(mean, 0).Deviance(r.count))
+		default:
+			score = 0
 		}
-		if score <= 0 || against > s.p.Break {
+		if score == 0 || against > s.p.Break {
 			if opening { // it may have begun long before the days that are remembered
 				forgotten = length
 			}

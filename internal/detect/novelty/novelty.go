@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 	"time"
+	"unicode"
 
 	"github.com/throng/throng/event"
 	"github.com/throng/throng/geo"
@@ -118,7 +119,9 @@ func (k *Knowledge) comesWithHoliday(e *event.Event) bool {
 	case event.Lull:
 		return true
 	case event.Topic:
-		name := post.NormalTag(strings.ReplaceAll(e.Holiday, " ", ""))
+		name, _, _ := strings.Cut(e.Holiday, " (")
+		name = strings.TrimSuffix(strings.TrimSuffix(name, " Day"), "'s")
+		name = post.NormalTag(strings.Join(strings.FieldsFunc(name, func(r rune) bool { return !unicode.IsLetter(r) }), ""))
 		return slices.ContainsFunc(e.Tags, func(tag string) bool { return strings.Contains(tag, name) })
 	}
 	return k.Story.IsWide(e) && float64(e.Observed) <= k.Params.Ratio*e.Expected
@@ -139,10 +142,15 @@ func (k *Knowledge) precedents(own *Precedent) (like, all int) {
 			like++
 		}
 	}
-	if !earlier && own.Start.Sub(k.Since).Hours() >= 24*k.Params.FirstDays {
+	if k.isFirst(own, earlier) {
 		return 0, 0
 	}
 	return like, all
+}
+
+// isFirst reports whether the record had run long enough, with no earlier event like one, for it to be news whatever followed.
+func (k *Knowledge) isFirst(own *Precedent, hasEarlier bool) bool {
+	return !hasEarlier && own.Start.Sub(k.Since).Hours() >= 24*k.Params.FirstDays
 }
 
 // isDistrictsHabit reports whether a crowd is a small one for a district that has many, such as that of the theatres.
@@ -150,15 +158,15 @@ func (k *Knowledge) isDistrictsHabit(own *Precedent) bool {
 	if !own.Local || own.Kind != event.Surge {
 		return false
 	}
-	larger := map[string]bool{}
+	larger, earlier := map[string]bool{}, false
 	for i := range k.Others {
 		other := &k.Others[i]
 		if other.Local && other.Kind == event.Surge && other.Size >= own.Size && other.Story != own.Story && !other.Start.Before(k.Since) &&
 			geo.Distance(own.Place.Centre, other.Place.Centre) <= k.Params.DistrictMetres {
-			larger[other.Story] = true
+			larger[other.Story], earlier = true, earlier || other.Start.Before(own.Start)
 		}
 	}
-	return float64(len(larger)) >= max(k.Until.Sub(k.Since).Hours()/24, k.Params.FirstDays)/k.Params.DistrictDays
+	return !k.isFirst(own, earlier) && float64(len(larger)) >= max(k.Until.Sub(k.Since).Hours()/24, k.Params.FirstDays)/k.Params.DistrictDays
 }
 
 // storySoFar returns when an event's story began, if an earlier part was large enough to be like it.

@@ -2,6 +2,7 @@ package witness
 
 import (
 	"iter"
+	"maps"
 	"slices"
 	"sync"
 
@@ -36,15 +37,8 @@ const compared = 200
 // Independent returns the count of some posts without what one person, one source or one message adds again and again.
 func (p *Posts) Independent(rows iter.Seq[Row], span clock.Span) (count float64) {
 	var nameless []Row
-	visits, again, messages := map[uint64]int{}, 0.0, map[uint64]bool{}
-	for _, r := range InOrder(rows) {
-		if content := p.content(r); len(content) >= p.Params.CopiedTerms && len(r.Text.Starts) > 0 {
-			message := digest(content)
-			if messages[message] {
-				continue
-			}
-			messages[message] = true
-		}
+	visits, again := map[uint64]int{}, 0.0
+	for _, r := range p.withoutRelays(InOrder(rows), span) {
 		author := r.AuthorOf(r.I)
 		visits[author]++
 		switch {
@@ -61,6 +55,30 @@ func (p *Posts) Independent(rows iter.Seq[Row], span clock.Span) (count float64)
 		return count
 	}
 	return count + again
+}
+
+// withoutRelays keeps the first of the posts that pass on one message, unless equal texts are the way of the feed, as with check-ins.
+func (p *Posts) withoutRelays(posts []Row, span clock.Span) []Row {
+	copies := map[uint64][]Row{}
+	for _, r := range posts {
+		if content := p.content(r); len(content) >= p.Params.CopiedTerms && len(r.Text.Starts) > 0 {
+			copies[digest(content)] = append(copies[digest(content)], r)
+		}
+	}
+	maps.DeleteFunc(copies, func(_ uint64, same []Row) bool { return len(same) < post.MinAuthors })
+	if len(copies) == 0 {
+		return posts
+	}
+	if p.feedBefore(span, groupByPoint(slices.Concat(slices.Collect(maps.Values(copies))...))).isStock() {
+		return posts
+	}
+	relayed := map[Row]bool{}
+	for _, same := range copies {
+		for _, r := range same[1:] {
+			relayed[r] = true
+		}
+	}
+	return slices.DeleteFunc(posts, func(r Row) bool { return relayed[r] })
 }
 
 // HaveVoices reports whether anything but their times and places could tell the posts of a span apart.
@@ -153,6 +171,15 @@ type feed struct {
 	contents [][]uint32
 	// alikeOnAPoint is how often a post is near-identical to the one before it on its point.
 	alikeOnAPoint float64
+}
+
+// isStock reports whether most posts say what another has said.
+func (f feed) isStock() bool {
+	different := map[uint64]bool{}
+	for _, content := range f.contents {
+		different[digest(content)] = true
+	}
+	return 2*len(different) < len(f.contents)
 }
 
 // feedBefore samples the posts of the day up to a span's end, apart from those on points that are in question.
