@@ -57,7 +57,7 @@ type Mass struct {
 // ordinary parts do not drag the centre.
 func Excess(m *model.Model, kind event.Kind, span clock.Span, cells []counts.Square, expected float64) (masses []Mass) {
 	clump := 1 + m.Priors.Dispersions[cells[0].Level].At(span.Len()).Clump
-	for i, usual := range spread(m, span, cells, expected) {
+	for i, usual := range spread(m, kind, span, cells, expected) {
 		if amount := kind.Sign()*(m.View.CountIn(cells[i], span)-usual) - math.Sqrt(usual*clump); amount > 0 {
 			masses = append(masses, Mass{cells[i], cells[i].Centre(), amount})
 		}
@@ -66,8 +66,8 @@ func Excess(m *model.Model, kind event.Kind, span clock.Span, cells []counts.Squ
 }
 
 // spread divides an expected count among some cells.
-func spread(m *model.Model, span clock.Span, cells []counts.Square, expected float64) []float64 {
-	usual := m.Roughly(span, cells)
+func spread(m *model.Model, kind event.Kind, span clock.Span, cells []counts.Square, expected float64) []float64 {
+	usual := m.Roughly(span, cells, model.Side(kind.Sign()))
 	if total := floats.Sum(usual); total > 0 {
 		floats.Scale(expected/total, usual)
 	} else {

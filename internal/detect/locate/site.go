@@ -10,6 +10,7 @@ import (
 	"github.com/throng/throng/internal/clock"
 	"github.com/throng/throng/internal/detect/counts"
 	"github.com/throng/throng/internal/detect/judge"
+	"github.com/throng/throng/internal/detect/model"
 	"github.com/throng/throng/internal/detect/witness"
 	"github.com/throng/throng/stat/negbin"
 )
@@ -79,7 +80,7 @@ func (l *Locator) placeOfTalk(masses []Mass, people float64, span clock.Span) (b
 		if inside < max(judge.MinCrowd, placed/2, people/4) { // those with no place may be anywhere
 			continue
 		}
-		usual := min((floats.Sum(m.Roughly(span, square.Cells(level)))+1)/(m.Usual(span)*placed/people+2), 0.99)
+		usual := min((floats.Sum(m.Roughly(span, square.Cells(level), model.Even))+1)/(m.Usual(span)*placed/people+2), 0.99)
 		height := negbin.PoissonDeviance(inside, usual*placed) - negbin.PoissonDeviance(placed-inside, (1-usual)*placed)
 		if height > highest && inside*(1-usual) >= l.Params.TalkOdds*usual*(placed-inside) {
 			best, highest = square, height
@@ -108,7 +109,7 @@ func (l *Locator) route(f *judge.Finding) []counts.Square {
 		cells := m.View.Grid.Level(level)
 		var hot []counts.Square
 		var seen, due float64
-		for i, usual := range spread(m, f.Span, cells, expected) {
+		for i, usual := range spread(m, f.Kind, f.Span, cells, expected) {
 			count := m.View.CountIn(cells[i], f.Span)
 			if count < judge.MinPeak {
 				continue

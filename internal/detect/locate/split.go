@@ -7,8 +7,10 @@ import (
 
 	"github.com/throng/throng/event"
 	"github.com/throng/throng/geo"
+	"github.com/throng/throng/internal/clock"
 	"github.com/throng/throng/internal/detect/counts"
 	"github.com/throng/throng/internal/detect/judge"
+	"github.com/throng/throng/internal/detect/model"
 )
 
 // A spot is spotCells cells a side. They are sought from the smallest of which the finding is at most mostAcross wide, and there are up to maxSpots.
@@ -44,13 +46,15 @@ func (l *Locator) spotsOf(f *judge.Finding) []counts.Square {
 		return nil
 	}
 	districts := l.spots(Excess(m, f.Kind, f.Span, cells, expected))
-	share := func(squares []counts.Square) float64 {
-		return floats.Sum(m.Roughly(f.Span, CellsOf(squares, 0))) / floats.Sum(m.Roughly(f.Span, cells))
+	share := func(squares []counts.Square, span clock.Span) float64 {
+		side := model.Side(f.Kind.Sign())
+		return floats.Sum(m.Roughly(span, CellsOf(squares, 0), side)) / floats.Sum(m.Roughly(span, cells, side))
 	}
-	if len(districts) == 1 && share(districts) > l.Params.CityShare {
-		districts = l.spotsIn(f, districts[0], expected*share(districts))
+	day := f.Span.Widen(clock.SlotsPerDay / 2) // a school may be most of a small town at eight in the morning
+	if len(districts) == 1 && share(districts, day) > l.Params.CityShare {
+		districts = l.spotsIn(f, districts[0], expected*share(districts, f.Span))
 	}
-	if share(districts) > l.Params.CityShare {
+	if share(districts, day) > l.Params.CityShare {
 		return nil
 	}
 	return districts

@@ -46,6 +46,8 @@ func (b *Baseline) believe(span ticks, side Side) (result belief) {
 		low = high
 	case side == AgainstLull:
 		low, high = p.States.Dark, p.States.Dark
+	case side == AgainstSurge:
+		high = low
 	}
 	twoStates := b.selection.Halvings == 0 // in a sample, a habit's weeks differ so much that some would pass for events
 	flanks.side, own.side = side, side

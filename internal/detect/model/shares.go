@@ -245,11 +245,15 @@ func (w *windows) shares(filled []window) (quiet, full [Bands]float32) {
 	return quiet, full
 }
 
-// Roughly returns the usual count of each of some cells in a span, by the rough shares.
-func (m *Model) Roughly(span clock.Span, cells []counts.Square) []float64 {
+// Roughly returns the usual count of each of some cells in a span, by the rough shares: those of the quiet state, but against a lull those of all days.
+func (m *Model) Roughly(span clock.Span, cells []counts.Square, side Side) []float64 {
+	shares := &m.Priors.Shares.Cells
+	if side == AgainstLull {
+		shares = &m.Priors.Shares.Full
+	}
 	exposure, rough := m.UsualByBand(span), make([]float64, len(cells))
 	for i, cell := range cells {
-		rough[i] = m.Priors.Shares.Cells.Expected(&exposure, m.View.Grid.Find(cell))
+		rough[i] = shares.Expected(&exposure, m.View.Grid.Find(cell))
 	}
 	return rough
 }

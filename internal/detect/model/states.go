@@ -30,6 +30,8 @@ type repeat struct {
 	days, weekday int16
 	// odd is +1 if it was busier than the quiet state, and -1 if it was emptier.
 	odd int8
+	// apart says that it is outside a lasting state, and stays odd.
+	apart bool
 }
 
 // byWeekday has a number for the span's own weekday, and for each of the six after it.
@@ -75,15 +77,30 @@ func (s *states) find(prior, low, high float64) {
 	}
 	s.settle()
 	for _, among := range [3]*byWeekday{&everyWeekday, &s.like, &ownWeekday} {
-		if lasting, found := s.lasting(among); found {
-			for weekday, like := range among {
-				if like >= alike {
-					s.rates[weekday] = lasting
-				}
-			}
-			s.settle()
+		if lasting := s.lasting(among); lasting.sign != 0 {
+			s.adopt(lasting, among)
 		}
 	}
+}
+
+// adopt makes a lasting state the quiet one of some weekdays.
+func (s *states) adopt(lasting run, among *byWeekday) {
+	for i := range s.repeats {
+		if r := &s.repeats[i]; among[r.weekday] >= alike && (r.days < lasting.first || r.days > lasting.last) && !s.isNearer(r, lasting.rate(), lasting.sign) {
+			r.odd, r.apart = -lasting.sign, true
+		}
+	}
+	for weekday, like := range among {
+		if like >= alike {
+			s.rates[weekday] = lasting.rate()
+		}
+	}
+	s.settle()
+}
+
+// isNearer reports whether a repeat is on the side of a higher or lower rate, rather than that of the quiet one.
+func (s *states) isNearer(r *repeat, rate float64, sign int8) bool {
+	return r.odd == sign || float64(sign)*(2*math.Sqrt(r.count)-math.Sqrt(s.rates[r.weekday]*r.exposure)-math.Sqrt(rate*r.exposure)) > 0
 }
 
 var everyWeekday = byWeekday{1, 1, 1, 1, 1, 1, 1}
@@ -151,6 +168,9 @@ func (s *states) settle() {
 		changed := round == 0
 		for i := range s.repeats {
 			r := &s.repeats[i]
+			if r.apart {
+				continue
+			}
 			mean, needs := s.rates[r.weekday]*r.exposure, lowNeeds
 			if r.count > mean {
 				needs = highNeeds
@@ -186,68 +206,77 @@ func (s *states) settle() {
 // alike is from where a day is of the same kind as another.
 const alike = 0.5
 
-// lasting returns the rate of a state that has lasted, among some weekdays, long enough to be usual too: a higher one for a
+// run is some days in a row that were odd on one side.
+type run struct {
+	reading
+	sign        int8
+	first, last int16
+	// score is how many more of its days were on that side than were not.
+	score int
+}
+
+func (r run) days() int { return int(r.last-r.first) + 1 }
+
+// lasting returns a state that has lasted, among some weekdays, long enough to be usual too: a higher one for a
 // surge to stand against, a lower one for a lull, and else one that the latest repeat is in.
-func (s *states) lasting(among *byWeekday) (rate float64, found bool) {
+func (s *states) lasting(among *byWeekday) run {
 	for _, sign := range [2]int8{+1, -1} {
 		if Side(sign) == -s.side {
 			continue
 		}
-		run, resumed, ok := s.run(among, sign)
-		if ok && (s.side != Even || resumed) && float64(sign)*(run-s.rates[0]) > 0 {
-			return run, true
+		long, resumed := s.longRun(among, sign)
+		if long.sign != 0 && (s.side != Even || resumed) && float64(sign)*(long.rate()-s.rates[0]) > 0 {
+			return long
 		}
 	}
-	return 0, false
+	return run{}
 }
 
-// run returns the rate of the last long run of odd days on one side, and whether the day before the span was in that state too. The run must be
+// longRun returns the last long run on one side, if any, and whether the day before the span was in that state too. The run must be
 // long by then, unless the record begins with it. Days that are plainly quiet end a run, and those that may be either count against it.
-func (s *states) run(among *byWeekday, sign int8) (rate float64, resumed, found bool) {
-	var odd, sum reading
+func (s *states) longRun(among *byWeekday, sign int8) (long run, resumed bool) {
+	var odd reading
 	days := 0
 	for i := range s.repeats {
 		if r := &s.repeats[i]; r.odd == sign && among[r.weekday] >= alike {
 			odd, days = odd.plus(r.reading), days+1
 		}
 	}
-	var first, length, forgotten int16
-	score, against, opening := 2, 0.0, true // a record that begins in a run may begin with a weak day of it
+	now, forgotten, against, opening := run{score: 2}, 0, 0.0, true // a record that begins in a run may begin with a weak day of it
 	for i := 0; i < len(s.repeats) && 2*days >= s.p.LastingRepeats && (opening || s.repeats[i].days < 0); i++ {
 		r := &s.repeats[i]
 		if among[r.weekday] < alike {
 			continue
 		}
-		mean := odd.rate() * r.exposure
-		in := r.odd == sign || float64(sign)*(2*math.Sqrt(r.count)-math.Sqrt(s.rates[r.weekday]*r.exposure)-math.Sqrt(mean)) > 0
+		in := s.isNearer(r, odd.rate(), sign)
 		resumed = in || resumed && r.days > 0
 		switch {
 		case in:
-			score, against = score+1, 0
-		case score > 1:
-			score, against = score-1, against+math.Abs(s.dispersion.around(mean, 0).Deviance(r.count))
+			now.score, against = now.score+1, 0
+		case now.score > 1:
+			now.score, against = now.score-1, against+math.Abs(s.dispersion.around(odd.rate()*r.exposure, 0).Deviance(r.count))
 		default:
-			score = 0
+			now.score = 0
 		}
-		if score == 0 || against > s.p.Break {
+		if now.score == 0 || against > s.p.Break {
 			if opening { // it may have begun long before the days that are remembered
-				forgotten = length
+				forgotten = now.days()
 			}
-			sum, score, against, length, opening = reading{}, 0, 0, 0, false
+			now, against, opening = run{}, 0, false
 			continue
 		}
-		if sum.exposure == 0 {
-			first = r.days
+		if now.sign == 0 {
+			now.sign, now.first = sign, r.days
 		}
-		sum, length = sum.plus(r.reading), r.days-first+1
-		if score >= s.p.LastingRepeats && int(length) >= s.p.LastingDays {
-			rate, found = sum.rate(), true
+		now.reading, now.last = now.plus(r.reading), r.days
+		if now.score >= s.p.LastingRepeats && now.days() >= s.p.LastingDays {
+			long = now
 		}
 	}
-	if score >= s.p.LastingRepeats && int(length+forgotten) >= s.p.LastingDays {
-		return sum.rate(), resumed, true
+	if now.score >= s.p.LastingRepeats && now.days()+forgotten >= s.p.LastingDays {
+		return now, resumed
 	}
-	return rate, resumed, found
+	return long, resumed
 }
 
 // History says how often a subject has been busy at some time of day.
