@@ -86,6 +86,7 @@ func keepIDs(events, earlier []Event) {
 	}
 	for i := range events {
 		events[i].Story = cmp.Or(renamed[events[i].Region+events[i].Story], events[i].Story)
+		events[i].Site = cmp.Or(renamed[events[i].Region+events[i].Site], events[i].Site)
 	}
 }
 

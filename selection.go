@@ -24,6 +24,8 @@ type Selection struct {
 	// Kinds keeps the events of these kinds, and Scope those of one scope.
 	Kinds []event.Kind
 	Scope event.Scope
+	// Novelties keeps the events that have one of these.
+	Novelties []event.Novelty
 	// IgnoreTags drops the events that one of these tags leads, and takes the tags off the others.
 	IgnoreTags []string
 	// Sort is one of [Orders].
@@ -54,6 +56,9 @@ func (s Selection) validate() error {
 	}
 	if !slices.Contains([]event.Scope{"", event.Local, event.Citywide}, s.Scope) {
 		return fmt.Errorf("there is no scope %q; choose local or citywide", s.Scope)
+	}
+	if err := event.CheckNovelties(s.Novelties); err != nil {
+		return err
 	}
 	if s.Sort != "" && orders[s.Sort] == nil {
 		return fmt.Errorf("there is no order %q; choose from %s", s.Sort, strings.Join(Orders(), ", "))
@@ -91,7 +96,7 @@ func (s Selection) keep(events []Event) []Event {
 	events = slices.DeleteFunc(events, func(e Event) bool {
 		terms := slices.Concat(e.Tags, e.Words)
 		otherKind, otherScope := len(s.Kinds) > 0 && !slices.Contains(s.Kinds, e.Kind), s.Scope != "" && e.Scope != s.Scope
-		return otherKind || otherScope || len(terms) > 0 && ignored(terms[0])
+		return otherKind || otherScope || !e.Novelty.Among(s.Novelties) || len(terms) > 0 && ignored(terms[0])
 	})
 	for i := range events {
 		events[i].Tags = slices.DeleteFunc(events[i].Tags, ignored)

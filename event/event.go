@@ -109,7 +109,7 @@ type Event struct {
 	Curve    *Curve     `json:"curve,omitempty"`
 
 	// Novelty says whether it is news, and Because in a few words why. Holiday names the public holiday that it is on.
-	Novelty Novelty `json:"novelty,omitempty"`
+	Novelty Novelty `json:"novelty,omitempty" enum:"surprise,continuing,explained,planned,routine"`
 	Because string  `json:"because,omitempty"`
 	Holiday string  `json:"holiday,omitempty"`
 
