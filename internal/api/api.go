@@ -68,13 +68,15 @@ const (
 
 // OpenAlert is an open event in brief.
 type OpenAlert struct {
-	ID           string      `json:"id"`
-	Kind         event.Kind  `json:"kind"`
-	Scope        event.Scope `json:"scope"`
-	Place        string      `json:"place"`
-	Start        time.Time   `json:"start"`
-	Ongoing      bool        `json:"ongoing"`
-	Acknowledged bool        `json:"acknowledged"`
+	ID           string        `json:"id"`
+	Kind         event.Kind    `json:"kind"`
+	Scope        event.Scope   `json:"scope"`
+	Place        string        `json:"place"`
+	Start        time.Time     `json:"start"`
+	Ongoing      bool          `json:"ongoing"`
+	Novelty      event.Novelty `json:"novelty,omitempty"`
+	Because      string        `json:"because,omitempty"`
+	Acknowledged bool          `json:"acknowledged"`
 }
 
 // Hole is a run of a log's records that can no longer be read.
@@ -128,6 +130,9 @@ type Alert struct {
 	Region string `json:"region"`
 	event.Change
 	Muted string `json:"muted,omitempty" enum:"history,planned,operator" doc:"Why no one is alerted"`
+	// AlertedAs and Reclassified are what [Alert.For] goes by.
+	AlertedAs    []event.Novelty `json:"alerted_as,omitempty" doc:"The novelties that the event has had in its alerts so far, in the order in which they came"`
+	Reclassified bool            `json:"reclassified,omitempty" doc:"This alert adds the last of them, and is not the event's first"`
 }
 
 // EventState is the latest state of an event.

@@ -26,6 +26,13 @@ type standing struct {
 	Change throng.Change `json:"change"`
 	// Withheld is why no one has been told of it, if no one has.
 	Withheld string `json:"withheld,omitempty"`
+	// AlertedAs is as in its last alert.
+	AlertedAs []event.Novelty `json:"alerted_as,omitempty"`
+}
+
+// hasNewNovelty reports whether an event has a novelty under which no one has been alerted to it.
+func (s standing) hasNewNovelty() bool {
+	return s.Change.Event != nil && !slices.Contains(s.AlertedAs, s.Change.Event.Novelty.OrSurprise())
 }
 
 // occasion is a watermark, with what held when it was stored.
@@ -36,7 +43,7 @@ type occasion struct {
 	until  time.Time // what has been judged with it
 }
 
-// alerts returns a watermark's changes, and then the opening of what was withheld and need no longer be.
+// alerts returns a watermark's changes, and then what a mute or a history held back and need no longer: an opening, or a new novelty.
 func (a *alerter) alerts(on occasion, changes []throng.Change) (alerts []api.Alert) {
 	if a.Open == nil {
 		a.Open = map[string]standing{}
@@ -48,9 +55,10 @@ func (a *alerter) alerts(on occasion, changes []throng.Change) (alerts []api.Ale
 		alerts = append(alerts, a.alert(on, change))
 	}
 	for _, subject := range slices.Sorted(maps.Keys(a.Open)) {
-		change := a.Open[subject].Change
+		open := a.Open[subject]
+		change := open.Change
 		change.At = on.until
-		if a.Open[subject].Withheld != "" && goesOn(change) && a.muting(on, change) == "" {
+		if (open.Withheld != "" || open.hasNewNovelty()) && goesOn(change) && a.muting(on, change) == "" {
 			alerts = append(alerts, a.alert(on, change))
 		}
 	}
@@ -60,6 +68,7 @@ func (a *alerter) alerts(on occasion, changes []throng.Change) (alerts []api.Ale
 func (a *alerter) alert(on occasion, change throng.Change) api.Alert {
 	subject := subjectOf(change)
 	alert, withheld := api.Alert{Region: on.region.Name, Change: change, Muted: a.muting(on, change)}, a.Open[subject].Withheld
+	muted := alert.Muted != ""
 	switch {
 	case withheld != "" && alert.Muted == "" && goesOn(change):
 		alert.Stage, withheld = event.Opened, ""
@@ -69,11 +78,31 @@ func (a *alerter) alert(on occasion, change throng.Change) api.Alert {
 	case alert.Muted == api.MutedByOperator && (change.Over || change.Stage == event.Closed):
 		alert.Muted = "" // those who heard it begin must hear it end
 	}
-	a.Open[subject] = standing{change, withheld}
+	now := standing{change, withheld, a.Open[subject].AlertedAs}
+	if !muted && withheld == "" && now.hasNewNovelty() {
+		alert.Reclassified = len(now.AlertedAs) > 0
+		now.AlertedAs = append(slices.Clone(now.AlertedAs), change.Event.Novelty.OrSurprise())
+	}
+	a.Open[subject], alert.AlertedAs = now, now.AlertedAs
 	if change.Stage == event.Closed {
 		delete(a.Open, subject)
 	}
 	return alert
+}
+
+// resume takes up an event where the last alert of a predecessor left it.
+func (a *alerter) resume(last api.Alert) {
+	if last.Stage == event.Closed {
+		return
+	}
+	if a.Open == nil {
+		a.Open = map[string]standing{}
+	}
+	open := standing{Change: last.Change, AlertedAs: last.AlertedAs}
+	if len(last.AlertedAs) == 0 {
+		open.Withheld = last.Muted
+	}
+	a.Open[subjectOf(last.Change)] = open
 }
 
 func goesOn(change throng.Change) bool {
@@ -108,7 +137,9 @@ func (a *alerter) told() (alerts []api.OpenAlert) {
 	const most = 50
 	for _, open := range a.Open {
 		if e := open.Change.Event; e != nil && open.Withheld == "" {
-			alerts = append(alerts, api.OpenAlert{ID: e.ID, Kind: e.Kind, Scope: e.Scope, Place: e.Place, Start: e.Start, Ongoing: e.Ongoing})
+			alerts = append(alerts, api.OpenAlert{
+				ID: e.ID, Kind: e.Kind, Scope: e.Scope, Place: e.Place, Start: e.Start, Ongoing: e.Ongoing, Novelty: e.Novelty, Because: e.Because,
+			})
 		}
 	}
 	slices.SortFunc(alerts, func(a, b api.OpenAlert) int { return cmp.Or(b.Start.Compare(a.Start), cmp.Compare(a.ID, b.ID)) })

@@ -47,7 +47,7 @@ func (o *owner) applyWatermark(ctx context.Context, entry *record) error {
 	if err := json.Unmarshal(entry.Data, &mark); err != nil {
 		return err
 	}
-	if err := o.inherit(ctx, entry.Sequence); err != nil {
+	if err := o.inherit(ctx, entry.Sequence-1); err != nil { // the handover's own record may be lost
 		return err
 	}
 	changes, err := o.advance(ctx, mark.Time)

@@ -116,7 +116,19 @@ func (a *archive) catchUp(ctx context.Context, store *store, region string, last
 		}
 		a.position = sequence
 		if item.Origin.Born == a.born && item.Origin.Record <= lastRecord {
-			a.latest[subjectOf(item.Alert.Change)] = item.Alert
+			a.keep(item.Alert)
 		}
 	}
+}
+
+// keep also works out, for an alert of an older release, whether anyone has been alerted to its event.
+func (a *archive) keep(alert api.Alert) {
+	subject := subjectOf(alert.Change)
+	if alert.Event != nil && len(alert.AlertedAs) == 0 {
+		alert.AlertedAs = a.latest[subject].AlertedAs
+		if alert.Muted == "" {
+			alert.AlertedAs = []event.Novelty{alert.Event.Novelty.OrSurprise()}
+		}
+	}
+	a.latest[subject] = alert
 }

@@ -47,9 +47,9 @@ type alias struct {
 	Over bool   `json:"over,omitempty"`
 }
 
-// inherit reads what was told up to the handover, at the first watermark after it.
-func (o *owner) inherit(ctx context.Context, record uint64) error {
-	if o.claim.Handover == 0 || record <= o.claim.Handover || o.ledger.Inherited != nil {
+// inherit reads what was told up to the handover, once the log has been applied that far.
+func (o *owner) inherit(ctx context.Context, applied uint64) error {
+	if o.claim.Handover == 0 || applied < o.claim.Handover || o.ledger.Inherited != nil {
 		return nil
 	}
 	told := archive{born: o.claim.Born, latest: map[string]api.Alert{}}
@@ -65,6 +65,7 @@ func (o *owner) inherit(ctx context.Context, record uint64) error {
 			}
 		} else if change.Event.MergedInto == "" && (change.Stage != event.Closed || in.Since.Sub(change.Event.End) < inheritanceTime) {
 			in.Told = append(in.Told, change)
+			o.ledger.Alerter.resume(told.latest[subject])
 		}
 	}
 	o.ledger.Inherited = in
@@ -117,6 +118,9 @@ func (in *inheritance) rename(change *throng.Change) bool {
 	}
 	if story, ok := in.Aliases[e.Story]; ok {
 		e.Story = story.ID
+	}
+	if site, ok := in.Aliases[e.Site]; ok {
+		e.Site = site.ID
 	}
 	if e.MergedInto == name.ID { // two parts of one inherited event have come together
 		e.MergedInto = ""

@@ -36,7 +36,7 @@ type ledger struct {
 	// Replayed is when the last watermark was stored, if it was one of a replay.
 	Replayed time.Time `json:"replayed"`
 	Alerter  alerter   `json:"alerter"`
-	// Inherited is set from the first watermark after a handover.
+	// Inherited is set from a handover on.
 	Inherited *inheritance `json:"inherited,omitempty"`
 }
 

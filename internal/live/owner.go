@@ -189,6 +189,9 @@ func (o *owner) take(ctx context.Context, entry *record) error {
 	if err := o.apply(ctx, entry); err != nil {
 		return fmt.Errorf("record %d of the log: %w", entry.Sequence, err)
 	}
+	if err := o.inherit(ctx, entry.Sequence); err != nil {
+		return err
+	}
 	o.ledger.Applied, o.midRecord = entry.Sequence, false
 	if entry.Sequence == o.claim.Applied {
 		o.ledger.carryOver(o.claim.Tally)

@@ -11,7 +11,7 @@ import (
 	"github.com/throng/throng/internal/api"
 )
 
-// reportedEvents is how many of the strongest events a Report holds, and how many of the latest.
+// reportedEvents is how many of the strongest events a Report holds, how many of the strongest surprises, and how many of the latest.
 const reportedEvents = 500
 
 // Events returns a region's events in rank order.
@@ -53,11 +53,16 @@ func (s *Service) Report(ctx context.Context, name string) (api.Report, error) {
 		report.Input.Skipped["sent before"] = tally.Repeats
 	}
 	latest := slices.SortedFunc(slices.Values(events), func(a, b api.EventState) int { return b.Start.Compare(a.Start) })
+	surprises := 0
 	for rank, found := range events {
+		if found.IsSurprise() {
+			surprises++
+		}
+		strong := rank < reportedEvents || found.IsSurprise() && surprises <= reportedEvents
 		if found.Open {
 			report.Open = append(report.Open, found.ID)
 		}
-		if !found.Open && rank >= reportedEvents && !found.Start.After(latest[reportedEvents].Start) {
+		if !found.Open && !strong && !found.Start.After(latest[reportedEvents].Start) {
 			continue
 		}
 		report.Events = append(report.Events, found.Event)

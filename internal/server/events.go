@@ -14,6 +14,7 @@ import (
 	"github.com/zeebo/xxh3"
 
 	"github.com/throng/throng"
+	"github.com/throng/throng/event"
 	"github.com/throng/throng/geo"
 	"github.com/throng/throng/internal/api"
 	"github.com/throng/throng/internal/page"
@@ -21,23 +22,38 @@ import (
 
 type eventsRequest struct {
 	InRegion
-	Limit   int    `query:"limit" default:"100" minimum:"1"`
-	Cursor  int    `query:"cursor" minimum:"0" doc:"The \"next\" of the page before"`
-	Open    bool   `query:"open" doc:"Only the events that have not closed"`
-	Ongoing bool   `query:"ongoing" doc:"Only the events that are going on"`
-	Order   string `query:"order" default:"rank" enum:"rank,time" doc:"The rarest first, or the latest"`
+	Limit   int      `query:"limit" default:"100" minimum:"1"`
+	Cursor  int      `query:"cursor" minimum:"0" doc:"The \"next\" of the page before"`
+	Open    bool     `query:"open" doc:"Only the events that have not closed"`
+	Ongoing bool     `query:"ongoing" doc:"Only the events that are going on"`
+	Order   string   `query:"order" default:"rank" enum:"rank,time" doc:"The rarest first, or the latest"`
+	Novelty []string `query:"novelty,explode" doc:"Only the events with one of these: surprise, continuing, explained, planned, routine. Repeat it, or use commas"`
+}
+
+func noveltiesOf(texts []string) ([]event.Novelty, error) {
+	novelties, err := event.ParseNovelties(texts...)
+	if err != nil {
+		return nil, refusal(http.StatusBadRequest, err.Error())
+	}
+	return novelties, nil
 }
 
 // maxPage bounds a page whatever its limit.
 const maxPage = 10_000
 
 func (s *Server) listEvents(ctx context.Context, in *eventsRequest) (*reply[api.EventPage], error) {
+	novelties, err := noveltiesOf(in.Novelty)
+	if err != nil {
+		return nil, err
+	}
 	events, err := s.live.Events(ctx, in.Name)
 	if err != nil {
 		return nil, err
 	}
 	verdicts := api.VerdictsOn(events)
-	events = slices.DeleteFunc(events, func(found api.EventState) bool { return in.Open && !found.Open || in.Ongoing && !found.Ongoing })
+	events = slices.DeleteFunc(events, func(found api.EventState) bool {
+		return in.Open && !found.Open || in.Ongoing && !found.Ongoing || !found.Novelty.Among(novelties)
+	})
 	if in.Order == "time" {
 		slices.SortStableFunc(events, func(a, b api.EventState) int { return b.Start.Compare(a.Start) })
 	}

@@ -100,6 +100,7 @@ func (r routes) addEvents() {
 		OperationID: "follow-alerts", Method: http.MethodGet, Path: "/v1/alerts", Summary: "Follow the alerts as server-sent events",
 		Parameters: []*huma.Param{
 			param("query", "region", "Only this region's"), param("query", "all", "If true, also the changes that are muted"),
+			param("query", "novelty", "A list with commas. An event opens when it first has one of these novelties, and is told to its end"),
 			param("header", "Last-Event-ID", "Go on after this id; 0 gives everything stored"),
 		},
 		Responses: answers[api.Alert](r, eventStream),

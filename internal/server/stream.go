@@ -9,6 +9,7 @@ import (
 	"strconv"
 	"time"
 
+	"github.com/throng/throng/event"
 	"github.com/throng/throng/internal/live"
 )
 
@@ -26,6 +27,10 @@ func (s *Server) follow(w http.ResponseWriter, r *http.Request) error {
 	if err != nil {
 		return err
 	}
+	novelties, err := noveltiesOf(r.URL.Query()["novelty"])
+	if err != nil {
+		return err
+	}
 	return s.stream(w, r, func(ctx context.Context, cancel context.CancelFunc) (first []byte, next func() []byte, err error) {
 		giveUp := time.AfterFunc(storeTime, cancel)
 		defer giveUp.Stop()
@@ -34,7 +39,7 @@ func (s *Server) follow(w http.ResponseWriter, r *http.Request) error {
 			return nil, nil, err
 		}
 		// An id with no data lets a client resume even if it has had no alert yet.
-		return fmt.Appendf(nil, "id: %d\n\n", follower.Position), func() []byte { return nextFrame(ctx, follower) }, nil
+		return fmt.Appendf(nil, "id: %d\n\n", follower.Position), func() []byte { return nextFrame(ctx, follower, novelties) }, nil
 	})
 }
 
@@ -97,18 +102,32 @@ func selectionOf(r *http.Request) (selection live.Selection, err error) {
 }
 
 // nextFrame returns nil when the stream is to end.
-func nextFrame(ctx context.Context, follower *live.Follower) []byte {
+func nextFrame(ctx context.Context, follower *live.Follower, novelties []event.Novelty) []byte {
 	waiting, cancel := context.WithTimeout(ctx, keepAlive)
 	defer cancel()
 	alert, err := follower.Next(waiting)
 	if err != nil && waiting.Err() != nil && ctx.Err() == nil {
 		return []byte(comment)
 	}
-	data, marshalErr := json.Marshal(alert)
-	if err != nil || marshalErr != nil {
+	if err != nil {
 		return nil
 	}
-	return fmt.Appendf(nil, "id: %d\ndata: %s\n\n", follower.Position, data)
+	alerts := alert.For(novelties)
+	if len(alerts) == 0 { // an id alone moves the client on, and keeps the stream alive
+		return fmt.Appendf(nil, "id: %d\n\n", follower.Position)
+	}
+	var frame []byte
+	for i, alert := range alerts {
+		data, err := json.Marshal(alert)
+		if err != nil {
+			return nil
+		}
+		if i == len(alerts)-1 { // a client that is cut off before this gets them all again
+			frame = fmt.Appendf(frame, "id: %d\n", follower.Position)
+		}
+		frame = fmt.Appendf(frame, "data: %s\n\n", data)
+	}
+	return frame
 }
 
 // flush sends one piece of a long answer, and fails if the client does not take it in time.

@@ -36,10 +36,7 @@ func (s *Server) openOutboxes(ctx context.Context) error {
 func (s *Server) deliver(ctx context.Context, box outbox) {
 	ctx, stop := context.WithCancel(ctx)
 	defer stop()
-	box.queue.Deliver(ctx, func(ctx context.Context, alert api.Alert, attempt int) error {
-		if !box.hook.Wants(alert) {
-			return nil
-		}
+	send := func(ctx context.Context, alert api.Alert, attempt int) error {
 		err := box.hook.Send(ctx, alert)
 		log, outcome, gone := s.log.With("webhook", box.hook.Name, "key", alert.Key, "attempt", attempt), "failed", errors.Is(err, webhook.ErrGone)
 		if noteErr := box.queue.Note(ctx, err, gone); noteErr != nil && ctx.Err() == nil {
@@ -59,6 +56,14 @@ func (s *Server) deliver(ctx context.Context, box outbox) {
 		}
 		s.metrics.deliveries.WithLabelValues(box.hook.Name, outcome).Inc()
 		return err
+	}
+	box.queue.Deliver(ctx, func(ctx context.Context, alert api.Alert, attempt int) error {
+		for _, due := range box.hook.Due(alert) {
+			if err := send(ctx, due, attempt); err != nil {
+				return err
+			}
+		}
+		return nil
 	})
 }
 

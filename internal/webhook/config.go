@@ -37,11 +37,12 @@ type Hook struct {
 	Format string `json:"format"`
 	Secret string `json:"secret"`
 
-	Regions           []string      `json:"regions"`
-	Area              string        `json:"area"`
-	Kinds             []string      `json:"kinds"`
-	Stages            []event.Stage `json:"stages"`
-	MinRecurrenceDays float64       `json:"min_recurrence_days"`
+	Regions           []string        `json:"regions"`
+	Area              string          `json:"area"`
+	Kinds             []string        `json:"kinds"`
+	Stages            []event.Stage   `json:"stages"`
+	Novelty           []event.Novelty `json:"novelty"`
+	MinRecurrenceDays float64         `json:"min_recurrence_days"`
 
 	key  []byte
 	area geo.Area
@@ -113,6 +114,9 @@ func (h *Hook) checkFilter() (err error) {
 			return fmt.Errorf("a stage must be opened, updated, over or closed, not %q", stage)
 		}
 	}
+	if err := event.CheckNovelties(h.Novelty); err != nil {
+		return err
+	}
 	if h.MinRecurrenceDays > event.MaxRecurrenceDays {
 		return fmt.Errorf("no event has a recurrence above %d days", event.MaxRecurrenceDays)
 	}
@@ -122,9 +126,14 @@ func (h *Hook) checkFilter() (err error) {
 	return err
 }
 
-// Wants reports whether the alert passes the hook's filter. An area holds back only
+// Due returns what the hook is to be sent of an alert, in order. The novelty comes first, since it may change the stage.
+func (h *Hook) Due(alert api.Alert) []api.Alert {
+	return slices.DeleteFunc(alert.For(h.Novelty), func(a api.Alert) bool { return !h.wants(a) })
+}
+
+// wants reports whether the alert passes the other filters. An area holds back only
 // local events, and a strength only events: a gap or a citywide event concerns everyone.
-func (h *Hook) Wants(alert api.Alert) bool {
+func (h *Hook) wants(alert api.Alert) bool {
 	wantsStage := allows(h.Stages, alert.Stage) || alert.Over && allows(h.Stages, stageOver)
 	if !allows(h.Regions, alert.Region) || !wantsStage {
 		return false

@@ -27,6 +27,15 @@ func slackMessageOf(alert api.Alert) slackMessage {
 	return slackMessage{Text: escape.Replace(words.Harmless(text))}
 }
 
+// noveltyOf writes "Routine: like 12 others here."
+func noveltyOf(found *event.Event) string {
+	name := strings.ToUpper(string(found.Novelty[:1])) + string(found.Novelty[1:])
+	if found.Because == "" {
+		return name + "."
+	}
+	return name + ": " + found.Because + "."
+}
+
 func describe(change event.Change) string {
 	if gap := change.Gap; gap != nil {
 		from := "any source"
@@ -47,6 +56,9 @@ func describe(change event.Change) string {
 		fmt.Sprintf("%s %s, %s.", found.Kind, where, words.Span(found.Start, found.End)),
 		fmt.Sprintf("%s %s where %s are usual; by chance once in %s.",
 			words.Count(found.Observed), found.Unit, words.About(found.Expected), words.Rarity(found.RecurrenceDays)),
+	}
+	if found.Novelty != "" {
+		sentences = append(sentences, noveltyOf(found))
 	}
 	if found.Ongoing {
 		sentences = append(sentences, "Going on.")

@@ -63,7 +63,7 @@ func TestLoadRefuses(t *testing.T) {
 		`"name": "a.b"`: "name must be", `"url": "ftp://127.0.0.1/hush"`: "must begin with http", `"format": "xml"`: "plain or slack",
 		`"secret": ""`: "secret must be", `"secret": "hush"`: "secret must be", `"kinds": ["riot"]`: "riot", `"stages": ["open"]`: "stage must be",
 		`"regions": ["Berlin"]`: "cannot be a region", `"min_recurrence_days": 1e6`: "36500", `"area": "nowhere"`: "nowhere", `"region": "x"`: "unknown field",
-		`"format": ""}, {"name": "desk"`: "two webhooks",
+		`"format": ""}, {"name": "desk"`: "two webhooks", `"novelty": ["new"]`: "choose from surprise, continuing",
 	} {
 		if _, err := load(t, fields); err == nil || !strings.Contains(err.Error(), want) || strings.Contains(err.Error(), "hush") {
 			t.Errorf("%s: got %v, want %q and no secret", fields, err, want)
@@ -85,7 +85,7 @@ func TestWants(t *testing.T) {
 		`"area": "52.5,13.4,1km"`: {true, true, true}, fmt.Sprintf(`"area": %q`, triangle): {false, true, true},
 	} {
 		hook := hookWith(t, fields)
-		if got := [3]bool{hook.Wants(surge()), hook.Wants(citywide), hook.Wants(gap)}; got != want {
+		if got := [3]bool{hook.wants(surge()), hook.wants(citywide), hook.wants(gap)}; got != want {
 			t.Errorf("%s: a local event, a citywide one and a gap give %v, want %v", fields, got, want)
 		}
 	}
@@ -154,7 +154,43 @@ func TestOverIsAStageOfItsOwn(t *testing.T) {
 	update.Stage = event.Updated
 	over := update
 	over.Over = true
-	if hook.Wants(update) || !hook.Wants(over) || !strings.HasPrefix(slackMessageOf(over).Text, "berlin, over: ") {
-		t.Errorf("wants an update: %v; its end: %v, as %q", hook.Wants(update), hook.Wants(over), slackMessageOf(over).Text)
+	if hook.wants(update) || !hook.wants(over) || !strings.HasPrefix(slackMessageOf(over).Text, "berlin, over: ") {
+		t.Errorf("wants an update: %v; its end: %v, as %q", hook.wants(update), hook.wants(over), slackMessageOf(over).Text)
+	}
+}
+
+func TestNoveltyIsAFilterBeforeTheStage(t *testing.T) {
+	hook := hookWith(t, `"novelty": ["surprise"], "stages": ["opened", "over"]`)
+	routine, grown, gap := surge(), surge(), api.Alert{Change: event.Change{Stage: event.Opened, Gap: &event.Gap{}}}
+	routine.Event.Novelty, routine.AlertedAs = event.Routine, []event.Novelty{event.Routine}
+	grown.Stage, grown.Event.Novelty = event.Updated, event.Surprise
+	grown.AlertedAs, grown.Reclassified = []event.Novelty{event.Routine, event.Surprise}, true
+	ended := grown
+	ended.Over = true
+	for name, c := range map[string]struct {
+		alert api.Alert
+		want  string
+	}{
+		"routine": {routine, ""}, "grown": {grown, "k1 opened;"}, "grown as it ends": {ended, "k1-opened opened;k1 updated;"},
+		"a gap": {gap, " opened;"}, "of an older release": {surge(), "k1 opened;"},
+	} {
+		got := ""
+		for _, due := range hook.Due(c.alert) {
+			got += fmt.Sprint(due.Key, " ", due.Stage, ";")
+		}
+		if got != c.want {
+			t.Errorf("%s: got %q, want %q", name, got, c.want)
+		}
+	}
+	if due := hookWith(t, `"format": "plain"`).Due(routine); len(due) != 1 {
+		t.Errorf("with no filter, a routine event gives %d alerts", len(due))
+	}
+}
+
+func TestSlackTextSaysWhetherItIsNews(t *testing.T) {
+	alert := surge()
+	alert.Event.Novelty, alert.Event.Because = event.Routine, "like 5 others here, on <May Day>"
+	if got := slackMessageOf(alert).Text; !strings.Contains(got, " Routine: like 5 others here, on &lt;May Day&gt;. ") {
+		t.Errorf("got %q", got)
 	}
 }
