@@ -3,6 +3,7 @@ package throng
 import (
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/throng/throng/event"
 )
@@ -55,5 +56,15 @@ func TestSelectingByNovelty(t *testing.T) {
 	}
 	if err := (Selection{Novelties: []event.Novelty{"new"}}).validate(); err == nil {
 		t.Error("an unknown novelty is accepted")
+	}
+}
+
+func TestASiteKeepsTheEarlierIdOfItsFirstEvent(t *testing.T) {
+	then := Event{ID: "old", Kind: event.Surge, Scope: event.Local, Start: time.Unix(0, 0), End: time.Unix(3600, 0)}
+	now := then
+	now.ID, now.Site = "new", "new"
+	events := []Event{now, {ID: "later", Site: "new"}}
+	if keepIDs(events, []Event{then}); events[0].Site != "old" || events[1].Site != "old" {
+		t.Errorf("the sites are %q and %q", events[0].Site, events[1].Site)
 	}
 }

@@ -96,6 +96,14 @@ func TestASuccessorKnowsWhoWasAlerted(t *testing.T) {
 	}
 }
 
+func TestASiteGoesByTheInheritedIdOfItsFirstEvent(t *testing.T) {
+	in := inheritance{Aliases: map[string]alias{"new": {ID: "old"}}}
+	change := throng.Change{Stage: event.Opened, Event: &throng.Event{ID: "later", Site: "new"}}
+	if in.rename(&change); change.Event.Site != "old" {
+		t.Errorf("got %q", change.Event.Site)
+	}
+}
+
 // A mute lasts a year at most, and then the API no longer shows it. So this looks at what is stored.
 func TestAMuteOfTheSecondReleaseIsKept(t *testing.T) {
 	t.Parallel()
