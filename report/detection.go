@@ -36,15 +36,44 @@ func Detection(result *throng.Result, data *throng.Data, top int) Document {
 	}
 }
 
-// Events writes a headline and a table with a row for each of the top stories. If top is 0 it has them all, opened.
+// maxBecause is the width of the column BECAUSE, which has room for a holiday's name at its end.
+const maxBecause = 72
+
+// Events writes a headline, the top stories that have a surprise, and the top places of the other events.
+// If top is 0 it lists every event.
 func (t *terminal) Events(result *throng.Result, top int) {
 	t.headline(result)
-	stories := throng.Stories(result.Events)
-	if len(stories) == 0 {
+	if len(result.Events) == 0 {
 		return
 	}
-	oneYear := !slices.ContainsFunc(result.Regions, func(r throng.RegionInfo) bool { return r.First.Year() != r.Last.Year() })
-	oneYear = oneYear && len(result.Regions) == 1 // the headline then gives it
+	t.Linef("")
+	surprises, folds := throng.Fold(result.Events)
+	switch {
+	case t.unfolded:
+		t.stories(result, throng.Stories(result.Events), top)
+	case top == 0:
+		others := slices.Concat(folds...)
+		throng.Rank(others)
+		t.stories(result, append(surprises, throng.Stories(others)...), top)
+	case len(surprises) == 0:
+		t.Linef("No surprises.")
+		t.folds(result, folds, top)
+	default:
+		if surprises[0][0].Novelty != "" { // a published method does not say what is news
+			t.Linef("Surprises:")
+		}
+		t.stories(result, surprises, top)
+		t.folds(result, folds, top)
+	}
+}
+
+// inOneYear reports whether the headline gives the year of every event.
+func inOneYear(result *throng.Result) bool {
+	return len(result.Regions) == 1 && result.Regions[0].First.Year() == result.Regions[0].Last.Year()
+}
+
+// stories writes a row for each of the top stories. If top is 0 it has them all, opened.
+func (t *terminal) stories(result *throng.Result, stories [][]throng.Event, top int) {
 	var shown []throng.Event
 	var numbers, more []string
 	for i, story := range stories {
@@ -64,15 +93,17 @@ func (t *terminal) Events(result *throng.Result, top int) {
 	rows := make([][]string, len(shown))
 	for i, e := range shown {
 		rows[i] = []string{
-			numbers[i], string(e.Status), when(e, oneYear), where(e, len(result.Regions) > 1), string(e.Kind),
+			numbers[i], string(e.Status), when(e, inOneYear(result)), where(e, len(result.Regions) > 1), string(e.Kind),
 			words.Count(e.Observed), words.About(e.Expected), change(e.Observed, e.Expected), words.Rarity(e.RecurrenceDays),
-			ordinal(e.TimesHere), more[i], detectedAfter(e), subject(e),
+			ordinal(e.TimesHere), more[i], detectedAfter(e), subject(e), "", e.Because,
+		}
+		if t.unfolded || top == 0 { // otherwise the heading says it
+			rows[i][13] = string(e.Novelty)
 		}
 		if allRare {
 			rows[i][8] = ""
 		}
 	}
-	t.Linef("")
 	t.Table([]tableColumn{
 		{Title: "#", Right: true},
 		{Title: "STATUS"},
@@ -87,11 +118,13 @@ func (t *terminal) Events(result *throng.Result, top int) {
 		{Title: "STORY"},
 		{Title: "SEEN AFTER", Right: true},
 		{Title: "ABOUT", Max: 36},
+		{Title: "NOVELTY"},
+		{Title: "BECAUSE", Max: maxBecause},
 	}, rows)
 	if allRare {
 		t.Linef("Chance alone gives each of these less than once in 100 years.")
 	}
-	if rest := len(result.Events) - len(shown); rest > 0 {
+	if rest := len(slices.Concat(stories...)) - len(shown); rest > 0 {
 		t.Linef("... and %s more; --top 0 opens every story, and the other formats hold them all.", words.Count(rest))
 	}
 	for i, e := range shown {

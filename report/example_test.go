@@ -34,7 +34,7 @@ func Example() {
 		log.Fatal(err)
 	}
 	fmt.Println(strings.Split(table.String(), "\n")[0])
-	// Output: 2 events in 17,130 posts: berlin, 6 Jan 2025 to 26 Jan 2025 (Europe/Berlin time)
+	// Output: 1 event in 17,130 posts: berlin, 6 Jan 2025 to 26 Jan 2025 (Europe/Berlin time)
 }
 
 func ExampleFull() {

@@ -68,6 +68,8 @@ type Options struct {
 	Title string
 	// Geometry is one of [Geometries], or empty for each feature's own.
 	Geometry string
+	// Unfolded has a table list the events in the result's order. Otherwise it leads with the surprises, and folds the rest by place.
+	Unfolded bool
 }
 
 // Write writes the document in one form.
@@ -83,7 +85,7 @@ func (d Document) Write(w io.Writer, options Options) error {
 func (d Document) write(w *bufio.Writer, options Options) error {
 	switch format := options.Format; {
 	case format == FormatTable && d.table != nil:
-		text := &terminal{w: w}
+		text := &terminal{w: w, unfolded: options.Unfolded}
 		if options.Title != "" {
 			text.Linef("%s", options.Title)
 		}

@@ -12,6 +12,7 @@ import (
 
 	"pgregory.net/rapid"
 
+	"github.com/throng/throng/event"
 	"github.com/throng/throng/geo"
 )
 
@@ -52,6 +53,7 @@ func TestUsersTextStaysText(t *testing.T) {
 		result := houston(t)
 		e := &result.Events[0]
 		e.Place, e.Planned, e.Tags, e.Samples = text, text, []string{text}, []string{text}
+		e.Because, e.Venue, e.Novelty = text, text, rapid.SampledFrom(event.Novelties()).Draw(r, "novelty")
 		document := Detection(result, nil, 0)
 
 		table := render(t, document, Options{Format: FormatTable})

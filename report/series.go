@@ -43,6 +43,7 @@ func eventColumns() []string {
 		"rank", "id", "region", "kind", "scope", "start", "end", "lat", "lon", "radius_m", "place",
 		"observed", "expected", "unit", "score", "recurrence_days", "tags", "words", "methods",
 		"planned", "detected_at", "samples", "story", "times_here", "district", "status",
+		"novelty", "because", "holiday", "venue", "site",
 	}
 }
 
@@ -65,6 +66,7 @@ func eventCells(rank int, e throng.Event) []any {
 		e.Observed, e.Expected, e.Unit, e.Score, e.RecurrenceDays,
 		strings.Join(e.Tags, " "), strings.Join(e.Words, " "), strings.Join(methods, " "),
 		e.Planned, detectedAt, strings.Join(e.Samples, " | "), e.Story, e.TimesHere, e.District, e.Status,
+		e.Novelty, e.Because, e.Holiday, e.Venue, e.Site,
 	}
 }
 

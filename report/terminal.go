@@ -11,7 +11,10 @@ import (
 )
 
 // Text writes for a person at a terminal. All that passes through it is made harmless.
-type terminal struct{ w *bufio.Writer }
+type terminal struct {
+	w        *bufio.Writer
+	unfolded bool // as in Options
+}
 
 // Column describes a column of a table.
 type tableColumn struct {

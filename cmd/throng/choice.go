@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"fmt"
 	"os"
 	"strings"
@@ -15,6 +16,7 @@ import (
 type choiceFlags struct {
 	selection throng.Selection
 	kinds     []string
+	novelties []string
 	previous  string
 }
 
@@ -24,16 +26,27 @@ func (f *choiceFlags) register(cmd *cobra.Command) {
 	flags.StringVar(&f.selection.Until, "until", "", "report up to a local date or `TIME`, or up to the end of the posts with \"end\"")
 	flags.StringSliceVar(&f.kinds, "kind", nil, "report only these `KINDS`: surge, lull, topic")
 	flags.StringVar((*string)(&f.selection.Scope), "scope", "", "report only one `SCOPE`: local or citywide")
+	flags.StringSliceVar(&f.novelties, "novelty", nil, "report only these `NOVELTIES`: "+strings.Join(event.NoveltyNames(), ", "))
 	flags.StringSliceVar(&f.selection.IgnoreTags, "ignore-tag", nil, "drop the events that a `TAG` leads; may be repeated")
 	flags.StringVar(&f.selection.Sort, "sort", "rank", "the `ORDER` of events: "+strings.Join(throng.Orders(), ", "))
 	flags.StringVar(&f.previous, "previous", "", "an earlier result's `JSON`: events keep their ids, and say whether they are new")
 	complete(cmd, "kind", []string{"surge", "lull", "topic"})
 	complete(cmd, "scope", []string{"local", "citywide"})
+	complete(cmd, "novelty", event.NoveltyNames())
 	complete(cmd, "sort", throng.Orders())
 }
 
-func (f *choiceFlags) apply(options *throng.DetectOptions) error {
+// asksForList reports whether the user has chosen an order or a novelty, which a table must not rearrange or fold away.
+func (f *choiceFlags) asksForList() bool {
+	return len(f.novelties) > 0 || cmp.Or(f.selection.Sort, "rank") != "rank"
+}
+
+func (f *choiceFlags) apply(options *throng.DetectOptions) (err error) {
 	options.Selection = f.selection
+	options.Selection.Novelties, err = event.ParseNovelties(f.novelties...)
+	if err != nil {
+		return usagef("--novelty: %w", err)
+	}
 	for _, kind := range f.kinds {
 		options.Selection.Kinds = append(options.Selection.Kinds, event.Kind(kind))
 	}

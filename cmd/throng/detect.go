@@ -19,13 +19,15 @@ func newDetectCommand() *cobra.Command {
 		Use:   "detect FILE...",
 		Short: "Find and rank the events in files of posts",
 		Long: `Find what went on: crowds, lulls and bursts of tags, each with when, where,
-how many against how many are usual, and how rarely chance would give it.
+how many against how many are usual, and how rarely chance would give it. The table
+leads with the surprises, and folds what was to be expected by place.
 
 With --since, --until, --from or --previous, the exit status is 3 if under half of the
 time could be judged. With --since or --previous it is also 3 if the feed has stopped.`,
 		Example: `  throng detect posts.csv
   throng detect exports/ --places venues.csv -o report.html
   throng detect posts.csv --since 24h --previous yesterday.json -o today.json
+  throng detect posts.csv --novelty surprise,continuing --sort time
   throng detect posts.csv --as-live --false-alarms 1/7d --format json`,
 		Args: cobra.MinimumNArgs(1),
 		RunE: func(cmd *cobra.Command, paths []string) error {
@@ -91,6 +93,7 @@ func (d *detection) run(cmd *cobra.Command, paths []string, work func(*throng.Da
 	if err := d.check(paths); err != nil {
 		return err
 	}
+	d.out.options.Unfolded = d.choice.asksForList()
 	load := d.detect.load()
 	if d.members != "" {
 		load |= throng.LoadRows

@@ -7,6 +7,10 @@ import type { Bounds, Curve, Point, Span } from "./values";
 export const kinds = ["surge", "lull", "topic", "oddity"] as const;
 export type Kind = (typeof kinds)[number];
 
+/** Whether an event is news, from the most newsworthy. */
+export const novelties = ["surprise", "continuing", "explained", "planned", "routine"] as const;
+export type Novelty = (typeof novelties)[number];
+
 /** What a server's operators have done about an event. */
 export interface Handling {
   acknowledged?: boolean;
@@ -34,6 +38,11 @@ export interface Happening extends Point, Span, Handling {
   samples?: string[];
   evidence: { method: string; detail?: string }[] | null;
   curve?: Curve;
+  novelty?: Novelty;
+  because?: string;
+  holiday?: string;
+  venue?: string;
+  site?: string;
   story?: string;
   times_here?: number;
   planned?: string;

@@ -7,6 +7,7 @@ const blank = {
   from: "",
   to: "",
   kind: "",
+  novelty: "",
   find: "",
   rarity: "",
   order: "",

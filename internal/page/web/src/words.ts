@@ -1,5 +1,5 @@
 // Numbers and events in plain words.
-import type { Happening, Kind } from "./model";
+import type { Happening, Kind, Novelty } from "./model";
 import { durationText } from "./time";
 
 const grouped = new Intl.NumberFormat("en", { maximumFractionDigits: 0 });
@@ -31,6 +31,9 @@ export function title(event: Happening): string {
   const subject = event.kind === "topic" && subjects(event)[0];
   return subject ? `${subject}, ${event.scope === "citywide" ? "citywide" : event.place}` : where(event);
 }
+
+/** An event that an older release stored, or that one method found, may be news. */
+export const noveltyOf = (event: Happening): Novelty => event.novelty ?? "surprise";
 
 /** A published method that was run alone may have no count to expect. */
 export const hasUsual = (event: Happening) => event.expected > 0 || event.recurrence_days > 0;

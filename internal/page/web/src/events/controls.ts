@@ -1,13 +1,13 @@
 import { fill, h, select } from "../dom";
-import { type Happening, kinds, type Scene } from "../model";
+import { type Happening, kinds, novelties } from "../model";
 import { choose, state, watch } from "../state";
-import { count, kindMarks } from "../words";
-import { filterKeys, orderOf } from "./filter";
+import { capital, count, kindMarks, noveltyOf } from "../words";
+import { filterKeys } from "./filter";
 
 const names = { surge: "Surges", lull: "Lulls", topic: "Topics", oddity: "Odd days" };
 
 /** The filters and the order of the list. */
-export function controls(scene: Scene, signal: AbortSignal) {
+export function controls(signal: AbortSignal) {
   const field = (key: "find" | "from" | "to", attributes: Record<string, string>) => {
     const input = h("input", { name: key, ...attributes, oninput: () => choose({ [key]: input.value }) });
     return input;
@@ -29,6 +29,7 @@ export function controls(scene: Scene, signal: AbortSignal) {
     order: select(
       "Order",
       [
+        ["", "Surprises first"],
         ["strongest", "Strongest first"],
         ["newest", "Newest first"],
         ["oldest", "Oldest first"],
@@ -39,6 +40,10 @@ export function controls(scene: Scene, signal: AbortSignal) {
   const chips = kinds.map((kind) => {
     const onclick = () => choose({ kind: state.kind === kind ? "" : kind });
     return { kind, button: h(`button.chip.${kind}`, { onclick }) };
+  });
+  const noveltyChips = novelties.map((novelty) => {
+    const onclick = () => choose({ novelty: state.novelty === novelty ? "" : novelty });
+    return { novelty, button: h("button.chip", { name: novelty, onclick }) };
   });
   const files = h("div.row.files");
   const more = h(
@@ -58,10 +63,11 @@ export function controls(scene: Scene, signal: AbortSignal) {
 
   watch([...filterKeys, "order"], signal, () => {
     for (const key of Object.keys(fields) as (keyof typeof fields)[]) {
-      const value = key === "order" ? orderOf(scene) : state[key];
-      if (fields[key].value !== value) fields[key].value = value;
+      if (fields[key].value !== state[key]) fields[key].value = state[key];
     }
     for (const { kind, button } of chips) button.ariaPressed = String(state.kind === kind);
+    for (const { novelty, button } of noveltyChips)
+      button.ariaPressed = String(state.novelty.split(",").includes(novelty));
   });
 
   const element = h(
@@ -69,7 +75,7 @@ export function controls(scene: Scene, signal: AbortSignal) {
     { role: "search" },
     h("div.row", {}, fields.find, toggle),
     more,
-    h("div.row", {}, ...chips.map((chip) => chip.button)),
+    h("div.chips", {}, ...[...chips, ...noveltyChips].map((chip) => chip.button)),
   );
   const show = (events: Happening[]) => {
     element.hidden = events.length === 0;
@@ -78,6 +84,12 @@ export function controls(scene: Scene, signal: AbortSignal) {
       const n = events.filter((event) => event.kind === kind).length;
       button.hidden = n === 0;
       fill(button, h("i", { "aria-hidden": true }, kindMarks[kind]), `${names[kind]} `, h("b", {}, count(n)));
+    }
+    const byNovelty = Map.groupBy(events, noveltyOf);
+    for (const { novelty, button } of noveltyChips) {
+      const n = byNovelty.get(novelty)?.length ?? 0;
+      button.hidden = n === 0 || n === events.length;
+      fill(button, `${capital(novelty)} `, h("b", {}, count(n)));
     }
   };
   return { element, show, offer: (buttons: HTMLElement[]) => fill(files, ...buttons) };

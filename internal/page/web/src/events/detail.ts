@@ -52,6 +52,14 @@ export function detail(event: Happening, { region, places, report }: Scene, sign
       hasUsual(event) && fact(about(event.expected), "usual"),
       hasUsual(event) && fact(change(event), "change"),
     ),
+    event.novelty &&
+      h(
+        "p.novelty",
+        {},
+        h("b", {}, capital(event.novelty)),
+        event.because && ": ",
+        event.because && h("bdi", {}, event.because),
+      ),
     report.desk?.(event),
     ...(event.curve ? curveChart(event, event.curve, region.zone, signal) : []),
     event.recurrence_days > 0
@@ -63,7 +71,7 @@ export function detail(event: Happening, { region, places, report }: Scene, sign
         ),
     timesHere(event) && h("p", {}, `This is the ${timesHere(event)}.`),
     site && h("button.link", toSite, "See this place's day and week"),
-    event.planned && h("p", {}, "Planned: ", h("b", {}, event.planned)),
+    event.planned && !event.novelty && h("p", {}, "Planned: ", h("b", {}, event.planned)),
     tags.length > 0 && h("div.chips", {}, ...tags),
     ...part("What each method saw", evidence, "evidence"),
     ...part("Some of its posts", event.samples?.map((text) => h("li", { dir: "auto" }, text)) ?? [], "samples"),

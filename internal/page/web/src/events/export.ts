@@ -18,6 +18,11 @@ function rowOf(event: Happening, rank: number): Row {
     times_here: event.times_here ?? 0,
     district: event.district ?? "",
     status: event.status ?? "",
+    novelty: event.novelty ?? "",
+    because: event.because ?? "",
+    holiday: event.holiday ?? "",
+    venue: event.venue ?? "",
+    site: event.site ?? "",
   };
 }
 

@@ -2,13 +2,18 @@ import { beside, between } from "../map/shapes";
 import type { Happening, Scene } from "../model";
 import { state } from "../state";
 import { dateOf, lastDate } from "../time";
-import { subjects, where } from "../words";
+import { noveltyOf, subjects, where } from "../words";
 
-export const filterKeys = ["from", "to", "kind", "find", "rarity", "area"] as const;
-export const noFilters = { from: "", to: "", kind: "", find: "", rarity: "", area: "" };
+export const filterKeys = ["from", "to", "kind", "novelty", "find", "rarity", "area"] as const;
+export const noFilters = { from: "", to: "", kind: "", novelty: "", find: "", rarity: "", area: "" };
 
 export function orderOf({ report }: Scene): string {
   return state.order || (report.live ? "newest" : "strongest");
+}
+
+/** A reader who has asked for an order, a novelty or a name wants to see the events themselves. */
+export function isFolded(): boolean {
+  return !(state.order || state.novelty || state.find);
 }
 
 export function isFiltered(): boolean {
@@ -21,6 +26,7 @@ export function filtered(scene: Scene): Happening[] {
   return scene.events.filter(
     (event) =>
       (!state.kind || event.kind === state.kind) &&
+      (!state.novelty || state.novelty.split(",").includes(noveltyOf(event))) &&
       (!state.from || lastDate(event) >= state.from) &&
       (!state.to || dateOf(event.start) <= state.to) &&
       event.recurrence_days >= (Number(state.rarity) || 0) &&
@@ -49,7 +55,14 @@ export function plain(text: string): string {
 const texts = new WeakMap<Happening, string>();
 
 function textOf(event: Happening, scene: Scene): string {
-  const names = () => [...subjects(event), where(event), event.district, event.planned, ...labelsNear(event, scene)];
+  const names = () => [
+    ...subjects(event),
+    where(event),
+    event.district,
+    event.planned,
+    event.holiday,
+    ...labelsNear(event, scene),
+  ];
   const text = texts.get(event) ?? plain(names().join(" "));
   texts.set(event, text);
   return text;

@@ -3,66 +3,103 @@ import type { Day, Happening, Scene } from "../model";
 import { choose, state, watch } from "../state";
 import { datesText, isDate, lastDate, spanText, unix, yearOf } from "../time";
 import type { Curve } from "../values";
-import { change, count, howMany, kindMarks, plural, subjects, timesHere, title } from "../words";
-import { isFiltered, noFilters, orderOf } from "./filter";
+import { capital, change, count, howMany, kindMarks, plural, subjects, timesHere, title } from "../words";
+import { isFiltered, isFolded, noFilters, orderOf } from "./filter";
+import { foldContents, foldName, type Group, stories, surprisesFirst } from "./folds";
 
 const pageSize = () => (narrowScreen.matches ? 12 : 60);
 
-/** The ranked list, with a row for each story, which opens. Arrow keys move through it. */
+/** A line of the list: an event, or with none the head of a fold. */
+interface Line {
+  group: Group;
+  event?: Happening;
+}
+type Section = "news" | "folds";
+
+/** The ranked list, with a row for each story and each fold, which opens. Arrow keys move through it. */
 export function list(signal: AbortSignal) {
   const status = h("p.status", { role: "status" });
   const items = h("ol", { onkeydown: step });
   const foot = h("div.foot");
   const scroller = h("div.list", {}, items, foot);
-  let [shown, limit] = [[] as Happening[], pageSize()];
-  let stories = new Map<string, Happening[]>();
+  let [shown, groups] = [[] as Happening[], [] as Group[]];
+  const limits: Record<Section, number> = { news: pageSize(), folds: pageSize() };
   const opened = new Set<string>();
   let eventItem = (_: Happening) => h("li");
 
-  const chosen = () => shown.findIndex((event) => event.id === state.event);
   const buttons = () => [...items.querySelectorAll<HTMLElement>(".event")];
+  const chosen = () => buttons().findIndex((button) => button.dataset.id === state.event);
+  const buttonOf = (id: string) => buttons().find((button) => button.dataset.id === id) ?? buttons()[0];
+  const toggleOf = (id: string) => items.querySelector<HTMLElement>(`[name="${CSS.escape(id)}"]`);
 
-  function row(event: Happening): HTMLElement {
-    const [item, id] = [eventItem(event), storyOf(event)];
-    const story = stories.get(id) ?? [];
-    item.classList.toggle("sequel", event !== story[0]);
-    if (event === story[0] && story.length > 1) {
-      const onclick = () => {
-        if (!opened.delete(id)) opened.add(id);
-        else if (story.slice(1).some((other) => other.id === state.event)) choose({ event: "" });
-        render();
-        items.querySelector<HTMLElement>(`.story[name="${CSS.escape(id)}"]`)?.focus();
-      };
-      const attributes = { name: id, "aria-expanded": opened.has(id), onclick };
-      item.append(h("button.story", attributes, storyText(story)));
+  const isOpen = (group: Group) => opened.has(group.id);
+  const tucked = ({ events, folded }: Group) => events.filter((event, i) => folded || (i > 0 && !event.ongoing));
+  const holdsChosen = (group: Group) => tucked(group).some((event) => event.id === state.event);
+
+  function toggle(selector: "button.story" | "button.fold", group: Group, ...text: Child[]): HTMLElement {
+    const onclick = () => {
+      if (!opened.delete(group.id)) opened.add(group.id);
+      else if (holdsChosen(group)) choose({ event: "" });
+      render();
+      toggleOf(group.id)?.focus();
+    };
+    return h(selector, { name: group.id, "aria-expanded": isOpen(group), onclick }, ...text);
+  }
+
+  function row({ group, event }: Line): HTMLElement {
+    const { events, folded } = group;
+    if (!event) {
+      const text = h("span.text", {}, h("strong", {}, foldName(events)), h("span", {}, foldContents(events)));
+      return h("li", {}, toggle("button.fold", group, text));
     }
+    const item = eventItem(event);
+    const leads = !folded && event === events[0];
+    item.classList.toggle("sequel", !leads);
+    if (leads && events.length > 1) item.append(toggle("button.story", group, storyText(events)));
     return item;
   }
 
-  function render(): void {
-    for (const [id, story] of stories) if (story.slice(1).some((event) => event.id === state.event)) opened.add(id);
-    shown = [...stories].flatMap(([id, story]) =>
-      story.filter((event, i) => i === 0 || event.ongoing || opened.has(id)),
-    );
-    const focused = buttons().find((button) => button === document.activeElement)?.dataset.id;
-    limit = Math.max(limit, chosen() + 1);
-    fill(items, ...shown.slice(0, limit).map(row));
+  function linesOf(group: Group): Line[] {
+    const hidden = new Set(isOpen(group) ? [] : tucked(group));
+    const lines = group.events.filter((event) => !hidden.has(event)).map((event) => ({ group, event }));
+    return group.folded ? [{ group }, ...lines] : lines;
+  }
+
+  /** A page of a section's lines. Each section has its own, so that the folds are never far down. */
+  function section(name: Section, lines: Line[]): HTMLElement[] {
+    limits[name] = Math.max(limits[name], lines.findIndex((line) => line.event?.id === state.event) + 1);
+    const limit = limits[name];
     const onclick = () => {
-      const next = limit;
-      limit += 4 * pageSize();
+      limits[name] += 4 * pageSize();
       render();
-      buttons()[next]?.focus();
+      const next = lines[limit];
+      (next?.event ? buttonOf(next.event.id) : toggleOf(next?.group.id ?? ""))?.focus();
     };
-    if (shown.length > 0) {
-      fill(
-        foot,
-        shown.length > limit && h("button.button", { onclick }, `Show more (${count(shown.length - limit)} left)`),
-      );
-    }
+    const more = h("li.foot", {}, h("button.button", { onclick }, `Show more (${count(lines.length - limit)} left)`));
+    return [...lines.slice(0, limit).map(row), ...(lines.length > limit ? [more] : [])];
+  }
+
+  function render(): void {
+    for (const group of groups.filter(holdsChosen)) opened.add(group.id);
+    const [news, folds] = [groups.filter((group) => !group.folded), groups.filter((group) => group.folded)];
+    shown = groups.flatMap(linesOf).flatMap((line) => line.event ?? []);
+    const focused = items.querySelector<HTMLButtonElement>(":focus");
+    const heading = (text: string, some: Group[]) =>
+      folds.length > 0 &&
+      h("li.heading", {}, text, h("span", {}, plural(some.flatMap((group) => group.events).length, "event")));
+    const isOn = news.some((group) => group.events[0]?.ongoing);
+    fill(
+      items,
+      news.length > 0 && heading(isOn ? "Going on, and surprises" : "Surprises, with their stories", news),
+      ...section("news", news.flatMap(linesOf)),
+      heading(news.length > 0 ? "No surprise, by place" : "No surprises. The rest, by place", folds),
+      ...section("folds", folds.flatMap(linesOf)),
+    );
+    foot.hidden = groups.length > 0;
     mark();
-    buttons()
-      .find((button) => button.dataset.id === focused)
-      ?.focus({ preventScroll: true });
+    const successor =
+      buttons().find((button) => button.dataset.id === focused?.dataset.id) ?? toggleOf(focused?.name ?? "");
+    successor?.focus({ preventScroll: true });
   }
 
   function mark(): void {
@@ -75,7 +112,8 @@ export function list(signal: AbortSignal) {
 
   function step(key: KeyboardEvent): void {
     const by = { ArrowDown: 1, ArrowUp: -1 }[key.key];
-    const next = by && shown[buttons().indexOf(key.target as HTMLElement) + by];
+    const at = shown.findIndex((event) => event.id === (key.target as HTMLElement).dataset.id);
+    const next = by && at >= 0 && shown[at + by];
     if (!next) return;
     key.preventDefault();
     choose({ event: next.id });
@@ -83,7 +121,7 @@ export function list(signal: AbortSignal) {
   }
 
   watch(["event"], signal, () => {
-    if (chosen() >= limit || (state.event && chosen() < 0)) render();
+    if (state.event && chosen() < 0) render();
     mark();
     const button = buttons()[chosen()];
     if (button) reveal(scroller, button);
@@ -93,17 +131,14 @@ export function list(signal: AbortSignal) {
     const ranks = new Map(scene.events.map((event, i) => [event, i + 1]));
     const withYear = new Set(scene.events.map((event) => yearOf(event.start))).size > 1;
     eventItem = (event) => eventRow(event, ranks.get(event) ?? 0, withYear);
-    stories = Map.groupBy(ordered(events, orderOf(scene)), storyOf);
+    groups = (isFolded() ? surprisesFirst : stories)(ordered(events, orderOf(scene)));
     status.hidden = !isFiltered();
     fill(status, ...filterStatus(events.length, scene.events.length, scene.days));
     fill(foot, ...(scene.events.length === 0 ? nothingFound() : ["No event passes these filters."]));
     render();
   };
-  const buttonOf = (id: string) => buttons().find((button) => button.dataset.id === id) ?? buttons()[0];
   return { elements: [status, scroller], show, buttonOf };
 }
-
-const storyOf = (event: Happening) => event.story ?? event.id;
 
 /** "6 more of this story, 8 May to 12 May 2014". */
 function storyText(story: Happening[]): string {
@@ -135,7 +170,7 @@ function eventRow(event: Happening, rank: number, withYear: boolean) {
   const states = [
     event.muted && "muted",
     event.verdict?.replace("_", " ") || (event.acknowledged && "seen"),
-    event.planned && "planned",
+    event.planned ? "planned" : event.novelty !== "surprise" && event.novelty,
     event.status !== "same" && event.status,
   ];
   const badges = [
@@ -148,7 +183,8 @@ function eventRow(event: Happening, rank: number, withYear: boolean) {
     h("strong", {}, title(event)),
     badges.length > 0 && h("span.badges", {}, ...badges),
     h("span.when", {}, spanText(event, withYear)),
-    h("span.many", {}, [howMany(event), timesHere(event)].filter(Boolean).join(" · ")),
+    h("span.many", {}, [howMany(event), !event.because && timesHere(event)].filter(Boolean).join(" · ")),
+    event.because && h("span.many", {}, capital(event.because)),
     about.length > 0 && h("span.about", {}, ...about.map((subject) => h("bdi", {}, subject))),
   );
   const size = h(

@@ -16,7 +16,7 @@ import { timeline } from "./timeline";
 /** The list, the map, the timeline and the calendar, tied together by the chosen event and the filters. */
 export function eventsView(first: Scene, signal: AbortSignal): View {
   let scene = first;
-  const [filters, ranked, chart, dates] = [controls(scene, signal), list(signal), timeline(signal), calendar(signal)];
+  const [filters, ranked, chart, dates] = [controls(signal), list(signal), timeline(signal), calendar(signal)];
   const map = eventMap(scene, signal);
   const [summary, card] = [h("div.summary"), h("div.card-slot")];
   const nextCard = lives(signal);
