@@ -64,7 +64,8 @@ func TestASiteKeepsTheEarlierIdOfItsFirstEvent(t *testing.T) {
 	now := then
 	now.ID, now.Site = "new", "new"
 	events := []Event{now, {ID: "later", Site: "new"}}
-	if keepIDs(events, []Event{then}); events[0].Site != "old" || events[1].Site != "old" {
+	keepIDs(events, []Event{then})
+	if events[0].Site != "old" || events[1].Site != "old" {
 		t.Errorf("the sites are %q and %q", events[0].Site, events[1].Site)
 	}
 }

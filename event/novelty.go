@@ -10,7 +10,7 @@ import (
 // ParseNovelties reads names, several of which may be in one text with commas between. Empty texts name none.
 func ParseNovelties(texts ...string) (novelties []Novelty, err error) {
 	for name := range strings.SplitSeq(strings.Join(texts, ","), ",") {
-		if name = strings.TrimSpace(name); name != "" {
+		if name := strings.TrimSpace(name); name != "" {
 			novelties = append(novelties, Novelty(name))
 		}
 	}

@@ -66,7 +66,8 @@ func foldContents(fold []throng.Event) string {
 	counts := map[string]int{}
 	for _, e := range fold {
 		sort := fmt.Sprint(e.Novelty, " ", noun(e))
-		if counts[sort]++; counts[sort] == 1 {
+		counts[sort]++
+		if counts[sort] == 1 {
 			sorts = append(sorts, sort)
 		}
 	}

@@ -99,7 +99,8 @@ func TestASuccessorKnowsWhoWasAlerted(t *testing.T) {
 func TestASiteGoesByTheInheritedIdOfItsFirstEvent(t *testing.T) {
 	in := inheritance{Aliases: map[string]alias{"new": {ID: "old"}}}
 	change := throng.Change{Stage: event.Opened, Event: &throng.Event{ID: "later", Site: "new"}}
-	if in.rename(&change); change.Event.Site != "old" {
+	in.rename(&change)
+	if change.Event.Site != "old" {
 		t.Errorf("got %q", change.Event.Site)
 	}
 }
