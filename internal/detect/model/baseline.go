@@ -54,7 +54,7 @@ func (b *Baseline) dispersion(slots int) Dispersion {
 
 // fitLevel follows the days that keep near the level so far, so it drifts and never steps. A step is left to the states.
 func (b *Baseline) fitLevel(shape float64) {
-	const rounds, deviance = 3, 4.5 // three standard deviations
+	const rounds = 3
 	m, days := b.model, b.ordinaryDays()
 	daily := b.dispersion(clock.SlotsPerDay)
 	reach := Dispersion{daily.Clump, daily.Rate + 1/shape}
@@ -64,7 +64,7 @@ func (b *Baseline) fitLevel(shape float64) {
 		b.whole = reading{}
 		for d, day := range days {
 			near[d] = reading{}
-			if mean := day.exposure * b.level[d]; mean > 0 && departure(day.count, mean, reach, deviance) == 0 {
+			if mean := day.exposure * b.level[d]; mean > 0 && departure(day.count, mean, reach, m.Params.Level.Step) == 0 {
 				near[d] = day.times(1 / daily.Inflation(mean))
 				b.whole = b.whole.plus(reading{day.count, b.read(dayTicks(d)).exposure * b.level[d]})
 			}

@@ -30,6 +30,8 @@ type LevelParams struct {
 	// Shape is the gamma shape of the belief that there is no drift, and CityShape that for the city.
 	// A place's is firmer: it has the city's drift, and the edges of its events would pass for one.
 	Shape, CityShape float64
+	// Step is the evidence from which a day has stepped away from the level, and is no part of its drift.
+	Step float64
 	// Wander is the variance that a level gains for each day beyond the record.
 	Wander float64
 }
@@ -87,7 +89,7 @@ type SpreadParams struct {
 func DefaultParams() Params {
 	return Params{
 		Follow: FollowParams{Share: 0.85, Scatter: 0.35, Doubt: 3, Enough: 25, Clearing: 2},
-		Level:  LevelParams{HalfLife: 7, Shape: 150, CityShape: 30, Wander: 0.0005},
+		Level:  LevelParams{HalfLife: 7, Shape: 150, CityShape: 30, Step: 4.5, Wander: 0.0005},
 		States: StateParams{Deviance: 1.5, Quiet: 0.25, Dark: 0.15, LastingDays: 21, LastingRepeats: 7, Break: 7, MemoryDays: 70, HindsightDays: 28, HalfLife: 21},
 		Rings: RingParams{
 			FlankHours: 2, Closest: 300, Spacing: 5, Apart: [rings]float64{flankRing: 0.62, likeRing: 0.5, weekdayRing: 0.3}, Unrelated: 0.015,
