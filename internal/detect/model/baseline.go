@@ -57,7 +57,7 @@ func (b *Baseline) fitLevel(shape float64) {
 	const rounds = 3
 	m, days := b.model, b.ordinaryDays()
 	daily := b.dispersion(clock.SlotsPerDay)
-	reach := Dispersion{daily.Clump, daily.Rate + 1/shape}
+	reach := Dispersion{daily.Clump, daily.Rate + 1/m.Params.Level.Shape}
 	b.level = slices.Repeat([]float64{1}, m.days+1)
 	discount, near, later := math.Exp2(-1/m.Params.Level.HalfLife), make([]reading, m.days+1), make([]reading, m.days+1)
 	for range rounds {

@@ -41,6 +41,9 @@ func (m *Model) learn() {
 	for class := range counts.Classes {
 		m.Priors.Dispersions[class] = Dispersions{start, start, start}
 	}
+	// From a wide start, a storm that fills a quarter of a short record would pass for the city's scatter.
+	narrow := Dispersion{start.Clump, m.Params.Spread.CityStart}
+	m.Priors.Dispersions[counts.CityClass] = Dispersions{narrow, narrow, narrow}
 	m.fitCity()
 	m.learnClass(counts.CityClass, start)
 	m.fitCity()
