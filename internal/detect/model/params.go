@@ -75,8 +75,6 @@ type RingParams struct {
 type SpreadParams struct {
 	// Start is assumed of a class until it has been measured.
 	Start Dispersion
-	// CityStart is the Rate that the search for the city's own begins from.
-	CityStart float64
 	// Sample is how many subjects stand for a class.
 	Sample int
 	// A subject's excess variance differs from its class's with a standard deviation of the class's own, plus Freedom.
@@ -97,6 +95,6 @@ func DefaultParams() Params {
 			FlankHours: 2, Closest: 300, Spacing: 5, Apart: [rings]float64{flankRing: 0.62, likeRing: 0.5, weekdayRing: 0.3}, Unrelated: 0.015,
 			HalfLife: 56, Unlike: 0.3, UnmetChance: 0.001, UnmetRatio: 3, UnmetShare: 0.03,
 		},
-		Spread: SpreadParams{Start: Dispersion{Clump: 0.3, Rate: 0.03}, CityStart: 0.005, Sample: 32, Freedom: 0.15, Doubt: 1, CityFloor: 0.04 * 0.04},
+		Spread: SpreadParams{Start: Dispersion{Clump: 0.3, Rate: 0.03}, Sample: 32, Freedom: 0.15, Doubt: 1, CityFloor: 0.04 * 0.04},
 	}
 }

@@ -42,7 +42,7 @@ func (m *Model) learn() {
 		m.Priors.Dispersions[class] = Dispersions{start, start, start}
 	}
 	// From a wide start, a storm that fills a quarter of a short record would pass for the city's scatter.
-	narrow := Dispersion{start.Clump, m.Params.Spread.CityStart}
+	narrow := Dispersion{start.Clump, m.Params.Spread.CityFloor}
 	m.Priors.Dispersions[counts.CityClass] = Dispersions{narrow, narrow, narrow}
 	m.fitCity()
 	m.learnClass(counts.CityClass, start)
