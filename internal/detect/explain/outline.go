@@ -3,7 +3,10 @@ package explain
 
 import (
 	"iter"
+	"math"
 	"slices"
+
+	"gonum.org/v1/gonum/floats"
 
 	"github.com/throng/throng/event"
 	"github.com/throng/throng/internal/clock"
@@ -21,6 +24,8 @@ import (
 type Params struct {
 	// A crowd is widened by a ring of cells if that has the share Outskirts of its excess.
 	Outskirts float64
+	// A crowd goes on while it has the share Thin of the excess of its strongest part.
+	Thin float64
 	// A region is one place if its busiest district has the share OnePlace of it.
 	OnePlace float64
 	// An event of more than VenueMetres in radius is at no one venue.
@@ -31,7 +36,7 @@ type Params struct {
 
 // DefaultParams were chosen on made-up towns.
 func DefaultParams() Params {
-	return Params{Outskirts: 0.2, OnePlace: 0.9, VenueMetres: 1000, Plain: 1.5}
+	return Params{Outskirts: 0.2, Thin: 0.15, OnePlace: 0.9, VenueMetres: 1000, Plain: 1.5}
 }
 
 // Rules are the numbers of every stage that describing draws on.
@@ -75,6 +80,9 @@ func Outline(t *track.Track, j *judge.Judge, rules *Rules) *Happening {
 		alone.squares, alone.counted = []counts.Square{lead.Square}, []counts.Square{lead.Square}
 	}
 	h := alone.withOtherParts()
+	if lead.Kind == event.Surge && lead.Local() && !j.Model.View.WholeDays {
+		h.span = h.busyPart()
+	}
 	if h.span != alone.span || len(h.squares) != len(alone.squares) {
 		h.observed = h.selection.Sum(h.span)
 		h.expected = h.forecast(h.span, h.observed, lead.Kind).Mean()
@@ -112,6 +120,30 @@ func (h Happening) withOtherParts() Happening {
 		h.baseline = h.judge.Model.Baseline(h.selection)
 	}
 	return h
+}
+
+// busyPart returns its span without the ordinary hours at either end, which a post or two by chance may have tied to it.
+func (h Happening) busyPart() clock.Span {
+	m, people := h.judge.Model, h.selection.BySlot(h.span)
+	expected := h.expected
+	if h.span != h.lead.Span || len(h.squares) > 1 {
+		expected = h.forecast(h.span, floats.Sum(people), event.Surge).Mean()
+	}
+	share, excess := expected/m.Usual(h.span), h.lead.Excess()/float64(h.lead.Span.Len())
+	best, from, gain, most := h.span, h.span.From, 0.0, 0.0
+	for i, count := range people {
+		slot := h.span.From + clock.Slot(i)
+		usual := share * m.Usual(slot.Span())
+		if more := max(h.rules.Explain.Thin*excess, min(usual, excess)/2); usual > 0 {
+			gain += count*math.Log1p(more/usual) - more // the log likelihood ratio of a thin crowd
+		}
+		if gain <= 0 {
+			from, gain = slot+1, 0
+		} else if gain > most {
+			best, most = clock.Span{From: from, To: slot + 1}, gain
+		}
+	}
+	return best
 }
 
 // withOutskirts widens a crowd by a ring of cells, if the ring holds much of it. The square that proves a crowd best leaves out its thin edge.
