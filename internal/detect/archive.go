@@ -184,8 +184,9 @@ func (a *archive) watch(ctx context.Context, onDay func()) error {
 		gauge := days.NewGauge(x.Model, x.Coverage, &a.params.Days)
 		for date := shifts[i].from - 1; date < shifts[i].to && ctx.Err() == nil; date++ { // the day before gets the runs going
 			w.begin(x, date)
-			for arrivals := range a.slots(w.Day.Span.Within(x.Coverage.Span)) {
-				w.step(x, arrivals)
+			day := w.Day.Span.Within(x.Coverage.Span)
+			for arrivals := range a.slots(day) {
+				w.step(x, arrivals, (day.To-1-arrivals.Slot)%a.params.JudgeEvery == 0)
 			}
 			if date >= shifts[i].from {
 				day, measure := w.end(x, gauge)

@@ -39,10 +39,26 @@ func (w *Watch) worthKeeping(x *examiner, f *judge.Finding) float64 {
 	return w.notable(x)
 }
 
-// step returns the findings of a slot that are worth keeping.
-func (w *Watch) step(x *examiner, arrivals *counts.Arrivals) []judge.Finding {
+// step takes a slot, and returns the findings that are worth keeping. Unless they are wanted now, the scan's
+// candidates wait, since a run that grows would be judged again at each new height.
+func (w *Watch) step(x *examiner, arrivals *counts.Arrivals, wanted bool) []judge.Finding {
 	before := len(w.Findings)
-	for _, candidate := range w.Scan.Step(x.Model, x.Coverage, arrivals, &x.params.Scan) {
+	w.Scan.Step(x.Model, x.Coverage, arrivals, &x.params.Scan)
+	if wanted {
+		w.judgeRuns(x)
+	}
+	for _, candidate := range w.clusters(x, arrivals.Slot) {
+		c := claim(candidate)
+		c.Span.From = x.Coverage.Resumed(c.Span)
+		if f := x.Test(c); f.Strength >= w.notable(x) {
+			w.Findings = append(w.Findings, f)
+		}
+	}
+	return w.Findings[before:]
+}
+
+func (w *Watch) judgeRuns(x *examiner) {
+	for _, candidate := range w.Scan.Candidates(x.Model, x.Coverage, &x.params.Scan) {
 		f := x.Test(claim(candidate))
 		if f.Forecast != nil {
 			w.Scan.Judged(candidate, f.Strength, x.params.Promising*w.worthKeeping(x, &f), &x.params.Scan)
@@ -54,14 +70,6 @@ func (w *Watch) step(x *examiner, arrivals *counts.Arrivals) []judge.Finding {
 			w.Findings = append(w.Findings, f)
 		}
 	}
-	for _, candidate := range w.clusters(x, arrivals.Slot) {
-		c := claim(candidate)
-		c.Span.From = x.Coverage.Resumed(c.Span)
-		if f := x.Test(c); f.Strength >= w.notable(x) {
-			w.Findings = append(w.Findings, f)
-		}
-	}
-	return w.Findings[before:]
 }
 
 // clusters follows the common tags through a slot, and at the end of each hour returns where they bunch.

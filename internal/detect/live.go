@@ -198,7 +198,7 @@ func (l *Live) step() (changes []event.Change) {
 	changes = append(changes, l.watchFeeds(arrivals)...)
 	var findings []judge.Finding
 	if l.Scale != nil {
-		findings = slices.Concat(l.Watch.step(l.today, arrivals), l.Proposed)
+		findings = slices.Concat(l.Watch.step(l.today, arrivals, true), l.Proposed)
 	}
 	l.Proposed, l.DayEnded = nil, midnight
 	news := l.follow(&l.Tracker, l.today, l.Now, findings, l.Scale)

@@ -1,6 +1,7 @@
 package detect
 
 import (
+	"github.com/throng/throng/internal/clock"
 	"github.com/throng/throng/internal/detect/about"
 	"github.com/throng/throng/internal/detect/counts"
 	"github.com/throng/throng/internal/detect/days"
@@ -29,6 +30,8 @@ type Params struct {
 
 	// One model of an archive judges at most EpochDays, since seasons change the shape of a week.
 	EpochDays int
+	// An archive has its candidates judged once in JudgeEvery slots.
+	JudgeEvery clock.Slot
 	// A stream learns its priors again once the share Relearn of its days is new.
 	Relearn float64
 	// A candidate is sharpened from the share Promising of the strength that would make it worth keeping.
@@ -43,6 +46,6 @@ func DefaultParams() Params {
 		Counts: counts.DefaultParams(), Model: model.DefaultParams(), Scan: scan.DefaultParams(), Witness: witness.DefaultParams(), Judge: judge.DefaultParams(),
 		Rules: explain.Rules{Explain: explain.DefaultParams(), About: about.DefaultParams(), Locate: locate.DefaultParams(), Track: track.DefaultParams()},
 		Story: story.DefaultParams(), Novelty: novelty.DefaultParams(), Days: days.DefaultParams(),
-		EpochDays: 91, Relearn: 0.25, Promising: 0.75, MethodPosts: 2000,
+		EpochDays: 91, JudgeEvery: clock.SlotsPerHour, Relearn: 0.25, Promising: 0.75, MethodPosts: 2000,
 	}
 }

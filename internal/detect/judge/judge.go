@@ -20,7 +20,7 @@ const (
 	// are never events, but they are the foot of the same tail.
 	MinPeak = MinCrowd - 1
 	// keptBaselines is how many a judge keeps, twice over.
-	keptBaselines = 128
+	keptBaselines = 320
 )
 
 // Claim says that a subject had more people than usual in a span, or fewer.

@@ -43,6 +43,22 @@ func DefaultParams() Params {
 type Locator struct {
 	Judge  *judge.Judge
 	Params *Params
+
+	// levels are the grid's cells, as of when it had so many.
+	levels [counts.Levels][]counts.Square
+	cells  int
+}
+
+// level returns the cells of one size, in order.
+func (l *Locator) level(level int32) []counts.Square {
+	grid := &l.Judge.Model.View.Grid
+	if l.cells != len(grid.Keys) {
+		l.levels, l.cells = [counts.Levels][]counts.Square{}, len(grid.Keys)
+	}
+	if l.levels[level] == nil {
+		l.levels[level] = grid.Level(level)
+	}
+	return l.levels[level]
 }
 
 // Mass is some of an event's excess, at a place.

@@ -106,7 +106,7 @@ func coarser(masses []Mass, level int32) (gathered []Mass) {
 func (l *Locator) route(f *judge.Finding) []counts.Square {
 	m, expected := l.Judge.Model, f.Forecast.Mean()
 	for level := int32(2); level < counts.Levels; level++ {
-		cells := m.View.Grid.Level(level)
+		cells := l.level(level)
 		var hot []counts.Square
 		var seen, due float64
 		for i, usual := range spread(m, f.Kind, f.Span, cells, expected) {

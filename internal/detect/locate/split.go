@@ -41,7 +41,7 @@ func (l *Locator) spotsOf(f *judge.Finding) []counts.Square {
 	if f.Subject.Local() {
 		return l.spotsIn(f, f.Subject.Square, expected)
 	}
-	cells := m.View.Grid.Level(counts.Levels - 1)
+	cells := l.level(counts.Levels - 1)
 	if len(cells) == 0 {
 		return nil
 	}

@@ -8,11 +8,8 @@ import (
 	"github.com/throng/throng/internal/detect/model"
 )
 
-// perSlot caps the candidates of each class and kind in a slot, which bounds the judge's work.
-const perSlot = 8
-
-// best returns the highest candidates of each class and kind, without those that overlap a higher one.
-func (s *Scan) best(m *model.Model, coverage *counts.Coverage, p *Params) []Candidate {
+// Candidates returns the highest of each class and kind since it was last called, without those that overlap a higher one.
+func (s *Scan) Candidates(m *model.Model, coverage *counts.Coverage, p *Params) []Candidate {
 	group := func(a, b Candidate) int {
 		return cmp.Or(cmp.Compare(a.Subject.Class(), b.Subject.Class()), cmp.Compare(a.Kind, b.Kind))
 	}
@@ -22,15 +19,16 @@ func (s *Scan) best(m *model.Model, coverage *counts.Coverage, p *Params) []Cand
 		}
 		return cmp.Or(a.Subject.Square.Compare(b.Subject.Square), cmp.Compare(a.Subject.Tag, b.Subject.Tag))
 	})
-	kept, first := s.found[:0], 0
-	for _, c := range s.found {
+	found, kept, first := s.found, s.found[:0], 0
+	s.found = kept
+	for _, c := range found {
 		if len(kept) > first && group(kept[first], c) != 0 {
 			first = len(kept)
 		}
 		overlaps := func(higher Candidate) bool {
-			return c.Subject.Local() && higher.Subject.Square.Apart(c.Subject.Square) < 0
+			return c.Subject == higher.Subject || c.Subject.Local() && higher.Subject.Square.Apart(c.Subject.Square) < 0
 		}
-		if len(kept)-first == perSlot || slices.ContainsFunc(kept[first:], overlaps) {
+		if len(kept)-first == p.Most || slices.ContainsFunc(kept[first:], overlaps) {
 			continue
 		}
 		c.Span.From = coverage.Resumed(c.Span)

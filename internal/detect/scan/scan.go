@@ -94,12 +94,12 @@ func (s *Scan) BeginDay(m *model.Model, day clock.Span, strength float64, p *Par
 	}
 }
 
-// Step takes the next slot, which must be in the model's history, and returns its
-// candidates. They are valid until the next call.
-func (s *Scan) Step(m *model.Model, coverage *counts.Coverage, arrivals *counts.Arrivals, p *Params) []Candidate {
+// Step takes the next slot, which must be in the model's history.
+func (s *Scan) Step(m *model.Model, coverage *counts.Coverage, arrivals *counts.Arrivals, p *Params) {
 	slot := arrivals.Slot
-	s.rises, s.falls, s.cityRises, s.cityFalls = p.ratios(p.Rises, 1), p.ratios(p.Falls, 1), p.ratios(p.Rises, 0.5), p.ratios(p.Falls, 0.5)
-	s.found = s.found[:0]
+	if s.rises.clear == 0 {
+		s.rises, s.falls, s.cityRises, s.cityFalls = p.ratios(p.Rises, 1), p.ratios(p.Falls, 1), p.ratios(p.Rises, 0.5), p.ratios(p.Falls, 0.5)
+	}
 	s.Blocks, s.Tags = grown(s.Blocks, len(m.View.Grid.Blocks)), grown(s.Tags, len(m.View.Tags.Counts))
 	if m.BeginsHour(slot) {
 		s.findLulls(m, coverage, slot)
@@ -115,7 +115,6 @@ func (s *Scan) Step(m *model.Model, coverage *counts.Coverage, arrivals *counts.
 		s.findSurges(m, arrivals, float32(volume))
 		s.findBursts(m, arrivals, float32(volume))
 	}
-	return s.best(m, coverage, p)
 }
 
 // Rest frees the room that a step has taken.

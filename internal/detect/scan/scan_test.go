@@ -22,7 +22,8 @@ func candidatesOn(town *towntest.Town, day int) (candidates []scan.Candidate) {
 	var s scan.Scan
 	s.BeginDay(m, span, 13, p)
 	for slot := span.From; slot < span.To; slot++ {
-		for _, c := range s.Step(m, &view.Coverage, &arrivals[slot-view.Days.From], p) {
+		s.Step(m, &view.Coverage, &arrivals[slot-view.Days.From], p)
+		for _, c := range s.Candidates(m, &view.Coverage, p) {
 			if c.Kind == event.Surge && c.Subject.Local() {
 				c, _ = s.Sharpen(m, &view.Coverage, c, p)
 			}
