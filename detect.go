@@ -87,7 +87,7 @@ func Detect(ctx context.Context, data *Data, options DetectOptions) (*Result, er
 	return result, err
 }
 
-// detectAll also returns the report of each region. A report's atlas holds all of the region's counts and models, so it is kept only on request.
+// detectAll also returns the report of each region. A report's forecaster holds all of the region's counts and models, so it is kept only on request.
 func detectAll(ctx context.Context, data *Data, options DetectOptions, withAtlases bool) (*Result, []*detect.Report, error) {
 	if err := errors.Join(options.Validate(), data.check()); err != nil {
 		return nil, nil, err
@@ -109,7 +109,7 @@ func detectAll(ctx context.Context, data *Data, options DetectOptions, withAtlas
 			options.Progress.Report("Detecting", done.Add(1), days)
 		})
 		if err == nil && !withAtlases {
-			reports[i].Atlas = nil
+			reports[i].Forecaster = nil
 		}
 		return err
 	})

@@ -91,7 +91,7 @@ func (d *Detector) Forecast(place Place, days int) (PlaceForecast, error) {
 	if err := options.Validate(); err != nil {
 		return PlaceForecast{}, err
 	}
-	return d.live.Atlas().Forecast(place, days)
+	return d.live.Forecaster().Forecast(place, days)
 }
 
 // Places gathers the events that the detector has given by place, as [Places] does. Of the result,
@@ -99,7 +99,7 @@ func (d *Detector) Forecast(place Place, days int) (PlaceForecast, error) {
 func (d *Detector) Places(ctx context.Context, events []Event, profiles int) (*PlacesResult, error) {
 	defer d.live.Rest()
 	result := &PlacesResult{Places: []event.Site{}}
-	err := result.measure(ctx, d.live.Atlas(), sites.Gather(d.live.Name, events, d.live.Options.Places), profiles)
+	err := result.measure(ctx, d.live.Forecaster(), sites.Gather(d.live.Name, events, d.live.Options.Places), profiles)
 	sites.Sort(result.Places)
 	return result, err
 }

@@ -45,7 +45,7 @@ func Places(ctx context.Context, data *Data, options PlacesOptions) (*PlacesResu
 	for i, region := range data.Regions {
 		events := slices.DeleteFunc(slices.Clone(result.Events), func(e Event) bool { return e.Region != region.Name })
 		found := sites.Gather(region.Name, events, given[i])
-		if err := result.measure(ctx, reports[i].Atlas, found, options.Profiles/len(data.Regions)); err != nil {
+		if err := result.measure(ctx, reports[i].Forecaster, found, options.Profiles/len(data.Regions)); err != nil {
 			return nil, err
 		}
 		if len(found) > maxWeeks {
@@ -57,15 +57,15 @@ func Places(ctx context.Context, data *Data, options PlacesOptions) (*PlacesResu
 }
 
 // measure adds a region's places with their weeks, and up to so many of their profiles.
-func (r *PlacesResult) measure(ctx context.Context, atlas *detect.Atlas, found []sites.Found, profiles int) error {
+func (r *PlacesResult) measure(ctx context.Context, forecaster *detect.Forecaster, found []sites.Found, profiles int) error {
 	measured := make([]event.Profile, len(found))
 	err := parallel.For(ctx, min(len(found), maxWeeks), func(_, i int) error {
 		if i < profiles {
-			measured[i], _ = atlas.Profile(found[i].Place)
+			measured[i], _ = forecaster.Profile(found[i].Place)
 		}
-		found[i].Site.Unit, found[i].Site.Week = atlas.Unit(), measured[i].Week
+		found[i].Site.Unit, found[i].Site.Week = forecaster.Unit(), measured[i].Week
 		if measured[i].Week == nil {
-			found[i].Site.Week = atlas.Week(found[i].Place)
+			found[i].Site.Week = forecaster.Week(found[i].Place)
 		}
 		return nil
 	})
@@ -75,7 +75,7 @@ func (r *PlacesResult) measure(ctx context.Context, atlas *detect.Atlas, found [
 	if err != nil || profiles == 0 {
 		return err
 	}
-	tiles, err := atlas.Tiles(ctx, profiles)
+	tiles, err := forecaster.Tiles(ctx, profiles)
 	r.Profiles = slices.Concat(r.Profiles, slices.DeleteFunc(measured, func(p event.Profile) bool { return p.Week == nil }), tiles)
 	return err
 }

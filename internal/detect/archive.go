@@ -95,12 +95,12 @@ func Archive(ctx context.Context, name string, in paper.Input, options Options, 
 		return nil, err
 	}
 	a.sumUp()
-	a.report.Collapsed, a.report.Atlas = a.Collapsed, &Atlas{region: a.region, census: lazyCensus(a.visits(in.Posts, a.repeated, a.report.PileUps))}
+	a.report.Collapsed, a.report.Forecaster = a.Collapsed, &Forecaster{region: a.region, census: lazyCensus(a.visits(in.Posts, a.repeated, a.report.PileUps))}
 	for _, e := range a.epochs {
-		a.report.Atlas.eras = append(a.report.Atlas.eras, era{e.span, e.model, &e.model.View.Coverage})
+		a.report.Forecaster.eras = append(a.report.Forecaster.eras, era{e.span, e.model, &e.model.View.Coverage})
 	}
 	for _, planned := range options.Planned {
-		a.report.Effects = append(a.report.Effects, a.report.Atlas.effect(planned))
+		a.report.Effects = append(a.report.Effects, a.report.Forecaster.effect(planned))
 	}
 	return new(a.report), nil // a pointer into the archive would keep all of it alive
 }

@@ -52,8 +52,8 @@ func Forecast(ctx context.Context, name string, in paper.Input, options Options,
 	if unjudgeable(m) != "" {
 		return nil, errors.Join(ErrTooFewDays, ctx.Err())
 	}
-	atlas := &Atlas{region: r, eras: []era{{view.Days, m, &m.View.Coverage}}}
-	atlas.census = sync.OnceValue(func() *census.Census { return census.Take(r.visits(posts, rec.repeated, r.findPileUps(ctx, in))) })
+	forecaster := &Forecaster{region: r, eras: []era{{view.Days, m, &m.View.Coverage}}}
+	forecaster.census = sync.OnceValue(func() *census.Census { return census.Take(r.visits(posts, rec.repeated, r.findPileUps(ctx, in))) })
 
 	ahead := stepsAhead(calendar, max(end, clock.SlotOf(horizon.From.Unix())), horizon.Days, rec.WholeDays)
 	if beyond := int(ahead[len(ahead)-1].To-end) / clock.SlotsPerDay; beyond > MaxForecastDays {
@@ -65,7 +65,7 @@ func Forecast(ctx context.Context, name string, in paper.Input, options Options,
 	}
 	forecasts := make([]event.Forecast, len(places))
 	err := parallel.For(ctx, len(places), func(_, i int) error {
-		forecasts[i] = atlas.forecast(places[i], ahead)
+		forecasts[i] = forecaster.forecast(places[i], ahead)
 		return nil
 	})
 	return forecasts, err
@@ -89,25 +89,25 @@ func stepsAhead(calendar *clock.Calendar, from clock.Slot, days int, wholeDays b
 }
 
 // Forecast returns what a place should count in the days after those judged. One with no radius is the whole region.
-func (a *Atlas) Forecast(place geo.Place, days int) (event.Forecast, error) {
-	if len(a.eras) == 0 {
+func (f *Forecaster) Forecast(place geo.Place, days int) (event.Forecast, error) {
+	if len(f.eras) == 0 {
 		return event.Forecast{}, ErrTooFewDays
 	}
-	known := a.eras[len(a.eras)-1].span
-	return a.forecast(place, stepsAhead(clock.NewCalendar(a.zone), known.To, days, a.latest().View.WholeDays)), nil
+	known := f.eras[len(f.eras)-1].span
+	return f.forecast(place, stepsAhead(clock.NewCalendar(f.zone), known.To, days, f.latest().View.WholeDays)), nil
 }
 
-func (a *Atlas) forecast(place geo.Place, ahead []clock.Span) event.Forecast {
-	m, latest := a.latest(), a.eras[len(a.eras)-1]
-	selection := a.everyone(m)
+func (f *Forecaster) forecast(place geo.Place, ahead []clock.Span) event.Forecast {
+	m, latest := f.latest(), f.eras[len(f.eras)-1]
+	selection := f.everyone(m)
 	if place.RadiusM > 0 {
-		selection = a.count(place)
+		selection = f.count(place)
 	} else {
-		place = geo.Place{Name: a.name, Centre: paper.RoundPoint(a.plane.Origin)}
+		place = geo.Place{Name: f.name, Centre: paper.RoundPoint(f.plane.Origin)}
 	}
-	baseline, calendar, holidays := m.Baseline(selection), clock.NewCalendar(a.zone), a.holidays(latest.span)
+	baseline, calendar, holidays := m.Baseline(selection), clock.NewCalendar(f.zone), f.holidays(latest.span)
 	forecast := event.Forecast{
-		Place: place.Name, Region: a.name, Lat: place.Centre.Lat, Lon: place.Centre.Lon, RadiusM: place.RadiusM,
+		Place: place.Name, Region: f.name, Lat: place.Centre.Lat, Lon: place.Centre.Lon, RadiusM: place.RadiusM,
 		Unit: m.View.Unit(), TooFew: len(selection.Plus) == 0,
 	}
 	const tail = 0.025

@@ -34,9 +34,9 @@ func Replay(ctx context.Context, name string, in paper.Input, options Options, o
 		private = census.Protect(visits())
 	}
 	effect := func(planned event.Known) event.Effect {
-		atlas := live.Atlas()
-		atlas.census = counted
-		return atlas.effect(planned)
+		forecaster := live.Forecaster()
+		forecaster.census = counted
+		return forecaster.effect(planned)
 	}
 	for _, planned := range options.Planned {
 		report.Effects = append(report.Effects, effect(planned))
@@ -77,7 +77,7 @@ func Replay(ctx context.Context, name string, in paper.Input, options Options, o
 	report.noteUnjudged(name, live.calendar, clock.Span{From: record.To, To: clock.SlotOf(in.Posts.Time[in.Posts.Len()-1]) + 1}, event.TooFewPosts)
 	report.Events, report.Gaps = slices.Collect(maps.Values(events)), append(report.Gaps, live.openGaps()...)
 	report.PileUps, report.Origin = live.Fit.PileUps, live.Intake.Origin
-	report.Sources, report.Atlas = len(live.sources), live.Atlas()
+	report.Sources, report.Forecaster = len(live.sources), live.Forecaster()
 	if history := live.Intake.History; history != nil {
 		report.Collapsed = history.Collapsed
 	}

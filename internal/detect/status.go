@@ -102,12 +102,12 @@ func (l *Live) findDensity() []event.DensityCell {
 	return cells
 }
 
-// Atlas returns what is usual anywhere in the region. It is valid until the detector is next told anything.
-func (l *Live) Atlas() *Atlas {
+// Forecaster returns what is usual anywhere in the region. It is valid until the detector is next told anything.
+func (l *Live) Forecaster() *Forecaster {
 	l.Learn()
-	atlas := &Atlas{region: new(l.region), census: sync.OnceValue(func() *census.Census { return census.Take(l.logged()) })}
+	forecaster := &Forecaster{region: new(l.region), census: sync.OnceValue(func() *census.Census { return census.Take(l.logged()) })}
 	if l.unjudgeable() == "" {
-		atlas.eras = []era{{l.coverage.Span, l.today.Model, &l.coverage}}
+		forecaster.eras = []era{{l.coverage.Span, l.today.Model, &l.coverage}}
 	}
-	return atlas
+	return forecaster
 }

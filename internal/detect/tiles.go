@@ -13,12 +13,12 @@ import (
 )
 
 // Tiles returns the profiles of up to so many squares that cover the crowds: small ones where most people are.
-func (a *Atlas) Tiles(ctx context.Context, most int) ([]event.Profile, error) {
+func (f *Forecaster) Tiles(ctx context.Context, most int) ([]event.Profile, error) {
 	const finest = 1
-	if len(a.eras) == 0 {
+	if len(f.eras) == 0 {
 		return nil, nil
 	}
-	sizes := a.census().Sizes()
+	sizes := f.census().Sizes()
 	cells := slices.SortedFunc(maps.Keys(sizes), func(x, y counts.Square) int { return cmp.Or(sizes[y]-sizes[x], y.Compare(x)) })
 	// Half go to the widest squares, so that the outskirts have some.
 	var tiles []counts.Square
@@ -34,9 +34,9 @@ func (a *Atlas) Tiles(ctx context.Context, most int) ([]event.Profile, error) {
 	}
 	profiles := make([]event.Profile, len(tiles))
 	err := parallel.For(ctx, len(tiles), func(_, i int) error {
-		if series := a.census().InSquare(tiles[i]); series != nil {
-			square := geo.Place{Centre: a.plane.Unproject(tiles[i].Centre()), RadiusM: tiles[i].Metres() / 2}
-			profiles[i] = a.profile(square, selectionOf(tiles[i], series))
+		if series := f.census().InSquare(tiles[i]); series != nil {
+			square := geo.Place{Centre: f.plane.Unproject(tiles[i].Centre()), RadiusM: tiles[i].Metres() / 2}
+			profiles[i] = f.profile(square, selectionOf(tiles[i], series))
 		}
 		return nil
 	})

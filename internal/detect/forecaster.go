@@ -16,8 +16,8 @@ import (
 	"github.com/throng/throng/paper"
 )
 
-// Atlas answers questions about any place of a region, from the models that judged it. It is safe to share.
-type Atlas struct {
+// Forecaster answers questions about any place of a region, from the models that judged it. It is safe to share.
+type Forecaster struct {
 	*region
 	eras []era // in time order; none if nothing could be judged
 	// census is taken when it is first wanted.
@@ -35,19 +35,19 @@ type era struct {
 	coverage *counts.Coverage
 }
 
-func (a *Atlas) latest() *model.Model { return a.eras[len(a.eras)-1].model }
+func (f *Forecaster) latest() *model.Model { return f.eras[len(f.eras)-1].model }
 
-// Unit returns what the atlas counts, or "" if it is empty.
-func (a *Atlas) Unit() string {
-	if len(a.eras) == 0 {
+// Unit returns what the forecaster counts, or "" if it is empty.
+func (f *Forecaster) Unit() string {
+	if len(f.eras) == 0 {
 		return ""
 	}
-	return a.latest().View.Unit()
+	return f.latest().View.Unit()
 }
 
 // count is the one count of a place. It has no series if too few people are behind it.
-func (a *Atlas) count(place geo.Place) counts.Selection {
-	return selectionOf(counts.Around(a.plane.Project(place.Centre), place.RadiusM), a.census().In(place))
+func (f *Forecaster) count(place geo.Place) counts.Selection {
+	return selectionOf(counts.Around(f.plane.Project(place.Centre), place.RadiusM), f.census().In(place))
 }
 
 func selectionOf(square counts.Square, series *counts.Series) counts.Selection {
@@ -59,29 +59,29 @@ func selectionOf(square counts.Square, series *counts.Series) counts.Selection {
 }
 
 // everyone is the count of the whole region.
-func (a *Atlas) everyone(m *model.Model) counts.Selection {
+func (f *Forecaster) everyone(m *model.Model) counts.Selection {
 	selection := m.View.Select(counts.Subject{})
 	if m.View.Authored {
-		selection.Minus = []*counts.Series{&a.census().Exposed}
+		selection.Minus = []*counts.Series{&f.census().Exposed}
 	}
 	return selection
 }
 
 // Week returns a place's ordinary count in each hour from Monday 00:00, or nil if too few people are behind it.
-func (a *Atlas) Week(place geo.Place) []float64 {
-	if len(a.eras) == 0 {
+func (f *Forecaster) Week(place geo.Place) []float64 {
+	if len(f.eras) == 0 {
 		return nil
 	}
-	selection := a.count(place)
+	selection := f.count(place)
 	if len(selection.Plus) == 0 {
 		return nil
 	}
-	return a.week(a.latest().Baseline(selection))
+	return f.week(f.latest().Baseline(selection))
 }
 
 // ahead returns the first date after the eras.
-func (a *Atlas) ahead(calendar *clock.Calendar) clock.Date {
-	return calendar.Date(a.eras[len(a.eras)-1].span.To-1) + 1
+func (f *Forecaster) ahead(calendar *clock.Calendar) clock.Date {
+	return calendar.Date(f.eras[len(f.eras)-1].span.To-1) + 1
 }
 
 // hoursOf yields the hours of some dates by the local clock, 24 to each.
@@ -105,9 +105,9 @@ func hoursOf(calendar *clock.Calendar, first clock.Date, days int) iter.Seq2[int
 
 const hoursPerDay = 24
 
-func (a *Atlas) week(baseline *model.Baseline) []float64 {
-	calendar, week := clock.NewCalendar(a.zone), make([]float64, daysPerWeek*hoursPerDay)
-	first := a.ahead(calendar)
+func (f *Forecaster) week(baseline *model.Baseline) []float64 {
+	calendar, week := clock.NewCalendar(f.zone), make([]float64, daysPerWeek*hoursPerDay)
+	first := f.ahead(calendar)
 	sinceMonday := int(first.Weekday()+6) % daysPerWeek
 	for hour, span := range hoursOf(calendar, first, daysPerWeek) {
 		if span.Len() > 0 {
@@ -119,24 +119,24 @@ func (a *Atlas) week(baseline *model.Baseline) []float64 {
 }
 
 // Profile returns a place's hours, unless too few people are behind them.
-func (a *Atlas) Profile(place geo.Place) (event.Profile, bool) {
-	if len(a.eras) == 0 {
+func (f *Forecaster) Profile(place geo.Place) (event.Profile, bool) {
+	if len(f.eras) == 0 {
 		return event.Profile{}, false
 	}
-	selection := a.count(place)
+	selection := f.count(place)
 	if len(selection.Plus) == 0 {
 		return event.Profile{}, false
 	}
-	return a.profile(place, selection), true
+	return f.profile(place, selection), true
 }
 
-func (a *Atlas) profile(place geo.Place, selection counts.Selection) event.Profile {
-	calendar, centre := clock.NewCalendar(a.zone), paper.RoundPoint(place.Centre)
-	p := event.Profile{Name: place.Name, Region: a.name, Lat: centre.Lat, Lon: centre.Lon, RadiusM: place.RadiusM, First: calendar.Date(a.eras[0].span.From)}
-	days := int(a.ahead(calendar) - p.First)
+func (f *Forecaster) profile(place geo.Place, selection counts.Selection) event.Profile {
+	calendar, centre := clock.NewCalendar(f.zone), paper.RoundPoint(place.Centre)
+	p := event.Profile{Name: place.Name, Region: f.name, Lat: centre.Lat, Lon: centre.Lon, RadiusM: place.RadiusM, First: calendar.Date(f.eras[0].span.From)}
+	days := int(f.ahead(calendar) - p.First)
 	p.Observed, p.Usual = make([]int, days*hoursPerDay), make([]float64, days)
 	var baseline *model.Baseline
-	for _, era := range a.eras {
+	for _, era := range f.eras {
 		baseline = era.model.Baseline(selection)
 		for date := calendar.Date(era.span.From); date <= calendar.Date(era.span.To-1); date++ {
 			p.Usual[date-p.First] = paper.Round(baseline.Forecast(calendar.Day(date)).Mean(), 1)
@@ -147,9 +147,9 @@ func (a *Atlas) profile(place geo.Place, selection counts.Selection) event.Profi
 			}
 		})
 	}
-	p.Missing = a.missing(calendar, p.First, days)
-	p.Week, p.Ahead = a.week(baseline), make([]float64, daysPerWeek*hoursPerDay)
-	for hour, span := range hoursOf(calendar, a.ahead(calendar), daysPerWeek) {
+	p.Missing = f.missing(calendar, p.First, days)
+	p.Week, p.Ahead = f.week(baseline), make([]float64, daysPerWeek*hoursPerDay)
+	for hour, span := range hoursOf(calendar, f.ahead(calendar), daysPerWeek) {
 		if span.Len() > 0 {
 			p.Ahead[hour] = paper.Round(baseline.Outlook(span).Mean(), 2)
 		}
@@ -158,10 +158,10 @@ func (a *Atlas) profile(place geo.Place, selection counts.Selection) event.Profi
 }
 
 // missing returns the runs of hours, from the first of some days, whose posts did not all have the chance to come in.
-func (a *Atlas) missing(calendar *clock.Calendar, first clock.Date, days int) (runs [][2]int) {
+func (f *Forecaster) missing(calendar *clock.Calendar, first clock.Date, days int) (runs [][2]int) {
 	for hour, span := range hoursOf(calendar, first, days) {
 		covered := span.Len() == 0 // the clocks skipped it
-		for _, era := range a.eras {
+		for _, era := range f.eras {
 			if era.model.View.WholeDays { // a day's posts sit at its midnight
 				span = calendar.Day(first + clock.Date(hour/hoursPerDay)).From.Span()
 			}
@@ -180,22 +180,22 @@ func (a *Atlas) missing(calendar *clock.Calendar, first clock.Date, days int) (r
 
 // effect measures a happening. With its span out of the baseline, that is a fair test, and being one
 // test it needs far less evidence than an event that was searched for.
-func (a *Atlas) effect(planned event.Known) event.Effect {
+func (f *Forecaster) effect(planned event.Known) event.Effect {
 	const significant = 5.3 // a chance of one in 200 on either side
-	effect := event.Effect{Known: planned, Region: a.name, Verdict: event.NotJudged}
+	effect := event.Effect{Known: planned, Region: f.name, Verdict: event.NotJudged}
 	span := clock.SpanOf(planned.Start.Unix(), planned.End.Unix())
-	if len(a.eras) == 0 {
+	if len(f.eras) == 0 {
 		return effect
 	}
-	era := slices.MaxFunc(a.eras, func(x, y era) int { return x.span.Overlap(span) - y.span.Overlap(span) })
+	era := slices.MaxFunc(f.eras, func(x, y era) int { return x.span.Overlap(span) - y.span.Overlap(span) })
 	m := era.model
 	judged := span.Within(era.coverage.Span)
 	if 2*judged.Len() < span.Len() {
 		return effect
 	}
-	selection := a.everyone(m)
+	selection := f.everyone(m)
 	if planned.Centre != nil {
-		selection = a.count(geo.Place{Centre: *planned.Centre, RadiusM: max(planned.RadiusM, event.KnownSlackM)}) // positions are not exact
+		selection = f.count(geo.Place{Centre: *planned.Centre, RadiusM: max(planned.RadiusM, event.KnownSlackM)}) // positions are not exact
 	}
 	if len(selection.Plus) == 0 { // no crowd ever posts there
 		return effect
@@ -210,7 +210,7 @@ func (a *Atlas) effect(planned event.Known) event.Effect {
 	switch {
 	case observed >= judge.MinCrowd && -usual.LogAtLeast(observed) > significant:
 		effect.Verdict = event.More
-	case a.params.Judge.Strength(event.Lull, observed, usual) > significant:
+	case f.params.Judge.Strength(event.Lull, observed, usual) > significant:
 		effect.Verdict = event.Fewer
 	default:
 		effect.Verdict = event.NoneSeen
