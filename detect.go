@@ -88,7 +88,7 @@ func Detect(ctx context.Context, data *Data, options DetectOptions) (*Result, er
 }
 
 // detectAll also returns the report of each region. A report's forecaster holds all of the region's counts and models, so it is kept only on request.
-func detectAll(ctx context.Context, data *Data, options DetectOptions, withAtlases bool) (*Result, []*detect.Report, error) {
+func detectAll(ctx context.Context, data *Data, options DetectOptions, withForecasters bool) (*Result, []*detect.Report, error) {
 	if err := errors.Join(options.Validate(), data.check()); err != nil {
 		return nil, nil, err
 	}
@@ -108,7 +108,7 @@ func detectAll(ctx context.Context, data *Data, options DetectOptions, withAtlas
 		reports[i], err = run(ctx, data.Regions[i].Name, data.Regions[i].input(), options.core(), func() {
 			options.Progress.Report("Detecting", done.Add(1), days)
 		})
-		if err == nil && !withAtlases {
+		if err == nil && !withForecasters {
 			reports[i].Forecaster = nil
 		}
 		return err
