@@ -49,7 +49,9 @@ func (b *Baseline) read(span ticks) reading {
 }
 
 func (b *Baseline) dispersion(slots int) Dispersion {
-	return b.model.Priors.Dispersions[b.selection.Class].At(slots)
+	d := b.model.Priors.Dispersions[b.selection.Class].At(slots)
+	d.Clump = math.Ldexp(d.Clump, -b.selection.Halvings) // a sample breaks groups up
+	return d
 }
 
 // fitLevel follows the days that keep near the level so far, so it drifts and never steps. A step is left to the states.

@@ -84,8 +84,8 @@ func (b *Baseline) believe(span ticks, side Side) (result belief) {
 	narrow(flankRing, &flanks, flanks.like)
 	if twoStates {
 		own.find(prior.Mean, low, high)
+		result.measured = own.scatter(m.knowsWeekdays())
 	}
-	result.measured = own.scatter(m.knowsWeekdays())
 	own.dispersion = result.measured.shrunk(own.dispersion, b.selection.Class, &p.Spread)
 	others := own.like
 	others[0] = 0

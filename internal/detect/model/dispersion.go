@@ -100,8 +100,6 @@ func (s scatter) shrunk(class Dispersion, of counts.Class, p *SpreadParams) Disp
 	}
 	if of == counts.CityClass {
 		d.Rate = max(d.Rate, p.CityFloor)
-	} else {
-		d.Rate = max(d.Rate, p.Floor)
 	}
 	return d
 }
