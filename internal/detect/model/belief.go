@@ -39,7 +39,7 @@ func (b *Baseline) believe(span ticks, side Side) (result belief) {
 	}
 	m, p := b.model, b.model.Params
 	var buffers [2][mostRepeats]repeat
-	flanks, own := b.repeats(span, &buffers)
+	flanks, own := b.repeats(span, side, &buffers)
 	low, high := p.States.Quiet, 0.5
 	switch {
 	case b.selection.Class == counts.CityClass: // holidays and storms make it low, so its quiet state is its commonest
@@ -118,12 +118,15 @@ func (m *Model) recency(age int, halfLife float64) float64 {
 }
 
 // repeats reads what the other days had in the hours around a span, and in the span itself.
-func (b *Baseline) repeats(span ticks, buffers *[2][mostRepeats]repeat) (flanks, own states) {
+func (b *Baseline) repeats(span ticks, side Side, buffers *[2][mostRepeats]repeat) (flanks, own states) {
 	m, p := b.model, b.model.Params
 	today, flank := floorDiv(span.from, clock.SlotsPerDay), p.Rings.FlankHours*clock.SlotsPerHour
 	reach := min(p.States.MemoryDays+p.States.HindsightDays, mostRepeats)
 	first := max(m.first, min(today-p.States.MemoryDays, m.days-reach))
-	remembered := max(today, first+p.States.MemoryDays/2)
+	remembered := max(today, first+p.States.MemoryDays)
+	if side == AgainstLull { // it takes few dark days to make a lull usual, and those of the lull itself would do
+		remembered = max(today, first+p.States.MemoryDays/2)
+	}
 	own = states{p: &p.States, repeats: buffers[0][:0], like: m.Priors.Kinds.like(span), dispersion: b.dispersion(span.len())}
 	flanks = states{p: &p.States, repeats: buffers[1][:0], dispersion: b.dispersion(span.len() + 2*flank)}
 	for weekday, like := range own.like {
