@@ -117,8 +117,8 @@ func (d *Detector) Open() []Event {
 // Days returns the scores of the last year's days that have ended.
 func (d *Detector) Days() []Day { return d.live.ScoredDays() }
 
-// Timeline returns the region's count in the last eight weeks, or nil before its first midnight.
+// Timeline returns the region's count in the last ten weeks, or nil before its first midnight.
 func (d *Detector) Timeline() *Curve { return d.live.Timeline() }
 
-// Density returns the map cells that crowds have posted from in the last eight weeks. It changes at each midnight.
+// Density returns the map cells that crowds have posted from in the last ten weeks. It changes at each midnight.
 func (d *Detector) Density() []event.DensityCell { return d.live.Density() }

@@ -68,7 +68,7 @@ type ForecastResult struct {
 }
 
 // Forecast gives the count to expect in each hour after the data, with a range that
-// holds 95%. It uses the model that [Detect] judges by, fitted to the last 16 weeks.
+// holds 95%. It uses the model that [Detect] judges by, fitted to the last 14 weeks.
 // A region with under two days of posts gets a note in place of its forecasts, unless all do.
 func Forecast(ctx context.Context, data *Data, options ForecastOptions) (*ForecastResult, error) {
 	if err := errors.Join(options.Validate(), data.check()); err != nil {

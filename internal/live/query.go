@@ -101,7 +101,7 @@ func (p progress) state(settings api.Settings, now time.Time) (api.State, string
 	case !p.SilentSince.IsZero():
 		return api.Stale, "no posts have come since " + p.SilentSince.Format(minute)
 	case !p.Judging:
-		return api.Learning, "it needs two days of posts from the last eight weeks"
+		return api.Learning, "it needs two days of posts from the last ten weeks"
 	case behind:
 		return api.Replaying, "the past is being played back"
 	}
