@@ -16,7 +16,6 @@ import (
 	"github.com/throng/throng/internal/detect/days"
 	"github.com/throng/throng/internal/detect/judge"
 	"github.com/throng/throng/internal/detect/model"
-	"github.com/throng/throng/internal/detect/novelty"
 	"github.com/throng/throng/internal/detect/story"
 	"github.com/throng/throng/internal/detect/track"
 	"github.com/throng/throng/internal/parallel"
@@ -257,13 +256,7 @@ func (a *archive) track(ctx context.Context, proposals []paper.Proposal) error {
 		e.Curve, e.Evidence = h.Curve(&a.private), a.options.evidence(closed[i], e, proposals)
 	})
 	story.Tell(a.report.Events, &a.params.Story)
-	known := a.knowledge(nil, a.epochs[0].span.Union(a.epochs[len(a.epochs)-1].span), a.holidays(a.Span))
-	for i := range a.report.Events {
-		known.Others = append(known.Others, novelty.PrecedentOf(&a.report.Events[i]))
-	}
-	for i := range a.report.Events {
-		known.Classify(&a.report.Events[i])
-	}
+	a.knowledge(nil, a.epochs[0].span.Union(a.epochs[len(a.epochs)-1].span), a.holidays(a.Span)).ClassifyAll(a.report.Events)
 	return cmp.Or(err, ctx.Err())
 }
 

@@ -83,6 +83,9 @@ func Outline(t *track.Track, j *judge.Judge, rules *Rules) *Happening {
 	if lead.Kind == event.Surge && lead.Local() && !j.Model.View.WholeDays {
 		h.span = h.busyPart()
 	}
+	for lead.Kind == event.Lull && !lead.Local() && h.span.Len() > 1 && !j.Model.View.WholeDays && j.Model.View.Feeds[0].Posts.Sum((h.span.To-1).Span()) == 0 {
+		h.span.To-- // that may be the start of an outage
+	}
 	if h.span != alone.span || len(h.squares) != len(alone.squares) {
 		h.observed = h.selection.Sum(h.span)
 		h.expected = h.forecast(h.span, h.observed, lead.Kind).Mean()

@@ -288,7 +288,7 @@ type History struct {
 }
 
 // Unbroken reports whether it has been busy day after day since it first was.
-func (h History) Unbroken() bool { return h.BusyDays > 2*h.Chances+2 }
+func (h History) Unbroken() bool { return h.BusyDays > 2*h.Chances+1 }
 
 func (s *states) history() (h History) {
 	quietSince := 0.0

@@ -44,6 +44,8 @@ type Precedent struct {
 	Start     time.Time
 	Kind      event.Kind
 	Local     bool
+	// OnHoliday is true of what a holiday may have brought, which says nothing of other days.
+	OnHoliday bool
 	Place     story.Place
 	// Term is what a topic was of.
 	Term string
@@ -54,7 +56,7 @@ type Precedent struct {
 // PrecedentOf reduces an event that has its story.
 func PrecedentOf(e *event.Event) Precedent {
 	p := Precedent{
-		ID: e.ID, Story: e.Story, Start: e.Start, Kind: e.Kind, Local: e.Scope == event.Local, Place: story.PlaceOf(e),
+		ID: e.ID, Story: e.Story, Start: e.Start, Kind: e.Kind, Local: e.Scope == event.Local, OnHoliday: e.Novelty == event.Explained, Place: story.PlaceOf(e),
 		Size: math.Abs(float64(e.Observed)-e.Expected) / max(1, e.End.Sub(e.Start).Hours()/24),
 	}
 	if terms := slices.Concat(e.Tags, e.Words); e.Kind == event.Topic && len(terms) > 0 {
@@ -72,6 +74,20 @@ type Knowledge struct {
 	// Since is when the record begins, and Until when it ends.
 	Since, Until time.Time
 	Holidays     map[clock.Date]string
+}
+
+// ClassifyAll classifies the events of an archive, each against all the others.
+func (k *Knowledge) ClassifyAll(events []event.Event) {
+	k.Others = nil
+	others := make([]Precedent, len(events))
+	for i := range events {
+		k.Classify(&events[i]) // which finds those that are explained
+		others[i] = PrecedentOf(&events[i])
+	}
+	k.Others = others
+	for i := range events {
+		k.Classify(&events[i])
+	}
 }
 
 // Classify gives an event that has its story a novelty, and says why.
@@ -129,18 +145,21 @@ func (k *Knowledge) comesWithHoliday(e *event.Event) bool {
 
 // precedents counts the events of other stories at the same place, or of the same topic or of the whole city, and those of them that are large enough to be like one.
 func (k *Knowledge) precedents(own *Precedent) (like, all int) {
-	earlier, places := false, *k.Story
+	earlier, places, stories := false, *k.Story, map[string]bool{}
 	places.PlaceMetres = k.Params.NearMetres
 	for i := range k.Others {
 		other := &k.Others[i]
 		sameSort := other.Local == own.Local && other.Kind.Sign() == own.Kind.Sign() && (own.Local || other.Kind == own.Kind)
-		if !sameSort || other.Story == own.Story || own.Kind == event.Topic && other.Term != own.Term || own.Local && !places.Same(own.Place, other.Place) {
+		if !sameSort || other.OnHoliday || other.Story == own.Story || own.Kind == event.Topic && other.Term != own.Term || own.Local && !places.Same(own.Place, other.Place) {
 			continue
 		}
 		all, earlier = all+1, earlier || other.Start.Before(own.Start)
 		if k.Params.Ratio*other.Size >= own.Size {
-			like++
+			like, stories[other.Story] = like+1, true
 		}
+	}
+	if len(stories) < k.Params.Often { // the days of one storm are one precedent
+		like = 0
 	}
 	if k.isFirst(own, earlier) {
 		return 0, 0
