@@ -62,13 +62,27 @@ type Happening struct {
 	observed, expected float64
 }
 
-// Outline reduces a track. A crowd leads over talk of it, and the city over its places.
-func Outline(t *track.Track, j *judge.Judge, rules *Rules) *Happening {
-	first := slices.IndexFunc(t.Parts, func(p track.Part) bool { return p.Citywide() })
-	if first < 0 {
-		first = max(0, slices.IndexFunc(t.Parts, func(p track.Part) bool { return !p.Tagged() && p.Excess()/t.Parts[0].Excess() >= rules.Track.MainPart }))
+// leadOf returns the part that a track is counted by. A crowd leads over talk of it, and the city over its places, unless one place's lull is all that the city's is.
+func leadOf(t *track.Track, j *judge.Judge, rules *Rules) *track.Part {
+	at := slices.IndexFunc(t.Parts, func(p track.Part) bool { return p.Citywide() })
+	if at < 0 {
+		isMain := func(p track.Part) bool { return !p.Tagged() && p.Excess()/t.Parts[0].Excess() >= rules.Track.MainPart }
+		return &t.Parts[max(0, slices.IndexFunc(t.Parts, isMain))]
 	}
-	lead := &t.Parts[first]
+	city := &t.Parts[at]
+	at = slices.IndexFunc(t.Parts, func(p track.Part) bool { return p.Kind == event.Lull && p.Local() })
+	if at >= 0 {
+		there := j.Test(judge.Claim{Kind: event.Lull, Subject: t.Parts[at].Subject, Span: city.Span})
+		if there.Excess()/city.Excess() >= rules.Track.Accounted {
+			return &t.Parts[at]
+		}
+	}
+	return city
+}
+
+// Outline reduces a track.
+func Outline(t *track.Track, j *judge.Judge, rules *Rules) *Happening {
+	lead := leadOf(t, j, rules)
 	alone := Happening{judge: j, rules: rules, track: t, lead: lead, span: lead.Span, observed: lead.Observed, expected: lead.Forecast.Mean()}
 	if lead.Subject.InPlace() {
 		rows := j.Posts.Using(t.Span().Widen(clock.SlotsPerDay), lead.Subject.Squares(), lead.Subject.Tag)

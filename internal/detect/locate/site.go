@@ -102,7 +102,7 @@ func coarser(masses []Mass, level int32) (gathered []Mass) {
 	return gathered
 }
 
-// route returns the hot cells of the finest level at which they hold most of a citywide excess, if they are a small part of the city.
+// route returns the hot cells of the finest level at which they hold most of a citywide excess, if they are one stretch and a small part of the city.
 func (l *Locator) route(f *judge.Finding) []counts.Square {
 	m, expected := l.Judge.Model, f.Forecast.Mean()
 	for level := int32(2); level < counts.Levels; level++ {
@@ -123,9 +123,30 @@ func (l *Locator) route(f *judge.Finding) []counts.Square {
 				hot, seen, due = append(hot, cells[i]), seen+count, due+usual
 			}
 		}
-		if seen-due >= l.Params.Most*f.Excess() && due <= l.Params.CityShare*expected {
+		if seen-due >= l.Params.Most*f.Excess() && due <= l.Params.CityShare*expected && isConnected(hot) {
 			return hot
 		}
 	}
 	return nil
+}
+
+// isConnected reports whether nine in ten of some cells can be reached from each other, skipping at most one cell at a time. Crowds far apart are no route.
+func isConnected(cells []counts.Square) bool {
+	for left := slices.Clone(cells); 10*len(left) >= 9*len(cells) && len(left) > 0; {
+		reached := []counts.Square{left[0]}
+		for i := 0; i < len(reached); i++ {
+			from := reached[i]
+			left = slices.DeleteFunc(left, func(cell counts.Square) bool {
+				near := max(cell.X-from.X, from.X-cell.X, cell.Y-from.Y, from.Y-cell.Y) <= 2
+				if near && cell != from {
+					reached = append(reached, cell)
+				}
+				return near
+			})
+		}
+		if 10*len(reached) >= 9*len(cells) {
+			return true
+		}
+	}
+	return false
 }

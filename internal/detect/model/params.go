@@ -47,6 +47,8 @@ type StateParams struct {
 	LastingDays, LastingRepeats int
 	// Break is the evidence, from days in a row, that such a state has ended.
 	Break float64
+	// Days are of one state if they vary at most Steady times as much as quiet ones do.
+	Steady float64
 	// A day is set against MemoryDays before it and, where there are any, HindsightDays after it.
 	MemoryDays, HindsightDays int
 	// HalfLife is the age, in days, at which an odd day counts half towards the chance of another.
@@ -91,7 +93,7 @@ func DefaultParams() Params {
 	return Params{
 		Follow: FollowParams{Share: 0.85, Scatter: 0.35, Doubt: 3, Enough: 25, Clearing: 2},
 		Level:  LevelParams{HalfLife: 7, Shape: 150, CityShape: 30, Step: 4.5, Wander: 0.0005},
-		States: StateParams{Deviance: 1.5, Quiet: 0.25, Dark: 0.15, LastingDays: 21, LastingRepeats: 7, Break: 7, MemoryDays: 70, HindsightDays: 28, HalfLife: 21},
+		States: StateParams{Deviance: 1.5, Quiet: 0.25, Dark: 0.15, LastingDays: 21, LastingRepeats: 7, Break: 7, Steady: 1.5, MemoryDays: 70, HindsightDays: 28, HalfLife: 21},
 		Rings: RingParams{
 			FlankHours: 2, Closest: 300, Spacing: 5, Apart: [rings]float64{flankRing: 0.62, likeRing: 0.5, weekdayRing: 0.3}, Unrelated: 0.015,
 			HalfLife: 56, Unlike: 0.3, UnmetChance: 0.001, UnmetRatio: 3, UnmetShare: 0.03,

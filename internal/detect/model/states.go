@@ -2,6 +2,8 @@ package model
 
 import (
 	"math"
+
+	"github.com/throng/throng/stat/negbin"
 )
 
 // fewest is the smallest count that can make a day odd.
@@ -229,7 +231,31 @@ func (s *states) lasting(among *byWeekday) run {
 			return long
 		}
 	}
+	if s.side == AgainstSurge {
+		return s.steadyRun(among)
+	}
 	return run{}
+}
+
+// steadyRun returns the last weeks before the span, if together they were plainly busier than the quiet state, and no more uneven than
+// one state is. Where counts are small, no single day shows which state it is in.
+func (s *states) steadyRun(among *byWeekday) run {
+	recent := run{sign: +1, first: -int16(s.p.LastingDays), last: -1}
+	var squares, quiet float64
+	for i := range s.repeats {
+		if r := &s.repeats[i]; r.days >= recent.first && r.days < 0 && among[r.weekday] >= alike {
+			recent.reading, recent.score = recent.plus(r.reading), recent.score+1
+			squares, quiet = squares+r.count*r.count/r.exposure, quiet+s.rates[r.weekday]*r.exposure
+		}
+	}
+	if recent.score < s.p.LastingRepeats || recent.count < 2*quiet || negbin.PoissonDeviance(recent.count, quiet) < s.p.Break {
+		return run{}
+	}
+	days := float64(recent.score)
+	if inflation := (squares*recent.exposure/recent.count - recent.count) / (days - 1); inflation > s.p.Steady*s.dispersion.Inflation(recent.count/days) {
+		return run{}
+	}
+	return recent
 }
 
 // longRun returns the last long run on one side, if any, and whether the day before the span was in that state too. The run must be
