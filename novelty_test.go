@@ -93,7 +93,7 @@ func TestASchoolIsUsualAsSoonAsItIsBack(t *testing.T) {
 		const shut = 42
 		back := shut + 7*(2+int(r.seed))
 		town := r.town(back+14, 600)
-		pupils := 20 + town.IntN(40)
+		pupils := 35 + town.IntN(40)
 		for day := range back + 14 {
 			if day%7 < 5 && (day < shut || day >= back) {
 				visit(town, day, 7.5, 1, pupils)

@@ -50,10 +50,9 @@ func (b *Baseline) read(span ticks) reading {
 
 func (b *Baseline) dispersion(slots int) Dispersion {
 	d := b.model.Priors.Dispersions[b.selection.Class].At(slots)
-	if squares := b.selection.Squares; b.selection.Class > counts.CityClass && len(squares) > 0 { // what clumps a tag across the city seldom keeps to one square
-		d.Clump = min(d.Clump, b.model.Priors.Dispersions[squares[0].Level].At(slots).Clump)
+	if b.selection.Class > counts.CityClass && len(b.selection.Squares) > 0 {
+		d.Clump = 0 // what clumps a tag across the city seldom keeps to one square, and a sample breaks groups up
 	}
-	d.Clump = math.Ldexp(d.Clump, -b.selection.Halvings) // a sample breaks groups up
 	return d
 }
 
