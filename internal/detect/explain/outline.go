@@ -62,7 +62,7 @@ type Happening struct {
 	observed, expected float64
 }
 
-// leadOf returns the part that a track is counted by. A crowd leads over talk of it, and the city over its places, unless one place's lull is all that the city's is.
+// leadOf returns the part that a track is counted by. A crowd leads over talk of it, and the city over its places, unless one place has most of its lull.
 func leadOf(t *track.Track, j *judge.Judge, rules *Rules) *track.Part {
 	at := slices.IndexFunc(t.Parts, func(p track.Part) bool { return p.Citywide() })
 	if at < 0 {
@@ -73,7 +73,7 @@ func leadOf(t *track.Track, j *judge.Judge, rules *Rules) *track.Part {
 	at = slices.IndexFunc(t.Parts, func(p track.Part) bool { return p.Kind == event.Lull && p.Local() })
 	if at >= 0 {
 		there := j.Test(judge.Claim{Kind: event.Lull, Subject: t.Parts[at].Subject, Span: city.Span})
-		if there.Excess()/city.Excess() >= rules.Track.Accounted {
+		if there.Excess()/city.Excess() > 0.5 {
 			return &t.Parts[at]
 		}
 	}
