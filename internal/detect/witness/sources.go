@@ -112,7 +112,7 @@ func (p *Posts) sources(posts []Row, span clock.Span) (sources float64) {
 	}
 	repeats := 0
 	for point, there := range byPoint {
-		if len(there) < post.MinAuthors {
+		if len(there) < post.MinAuthors || isBlock(there[0]) && float64(len(there)) < p.Params.AlikeShare*float64(len(posts)) {
 			continue
 		}
 		if template, share := p.template(there); isOne(template, share) {
@@ -123,6 +123,13 @@ func (p *Posts) sources(posts []Row, span clock.Span) (sources float64) {
 		}
 	}
 	return sources - each*float64(repeats)
+}
+
+// isBlock reports whether a post has only a category and a point that was rounded to about 100 m. That may be many
+// addresses, so it is taken for one only if it is all that there is.
+func isBlock(r Row) bool {
+	const thousandth = 10_000
+	return len(r.Text.Starts) == 0 && r.Lat[r.I]%thousandth == 0 && r.Lon[r.I]%thousandth == 0
 }
 
 func groupByPoint(posts []Row) map[uint64][]Row {
