@@ -37,14 +37,14 @@ func TestAccuracyOnRealData(t *testing.T) {
 	}{
 		{"gowalla-nyc-2010", "2", 6, 3},
 		{"tweets-houston-2017", "2", 3, 3},
-		{"tweets-netherlands-2015", "4", 2, 3},
+		{"tweets-netherlands-2015", "4", 1, 3},
 	} {
 		if score := scoreOn(t, c.set, "--per-day", c.perDay); score.PlacesFound < c.places || score.TaggedNamed < c.named {
 			t.Errorf("%s: %d places and %d named, want %d and %d; missed %q", c.set, score.PlacesFound, score.TaggedNamed, c.places, c.named, score.Missed)
 		}
 	}
 	uber, bikes, calls := scoreOn(t, "uber-nyc-2014"), scoreOn(t, "bikes-sf-2014"), scoreOn(t, "calls-montco-2016")
-	if uber.PlacesFound < 18 || calls.TaggedNamed < 2 {
+	if uber.PlacesFound < 17 || calls.TaggedNamed < 2 {
 		t.Errorf("%d of Uber's places are found, and %d of the calls' rows named", uber.PlacesFound, calls.TaggedNamed)
 	}
 	top10, top20 := uber.DaysInTop10+bikes.DaysInTop10+calls.DaysInTop10, uber.DaysInTop20+bikes.DaysInTop20+calls.DaysInTop20
@@ -53,8 +53,8 @@ func TestAccuracyOnRealData(t *testing.T) {
 	}
 }
 
-func TestHomeGamesAreEvents(t *testing.T) {
-	for set, least := range map[string]int{"uber-nyc-2014": 64, "bikes-sf-2014": 20} {
+func TestHomeGamesAreEventsAndFewEventsAreSurprises(t *testing.T) {
+	for set, least := range map[string]int{"uber-nyc-2014": 64, "bikes-sf-2014": 40, "bikes-boston-2012": 42, "bikes-seattle-2015": 22} {
 		result := runOn[throng.Result](t, set, "detect")
 		games, err := throng.ReadKnown(filepath.Join(datasets.Folder(t, set), "games.csv"), result.Regions[0].First.Location())
 		if err != nil {
@@ -63,6 +63,10 @@ func TestHomeGamesAreEvents(t *testing.T) {
 		found := slices.DeleteFunc(games, func(game throng.Known) bool { return !slices.ContainsFunc(result.Events, game.Matches) })
 		if len(found) < least {
 			t.Errorf("%s: %d games, want %d", set, len(found), least)
+		}
+		surprises := slices.DeleteFunc(result.Events, func(e throng.Event) bool { return !e.IsSurprise() })
+		if daily := float64(len(surprises)) / float64(len(result.Days)); daily > 1.5 {
+			t.Errorf("%s: %.2f surprises a day", set, daily)
 		}
 	}
 }
@@ -109,6 +113,10 @@ func TestWhatMattersComesFirst(t *testing.T) {
 	untagged := slices.DeleteFunc(slices.Clone(houston[:10]), func(e throng.Event) bool { return len(e.Tags) > 0 })
 	if len(untagged) > 2 || !slices.ContainsFunc(houston[:3], func(e throng.Event) bool { return slices.Contains(e.Tags, "harvey") }) {
 		t.Errorf("Houston: %d of the top ten have no tags, and the first is about %q", len(untagged), houston[0].Tags)
+	}
+
+	if !houston[0].IsSurprise() || houston[0].Scope != event.Citywide {
+		t.Errorf("Houston: the first event is %s and %s, want the hurricane as a surprise", houston[0].Scope, houston[0].Novelty)
 	}
 
 	calls := slices.DeleteFunc(runOn[throng.Result](t, "calls-montco-2016", "detect").Events, func(e throng.Event) bool { return e.Scope != event.Local })

@@ -23,8 +23,8 @@ type Report struct {
 	PileUps  []geo.Point
 	Origin   geo.Point
 	// Effects has an item for each planned happening, in their order.
-	Effects []event.Effect
-	Forecaster   *Forecaster
+	Effects    []event.Effect
+	Forecaster *Forecaster
 	// Collapsed is how many rows were of an incident that had been counted, and Sources how many points' bursts were one source.
 	Collapsed, Sources int
 	// WholeDays says that the posts had dates but no times.

@@ -50,8 +50,9 @@ func (b *Baseline) read(span ticks) reading {
 
 func (b *Baseline) dispersion(slots int) Dispersion {
 	d := b.model.Priors.Dispersions[b.selection.Class].At(slots)
-	if b.selection.Class > counts.CityClass && len(b.selection.Squares) > 0 {
-		d.Clump = 0 // what clumps a tag across the city seldom keeps to one square, and a sample breaks groups up
+	if squares := b.selection.Squares; b.selection.Class > counts.CityClass && len(squares) > 0 {
+		// In one square a tag clumps as people who come together do, and a sample breaks their groups up.
+		d.Clump = math.Ldexp(b.model.Priors.Dispersions[squares[0].Level][0].Clump, -b.selection.Halvings)
 	}
 	return d
 }

@@ -112,7 +112,8 @@ func (a admission) isOver(track *Track) bool {
 func (a admission) linger(t *Track) {
 	lead := t.Parts[max(0, slices.IndexFunc(t.Parts, func(p Part) bool { return p.Citywide() }))]
 	since := clock.Span{From: max(t.Span().To, t.Touched), To: a.now}
-	if !a.isCrowd(&lead) && !(lead.Citywide() && lead.Kind == event.Surge) || since.Len() <= 0 || a.scale == nil {
+	mayThin := a.isCrowd(&lead) || lead.Citywide() && lead.Kind == event.Surge
+	if !mayThin || since.Len() <= 0 || a.scale == nil {
 		return
 	}
 	if rest := a.examiner.Within(&lead.Finding, since); rest.Strength >= a.Linger*lead.Needed && rest.Span.From-since.From <= a.Quiet {

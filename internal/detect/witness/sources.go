@@ -112,11 +112,15 @@ func (p *Posts) sources(posts []Row, span clock.Span) (sources float64) {
 	}
 	repeats := 0
 	for point, there := range byPoint {
-		if len(there) < post.MinAuthors || isBlock(there[0]) && float64(len(there)) < p.Params.AlikeShare*float64(len(posts)) {
+		if len(there) < post.MinAuthors {
 			continue
 		}
 		if template, share := p.template(there); isOne(template, share) {
-			repeats += int(share*float64(len(there))) - 1
+			witnesses := 1
+			if isBlock(there[0]) && float64(len(there)) < p.Params.AlikeShare*float64(len(posts)) {
+				witnesses = len(slices.CompactFunc(slices.Clone(there), func(a, b Row) bool { return a.Slot()/clock.SlotsPerHour == b.Slot()/clock.SlotsPerHour }))
+			}
+			repeats += max(0, int(share*float64(len(there)))-witnesses)
 			if p.Sources != nil {
 				p.Sources[point] = true
 			}
@@ -126,7 +130,7 @@ func (p *Posts) sources(posts []Row, span clock.Span) (sources float64) {
 }
 
 // isBlock reports whether a post has only a category and a point that was rounded to about 100 m. That may be many
-// addresses, so it is taken for one only if it is all that there is.
+// addresses, so it counts once an hour, unless it is all that there is.
 func isBlock(r Row) bool {
 	const thousandth = 10_000
 	return len(r.Text.Starts) == 0 && r.Lat[r.I]%thousandth == 0 && r.Lon[r.I]%thousandth == 0
