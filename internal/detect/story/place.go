@@ -3,6 +3,7 @@ package story
 import (
 	"math"
 	"slices"
+	"strconv"
 
 	"github.com/throng/throng/event"
 	"github.com/throng/throng/geo"
@@ -70,9 +71,10 @@ func (c *Chronicle) leave(e *event.Event) {
 func ByPlace(events []event.Event) (groups [][]event.Event) {
 	var c Chronicle
 	positions, p := map[string]int{}, DefaultParams()
-	for _, e := range events {
+	for i, e := range events {
 		placed := e
-		if placed.Site == "" { // a server keeps events as they were told
+		placed.ID = strconv.Itoa(i) // whatever its own is
+		if placed.Site == "" {      // a server keeps events as they were told
 			c.visit(&placed, &p)
 		} else if _, met := positions[e.Site]; !met {
 			place := PlaceOf(&e)

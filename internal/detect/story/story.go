@@ -114,7 +114,7 @@ func (p *Params) related(a, b *event.Event) bool {
 	case pause > p.PauseHours:
 		return false
 	case movesCity(a) && movesCity(b):
-		return a.Kind == b.Kind
+		return a.Kind == b.Kind || pause <= p.PauseHours/2 // people who stay in at one time go out at another
 	case pause < 0 && (p.followsCity(a, b) || p.followsCity(b, a)):
 		return true
 	case a.Kind.Sign() != b.Kind.Sign():
