@@ -25,8 +25,6 @@ type Params struct {
 	// It is routine if it is like Often others, and like the share Share of all that its place has had.
 	Often int
 	Share float64
-	// Crowds within NearMetres of each other are of one place.
-	NearMetres float64
 	// A crowd is routine too if its district, within DistrictMetres, has one at least as large every DistrictDays.
 	DistrictMetres, DistrictDays float64
 	// After FirstDays of a record with none like it, it is news, whatever follows.
@@ -35,7 +33,7 @@ type Params struct {
 
 // DefaultParams were chosen on made-up towns, and on the games in five real cities.
 func DefaultParams() Params {
-	return Params{Ratio: 2, Often: 2, Share: 0.1, NearMetres: 400, DistrictMetres: 1600, DistrictDays: 7, FirstDays: 21}
+	return Params{Ratio: 2, Often: 2, Share: 0.1, DistrictMetres: 1600, DistrictDays: 7, FirstDays: 21}
 }
 
 // Precedent is what is kept of an event to set others against.
@@ -145,12 +143,11 @@ func (k *Knowledge) comesWithHoliday(e *event.Event) bool {
 
 // precedents counts the events of other stories at the same place, or of the same topic or of the whole city, and those of them that are large enough to be like one.
 func (k *Knowledge) precedents(own *Precedent) (like, all int) {
-	earlier, places, stories := false, *k.Story, map[string]bool{}
-	places.PlaceMetres = k.Params.NearMetres
+	earlier, stories := false, map[string]bool{}
 	for i := range k.Others {
 		other := &k.Others[i]
 		sameSort := other.Local == own.Local && other.Kind.Sign() == own.Kind.Sign() && (own.Local || other.Kind == own.Kind)
-		if !sameSort || other.OnHoliday || other.Story == own.Story || own.Kind == event.Topic && other.Term != own.Term || own.Local && !places.Same(own.Place, other.Place) {
+		if !sameSort || other.OnHoliday || other.Story == own.Story || own.Kind == event.Topic && other.Term != own.Term || own.Local && !k.Story.SameSite(own.Place, other.Place) {
 			continue
 		}
 		all, earlier = all+1, earlier || other.Start.Before(own.Start)

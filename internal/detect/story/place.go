@@ -25,14 +25,17 @@ func PlaceOf(e *event.Event) Place {
 	return Place{ID: e.ID, Venue: e.Venue, Centre: geo.Point{Lat: e.Lat, Lon: e.Lon}, RadiusM: e.RadiusM}
 }
 
-// Same reports whether two places are one venue or else are about as wide, and each holds the other's centre.
-func (p *Params) Same(a, b Place) bool {
+// SameSite reports whether two events count as at one place. The crowds of one stadium gather at its different gates.
+func (p *Params) SameSite(a, b Place) bool { return p.same(a, b, p.SiteMetres) }
+
+// same reports whether two places are one venue or else are about as wide, and each holds the other's centre.
+func (p *Params) same(a, b Place, leastRadius float64) bool {
 	north := math.Abs(a.Centre.Lat-b.Centre.Lat) * geo.MetresPerDegree
-	narrow, wide := max(p.PlaceMetres, min(a.RadiusM, b.RadiusM)), max(a.RadiusM, b.RadiusM)
+	narrow, wide := max(leastRadius, min(a.RadiusM, b.RadiusM)), max(a.RadiusM, b.RadiusM)
 	if a.Venue != "" && a.Venue == b.Venue { // a chain has its name in many places
 		narrow += p.WideMetres
 	}
-	return north <= narrow && wide*p.PlaceMetres <= narrow*p.WideMetres && geo.Distance(a.Centre, b.Centre) <= narrow
+	return north <= narrow && wide*leastRadius <= narrow*p.WideMetres && geo.Distance(a.Centre, b.Centre) <= narrow
 }
 
 // visit counts a local event at its place. An event at a venue counts there, even if another place is near.
@@ -43,7 +46,7 @@ func (c *Chronicle) visit(e *event.Event, p *Params) {
 	}
 	here, best := PlaceOf(e), -1
 	for i, place := range c.Places {
-		if place.Venue == here.Venue && p.Same(place, here) && (best < 0 || place.Events[0] > c.Places[best].Events[0]) {
+		if place.Venue == here.Venue && p.SameSite(place, here) && (best < 0 || place.Events[0] > c.Places[best].Events[0]) {
 			best = i
 		}
 	}
@@ -53,6 +56,9 @@ func (c *Chronicle) visit(e *event.Event, p *Params) {
 	}
 	count := &here.Events[int(1-e.Kind.Sign())/2]
 	*count++
+	weight := 1 / float64(here.Events[0]+here.Events[1]) // its first crowd may have been at its edge
+	here.Centre.Lat += weight * (e.Lat - here.Centre.Lat)
+	here.Centre.Lon += weight * math.Remainder(e.Lon-here.Centre.Lon, 360)
 	e.Site, e.TimesHere = here.ID, *count
 	c.Places = append(c.Places[max(0, len(c.Places)+1-keptPlaces):], here)
 }

@@ -16,13 +16,15 @@ type Params struct {
 	PauseHours float64
 	// A place is at least PlaceMetres in radius. From WideMetres, an event is about more than one.
 	PlaceMetres, WideMetres float64
+	// Events of different stories within SiteMetres of each other are at one place.
+	SiteMetres float64
 	// LeadingTerms is how many of an event's tags, and of its words, say what it is about.
 	LeadingTerms int
 }
 
 // DefaultParams were chosen on made-up towns.
 func DefaultParams() Params {
-	return Params{PauseHours: 24, PlaceMetres: 250, WideMetres: 1000, LeadingTerms: 5}
+	return Params{PauseHours: 24, PlaceMetres: 250, WideMetres: 1000, SiteMetres: 400, LeadingTerms: 5}
 }
 
 // Chronicle is the events that later ones may belong with. Its fields are exported for snapshots.
@@ -119,7 +121,7 @@ func (p *Params) related(a, b *event.Event) bool {
 		return true
 	case a.Kind.Sign() != b.Kind.Sign():
 		return false
-	case bothLocal && p.Same(PlaceOf(a), PlaceOf(b)):
+	case bothLocal && p.same(PlaceOf(a), PlaceOf(b), p.PlaceMetres):
 		ours, theirs := p.terms(a), p.terms(b)
 		return len(ours) == 0 || len(theirs) == 0 || slices.ContainsFunc(ours, func(term string) bool { return slices.Contains(theirs, term) })
 	case p.IsWide(a) && p.IsWide(b), (p.IsWide(a) || p.IsWide(b)) && pause < 0, bothLocal && pause <= 1 && p.withinWalk(a, b):

@@ -50,6 +50,7 @@ func TestStoriesAndTimesHere(t *testing.T) {
 
 		"crowds at an arena's gates": {[]string{"a surge 19-22 0 @Arena", "b surge 67-70 600 @Arena", "c surge 115-118 -500 @Arena"}, "a1 b2 c3"},
 		"the same with no name":      {[]string{"a surge 19-22 0", "b surge 67-70 600", "c surge 115-118 -500"}, "a1 b1 c1"},
+		"a first crowd at the edge":  {[]string{"a surge 19-22 0", "b surge 67-70 350", "c surge 115-118 350", "d surge 163-166 550"}, "a1 b2 c3 d4"},
 		"a chain's branches":         {[]string{"a surge 19-22 0 @Diner", "b surge 67-70 8000 @Diner"}, "a1 b1"},
 		"two venues side by side":    {[]string{"a surge 19-22 0 @Arena", "b surge 67-70 50 @Opera", "c surge 115-118 50 @Arena"}, "a1 b1 c2"},
 		"a closure is no crowd":      {[]string{"a surge 19-22 0", "b lull 67-70 0", "c surge 115-118 0"}, "a1 b1 c2"},
