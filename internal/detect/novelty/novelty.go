@@ -93,7 +93,7 @@ func (k *Knowledge) Classify(e *event.Event) {
 	own, local := PrecedentOf(e), clock.New(e.Start.Location())
 	middle := k.Holidays[local.Date((e.Start.Unix()+e.End.Unix())/2)]
 	e.Holiday = cmp.Or(middle, k.Holidays[local.Date(e.Start.Unix())])
-	like, all := k.precedents(&own)
+	like, all, stories := k.precedents(&own)
 	began := k.storySoFar(&own)
 	switch {
 	case e.Planned != "":
@@ -101,13 +101,13 @@ func (k *Knowledge) Classify(e *event.Event) {
 	case middle != "" && k.comesWithHoliday(e):
 		e.Novelty, e.Because = event.Explained, middle
 		return
-	case like >= k.Params.Often && float64(like) >= k.Params.Share*float64(all):
+	case stories >= k.Params.Often && float64(like) >= k.Params.Share*float64(all): // the days of one storm are one precedent
 		e.Novelty, e.Because = event.Routine, fmt.Sprintf("like %d others%s", like, where(&own))
 	case !began.IsZero():
 		e.Novelty, e.Because = event.Continuing, "since "+began.In(e.Start.Location()).Format("Mon 2 Jan")
 	case k.isDistrictsHabit(&own):
 		e.Novelty, e.Because = event.Routine, "the district often has larger crowds"
-	case all >= k.Params.Often:
+	case all >= k.Params.Often && 2*like < all:
 		e.Novelty, e.Because = event.Surprise, fmt.Sprintf("far larger than most of the %d others%s", all, where(&own))
 	default:
 		e.Novelty, e.Because = event.Surprise, ""
@@ -141,9 +141,9 @@ func (k *Knowledge) comesWithHoliday(e *event.Event) bool {
 	return k.Story.IsWide(e) && float64(e.Observed) <= k.Params.Ratio*e.Expected
 }
 
-// precedents counts the events of other stories at the same place, or of the same topic or of the whole city, and those of them that are large enough to be like one.
-func (k *Knowledge) precedents(own *Precedent) (like, all int) {
-	earlier, stories := false, map[string]bool{}
+// precedents counts the events of other stories at the same place, or of the same topic or of the whole city, those of them that are large enough to be like one, and the stories of those.
+func (k *Knowledge) precedents(own *Precedent) (like, all, stories int) {
+	earlier, told := false, map[string]bool{}
 	for i := range k.Others {
 		other := &k.Others[i]
 		sameSort := other.Local == own.Local && other.Kind.Sign() == own.Kind.Sign() && (own.Local || other.Kind == own.Kind)
@@ -152,16 +152,13 @@ func (k *Knowledge) precedents(own *Precedent) (like, all int) {
 		}
 		all, earlier = all+1, earlier || other.Start.Before(own.Start)
 		if k.Params.Ratio*other.Size >= own.Size {
-			like, stories[other.Story] = like+1, true
+			like, told[other.Story] = like+1, true
 		}
 	}
-	if len(stories) < k.Params.Often { // the days of one storm are one precedent
-		like = 0
-	}
 	if k.isFirst(own, earlier) {
-		return 0, 0
+		return 0, 0, 0
 	}
-	return like, all
+	return like, all, len(told)
 }
 
 // isFirst reports whether the record had run long enough, with no earlier event like one, for it to be news whatever followed.

@@ -90,17 +90,18 @@ var games = weekly(2, "surge at 0: 200 against 10")
 
 func TestWhatAPlaceOftenHasIsRoutine(t *testing.T) {
 	check(t, map[string]scenario{
-		"the first crowd":           {"40 surge at 0: 200 against 10", nil, "surprise"},
-		"another game":              {"40 surge at 100: 220 against 10", games, "routine: like 5 others here"},
-		"a thin game":               {"40 surge at 0: 40 against 10", games, "routine: like 5 others here"},
-		"a far larger one":          {"40 surge at 0: 900 against 10", games, "surprise: far larger than most of the 5 others here"},
-		"the same across town":      {"40 surge at 5000: 200 against 10", games, "surprise"},
-		"a lull where crowds are":   {"40 lull at 0: 0 against 60", games, "surprise"},
-		"an archive's first game":   {"0 surge at 0: 200 against 10", games, "routine: like 5 others here"},
-		"a new venue's first night": {"50 surge at 0: 200 against 10", weekly(57, "surge at 0: 200 against 10"), "surprise"},
-		"a weekly show's tag":       {"40 topic at city: 90 against 2 #quiz", weekly(2, "topic at city: 90 against 2 #quiz"), "routine: like 5 others on this topic"},
-		"another tag at that hour":  {"40 topic at city: 90 against 2 #quake", weekly(2, "topic at city: 90 against 2 #quiz"), "surprise"},
-		"another slow evening":      {"40 lull at city: 500 against 900", weekly(2, "lull at city: 500 against 900"), "routine: like 5 others in the city"},
+		"the first crowd":                   {"40 surge at 0: 200 against 10", nil, "surprise"},
+		"another game":                      {"40 surge at 100: 220 against 10", games, "routine: like 5 others here"},
+		"a thin game":                       {"40 surge at 0: 40 against 10", games, "routine: like 5 others here"},
+		"a far larger one":                  {"40 surge at 0: 900 against 10", games, "surprise: far larger than most of the 5 others here"},
+		"one as large as a fair's two days": {"40 surge at 0: 200 against 10", []string{"7 surge at 0: 200 against 10 story=fair", "8 surge at 0: 200 against 10 story=fair"}, "surprise"},
+		"the same across town":              {"40 surge at 5000: 200 against 10", games, "surprise"},
+		"a lull where crowds are":           {"40 lull at 0: 0 against 60", games, "surprise"},
+		"an archive's first game":           {"0 surge at 0: 200 against 10", games, "routine: like 5 others here"},
+		"a new venue's first night":         {"50 surge at 0: 200 against 10", weekly(57, "surge at 0: 200 against 10"), "surprise"},
+		"a weekly show's tag":               {"40 topic at city: 90 against 2 #quiz", weekly(2, "topic at city: 90 against 2 #quiz"), "routine: like 5 others on this topic"},
+		"another tag at that hour":          {"40 topic at city: 90 against 2 #quake", weekly(2, "topic at city: 90 against 2 #quiz"), "surprise"},
+		"another slow evening":              {"40 lull at city: 500 against 900", weekly(2, "lull at city: 500 against 900"), "routine: like 5 others in the city"},
 	})
 }
 
