@@ -51,7 +51,7 @@ const (
 func Novelties() []Novelty { return []Novelty{Surprise, Continuing, Explained, Planned, Routine} }
 
 // IsSurprise reports whether an event is news. One whose novelty is not known may be.
-func (e Event) IsSurprise() bool { return e.Novelty == Surprise || e.Novelty == "" }
+func (e Event) IsSurprise() bool { return e.Novelty.OrSurprise() == Surprise }
 
 // What a count can be of.
 const (

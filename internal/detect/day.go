@@ -60,10 +60,11 @@ func (w *Watch) step(x *examiner, arrivals *counts.Arrivals, wanted bool) []judg
 func (w *Watch) judgeRuns(x *examiner) {
 	for _, candidate := range w.Scan.Candidates(x.Model, x.Coverage, &x.params.Scan) {
 		f := x.Test(claim(candidate))
+		promising := x.params.Promising * w.worthKeeping(x, &f)
 		if f.Forecast != nil {
-			w.Scan.Judged(candidate, f.Strength, x.params.Promising*w.worthKeeping(x, &f), &x.params.Scan)
+			w.Scan.Judged(candidate, f.Strength, promising, &x.params.Scan)
 		}
-		if f.Strength >= x.params.Promising*w.worthKeeping(x, &f) && f.Kind == event.Surge && f.Subject.Local() {
+		if f.Strength >= promising && f.Kind == event.Surge && f.Subject.Local() {
 			f = w.sharpen(x, candidate, f)
 		}
 		if f.Strength >= w.worthKeeping(x, &f) {
