@@ -28,20 +28,21 @@ func AppendWords(words []Word, text []byte) []Word {
 	field, skipping := len(words), false
 	var size int
 	for at := 0; at <= len(text); at += size {
+		for ; at < len(text) && text[at]|0x20-'a' < 26; at++ { // most letters are plain ones
+			word.Hash, letters, unspaced = (word.Hash^uint32(text[at]|0x20))*prime, letters+1, 0
+		}
 		r := ' '
 		size = 1
 		if at < len(text) {
 			r = rune(text[at])
 		}
-		lower, kind := r|0x20, letter
+		kind := asciiKinds[r%utf8.RuneSelf]
 		if r >= utf8.RuneSelf {
 			r, size = utf8.DecodeRune(text[at:])
-			lower, kind = unicode.ToLower(r), kindOf(r)
-		} else if lower < 'a' || lower > 'z' {
-			kind = asciiKinds[r]
+			kind = kindOf(r)
 		}
 		if kind == letter {
-			word.Hash, letters, unspaced = (word.Hash^uint32(lower))*prime, letters+1, 0
+			word.Hash, letters, unspaced = (word.Hash^uint32(unicode.ToLower(r)))*prime, letters+1, 0
 			continue
 		}
 		if letters >= shortestWord && letters <= longestWord && !skipping {

@@ -6,6 +6,7 @@ import (
 	"math"
 	"slices"
 	"sort"
+	"sync"
 
 	"golang.org/x/sync/errgroup"
 
@@ -81,7 +82,6 @@ func Archive(ctx context.Context, name string, in paper.Input, options Options, 
 		if err := groupCtx.Err(); err != nil {
 			return err
 		}
-		a.private = census.Protect(a.visits(in.Posts, a.repeated, a.report.PileUps))
 		if err := a.fitEpochs(groupCtx); err != nil {
 			return err
 		}
@@ -90,7 +90,15 @@ func Archive(ctx context.Context, name string, in paper.Input, options Options, 
 	if err := group.Wait(); err != nil {
 		return nil, err
 	}
-	if err := a.track(ctx, proposals); err != nil {
+	a.arrivals = nil
+	var protecting sync.WaitGroup // beside the tracker, which has only one core
+	protecting.Go(func() { a.private = census.Protect(a.visits(in.Posts, a.repeated, a.report.PileUps)) })
+	closed, err := a.track(ctx, proposals)
+	protecting.Wait()
+	if err != nil {
+		return nil, err
+	}
+	if err := a.describeAll(ctx, closed, proposals); err != nil {
 		return nil, err
 	}
 	a.sumUp()
@@ -211,14 +219,14 @@ func (a *archive) examineAll(ctx context.Context, n int, at func(item int) clock
 }
 
 // track calibrates on all the days, then takes the tracker through the findings slot by slot.
-func (a *archive) track(ctx context.Context, proposals []paper.Proposal) error {
+func (a *archive) track(ctx context.Context, proposals []paper.Proposal) (closed []*track.Track, err error) {
 	if len(a.epochs) == 0 {
-		return nil
+		return nil, nil
 	}
 	judged := make([][]judge.Finding, len(proposals))
 	at := func(i int) clock.Slot { return clock.SlotOf(proposals[i].End - 1) }
 	if err := a.examineAll(ctx, len(judged), at, func(x *examiner, i int) { judged[i] = x.testProposal(proposals[i]) }); err != nil {
-		return err
+		return nil, err
 	}
 	var findings []judge.Finding
 	var watched []judge.Day
@@ -228,7 +236,6 @@ func (a *archive) track(ctx context.Context, proposals []paper.Proposal) error {
 	findings = append(findings, slices.Concat(judged...)...)
 	slices.SortStableFunc(findings, func(a, b judge.Finding) int { return cmp.Compare(a.Span.To, b.Span.To) })
 
-	var closed []*track.Track
 	tracker, sources := track.Tracker{WholeDays: a.WholeDays}, map[uint64]bool{}
 	for i, e := range a.epochs {
 		x, end := a.examinerOf(e), e.span.To+track.LongestQuiet+2
@@ -248,8 +255,16 @@ func (a *archive) track(ctx context.Context, proposals []paper.Proposal) error {
 		}
 	}
 	a.report.Sources = len(sources)
+	return closed, ctx.Err()
+}
+
+// describeAll makes the tracks into events, and says which are news.
+func (a *archive) describeAll(ctx context.Context, closed []*track.Track, proposals []paper.Proposal) error {
+	if len(closed) == 0 {
+		return nil
+	}
 	a.report.Events = make([]event.Event, len(closed))
-	at = func(i int) clock.Slot { return closed[i].Parts[0].Span.To - 1 }
+	at := func(i int) clock.Slot { return closed[i].Parts[0].Span.To - 1 }
 	err := a.examineAll(ctx, len(closed), at, func(x *examiner, i int) {
 		h, e := x.outline(closed[i]), &a.report.Events[i]
 		*e = x.describe(h)
@@ -257,7 +272,7 @@ func (a *archive) track(ctx context.Context, proposals []paper.Proposal) error {
 	})
 	story.Tell(a.report.Events, &a.params.Story)
 	a.knowledge(nil, a.epochs[0].span.Union(a.epochs[len(a.epochs)-1].span), a.holidays(a.Span)).ClassifyAll(a.report.Events)
-	return cmp.Or(err, ctx.Err())
+	return err
 }
 
 // sumUp scores the days and draws the timeline.

@@ -59,13 +59,9 @@ func (w *Watch) step(x *examiner, arrivals *counts.Arrivals, wanted bool) []judg
 
 func (w *Watch) judgeRuns(x *examiner) {
 	for _, candidate := range w.Scan.Candidates(x.Model, x.Coverage, &x.params.Scan) {
-		f := x.Test(claim(candidate))
-		promising := x.params.Promising * w.worthKeeping(x, &f)
+		f := w.test(x, candidate)
 		if f.Forecast != nil {
-			w.Scan.Judged(candidate, f.Strength, promising, &x.params.Scan)
-		}
-		if f.Strength >= promising && f.Kind == event.Surge && f.Subject.Local() {
-			f = w.sharpen(x, candidate, f)
+			w.Scan.Judged(candidate, f.Strength, x.params.Promising*w.worthKeeping(x, &f), &x.params.Scan)
 		}
 		if f.Strength >= w.worthKeeping(x, &f) {
 			w.Findings = append(w.Findings, f)
@@ -94,23 +90,21 @@ func (w *Watch) clusters(x *examiner, slot clock.Slot) []scan.Candidate {
 	return w.Trails.Clusters(x.Model, slot+1, w.notable(x), &x.params.Scan)
 }
 
-// sharpen returns the strongest account of a crowd. One that has come on days running
+// test tests the sharpest account of a candidate. A crowd that has come on days running
 // is judged by the latest alone, if that is notable, so that each is an event.
-func (w *Watch) sharpen(x *examiner, candidate scan.Candidate, f judge.Finding) judge.Finding {
+func (w *Watch) test(x *examiner, candidate scan.Candidate) judge.Finding {
+	if candidate.Kind != event.Surge || !candidate.Subject.Local() {
+		return x.Test(claim(candidate))
+	}
 	sharper, lastBurst := w.Scan.Sharpen(x.Model, x.Coverage, candidate, &x.params.Scan)
-	if lastBurst > min(f.Span.From, sharper.Span.From)+x.params.Scan.Apart {
+	if lastBurst > min(candidate.Span.From, sharper.Span.From)+x.params.Scan.Apart {
 		burst := claim(sharper)
 		burst.Span.From = lastBurst
 		if latest := x.Test(burst); latest.Strength >= w.worthKeeping(x, &latest) && latest.Observed >= judge.MinCrowd {
 			return latest
 		}
 	}
-	if claim(sharper) != f.Claim {
-		if sharpened := x.Test(claim(sharper)); sharpened.Strength > f.Strength {
-			return sharpened
-		}
-	}
-	return f
+	return x.Test(claim(sharper))
 }
 
 func claim(c scan.Candidate) judge.Claim {
@@ -120,11 +114,10 @@ func claim(c scan.Candidate) judge.Claim {
 // end returns what the calibration learns from the day, and how far it was from the usual.
 func (w *Watch) end(x *examiner, gauge *days.Gauge) (judge.Day, days.Measure) {
 	w.Day.Peaks, w.Day.Watched = judge.Peaks(w.Findings, w.notable(x)), x.Model.CityIn(x.Coverage, w.Day.Span).Most
-	var uses []counts.Tally
 	for _, posts := range x.posts(w.Day.Span) {
 		for _, tag := range posts.Tags.All() {
-			uses = w.tallier.Add(uses, tag, 1)
+			w.tallier.Add(tag, 1)
 		}
 	}
-	return w.Day, gauge.Measure(w.Date, uses)
+	return w.Day, gauge.Measure(w.Date, w.tallier.Take(nil))
 }

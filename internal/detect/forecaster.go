@@ -141,11 +141,11 @@ func (f *Forecaster) profile(place geo.Place, selection counts.Selection) event.
 		for date := calendar.Date(era.span.From); date <= calendar.Date(era.span.To-1); date++ {
 			p.Usual[date-p.First] = paper.Round(baseline.Forecast(calendar.Day(date)).Mean(), 1)
 		}
-		selection.Each(nil, era.span, func(entries []counts.Entry, sign float64) {
-			for _, e := range entries {
-				p.Observed[int(calendar.Date(e.Slot)-p.First)*hoursPerDay+calendar.Hour(e.Slot)] += int(sign) * int(e.Count)
+		for i, count := range selection.BySlot(era.span) {
+			if slot := era.span.From + clock.Slot(i); count != 0 {
+				p.Observed[int(calendar.Date(slot)-p.First)*hoursPerDay+calendar.Hour(slot)] += int(count)
 			}
-		})
+		}
 	}
 	p.Missing = f.missing(calendar, p.First, days)
 	p.Week, p.Ahead = f.week(baseline), make([]float64, daysPerWeek*hoursPerDay)

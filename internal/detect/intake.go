@@ -32,6 +32,7 @@ type Intake struct {
 	Visits  VisitLog
 
 	arrivals counts.Arrivals
+	words    counts.WordCounter
 }
 
 // close counts the waiting posts of a slot. The result is valid until the next call.
@@ -68,6 +69,7 @@ func (in *Intake) record(posts *post.Posts, now clock.Slot) {
 	}
 	numberTags(posts, func(name string) int32 { return in.History.Tags.Enter(name, now) })
 	in.Counter.Tally(posts, geo.NewPlane(in.Origin), in.History, &in.arrivals)
+	in.arrivals.Tags = in.words.Tally(in.arrivals.Tags, posts, in.Counter.Repeated(), &in.History.Tags)
 	in.Visits.add(posts, in.Counter.Repeated())
 	if in.arrivals.Slot >= in.History.Span.To {
 		in.Recent.add(in.arrivals.Slot, posts)

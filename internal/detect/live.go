@@ -131,7 +131,7 @@ func (l *Live) Rest() {
 		l.Intake.History.Rest()
 		l.Intake.Counter.Rest()
 		l.Watch.Scan.Rest()
-		l.Watch.tallier = counts.Tallier{}
+		l.Watch.tallier, l.Intake.words = counts.Tallier{}, counts.WordCounter{}
 		l.Proposers.rest()
 		l.Intake.Recent.rest(l.Now-atHand, &l.Intake.History.Tags)
 	}

@@ -36,17 +36,36 @@ func (r *region) count(ctx context.Context, whole bool, parts ...*post.Posts) re
 	rec := record{History: counts.NewHistory(clock.SlotOf(parts[0].Time[0]), whole)}
 	rec.Tags, rec.Repeats = counts.FixedTags(parts[0].TagNames), r.repeats
 	rec.Tags.Foresee(parts)
-	var counter counts.Counter
-	var arrivals counts.Arrivals
-	for _, posts := range parts {
-		for slot := range slotsOf(posts) {
-			if ctx.Err() != nil {
-				break
+	if len(parts[0].Text.Starts) > 0 {
+		rec.Tags.EnterWords()
+	}
+	// Words take as long as all the rest, so they are counted on another core, a little behind.
+	type tallied struct {
+		posts    *post.Posts
+		arrivals counts.Arrivals
+		repeated []bool
+	}
+	behind := make(chan tallied, clock.SlotsPerDay)
+	go func() {
+		defer close(behind)
+		var counter counts.Counter
+		var arrivals counts.Arrivals
+		for _, posts := range parts {
+			for slot := range slotsOf(posts) {
+				if ctx.Err() != nil {
+					return
+				}
+				counter.Tally(slot, r.plane, rec.History, &arrivals)
+				behind <- tallied{slot, arrivals.Clone(), slices.Clone(counter.Repeated())}
 			}
-			counter.Tally(slot, r.plane, rec.History, &arrivals)
-			rec.arrivals = append(rec.arrivals, arrivals.Pack())
-			rec.repeated = append(rec.repeated, counter.Repeated()...)
 		}
+	}()
+	var words counts.WordCounter
+	var talk []counts.Tally
+	for slot := range behind {
+		talk = words.Tally(append(talk[:0], slot.arrivals.Tags...), slot.posts, slot.repeated, &rec.Tags)
+		slot.arrivals.Tags = talk
+		rec.arrivals, rec.repeated = append(rec.arrivals, slot.arrivals.Pack()), append(rec.repeated, slot.repeated...)
 	}
 	rec.AddAll(rec.arrivals)
 	return rec

@@ -212,6 +212,7 @@ func (t *Town) View() (counts.View, []counts.Arrivals) {
 		arrivals[i].Slot = slot
 		if posts := table.Between(slot.Unix(), (slot + 1).Unix()); posts.Len() > 0 {
 			counter.Tally(posts, Plane, history, &arrivals[i])
+			arrivals[i].Tags = new(counts.WordCounter).Tally(arrivals[i].Tags, posts, counter.Repeated(), &history.Tags)
 		}
 		history.Add(&arrivals[i])
 	}

@@ -83,20 +83,30 @@ func (a *Arrivals) People() (people int) {
 // Tally is a count of one cell, block, tag or feed.
 type Tally struct{ ID, Count int32 }
 
-// Tallier adds to one list of tallies at a time. It remembers where each id is, and needs no clearing between lists.
-type Tallier struct{ at []int32 }
+// Tallier adds up counts by id, for one list of tallies at a time.
+type Tallier struct {
+	counts []int32
+	ids    []int32
+}
 
-// Add counts n more of an id, which is at least NoCell.
-func (t *Tallier) Add(list []Tally, id int32, n int) []Tally {
-	if short := int(id-NoCell) + 1 - len(t.at); short > 0 {
-		t.at = append(t.at, make([]int32, short)...)
+// Add counts n more of an id, which is at least NoCell. There must be some.
+func (t *Tallier) Add(id int32, n int) {
+	if short := int(id-NoCell) + 1 - len(t.counts); short > 0 {
+		t.counts = append(t.counts, make([]int32, short)...)
 	}
-	at := &t.at[id-NoCell]
-	if int(*at) >= len(list) || list[*at].ID != id {
-		*at, list = int32(len(list)), append(list, Tally{ID: id})
+	count := &t.counts[id-NoCell]
+	// An id that is not new is taken off again. That needs no branch, which would be mispredicted.
+	t.ids = append(t.ids, id)[:len(t.ids)+int(uint32(*count-1)>>31)]
+	*count = int32(min(int(*count)+n, math.MaxInt32))
+}
+
+// Take appends the tallies to a list, and begins the next.
+func (t *Tallier) Take(into []Tally) []Tally {
+	for _, id := range t.ids {
+		into, t.counts[id-NoCell] = append(into, Tally{id, t.counts[id-NoCell]}), 0
 	}
-	list[*at].Count = int32(min(int(list[*at].Count)+n, math.MaxInt32))
-	return list
+	t.ids = t.ids[:0]
+	return into
 }
 
 // Pyramid adds up the counts of the finest cells at every level.
@@ -114,10 +124,12 @@ func (p *Pyramid) Sum(g *Grid, finest []Tally, leftOut []int32) []Tally {
 			p.cells = append(p.cells, cell)
 		}
 	}
-	for i := 0; i < len(p.cells); i++ { // the cells above join the end of the list
-		if parent := g.Links[p.cells[i].ID].Parent; parent != NoCell {
-			p.cells = p.tallier.Add(p.cells, parent, int(p.cells[i].Count))
+	below := 0
+	for range Levels - 1 {
+		for _, cell := range p.cells[below:] {
+			p.tallier.Add(g.Links[cell.ID].Parent, int(cell.Count))
 		}
+		below, p.cells = len(p.cells), p.tallier.Take(p.cells)
 	}
 	return p.cells
 }

@@ -9,6 +9,7 @@ import (
 type People struct {
 	Table []Person // an empty place has no author
 	Used  int
+	spare []Person
 }
 
 // find returns an author's record, which is valid until the next call, or nil for no author.
@@ -40,17 +41,17 @@ func (p *People) place(author uint64) *Person {
 
 func (p *People) shed(now clock.Slot) {
 	const least = 1024
-	kept := make([]Person, 0, p.Used/2)
+	kept := p.spare[:0]
 	for i := range p.Table {
 		if p.Table[i].Author != 0 && p.Table[i].remembered(now) {
 			kept = append(kept, p.Table[i])
 		}
 	}
-	if size := max(least, 2*len(kept)); size > len(p.Table) || 2*size < len(p.Table) {
+	if size := max(least, 3*len(kept)); size > len(p.Table) || 2*size < len(p.Table) {
 		p.Table = make([]Person, size+size/16)
 	}
 	clear(p.Table)
-	p.Used = len(kept)
+	p.Used, p.spare = len(kept), kept
 	for _, person := range kept {
 		*p.place(person.Author) = person
 	}

@@ -109,16 +109,16 @@ func (h *History) enterTags(a *Arrivals, add func(*Series, int)) {
 }
 
 func (h *History) enterPeople(a *Arrivals, add func(*Series, int)) {
-	h.blocks = h.blocks[:0]
 	for _, cell := range h.pyramid.Sum(&h.Grid, a.Cells, nil) {
 		add(&h.Grid.Counts[cell.ID], int(cell.Count))
 		if link := &h.Grid.Links[cell.ID]; link.Parent == NoCell {
 			for _, block := range link.Blocks {
-				h.blocks = h.blockTallier.Add(h.blocks, block, int(cell.Count))
+				h.blockTallier.Add(block, int(cell.Count))
 			}
 		}
 	}
 	busiest := 0
+	h.blocks = h.blockTallier.Take(h.blocks[:0])
 	for _, block := range h.blocks {
 		busiest = max(busiest, int(block.Count))
 	}

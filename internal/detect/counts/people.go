@@ -46,14 +46,13 @@ type Counter struct {
 
 	repeated    []bool
 	rows        []int
-	words       []post.Word
 	cells, tags Tallier
 }
 
 // Rest frees the room that counting has taken.
-func (c *Counter) Rest() { *c = Counter{People: c.People} }
+func (c *Counter) Rest() { *c = Counter{People: People{Table: c.People.Table, Used: c.People.Used}} }
 
-// Tally counts the posts of one slot. Their tags must be numbered as the history's are.
+// Tally counts the posts of one slot, but for their words. Their tags must be numbered as the history's are.
 func (c *Counter) Tally(posts *post.Posts, plane geo.Plane, h *History, into *Arrivals) {
 	*into = Arrivals{Slot: clock.SlotOf(posts.Time[0]), Cells: into.Cells[:0], Tags: into.Tags[:0], Feeds: into.Feeds[:0], Rows: posts.Len()}
 	c.load(posts, &h.Tags)
@@ -63,8 +62,9 @@ func (c *Counter) Tally(posts *post.Posts, plane geo.Plane, h *History, into *Ar
 		if len(posts.Source) > 0 {
 			into.Feeds = tallySource(into.Feeds, h, posts.SourceNames[posts.Source[i]], posts.WeightOf(i))
 		}
-		c.count(posts, i, CellAt(plane.Project(posts.Point(i)), 0), h, into)
+		c.count(posts, i, CellAt(plane.Project(posts.Point(i)), 0), h, into.Slot)
 	}
+	into.Cells, into.Tags = c.cells.Take(into.Cells), c.tags.Take(into.Tags)
 }
 
 // Repeated marks the rows of the last tally whose witnesses had been counted there lately.
@@ -75,8 +75,8 @@ func (c *Counter) load(posts *post.Posts, tags *Tags) {
 	var loaded uint64
 	for _, tag := range posts.Tags.All() {
 		loaded += uint64(tags.Samples[tag].Hash)
-		if at := int(tag - NoCell); at < len(c.tags.at) {
-			loaded += uint64(c.tags.at[at])
+		if at := int(tag - NoCell); at < len(c.tags.counts) {
+			loaded += uint64(c.tags.counts[at])
 		}
 	}
 	for i := 0; i < len(posts.Author) && len(c.People.Table) > 0; i++ {
@@ -86,24 +86,21 @@ func (c *Counter) load(posts *post.Posts, tags *Tags) {
 }
 
 // count counts one post, as far as its witness has not been counted lately.
-func (c *Counter) count(posts *post.Posts, i int, cell Square, h *History, into *Arrivals) {
+func (c *Counter) count(posts *post.Posts, i int, cell Square, h *History, now clock.Slot) {
 	witness, weight, placed := h.WitnessOf(posts, i), posts.WeightOf(i), !posts.Is(i, post.Coarse)
-	person := c.People.find(witness.ID, into.Slot)
+	person := c.People.find(witness.ID, now)
 	if person != nil {
 		weight, h.Authored = 1, h.Authored || !witness.Incident
 	}
 	if weight == 0 {
 		return
 	}
-	if person == nil || person.visit(into.Slot, cell, witness.memory) {
+	if person == nil || person.visit(now, cell, witness.memory) {
 		id := int32(NoCell)
 		if placed {
 			id = h.Grid.Enter(cell)
 		}
-		into.Cells = c.cells.Add(into.Cells, id, weight)
-		if weight == 1 { // a row that stands for many has no words of theirs
-			c.countWords(posts.Text.At(i), &h.Tags, into)
-		}
+		c.cells.Add(id, weight)
 	} else {
 		c.repeated[i] = true
 		if witness.Incident {
@@ -112,30 +109,13 @@ func (c *Counter) count(posts *post.Posts, i int, cell Square, h *History, into 
 	}
 	for _, tag := range posts.Tags.At(i) {
 		sample := &h.Tags.Samples[tag]
-		if person != nil && !person.use(into.Slot, sample.Hash, witness.tagMemory) {
+		if person != nil && !person.use(now, sample.Hash, witness.tagMemory) {
 			continue
 		}
-		into.Tags = c.tags.Add(into.Tags, tag, weight)
+		c.tags.Add(tag, weight)
 		if placed && sample.Halvings != Unsampled {
-			sample.add(NewUse(into.Slot, cell), LotOf(posts, i))
+			sample.add(NewUse(now, cell), LotOf(posts, i))
 		}
-	}
-}
-
-func (c *Counter) countWords(text []byte, tags *Tags, into *Arrivals) {
-	const most = 100 // of one post, which bounds the search for repeats
-	if len(text) == 0 {
-		return
-	}
-	c.words = post.AppendWords(c.words[:0], text)
-	var seen uint64
-	for n, word := range c.words[:min(len(c.words), most)] {
-		bit := uint64(1) << (word.Hash >> 26)
-		repeated := seen&bit != 0 && slices.ContainsFunc(c.words[:n], func(earlier post.Word) bool { return earlier.Hash == word.Hash })
-		if !word.Brief && !repeated {
-			into.Tags = c.tags.Add(into.Tags, tags.enterWord(word), 1)
-		}
-		seen |= bit
 	}
 }
 

@@ -74,7 +74,7 @@ func (s *Sample) Draw(n int) []Use {
 
 func (s *Sample) add(u Use, lot uint64) {
 	if lives := uint8(bits.LeadingZeros64(lot)); lives >= s.Halvings {
-		s.Uses, s.Lives = appendTight(s.Uses, u), appendTight(s.Lives, lives)
+		s.Uses, s.Lives = append(s.Uses, u), append(s.Lives, lives)
 		s.thin(fullSample)
 	}
 }

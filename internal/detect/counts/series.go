@@ -3,6 +3,7 @@ package counts
 import (
 	"cmp"
 	"encoding/binary"
+	"iter"
 	"slices"
 	"sort"
 
@@ -11,20 +12,16 @@ import (
 
 // Series counts something by slot, in about a byte for each slot that has a count.
 //
-// Data is cut into chunks, so that a search can skip to the right one. A chunk
-// begins with the slot before its first entry, and is padded with zeros. An entry
-// is a varint of four times the slots since the last one, plus the count less one;
-// from a count of four, the rest follows in a second varint.
+// Data is cut into chunks, so that a search can skip to the right one. A chunk begins with
+// the slot before its first entry, and is padded with zeros. The entries are in the bytes of [codes].
 type Series struct {
 	Data []byte
 	Last clock.Slot
+	// Size is how many slots have a count. It ranks series without reading them.
+	Size int32
 }
 
-const (
-	chunkBytes, headBytes = 64, 4
-	inlineBits            = 2
-	inlineCounts          = 1 << inlineBits
-)
+const chunkBytes, headBytes = 64, 4
 
 // Entry is the count of one slot.
 type Entry struct {
@@ -42,29 +39,22 @@ func (s *Series) add(e Entry, parts int) {
 	if e.Count == 0 {
 		return
 	}
+	s.Size++
 	// Most entries are of one byte, and there is room for it.
-	if n, step := len(s.Data), uint32(e.Slot-s.Last); step < 0x80>>inlineBits && e.Count < inlineCounts && n%chunkBytes != 0 && n < cap(s.Data) {
-		s.Data, s.Last = append(s.Data, byte(step<<inlineBits|(e.Count-1))), e.Slot
+	if n, step := len(s.Data), uint32(e.Slot-s.Last); step <= shortSteps && e.Count <= smallCounts && n%chunkBytes != 0 && n < cap(s.Data) {
+		s.Data, s.Last = append(s.Data, opener(step, e.Count)), e.Slot
 		return
 	}
-	var buffer [2 * binary.MaxVarintLen64]byte
-	entry := appendEntry(buffer[:0], e.Slot-s.Last, e.Count)
+	var buffer [2 * chunkBytes]byte
+	entry := appendEntry(buffer[:0], uint32(e.Slot-s.Last), e.Count)
 	if room := -len(s.Data) & (chunkBytes - 1); len(entry) > room {
-		entry = binary.LittleEndian.AppendUint32(make([]byte, room, 2*chunkBytes), uint32(e.Slot-1))
+		entry = binary.LittleEndian.AppendUint32(append(buffer[:0], make([]byte, room)...), uint32(e.Slot-1))
 		entry = appendEntry(entry, 1, e.Count)
 	}
 	if length := len(s.Data) + len(entry); length > cap(s.Data) {
 		s.Data = append(slices.Grow([]byte(nil), length+length/parts), s.Data...)
 	}
 	s.Data, s.Last = append(s.Data, entry...), e.Slot
-}
-
-func appendEntry(data []byte, step clock.Slot, count uint32) []byte {
-	data = binary.AppendUvarint(data, uint64(uint32(step))<<inlineBits|uint64(min(count, inlineCounts)-1))
-	if count >= inlineCounts {
-		data = binary.AppendUvarint(data, uint64(count-inlineCounts))
-	}
-	return data
 }
 
 // Merge counts entries of any slots.
@@ -85,80 +75,68 @@ func (s *Series) head(chunk int) clock.Slot {
 	return clock.Slot(binary.LittleEndian.Uint32(s.Data[chunk*chunkBytes:]))
 }
 
+func (s *Series) codesOf(chunk int) []byte {
+	return s.Data[chunk*chunkBytes+headBytes : min((chunk+1)*chunkBytes, len(s.Data))]
+}
+
 // chunkOf returns the chunk in which a search for the slot begins.
 func (s *Series) chunkOf(slot clock.Slot) int {
 	chunks := (len(s.Data) + chunkBytes - 1) / chunkBytes
 	return sort.Search(chunks-1, func(i int) bool { return s.head(i+1) >= slot })
 }
 
+// chunks yields the head and the codes of each chunk that may have entries in a span.
+func (s *Series) chunks(span clock.Span) iter.Seq2[clock.Slot, []byte] {
+	return func(yield func(clock.Slot, []byte) bool) {
+		if s.Last < span.From {
+			return
+		}
+		for chunk := s.chunkOf(span.From); chunk*chunkBytes < len(s.Data) && s.head(chunk)+1 < span.To; chunk++ {
+			if !yield(s.head(chunk), s.codesOf(chunk)) {
+				return
+			}
+		}
+	}
+}
+
 // Read appends the entries of a span, in time order.
 func (s *Series) Read(into []Entry, span clock.Span) []Entry {
-	if len(s.Data) == 0 || s.Last < span.From {
-		return into
-	}
-	for chunk, more := s.chunkOf(span.From), true; more; chunk++ {
-		into, more = s.readChunk(into, chunk, span)
+	var buffer [chunkBytes]Entry
+	for head, data := range s.chunks(span) {
+		entries := decode(&buffer, head, data)
+		for len(entries) > 0 && entries[len(entries)-1].Slot >= span.To {
+			entries = entries[:len(entries)-1]
+		}
+		for len(entries) > 0 && entries[0].Slot < span.From {
+			entries = entries[1:]
+		}
+		into = append(into, entries...)
 	}
 	return into
 }
 
-// Each is Read for a long span. It hands the entries over a few at a time, in a buffer that it uses again.
-func (s *Series) Each(buffer []Entry, span clock.Span, use func([]Entry)) {
-	if len(s.Data) == 0 || s.Last < span.From {
-		return
-	}
-	for chunk, more := s.chunkOf(span.From), true; more; chunk++ {
-		buffer, more = s.readChunk(buffer, chunk, span)
-		if !more || len(buffer)+chunkBytes > cap(buffer) {
-			use(buffer)
-			buffer = buffer[:0]
-		}
-	}
-}
-
-// readChunk appends a chunk's entries in a span, and reports whether a later chunk may have some.
-func (s *Series) readChunk(into []Entry, chunk int, span clock.Span) ([]Entry, bool) {
-	slot, data := s.head(chunk), s.Data[chunk*chunkBytes+headBytes:min((chunk+1)*chunkBytes, len(s.Data))]
-	for at := 0; at < len(data) && data[at] != 0; {
-		entry, more := uint64(data[at]), uint64(0)
-		if entry < 0x80 {
-			at++
-		} else {
-			entry, at = varint(data, at)
-		}
-		if entry%inlineCounts == inlineCounts-1 {
-			more, at = varint(data, at)
-		}
-		slot += clock.Slot(entry >> inlineBits)
-		if slot >= span.To {
-			return into, false
-		}
-		if slot >= span.From {
-			into = append(into, Entry{slot, uint32(entry%inlineCounts + 1 + more)})
-		}
-	}
-	return into, (chunk+1)*chunkBytes < len(s.Data)
-}
-
-// varint is binary.Uvarint in a form that is short enough to be inlined.
-func varint(data []byte, at int) (value uint64, next int) {
-	for shift := uint(0); ; shift += 7 {
-		b := data[at]
-		value, at = value|uint64(b&0x7f)<<(shift&63), at+1
-		if b < 0x80 {
-			return value, at
-		}
-	}
-}
-
 // Sum returns the count in a span.
 func (s *Series) Sum(span clock.Span) float64 {
-	var buffer [32]Entry
-	sum := 0.0
-	for _, e := range s.Read(buffer[:0], span) {
-		sum += float64(e.Count)
+	var sum uint64
+	for slot, data := range s.chunks(span) {
+		for _, b := range data {
+			slot += codes[b].step
+			if slot >= span.To {
+				break
+			}
+			if slot >= span.From {
+				sum += uint64(codes[b].count)
+			}
+		}
 	}
-	return sum
+	return float64(sum)
+}
+
+// Scatter adds the count of each slot from the first on, times a factor, to the bin that is given for that slot.
+func (s *Series) Scatter(bins []uint32, first clock.Slot, binOf []int32, factor uint32) {
+	for slot, data := range s.chunks(clock.Span{From: first, To: first + clock.Slot(len(binOf))}) {
+		scatter(bins, binOf, slot-first, data, factor)
+	}
 }
 
 // forget frees the whole chunks before a slot.
@@ -167,8 +145,9 @@ func (s *Series) forget(before clock.Slot) {
 		*s = Series{}
 		return
 	}
-	s.Data = s.Data[:copy(s.Data, s.Data[s.chunkOf(before)*chunkBytes:])]
+	kept := s.chunkOf(before)
+	for chunk := range kept {
+		s.Size -= int32(len(decode(new([chunkBytes]Entry), 0, s.codesOf(chunk))))
+	}
+	s.Data = s.Data[:copy(s.Data, s.Data[kept*chunkBytes:])]
 }
-
-// Size grows with the number of slots that have a count. It ranks series without reading them.
-func (s *Series) Size() int { return len(s.Data) }

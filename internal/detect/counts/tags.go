@@ -2,13 +2,11 @@ package counts
 
 import (
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/zeebo/xxh3"
 
 	"github.com/throng/throng/internal/clock"
-	"github.com/throng/throng/post"
 )
 
 // Tags numbers a region's tags and words, and counts their uses. In a stream, the number of
@@ -22,37 +20,6 @@ type Tags struct {
 	// Words has, for each bucket of words, its number plus one.
 	Words []int32
 	ids   map[string]int32
-}
-
-// wordBuckets bounds the vocabulary: words are counted by their hashes. So few of the
-// buckets hold a common word that the rest stay quiet enough to show a burst of any other.
-const wordBuckets = 1 << 14
-
-// wordMark begins the name of a bucket of words. No tag has it.
-const wordMark = " "
-
-// IsWord reports whether a name is that of a bucket of words.
-func IsWord(name string) bool { return strings.HasPrefix(name, wordMark) }
-
-func bucketOf(word post.Word) uint32 { return (word.Hash ^ word.Hash>>16) % wordBuckets }
-
-// FindWord returns the number of a word's bucket, or NoCell.
-func (t *Tags) FindWord(word post.Word) int32 {
-	if len(t.Words) == 0 || word.Brief {
-		return NoCell
-	}
-	return t.Words[bucketOf(word)] - 1
-}
-
-func (t *Tags) enterWord(word post.Word) int32 {
-	if t.Words == nil {
-		t.Words = make([]int32, wordBuckets)
-	}
-	id := &t.Words[bucketOf(word)]
-	if *id == 0 {
-		*id = t.Enter(wordMark+strconv.Itoa(int(bucketOf(word))), 0) + 1
-	}
-	return *id - 1
 }
 
 // FixedTags returns the tags of an archive, numbered as its posts number them.
@@ -119,5 +86,5 @@ func (t *Tags) ForgetRare(since clock.Slot) {
 // HasCategories reports whether the tags are kinds of thing, from a short list, and so name no place: names are as many as the spots that have posts.
 func (h *History) HasCategories() bool {
 	const spotsForEach = 4
-	return spotsForEach*len(h.Tags.ids) < h.Grid.Spots
+	return len(h.Tags.Words) == 0 && spotsForEach*len(h.Tags.ids) < h.Grid.Spots
 }

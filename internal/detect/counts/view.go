@@ -139,23 +139,15 @@ func (s Selection) Sum(span clock.Span) (sum float64) {
 // BySlot returns the count in each slot of a span.
 func (s Selection) BySlot(span clock.Span) []float64 {
 	counts := make([]float64, span.Len())
-	s.Each(make([]Entry, 0, min(span.Len(), 256)), span, func(entries []Entry, sign float64) {
-		for _, e := range entries {
-			counts[e.Slot-span.From] += sign * float64(e.Count)
-		}
-	})
-	return counts
-}
-
-// Each calls add with the entries of each series in a span. It returns the buffer that held them.
-func (s Selection) Each(buffer []Entry, span clock.Span, add func(entries []Entry, sign float64)) []Entry {
+	entries := make([]Entry, 0, min(span.Len(), 256))
 	for i, side := range [2][]*Series{s.Plus, s.Minus} {
 		for _, series := range side {
-			buffer = series.Read(buffer[:0], span)
-			add(buffer, float64(1-2*i))
+			for _, e := range series.Read(entries, span) {
+				counts[e.Slot-span.From] += float64(1-2*i) * float64(e.Count)
+			}
 		}
 	}
-	return buffer
+	return counts
 }
 
 // Excluded returns the spans that the user keeps out of a selection's baseline or, for an empty one, out of all.

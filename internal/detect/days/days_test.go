@@ -25,14 +25,13 @@ func score(town *towntest.Town, n int, holiday string) (scored []event.Day) {
 	var measures []days.Measure
 	for day := range n {
 		var tallier counts.Tallier
-		var uses []counts.Tally
 		span := towntest.Span(at(day, 0), 24).Within(view.Days)
 		for slot := span.From; slot < span.To; slot++ {
 			for _, use := range arrivals[slot-view.Days.From].Tags {
-				uses = tallier.Add(uses, use.ID, int(use.Count))
+				tallier.Add(use.ID, int(use.Count))
 			}
 		}
-		measures = append(measures, gauge.Measure(first+clock.Date(day), uses))
+		measures = append(measures, gauge.Measure(first+clock.Date(day), tallier.Take(nil)))
 	}
 	norms := days.NormsOf(measures, p)
 	for _, measure := range measures {

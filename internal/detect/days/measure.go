@@ -104,7 +104,6 @@ func (g *Gauge) Measure(date clock.Date, uses []counts.Tally) Measure {
 		byPlace.add(0, m.View.CountIn(cell, day), unseen+shares.Full.Expected(&usual, m.View.Grid.Find(cell)))
 	}
 	names := m.View.Tags.Names
-	uses = slices.DeleteFunc(uses, func(use counts.Tally) bool { return counts.IsWord(names[use.ID]) })
 	byName := func(a, b counts.Tally) int { return cmp.Compare(names[a.ID], names[b.ID]) }
 	for _, use := range top(uses, mixSize, func(use counts.Tally) float64 { return float64(use.Count) }, byName) {
 		byTag.add(int(use.ID), float64(use.Count), unseen+shares.Tags.Expected(&usual, use.ID))

@@ -52,7 +52,7 @@ func (h *Happening) Curve(private *census.Private) *event.Curve {
 // fromHomes returns the part of its count in a span that would tell of a home.
 func (h *Happening) fromHomes(span clock.Span, private *census.Private) (homes counts.Series) {
 	citywide := len(h.counted) == 0
-	if h.lead.Tagged() || len(private.Homes) == 0 || citywide && private.Exposed.Size() == 0 {
+	if h.lead.Tagged() || len(private.Homes) == 0 || citywide && private.Exposed.Size == 0 {
 		return homes
 	}
 	var visits []counts.Entry

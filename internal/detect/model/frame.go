@@ -1,7 +1,6 @@
 package model
 
 import (
-	"slices"
 	"time"
 
 	"github.com/throng/throng/internal/clock"
@@ -26,9 +25,9 @@ type frame struct {
 	covered []float64
 	// coveredDays is their sum, in days, and excludedDays what the user has taken off it.
 	coveredDays, excludedDays float64
-	// ticksOf is the tick of each slot of the view, or -1 if it is not covered.
-	ticksOf []int32
-	view    clock.Span
+	// endsOf is the tick at which each slot of the view ends, or 0 if it is not covered.
+	endsOf []int32
+	view   clock.Span
 }
 
 // ticks is a span in a frame's slots.
@@ -62,11 +61,11 @@ func newFrame(view *counts.View) *frame {
 		wall:   clock.NewWall(view.Zone, clock.Span{From: view.Days.From - clock.SlotsPerWeek, To: view.Days.To + ahead}),
 		origin: clock.Slot(monday) * clock.SlotsPerDay, days: int(last-monday) + 1, first: int(first - monday), view: view.Days,
 	}
-	f.covered, f.ticksOf = make([]float64, f.days*clock.SlotsPerDay), slices.Repeat([]int32{-1}, view.Days.Len())
+	f.covered, f.endsOf = make([]float64, f.days*clock.SlotsPerDay), make([]int32, view.Days.Len())
 	for slot := view.Days.From; slot < view.Days.To; slot++ {
 		least, most := view.Coverage.At(slot)
 		if at := f.tick(slot); least == most && most > 0 && at >= 0 && at < len(f.covered) && (view.WholeDays || !f.Repeated(slot)) {
-			f.covered[at], f.ticksOf[slot-view.Days.From] = most, int32(at)
+			f.covered[at], f.endsOf[slot-view.Days.From] = most, int32(at+1)
 			f.coveredDays += most / clock.SlotsPerDay
 		}
 	}
@@ -84,9 +83,9 @@ func newFrame(view *counts.View) *frame {
 // leaveOut stops a span of the view from being learned from, and returns how many days that costs.
 func (f *frame) leaveOut(span clock.Span) (days float64) {
 	for slot := span.From; slot < span.To; slot++ {
-		if at := &f.ticksOf[slot-f.view.From]; *at >= 0 {
-			days += f.covered[*at] / clock.SlotsPerDay
-			f.covered[*at], *at = 0, -1
+		if end := &f.endsOf[slot-f.view.From]; *end > 0 {
+			days += f.covered[*end-1] / clock.SlotsPerDay
+			f.covered[*end-1], *end = 0, 0
 		}
 	}
 	f.coveredDays -= days
@@ -110,15 +109,9 @@ type running []uint32
 // count returns a selection's count in the covered slots, but for some that are left out.
 func (f *frame) count(s counts.Selection, leftOut []ticks) running {
 	r := make(running, len(f.covered)+1)
-	var buffer [256]counts.Entry
 	for i, side := range [2][]*counts.Series{s.Plus, s.Minus} {
-		sign := uint32(1 - 2*i)
 		for _, series := range side {
-			series.Each(buffer[:0], f.view, func(entries []counts.Entry) {
-				for _, e := range entries {
-					r[f.ticksOf[e.Slot-f.view.From]+1] += sign * e.Count
-				}
-			})
+			series.Scatter(r, f.view.From, f.endsOf, uint32(1-2*i))
 		}
 	}
 	r[0] = 0 // it has gathered the slots that are not covered

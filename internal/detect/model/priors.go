@@ -102,7 +102,7 @@ func (m *Model) sample(class counts.Class) (sample []counts.Selection) {
 	case counts.TagClass, counts.WordClass:
 		var tags []ranked[string]
 		for id, name := range m.View.Tags.Names {
-			if size := m.View.Tags.Counts[id].Size(); size > 0 && (counts.Subject{Tag: name}).Class() == class {
+			if size := m.View.Tags.Counts[id].Size; size > 0 && (counts.Subject{Tag: name}).Class() == class {
 				tags = append(tags, ranked[string]{name, float64(size) / uniform(xxh3.HashString(name))})
 			}
 		}
@@ -123,7 +123,7 @@ func largestCells(view *counts.View, level int32, n int, byLot bool) []counts.Sq
 	var cells []ranked[counts.Square]
 	var name []byte
 	for id := range view.Grid.Counts {
-		cell, priority := view.Grid.Cell(int32(id)), float64(view.Grid.Counts[id].Size())
+		cell, priority := view.Grid.Cell(int32(id)), float64(view.Grid.Counts[id].Size)
 		if cell.Level != level || priority == 0 {
 			continue
 		}

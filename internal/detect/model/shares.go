@@ -173,25 +173,23 @@ func (t *ShareTable) takeOut(grid *counts.Grid, pileUp int32) {
 func (w *windows) tables(series []counts.Series) (quiet, full ShareTable) {
 	const enoughForBands = 16
 	items := make([]Share, len(series))
-	var buffer [256]counts.Entry
+	var entries []counts.Entry
 	var filled []window
 	quietRows, fullRows := [][Bands]float32{{}}, [][Bands]float32{{}}
 	for id := range series {
 		total := 0.0
-		filled = filled[:0]
-		series[id].Each(buffer[:0], w.view, func(entries []counts.Entry) {
-			for _, e := range entries {
-				at := w.ticksOf[e.Slot-w.view.From]
-				if at < 0 {
-					continue
-				}
-				if number := at / bandSlots; len(filled) == 0 || filled[len(filled)-1].number != number {
-					filled = append(filled, window{number: number})
-				}
-				filled[len(filled)-1].count += float64(e.Count)
-				total += float64(e.Count)
+		filled, entries = filled[:0], series[id].Read(entries[:0], w.view)
+		for _, e := range entries {
+			end := w.endsOf[e.Slot-w.view.From]
+			if end == 0 {
+				continue
 			}
-		})
+			if number := (end - 1) / bandSlots; len(filled) == 0 || filled[len(filled)-1].number != number {
+				filled = append(filled, window{number: number})
+			}
+			filled[len(filled)-1].count += float64(e.Count)
+			total += float64(e.Count)
+		}
 		if total < enoughForBands {
 			items[id].Always = float32(total / w.whole)
 			continue

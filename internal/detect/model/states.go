@@ -9,18 +9,17 @@ const fewest = 3
 
 // departure returns +1 for a count that is too high for the quiet state, -1 for one too low, and else 0.
 func departure(count, mean float64, d Dispersion, deviance float64) int8 {
-	off := count - mean
-	switch { // the squared deviate bounds the deviance, and takes no logarithm
-	case off > 0 && (count < fewest || off*off < 2*deviance*mean*d.Inflation(mean)):
+	// The deviance is an integral over the reciprocal of the variance, which is convex. That bounds it closely on both sides, without a logarithm.
+	off, inflation := count-mean, d.Clump+d.Rate*mean
+	variance := func(at float64) float64 { return at * (mean + at*inflation) } // times the mean
+	squared, sign := off*off*mean, int8(math.Copysign(1, off))
+	switch {
+	case squared*(2*variance(count)+variance(mean)) < 6*deviance*variance(count)*variance(mean), off > 0 && count < fewest, off <= 0 && mean < deviance:
 		return 0
-	case off <= 0 && (mean < deviance || off*off < deviance*mean*d.Inflation(mean)/2):
-		return 0
-	case math.Abs(d.around(mean, 0).Deviance(count)) < deviance:
-		return 0
-	case off > 0:
-		return +1
+	case squared >= 2*deviance*variance(mean+off/3), math.Abs(d.around(mean, 0).Deviance(count)) >= deviance:
+		return sign
 	}
-	return -1
+	return 0
 }
 
 // repeat is what another day had at the time of a span.

@@ -72,14 +72,15 @@ type Scan struct {
 	rises, falls, cityRises, cityFalls ratios
 
 	pyramid counts.Pyramid
-	touched []int32
+	tallier counts.Tallier
+	touched []counts.Tally
 	shares  []float32
 	found   []Candidate
 }
 
 // BeginDay gets ready for a day, whose candidates should have about the given strength or more.
 func (s *Scan) BeginDay(m *model.Model, day clock.Span, strength float64, p *Params) {
-	s.Floor, s.Turn, s.Waiting = float32(p.Floor*strength), s.Turn+1, nil
+	s.Floor, s.Turn, s.Waiting = float32(strength-p.Slack), s.Turn+1, nil
 	least, shares := float32(p.LullPeople/m.Usual(day)), &m.Priors.Shares.Full
 	runs := make(map[int32]Run, len(s.Busy))
 	for _, busy := range s.Busy {
@@ -118,7 +119,9 @@ func (s *Scan) Step(m *model.Model, coverage *counts.Coverage, arrivals *counts.
 }
 
 // Rest frees the room that a step has taken.
-func (s *Scan) Rest() { s.pyramid, s.touched, s.found = counts.Pyramid{}, nil, nil }
+func (s *Scan) Rest() {
+	s.pyramid, s.tallier, s.touched, s.found = counts.Pyramid{}, counts.Tallier{}, nil, nil
+}
 
 func (s *Scan) volume(slot clock.Slot) *float64 { return &s.Volume[slot&(volumeSlots-1)] }
 
@@ -135,37 +138,32 @@ func (s *Scan) followCity(kind event.Kind, run *Run, sizes *ratios, t tick) {
 }
 
 // advance brings a watch that has a count up to date, at its present share of the volume.
-func (s *Scan) advance(w *Watch, slot clock.Slot, share, volume float32) (height float32) {
+func (s *Scan) advance(w *Watch, slot clock.Slot, count int32, share, volume float32) (height float32) {
 	idle := (w.Share + share) / 2 * float32(max(0, *s.volume(slot - 1)-*s.volume(w.Last)))
-	height = w.Run.add(&s.rises, tick{slot.Span(), float32(w.Count), share * volume, idle})
-	w.Last, w.Share, w.Turn, w.Hour, w.Count = slot, share, s.Turn, w.Hour+w.Count, 0
+	height = w.Run.add(&s.rises, tick{slot.Span(), float32(count), share * volume, idle})
+	w.Last, w.Share, w.Turn, w.Hour = slot, share, s.Turn, w.Hour+count
 	return height
 }
 
 func (s *Scan) findSurges(m *model.Model, arrivals *counts.Arrivals, volume float32) {
 	grid := &m.View.Grid
-	s.touched = s.touched[:0]
 	for _, cell := range s.pyramid.Sum(grid, arrivals.Cells, m.View.PileUps) {
 		for _, block := range grid.Links[cell.ID].Blocks {
-			w := &s.Blocks[block]
-			if w.Count == 0 {
-				s.touched = append(s.touched, block)
-			}
-			w.Count += cell.Count
+			s.tallier.Add(block, int(cell.Count))
 		}
 	}
-	s.shares = s.shares[:0]
+	s.touched, s.shares = s.tallier.Take(s.touched[:0]), s.shares[:0]
 	for _, block := range s.touched { // in a loop of their own, so that they come from memory side by side
-		share := s.Blocks[block].Share
-		if s.Blocks[block].Turn != s.Turn {
-			share = m.Priors.Shares.OfCells(s.Band, grid.Blocks[block][:])
+		share := s.Blocks[block.ID].Share
+		if s.Blocks[block.ID].Turn != s.Turn {
+			share = m.Priors.Shares.OfCells(s.Band, grid.Blocks[block.ID][:])
 		}
 		s.shares = append(s.shares, share)
 	}
 	for i, block := range s.touched {
-		w, share := &s.Blocks[block], s.shares[i]
-		if height := s.advance(w, arrivals.Slot, share, volume); height >= s.Floor {
-			subject := counts.Subject{Square: grid.BlockSquare(block)}
+		w, share := &s.Blocks[block.ID], s.shares[i]
+		if height := s.advance(w, arrivals.Slot, block.Count, share, volume); height >= s.Floor {
+			subject := counts.Subject{Square: grid.BlockSquare(block.ID)}
 			s.put(Candidate{Kind: event.Surge, Subject: subject, height: height, share: share, run: &w.Run}, arrivals.Slot+1)
 		}
 	}
@@ -173,12 +171,12 @@ func (s *Scan) findSurges(m *model.Model, arrivals *counts.Arrivals, volume floa
 
 func (s *Scan) findBursts(m *model.Model, arrivals *counts.Arrivals, volume float32) {
 	s.shares = s.shares[:0]
-	for _, use := range arrivals.Tags {
-		s.Tags[use.ID].Count, s.shares = use.Count, append(s.shares, m.Priors.Shares.OfTag(s.Band, use.ID))
+	for _, use := range arrivals.Tags { // likewise
+		s.Tags[use.ID].Turn, s.shares = s.Turn, append(s.shares, m.Priors.Shares.OfTag(s.Band, use.ID))
 	}
 	for i, use := range arrivals.Tags {
 		w, share := &s.Tags[use.ID], s.shares[i]
-		if height := s.advance(w, arrivals.Slot, share, volume); height >= s.Floor {
+		if height := s.advance(w, arrivals.Slot, use.Count, share, volume); height >= s.Floor {
 			subject := counts.Subject{Tag: m.View.Tags.Names[use.ID]}
 			s.put(Candidate{Kind: event.Topic, Subject: subject, height: height, share: share, run: &w.Run}, arrivals.Slot+1)
 		}

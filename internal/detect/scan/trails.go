@@ -13,9 +13,9 @@ import (
 )
 
 const (
-	// A trail holds a tag's last trailUses uses, and up to longestTrail of those of the last trailSlots, but none older than trailAge.
-	trailUses, longestTrail = 64, 1024
-	trailSlots, trailAge    = 6 * clock.SlotsPerHour, 2 * clock.SlotsPerDay
+	// A trail holds a tag's last trailUses uses, and more of those of the last trailSlots, but none older than trailAge.
+	trailUses            = 64
+	trailSlots, trailAge = 6 * clock.SlotsPerHour, 2 * clock.SlotsPerDay
 	// centres is around how many of an hour's uses a cluster is sought.
 	centres = 2
 	// latestUses is how many of the latest uses say whether to seek one.
@@ -84,7 +84,9 @@ func (t *Trails) Clusters(m *model.Model, now clock.Slot, notable float64, p *Pa
 			}
 			return cmp.Compare(a.Lot(), b.Lot())
 		})
-		best := Candidate{height: float32(p.ClusterFloor * notable)}
+		trail.trim(now, p.Trail)
+		fresh = trail.Uses[len(trail.Uses)-trail.New:]
+		best := Candidate{height: float32(notable - p.ClusterSlack)}
 		for n := range min(centres, len(fresh)) {
 			trail.bunch(fresh[len(fresh)-1-n*len(fresh)/min(centres, len(fresh))], m.Priors.Common[i].Usual, now, &best)
 		}
@@ -92,77 +94,76 @@ func (t *Trails) Clusters(m *model.Model, now clock.Slot, notable float64, p *Pa
 			best.Kind, best.Subject.Tag = event.Topic, m.View.Tags.Names[trail.Tag]
 			found = append(found, best)
 		}
-		trail.trim(now)
+		trail.New = 0
 	}
 	return found
 }
 
-func (t *Trail) trim(now clock.Slot) {
-	first := max(0, len(t.Uses)-longestTrail)
+func (t *Trail) trim(now clock.Slot, longest int) {
+	first := max(0, len(t.Uses)-longest)
 	for first < len(t.Uses) && (now-t.Uses[first].Slot > trailAge || now-t.Uses[first].Slot > trailSlots && len(t.Uses)-first > trailUses) {
 		first++
 	}
-	t.Uses, t.New = t.Uses[:copy(t.Uses, t.Uses[first:])], 0
+	t.Uses, t.New = t.Uses[:copy(t.Uses, t.Uses[first:])], min(t.New, len(t.Uses)-first)
 }
 
-// levels has, for each distance in cells, the first level at which that is at most a cell and a half.
-var levels = func() (table [32]uint8) {
-	for cells := range table {
-		table[cells] = uint8(min(bits.Len(uint(cells*2/3)), counts.Levels))
+// nearness counts the uses that are within a cell and a half of one, at each level. It has laneBits for each, so one addition counts a use at all.
+type nearness uint64
+
+const laneBits = 12
+
+func (n nearness) at(level int) int { return int(n >> (level * laneBits) % (1 << laneBits)) }
+
+// farthest is more of the finest cells than are near at any level.
+const farthest = 32
+
+// byOffset has the nearness of one use along one axis, for each offset from -farthest on.
+var byOffset = func() (table [2 * farthest]nearness) {
+	for i := range table {
+		for level := bits.Len(uint(max(i-farthest, farthest-i) * 2 / 3)); level < counts.Levels; level++ {
+			table[i] += 1 << (level * laneBits)
+		}
 	}
 	return table
 }()
 
-func levelBetween(a, b counts.Use) uint8 {
-	east, north := int32(a.X-b.X), int32(a.Y-b.Y)
-	return levels[min(max(east, -east, north, -north), int32(len(levels)-1))&31]
+func within(uses []counts.Use, centre counts.Use) (near nearness) {
+	west, south := centre.X-farthest, centre.Y-farthest
+	for _, use := range uses {
+		near += byOffset[min(uint16(use.X-west), 2*farthest-1)] & byOffset[min(uint16(use.Y-south), 2*farthest-1)]
+	}
+	return near
 }
 
 // inCompany reports whether enough of the very latest uses are near one for it to be worth a closer look.
 func (t *Trail) inCompany(centre counts.Use) bool {
-	const streets, fewInStreets, manyInDistrict = 2, 3, 8
-	var inStreets, inDistrict int
-	for _, use := range t.Uses[max(0, len(t.Uses)-max(latestUses, t.New)):] {
-		level := levelBetween(use, centre)
-		if level <= streets {
-			inStreets++
-		}
-		if level < counts.Levels {
-			inDistrict++
-		}
-	}
-	return inStreets >= fewInStreets || inDistrict >= manyInDistrict
+	const streets, fewInStreets, manyInDistrict = 2, 3, 8 // of latestUses
+	latest := max(latestUses, t.New)
+	near := within(t.Uses[max(0, len(t.Uses)-latest):], centre)
+	return near.at(streets)*latestUses >= fewInStreets*latest || near.at(counts.Levels-1)*latestUses >= manyInDistrict*latest
 }
 
-// bunch improves on a candidate with the squares around one use, over every start.
+// bunch improves on a candidate with the squares around one use, over starts that are each a quarter further back.
 func (t *Trail) bunch(centre counts.Use, sample []counts.Use, now clock.Slot, best *Candidate) {
 	const vague = 0.5
 	if !t.inCompany(centre) {
 		return
 	}
-	var sampled [8]int32
-	for _, use := range sample {
-		sampled[levelBetween(use, centre)&7]++
-	}
-	var usual, near [counts.Levels]float32
-	for level, sum := 0, float32(vague); level < counts.Levels; level++ {
-		sum += float32(sampled[level])
-		usual[level] = sum
-	}
-	each := 1 / float32(len(sample)+1)
-	for i := len(t.Uses) - 1; i >= 0 && now-t.Uses[i].Slot <= trailAge; i-- {
-		walked := float32(len(t.Uses)-i) * each
-		for level := levelBetween(t.Uses[i], centre); level < counts.Levels; level++ {
-			near[level]++
-			expected := usual[level] * walked
-			if off := near[level] - expected; off*max(off, 0) < 2*best.height*expected*(1+walked) || near[level] < clusterUses {
+	usual, near := within(sample, centre), nearness(0)
+	for to := len(t.Uses); to > 0; {
+		from := max(0, min(to-1-(len(t.Uses)-to)/4, len(t.Uses)-clusterUses))
+		near, to = near+within(t.Uses[from:to], centre), from
+		walked := float32(len(t.Uses)-from) / float32(len(sample)+1)
+		for level := counts.Levels - 1; level >= 0 && near.at(level) >= clusterUses; level-- {
+			seen, shape := float32(near.at(level)), float32(usual.at(level))+vague
+			if off := seen - shape*walked; off*max(off, 0) < 2*best.height*shape*walked*(1+walked) {
 				continue
 			}
 			// The sample is small, so it leaves the usual share in doubt.
-			if height := float32(negbin.Dist{Mean: float64(expected), Shape: float64(usual[level])}.Deviance(float64(near[level]))); height > best.height {
+			if height := float32(negbin.Dist{Mean: float64(shape * walked), Shape: float64(shape)}.Deviance(float64(seen))); height > best.height {
 				cell := counts.CellAt(centre.Cell().Centre(), int32(level))
 				best.Subject.Square = counts.Square{Level: cell.Level, X: cell.X - 1, Y: cell.Y - 1, Side: 3}
-				best.height, best.Span = height, clock.Span{From: t.Uses[i].Slot, To: now}
+				best.height, best.Span = height, clock.Span{From: t.Uses[from].Slot, To: now}
 			}
 		}
 	}

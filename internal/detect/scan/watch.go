@@ -1,14 +1,15 @@
 package scan
 
-import "github.com/throng/throng/internal/clock"
+import (
+	"github.com/throng/throng/internal/clock"
+	"github.com/throng/throng/internal/memory"
+)
 
 // Watch follows a block of 2 by 2 cells, or a tag. It is brought up to date only
 // when it gets a count, so the work follows the posts and not the area.
 type Watch struct {
-	Run  Run
-	Last clock.Slot
-	// Count is that of the slot in hand.
-	Count int32
+	Run   Run
+	Last  clock.Slot
 	Hour  int32 // the count since the hour began; kept up only for busy blocks
 	Share float32
 	// Turn is the scan's when Share was looked up.
@@ -21,7 +22,7 @@ func grown[T any](list []T, n int) []T {
 		return list
 	}
 	if n > cap(list) {
-		list = append(make([]T, 0, n+n/32), list...)
+		list = append(memory.Column[T](0, n+n/32), list...)
 	}
 	return list[:n]
 }
