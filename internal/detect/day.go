@@ -104,7 +104,15 @@ func (w *Watch) test(x *examiner, candidate scan.Candidate) judge.Finding {
 			return latest
 		}
 	}
-	return x.Test(claim(sharper))
+	f := x.Test(claim(sharper))
+	// The rough shares may have misled it, which matters only where the call is close.
+	inDoubt := f.Strength >= x.params.Promising*w.worthKeeping(x, &f) && f.Strength < w.notable(x)+x.params.Judge.Reach
+	if inDoubt && claim(sharper) != claim(candidate) {
+		if block := x.Test(claim(candidate)); block.Strength > f.Strength {
+			return block
+		}
+	}
+	return f
 }
 
 func claim(c scan.Candidate) judge.Claim {

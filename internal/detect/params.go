@@ -34,7 +34,7 @@ type Params struct {
 	JudgeEvery clock.Slot
 	// A stream learns its priors again once the share Relearn of its days is new.
 	Relearn float64
-	// A candidate is sharpened from the share Promising of the strength that would make it worth keeping.
+	// A candidate gets a second look from the share Promising of the strength that would make it worth keeping.
 	Promising float64
 	// Beside the scan, the published methods work on a sample of about MethodPosts a day.
 	MethodPosts int

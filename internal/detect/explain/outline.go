@@ -26,6 +26,8 @@ type Params struct {
 	Outskirts float64
 	// A crowd goes on while it has the share Thin of the excess of its strongest part.
 	Thin float64
+	// Fringe is the evidence that it takes for such hours to lengthen it.
+	Fringe float64
 	// A region is one place if its busiest district has the share OnePlace of it.
 	OnePlace float64
 	// An event of more than VenueMetres in radius is at no one venue.
@@ -36,7 +38,7 @@ type Params struct {
 
 // DefaultParams were chosen on made-up towns.
 func DefaultParams() Params {
-	return Params{Outskirts: 0.2, Thin: 0.15, OnePlace: 0.9, VenueMetres: 1000, Plain: 1.5}
+	return Params{Outskirts: 0.2, Thin: 0.15, Fringe: 4, OnePlace: 0.9, VenueMetres: 1000, Plain: 1.5}
 }
 
 // Rules are the numbers of every stage that describing draws on.
@@ -104,7 +106,7 @@ func Outline(t *track.Track, j *judge.Judge, rules *Rules) *Happening {
 		h.observed = h.selection.Sum(h.span)
 		h.expected = h.forecast(h.span, h.observed, lead.Kind).Mean()
 	}
-	if h.expected == 0 || (h.observed-h.expected)/lead.Excess() < rules.Track.MainPart { // the ordinary hours and streets between its parts would hide it
+	if h.expected == 0 || (h.observed-h.expected)/lead.Excess() < 1-rules.Track.MainPart { // the ordinary hours and streets between its parts would hide it
 		h = alone
 	}
 	if lead.Kind == event.Surge && len(h.squares) == 1 {
@@ -139,25 +141,37 @@ func (h Happening) withOtherParts() Happening {
 	return h
 }
 
-// busyPart returns its span without the ordinary hours at either end, which a post or two by chance may have tied to it.
+// busyPart returns its span without the ordinary hours at either end, which a post or two by chance may have tied
+// to it, and with a thin start or end that is plain. The span that proves a crowd best leaves those out.
 func (h Happening) busyPart() clock.Span {
-	m, people := h.judge.Model, h.selection.BySlot(h.span)
-	expected := h.expected
+	m, expected := h.judge.Model, h.expected
 	if h.span != h.lead.Span || len(h.squares) > 1 {
-		expected = h.forecast(h.span, floats.Sum(people), event.Surge).Mean()
+		expected = h.forecast(h.span, h.selection.Sum(h.span), event.Surge).Mean()
 	}
 	share, excess := expected/m.Usual(h.span), h.lead.Excess()/float64(h.lead.Span.Len())
-	best, from, gain, most := h.span, h.span.From, 0.0, 0.0
-	for i, count := range people {
-		slot := h.span.From + clock.Slot(i)
+	around := h.span.Widen(h.rules.Track.Quiet / 2).Within(h.judge.Coverage.Span)
+	cells := locate.CellsOf(h.counted, 0)
+	toll := func(slot clock.Slot) float64 {
+		if h.span.Overlap(slot.Span()) == 0 {
+			return h.rules.Explain.Fringe
+		}
+		return 0
+	}
+	best, from, gain, most := h.span, around.From, -toll(around.From), 0.0
+	for i, count := range h.selection.BySlot(around) {
+		slot := around.From + clock.Slot(i)
+		if gain <= -toll(slot) && slot < h.span.To {
+			from, gain = slot, -toll(slot)
+		}
 		usual := share * m.Usual(slot.Span())
+		if toll(slot) > 0 { // the place may have a rush hour of its own there
+			usual = max(usual, floats.Sum(m.Roughly(slot.Span(), cells, model.Even)))
+		}
 		if more := max(h.rules.Explain.Thin*excess, min(usual, excess)/2); usual > 0 {
 			gain += count*math.Log1p(more/usual) - more // the log likelihood ratio of a thin crowd
 		}
-		if gain <= 0 {
-			from, gain = slot+1, 0
-		} else if gain > most {
-			best, most = clock.Span{From: from, To: slot + 1}, gain
+		if gain-toll(slot) > most && slot >= h.span.From {
+			best, most = clock.Span{From: from, To: slot + 1}, gain-toll(slot)
 		}
 	}
 	return best
