@@ -39,7 +39,8 @@ func Clusters(ctx context.Context, data *Data, options ClustersOptions) (*Cluste
 	}
 	result := &ClustersResult{Result: newResult(data), Clusters: []ClustersAnalysis{}}
 	for i, region := range data.Regions {
-		analysis, err := clusters.Analyse(ctx, region.input(), options)
+		in := region.counted()
+		analysis, err := clusters.Analyse(ctx, in, options)
 		if err != nil {
 			return nil, err
 		}
@@ -48,7 +49,7 @@ func Clusters(ctx context.Context, data *Data, options ClustersOptions) (*Cluste
 		for _, day := range analysis.Days {
 			result.Days = append(result.Days, Day{Region: region.Name, Date: day.Date, Score: day.Score})
 		}
-		result.addFindings(region, analysis.Findings(region.input(), options))
+		result.addFindings(region, analysis.Findings(in, options))
 		result.explain(region, analysis, options)
 		maps.Copy(result.Regions[i].Settings, clustersSettings(analysis, options))
 	}

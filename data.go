@@ -68,6 +68,21 @@ func (d *Data) check() error {
 	return nil
 }
 
+// counted is input without the counts of zero, for the published methods.
+func (r Region) counted() paper.Input {
+	in := r.input()
+	if slices.Contains(in.Posts.Weight, 0) && slices.Max(in.Posts.Weight) > 0 {
+		var rows []int32
+		for i, weight := range in.Posts.Weight {
+			if weight > 0 {
+				rows = append(rows, int32(i))
+			}
+		}
+		in.Posts = in.Posts.Select(rows)
+	}
+	return in
+}
+
 func (r Region) input() paper.Input {
 	return paper.Input{Posts: r.Posts, Zone: r.Zone, Extent: r.Extent}
 }

@@ -12,6 +12,7 @@ import (
 
 	"github.com/throng/throng/event"
 	"github.com/throng/throng/geo"
+	"github.com/throng/throng/internal/clock"
 	"github.com/throng/throng/internal/detect"
 	"github.com/throng/throng/internal/parallel"
 )
@@ -168,14 +169,15 @@ const daysToJudge, daysToKnowWeek = 2, 14
 func (r *Result) addReport(region Region, info *RegionInfo, report *detect.Report, options DetectOptions) {
 	info.Timeline, info.PileUps = report.Timeline, report.PileUps
 	info.Settings = options.core().Settings(report.Origin)
-	info.Settings["as_live"], info.Settings["whole_days"] = options.AsLive, report.WholeDays
+	info.Settings["as_live"], info.Settings["whole_days"] = options.AsLive, report.Step == clock.SlotsPerDay
 	slices.SortFunc(report.Gaps, func(a, b Gap) int { return cmp.Or(a.Start.Compare(b.Start), cmp.Compare(a.Source, b.Source)) })
 	r.Events, r.Days, r.Gaps = append(r.Events, report.Events...), append(r.Days, report.Days...), append(r.Gaps, report.Gaps...)
 	r.Unjudged = append(r.Unjudged, report.Unjudged...)
 
 	note := func(format string, args ...any) { r.notef(region, format, args...) }
-	if report.WholeDays {
-		note("the posts have dates but no times, so events are whole days")
+	info.Stations, info.FormChanges = report.Stations, report.Changes
+	for _, text := range feedNotes(&report.Feed) {
+		note("%s", text)
 	}
 	if report.Collapsed > 0 {
 		note("%d rows repeat an incident, by its number or by its point and minutes, so each incident counts once", report.Collapsed)

@@ -120,5 +120,11 @@ func (d *Detector) Days() []Day { return d.live.ScoredDays() }
 // Timeline returns the region's count in the last ten weeks, or nil before its first midnight.
 func (d *Detector) Timeline() *Curve { return d.live.Timeline() }
 
+// Stations returns when each station has reported in the history, or nil if the feed has none.
+func (d *Detector) Stations() []Station { return d.live.Stations() }
+
+// FormChanges returns the changes in how the feed is written, oldest first.
+func (d *Detector) FormChanges() []FormChange { return d.live.FormChanges() }
+
 // Density returns the map cells that crowds have posted from in the last ten weeks. It changes at each midnight.
 func (d *Detector) Density() []event.DensityCell { return d.live.Density() }

@@ -46,11 +46,12 @@ func Entropy(ctx context.Context, data *Data, options EntropyOptions) (*EntropyR
 	}
 	result := &EntropyResult{Result: newResult(data), Entropy: []EntropyAnalysis{}}
 	for i, region := range data.Regions {
-		track, err := entropy.Follow(ctx, region.input(), options)
+		in := region.counted()
+		track, err := entropy.Follow(ctx, in, options)
 		if err != nil {
 			return nil, err
 		}
-		analysis := entropy.Score(track, region.input(), options)
+		analysis := entropy.Score(track, in, options)
 		analysis.Region = region.Name
 		result.Entropy = append(result.Entropy, analysis)
 		result.Days = appendEntropyDays(result.Days, region, analysis)
@@ -66,20 +67,20 @@ func Entropy(ctx context.Context, data *Data, options EntropyOptions) (*EntropyR
 func EntropySweep(ctx context.Context, data *Data, settings []EntropyOptions) ([][]Day, error) {
 	days := make([][]Day, len(settings))
 	for _, region := range data.Regions {
-		tracks := map[EntropyOptions]entropy.Track{}
+		in, tracks := region.counted(), map[EntropyOptions]entropy.Track{}
 		for i, options := range settings {
 			if err := cmp.Or(options.Validate(), ctx.Err()); err != nil {
 				return nil, err
 			}
 			shared := EntropyOptions{Slot: options.Slot, PostsPerSlot: options.PostsPerSlot, Centroids: options.Centroids}
 			if _, ok := tracks[shared]; !ok {
-				track, err := entropy.Follow(ctx, region.input(), shared)
+				track, err := entropy.Follow(ctx, in, shared)
 				if err != nil {
 					return nil, err
 				}
 				tracks[shared] = track
 			}
-			days[i] = appendEntropyDays(days[i], region, entropy.Score(tracks[shared], region.input(), options))
+			days[i] = appendEntropyDays(days[i], region, entropy.Score(tracks[shared], in, options))
 		}
 	}
 	return days, nil

@@ -58,6 +58,9 @@ type RegionProfile struct {
 	ByDay   []int   `json:"by_day"` // from the date of First on
 	ByHour  [24]int `json:"by_hour"`
 	PileUps []Point `json:"pile_ups"`
+	// Stations are those of a feed of counts, and FormChanges the changes in how it was written.
+	Stations    []Station    `json:"stations,omitempty"`
+	FormChanges []FormChange `json:"form_changes,omitempty"`
 
 	Authors  *AuthorProfile `json:"authors"` // nil if no post has one
 	Tagged   int            `json:"tagged"`  // posts with a tag
@@ -101,19 +104,26 @@ func Inspect(ctx context.Context, paths []string, options ReadOptions) (*Inspect
 		first := account.First[reason]
 		inspection.Skipped = append(inspection.Skipped, SkippedRows{reason, account.Skipped[reason], first.File, first.Line})
 	}
-	gaps := make([][]Gap, len(data.Regions))
+	feeds := make([]detect.Feed, len(data.Regions))
 	err = parallel.For(ctx, len(data.Regions), func(_, i int) error {
 		region := data.Regions[i]
-		silences, pileUps, err := detect.Survey(ctx, region.Name, region.input())
-		gaps[i], inspection.Regions[i] = silences, profile(region)
-		inspection.Regions[i].PileUps = append([]Point{}, pileUps...)
+		var err error
+		feeds[i], err = detect.Survey(ctx, region.Name, region.input())
+		inspection.Regions[i] = profile(region, &feeds[i])
 		return err
 	})
-	inspection.Gaps = append(inspection.Gaps, slices.Concat(gaps...)...)
+	notes := Result{Regions: make([]RegionInfo, len(feeds)), Notes: inspection.Notes}
+	for i := range feeds {
+		inspection.Gaps = append(inspection.Gaps, feeds[i].Gaps...)
+		for _, note := range feedNotes(&feeds[i]) {
+			notes.notef(data.Regions[i], "%s", note)
+		}
+	}
+	inspection.Notes = notes.Notes
 	return inspection, err
 }
 
-func profile(region Region) RegionProfile {
+func profile(region Region, feed *detect.Feed) RegionProfile {
 	posts, local, rect := region.Posts, clock.New(region.Zone), region.Extent.Rect
 	firstDate, lastDate := region.input().Dates()
 	p := RegionProfile{
@@ -121,17 +131,17 @@ func profile(region Region) RegionProfile {
 		First: local.Time(posts.Time[0]), Last: local.Time(posts.Time[posts.Len()-1]),
 		WidthM: rect.Max.X - rect.Min.X, HeightM: rect.Max.Y - rect.Min.Y,
 		ByDay:   make([]int, lastDate-firstDate+1),
+		PileUps: append([]Point{}, feed.PileUps...), Stations: feed.Stations, FormChanges: feed.Changes,
 		Authors: profileAuthors(posts), Tags: len(posts.TagNames), TopTags: topTags(posts),
 	}
 	var people post.Quorum
-	timed := false
+	timed := feed.Step < clock.SlotsPerDay
 	for i, unix := range posts.Time {
 		people.Add(posts, i)
 		date := min(max(local.Date(unix), firstDate), lastDate) // clocks may go back over midnight
 		p.ByDay[date-firstDate] += posts.WeightOf(i)
-		if !posts.Is(i, post.DateOnly) {
+		if timed && !posts.Is(i, post.DateOnly) {
 			p.ByHour[(local.Wall(unix)-int64(local.Date(unix))*clock.SecondsPerDay)/3600] += posts.WeightOf(i)
-			timed = true
 		}
 		if posts.Is(i, post.Coarse) {
 			p.Coarse++

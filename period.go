@@ -10,6 +10,7 @@ import (
 	"strconv"
 	"time"
 
+	"github.com/throng/throng/internal/clock"
 	"github.com/throng/throng/internal/detect"
 	"github.com/throng/throng/internal/words"
 	"github.com/throng/throng/paper"
@@ -74,8 +75,8 @@ const archiveAge = 60 * 24 * time.Hour
 // setPeriod says what time a region is reported on, how much of it could be judged, and whether its feed has stopped.
 func (r *Result) setPeriod(region *RegionInfo, report *detect.Report, options DetectOptions) {
 	s, last := options.Selection, report.End
-	if report.WholeDays {
-		last = last.AddDate(0, 0, 1).Add(-time.Second)
+	if calendar := clock.NewCalendar(last.Location()); report.Step > 1 { // a row covers its step
+		last = calendar.Time(calendar.Ceil(clock.SlotOf(last.Unix())+1, report.Step)).Add(-time.Second)
 	}
 	p, _ := s.period(region.First, last) // it has been validated
 	p.Judged = paper.Round(r.judgedShare(region.Name, p, region.First, last), 3)
@@ -99,7 +100,7 @@ func (r *Result) setPeriod(region *RegionInfo, report *detect.Report, options De
 		note("the posts end on %s, %s ago, so they are taken for an archive", report.End.Format(minute), words.Duration(age))
 		return
 	}
-	p.AsOf, p.Stale = now, hasStopped(p, before, now, region.Timeline, report.WholeDays)
+	p.AsOf, p.Stale = now, hasStopped(p, before, now, region.Timeline, time.Duration(report.Step)*clock.SlotSeconds*time.Second)
 	if p.Stale {
 		p.Enough = false
 		note("the feed seems to have stopped: its last post is from %s, %s ago", report.End.Format(minute), words.Duration(now.Sub(report.End)))
@@ -117,12 +118,12 @@ func (r *Result) periodOf(region string) Period {
 
 // hasStopped reports whether posts were due in the silence since a period's end, and it is longer than an export's delay explains:
 // half of the period, or hours more than at the run before.
-func hasStopped(p, before Period, now time.Time, timeline *Curve, wholeDays bool) bool {
+func hasStopped(p, before Period, now time.Time, timeline *Curve, step time.Duration) bool {
 	const due, jitter = 10, 6 * time.Hour
 	silence := now.Sub(p.End)
 	fellBehind := !before.AsOf.IsZero() && (silence > before.AsOf.Sub(before.End)+jitter || before.Stale && !p.End.After(before.End))
-	if wholeDays { // today's posts come when it has ended
-		silence = silence.Truncate(24 * time.Hour)
+	if step > clock.SlotSeconds*time.Second { // a step's posts come when it has ended
+		silence = silence.Truncate(step)
 	}
 	return (fellBehind || 2*silence > p.End.Sub(p.Start)) && usualAfter(timeline, p.End, silence) >= due
 }

@@ -61,6 +61,9 @@ type RegionInfo struct {
 	Timeline *Curve `json:"timeline,omitempty"`
 	// PileUps are the points whose posts counted citywide only.
 	PileUps []Point `json:"pile_ups,omitempty"`
+	// Stations are those of a feed of counts, and FormChanges the changes in how it was written. Only Detect gives them.
+	Stations    []Station    `json:"stations,omitempty"`
+	FormChanges []FormChange `json:"form_changes,omitempty"`
 }
 
 // newResult describes the data and has found nothing yet.

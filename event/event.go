@@ -58,6 +58,7 @@ const (
 	Posts     = "posts"
 	People    = "people"    // different authors
 	Incidents = "incidents" // each of which may have had several rows
+	Counts    = "counts"    // what rows that are counts add up to: walkers, cars, trips
 	Visits    = "visits"    // a person at a place, once in an hour
 )
 
@@ -92,7 +93,7 @@ type Event struct {
 	District  string   `json:"district,omitempty"`
 	Footprint *Polygon `json:"footprint,omitempty"`
 
-	// Observed and Expected count in Unit: People, Incidents or Posts.
+	// Observed and Expected count in Unit: People, Incidents, Counts or Posts.
 	Observed int     `json:"observed"`
 	Expected float64 `json:"expected"`
 	Unit     string  `json:"unit"`

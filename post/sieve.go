@@ -21,7 +21,6 @@ const (
 	FarAway
 
 	NotMatched
-	ZeroCount
 	OutsideArea
 	OutsidePeriod
 
@@ -36,7 +35,7 @@ func (r Reason) String() string {
 		NoPlace: "no coordinates", ZeroPlace: "coordinates 0, 0", BadPlace: "unreadable coordinates",
 		PlaceOutOfRange: "coordinates out of range", BadCount: "unreadable count",
 		RepeatedID: "repeated id", RepeatedRow: "also in another file", FarAway: "far from the other posts",
-		NotMatched: "left out by --where", ZeroCount: "count of zero",
+		NotMatched:  "left out by --where",
 		OutsideArea: "outside --area", OutsidePeriod: "outside --from and --to",
 	}[r]
 }

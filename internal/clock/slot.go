@@ -82,18 +82,28 @@ func (c *Calendar) Day(d Date) Span {
 	return Span{SlotOf(c.recent.Midnight(d)), SlotOf(c.recent.Midnight(d + 1))}
 }
 
+// OfDay returns how many slots the local clock is past midnight. A day whose midnight is skipped still begins at 0.
+func (c *Calendar) OfDay(s Slot) Slot {
+	date := c.Date(s)
+	if c.Date(s-1) != date {
+		return 0
+	}
+	return c.wall(s) - Slot(date)*SlotsPerDay
+}
+
+// Ceil returns the first slot, from the given one on, at which a step begins. A day's steps count from its start by the local clock.
+func (c *Calendar) Ceil(s, step Slot) Slot {
+	for step > 1 && c.OfDay(s)%step != 0 {
+		s++
+	}
+	return s
+}
+
 // Shift returns the span of equal length that starts at the same local time, so many days later.
 func (c *Calendar) Shift(s Span, days int) Span {
 	from := s.From + Slot(days*SlotsPerDay)
 	from += (c.wall(s.From) - s.From) - (c.wall(from) - from)
 	return Span{from, from + s.To - s.From}
-}
-
-// Weekend reports whether the slot lies between 18:00 on Friday and 18:00 on
-// Sunday. Evenings take after the day that follows them.
-func (c *Calendar) Weekend(s Slot) bool {
-	weekday := Date(FloorDiv(int64(c.wall(s)+6*SlotsPerHour), SlotsPerDay)).Weekday()
-	return weekday == time.Saturday || weekday == time.Sunday
 }
 
 // Repeated reports whether the slot is within an hour of the clocks going back.

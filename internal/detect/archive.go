@@ -42,9 +42,11 @@ func (d dates) split(most int) (parts []dates) {
 // epoch is the days that one model judges.
 type epoch struct {
 	dates
-	span  clock.Span
-	model *model.Model
-	scale *judge.Scale
+	span clock.Span
+	// coverage ends where the feed changes its form.
+	coverage counts.Coverage
+	model    *model.Model
+	scale    *judge.Scale
 }
 
 // watchedDay is what watching a day gave.
@@ -59,18 +61,20 @@ type archive struct {
 	*region
 	record
 	calendar *clock.Calendar
-	first    clock.Date
-	days     []watchedDay
-	epochs   []*epoch
-	report   Report
+	dates
+	// days are in order. One on which the feed changes its form is there twice.
+	days   []watchedDay
+	epochs []*epoch
+	report Report
 }
 
 // Archive judges every slot of a region against the days on both sides. It calls
 // onDay, from any goroutine, as it finishes each day.
 func Archive(ctx context.Context, name string, in paper.Input, options Options, onDay func()) (*Report, error) {
 	first, last := in.Dates()
-	a := &archive{region: wholeRegion(name, in, options), calendar: clock.NewCalendar(in.Zone), first: first, days: make([]watchedDay, last-first+1)}
-	a.report = Report{End: endOf(in), Origin: a.plane.Origin, WholeDays: wholeDays(in.Posts), PileUps: a.findPileUps(ctx, in)}
+	r, in := wholeRegion(name, in, options)
+	a := &archive{region: r, calendar: clock.NewCalendar(in.Zone), dates: dates{first, last + 1}}
+	a.report = Report{End: endOf(in), Origin: a.plane.Origin, Feed: Feed{PileUps: a.findPileUps(ctx, in)}}
 	var proposals []paper.Proposal
 	group, groupCtx := errgroup.WithContext(ctx)
 	group.Go(func() (err error) {
@@ -78,7 +82,7 @@ func Archive(ctx context.Context, name string, in paper.Input, options Options, 
 		return err
 	})
 	group.Go(func() error {
-		a.record = a.count(groupCtx, a.report.WholeDays, in.Posts)
+		a.record = a.count(groupCtx, in.Posts)
 		if err := groupCtx.Err(); err != nil {
 			return err
 		}
@@ -101,10 +105,11 @@ func Archive(ctx context.Context, name string, in paper.Input, options Options, 
 	if err := a.describeAll(ctx, closed, proposals); err != nil {
 		return nil, err
 	}
+	a.describeFeed(a.History, &a.report.Feed)
 	a.sumUp()
 	a.report.Collapsed, a.report.Forecaster = a.Collapsed, &Forecaster{region: a.region, census: lazyCensus(a.visits(in.Posts, a.repeated, a.report.PileUps))}
 	for _, e := range a.epochs {
-		a.report.Forecaster.eras = append(a.report.Forecaster.eras, era{e.span, e.model, &e.model.View.Coverage})
+		a.report.Forecaster.eras = append(a.report.Forecaster.eras, era{e.span, e.model, &e.coverage})
 	}
 	for _, planned := range options.Planned {
 		a.report.Effects = append(a.report.Effects, a.report.Forecaster.effect(planned))
@@ -114,8 +119,11 @@ func Archive(ctx context.Context, name string, in paper.Input, options Options, 
 
 // propose returns what the published methods claim.
 func (a *archive) propose(ctx context.Context, in paper.Input) (proposals []paper.Proposal, err error) {
-	stride := a.methodStride(float64(in.Posts.Len()) / float64(len(a.days)))
+	stride := a.methodStride(float64(in.Posts.Len()) / float64(a.to-a.from))
 	in.Posts = a.flagPileUps(everyNth(in.Posts, stride), a.report.PileUps)
+	if in.Posts.Len() == 0 {
+		return nil, nil
+	}
 	for _, method := range a.options.methods() {
 		proposed, err := method.start().Archive(ctx, in)
 		if err != nil {
@@ -135,15 +143,19 @@ func (a *archive) fitEpochs(ctx context.Context) error {
 	states := &a.params.Model.States
 	for _, stretch := range stretches {
 		coverage.Span = stretch
-		for _, part := range (dates{a.calendar.Date(stretch.From), a.calendar.Date(stretch.To-1) + 1}).split(a.params.EpochDays) {
-			e := &epoch{dates: part, span: a.spanOf(part).Within(stretch)}
-			// Its days must have what came before them, and the first and the last can do with less than the others.
-			around := a.spanOf(dates{part.from - clock.Date(states.MemoryDays-states.LastingDays), part.to + clock.Date(states.HindsightDays/2)}).Within(stretch)
-			a.epochs, views = append(a.epochs, e), append(views, counts.View{History: a.History, Days: around, Masks: counts.Masks{Coverage: coverage, PileUps: pileUps}})
+		for from := stretch.From; from < stretch.To; from = a.Form.Periods.Span(from).To {
+			judged := coverage
+			judged.Span = a.Form.Periods.Span(from).Within(stretch)
+			for _, part := range (dates{a.calendar.Date(from), a.calendar.Date(judged.Span.To-1) + 1}).split(a.params.EpochDays) {
+				e := &epoch{dates: part, span: a.spanOf(part).Within(judged.Span), coverage: judged}
+				// Its days must have what came before them, and the first and the last can do with less than the others.
+				around := a.spanOf(dates{part.from - clock.Date(states.MemoryDays-states.LastingDays), part.to + clock.Date(states.HindsightDays/2)}).Within(stretch)
+				a.epochs, views = append(a.epochs, e), append(views, counts.View{History: a.History, Days: around, Masks: counts.Masks{Coverage: coverage, PileUps: pileUps}})
+			}
 		}
 	}
 	err := parallel.For(ctx, len(views), func(_, i int) error {
-		a.epochs[i].model = a.fit(views[i], nil)
+		a.epochs[i].model = a.fit(views[i], a.epochs[i].span.From, nil)
 		return nil
 	})
 	if err != nil {
@@ -166,7 +178,7 @@ func (a *archive) spanOf(d dates) clock.Span {
 	return clock.Span{From: a.calendar.Day(d.from).From, To: a.calendar.Day(d.to).From}
 }
 
-func (a *archive) examinerOf(e *epoch) *examiner { return a.examiner(e.model, &e.model.View.Coverage) }
+func (a *archive) examinerOf(e *epoch) *examiner { return a.examiner(e.model, &e.coverage) }
 
 // epochAt returns the epoch that judges a slot or, if none does, the one before or else the first.
 func (a *archive) epochAt(slot clock.Slot) *epoch {
@@ -185,7 +197,8 @@ func (a *archive) watch(ctx context.Context, onDay func()) error {
 			shifts = append(shifts, shift{part, e})
 		}
 	}
-	return parallel.For(ctx, len(shifts), func(_, i int) error {
+	watched := make([][]watchedDay, len(shifts))
+	err := parallel.For(ctx, len(shifts), func(_, i int) error {
 		var w Watch
 		x := a.examinerOf(shifts[i].epoch)
 		gauge := days.NewGauge(x.Model, x.Coverage, &a.params.Days)
@@ -197,12 +210,14 @@ func (a *archive) watch(ctx context.Context, onDay func()) error {
 			}
 			if date >= shifts[i].from {
 				day, measure := w.end(x, gauge)
-				a.days[date-a.first] = watchedDay{day, w.Findings, measure}
+				watched[i] = append(watched[i], watchedDay{day, w.Findings, measure})
 				onDay()
 			}
 		}
 		return ctx.Err()
 	})
+	a.days = slices.Concat(watched...)
+	return err
 }
 
 // examineAll runs a job for each item on all cores, with an examiner for the slot that the item is at.
@@ -236,7 +251,7 @@ func (a *archive) track(ctx context.Context, proposals []paper.Proposal) (closed
 	findings = append(findings, slices.Concat(judged...)...)
 	slices.SortStableFunc(findings, func(a, b judge.Finding) int { return cmp.Compare(a.Span.To, b.Span.To) })
 
-	tracker, sources := track.Tracker{WholeDays: a.WholeDays}, map[uint64]bool{}
+	tracker, sources := track.Tracker{}, map[uint64]bool{}
 	for i, e := range a.epochs {
 		x, end := a.examinerOf(e), e.span.To+track.LongestQuiet+2
 		x.Posts.Sources = sources
@@ -277,19 +292,24 @@ func (a *archive) describeAll(ctx context.Context, closed []*track.Track, propos
 
 // sumUp scores the days and draws the timeline.
 func (a *archive) sumUp() {
-	measures := make([]days.Measure, len(a.days))
-	for i, day := range a.days {
-		measures[i], measures[i].Date = day.measure, a.first+clock.Date(i)
+	measures := make([]days.Measure, a.to-a.from)
+	for i := range measures {
+		measures[i].Date = a.from + clock.Date(i)
+	}
+	for _, day := range a.days {
+		if day.measure.Judged {
+			measures[day.measure.Date-a.from] = day.measure
+		}
 	}
 	norms, holidays := days.NormsOf(measures, &a.params.Days), a.holidays(a.Span)
 	for _, measure := range measures {
 		a.report.Days = append(a.report.Days, a.scoreDay(norms, measure, holidays))
 	}
-	a.report.Timeline = extendTimeline(nil, a.History, a.calendar, clock.Span{From: a.Span.From, To: clock.SlotOf(a.report.End.Unix()) + 1}, &a.private, func(span clock.Span) float64 {
+	a.report.Timeline = extendTimeline(newTimeline(a.calendar, a.Span.From, a.report.Step), a.History, clock.SlotOf(a.report.End.Unix())+1, &a.private, func(span clock.Span) float64 {
 		if len(a.epochs) == 0 {
 			return 0
 		}
 		e := a.epochAt(span.To - 1)
-		return e.model.Usual(span.Within(e.model.View.Days))
+		return e.model.Due(&e.coverage, span.Within(e.model.View.Days))
 	})
 }

@@ -60,7 +60,7 @@ func (w *Watch) step(x *examiner, arrivals *counts.Arrivals, wanted bool) []judg
 func (w *Watch) judgeRuns(x *examiner) {
 	for _, candidate := range w.Scan.Candidates(x.Model, x.Coverage, &x.params.Scan) {
 		f := w.test(x, candidate)
-		if f.Forecast != nil {
+		if f.Forecast != nil || f.Observed >= judge.MinCrowd || f.Kind == event.Lull { // a handful may yet grow
 			w.Scan.Judged(candidate, f.Strength, x.params.Promising*w.worthKeeping(x, &f), &x.params.Scan)
 		}
 		if f.Strength >= w.worthKeeping(x, &f) {

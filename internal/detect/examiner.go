@@ -61,6 +61,7 @@ func (r *region) follow(t *track.Tracker, x *examiner, now clock.Slot, findings 
 	if len(r.options.Methods) > 0 {
 		findings = slices.DeleteFunc(slices.Clone(findings), func(f judge.Finding) bool { return !r.options.uses(f.Method) })
 	}
+	t.Interval = x.Model.View.Step
 	return t.Step(now, findings, scale, x, &r.params.Track)
 }
 

@@ -36,11 +36,12 @@ type Horizon struct {
 
 // Forecast fits the model to a region's latest weeks, and returns a forecast for each place.
 func Forecast(ctx context.Context, name string, in paper.Input, options Options, horizon Horizon) ([]event.Forecast, error) {
-	r, calendar := wholeRegion(name, in, options), clock.NewCalendar(in.Zone)
+	r, in := wholeRegion(name, in, options)
+	calendar := clock.NewCalendar(in.Zone)
 	end := clock.SlotOf(endOf(in).Unix()) + 1
 	posts := in.Posts.Between((end - clock.Slot(r.params.Model.States.MemoryDays+r.params.Model.States.HindsightDays)*clock.SlotsPerDay).Unix(), end.Unix())
 	in.Posts = posts
-	rec := r.count(ctx, wholeDays(posts), withoutTalk(posts))
+	rec := r.count(ctx, withoutTalk(posts))
 	stretches := r.stretches(rec, time.Unix(end.Unix()-1, 0))
 	if len(stretches) == 0 {
 		return nil, errors.Join(ErrTooFewDays, ctx.Err())
@@ -48,14 +49,14 @@ func Forecast(ctx context.Context, name string, in paper.Input, options Options,
 	r.findGaps(rec, stretches)
 	view := counts.View{History: rec.History, Days: stretches[len(stretches)-1], Masks: counts.Masks{Coverage: rec.Covered(true)}, OneSided: true}
 	view.Coverage.Span = view.Days
-	m := r.fit(view, nil)
+	m := r.fit(view, end, nil)
 	if unjudgeable(m) != "" {
 		return nil, errors.Join(ErrTooFewDays, ctx.Err())
 	}
 	forecaster := &Forecaster{region: r, eras: []era{{view.Days, m, &m.View.Coverage}}}
 	forecaster.census = sync.OnceValue(func() *census.Census { return census.Take(r.visits(posts, rec.repeated, r.findPileUps(ctx, in))) })
 
-	ahead := stepsAhead(calendar, max(end, clock.SlotOf(horizon.From.Unix())), horizon.Days, rec.WholeDays)
+	ahead := stepsAhead(calendar, max(end, clock.SlotOf(horizon.From.Unix())), horizon.Days, m.View.Step)
 	if beyond := int(ahead[len(ahead)-1].To-end) / clock.SlotsPerDay; beyond > MaxForecastDays {
 		return nil, fmt.Errorf("the forecast would end %d days after the last post; the most is %d", beyond, MaxForecastDays)
 	}
@@ -71,19 +72,12 @@ func Forecast(ctx context.Context, name string, in paper.Input, options Options,
 	return forecasts, err
 }
 
-// stepsAhead returns the hours, or the days, from the first that begins no sooner than a slot.
-func stepsAhead(calendar *clock.Calendar, from clock.Slot, days int, wholeDays bool) (steps []clock.Span) {
-	if wholeDays {
-		for i := range clock.Date(days) {
-			steps = append(steps, calendar.Day(calendar.Date(from-1)+1+i))
-		}
-		return steps
-	}
-	for calendar.Time(from).Minute() != 0 {
-		from++
-	}
-	for end := calendar.Shift(from.Span(), days).From; from < end; from += clock.SlotsPerHour {
-		steps = append(steps, clock.Span{From: from, To: from + clock.SlotsPerHour})
+// stepsAhead returns the hours, or the feed's own longer steps, from the first that begins no sooner than a slot.
+func stepsAhead(calendar *clock.Calendar, from clock.Slot, days int, step clock.Slot) (steps []clock.Span) {
+	step = max(step, clock.SlotsPerHour)
+	from = calendar.Ceil(from, step)
+	for end := calendar.Shift(from.Span(), days).From - step/2; from < end; from = steps[len(steps)-1].To {
+		steps = append(steps, clock.Span{From: from, To: calendar.Ceil(from+1, step)})
 	}
 	return steps
 }
@@ -94,14 +88,14 @@ func (f *Forecaster) Forecast(place geo.Place, days int) (event.Forecast, error)
 		return event.Forecast{}, ErrTooFewDays
 	}
 	known := f.eras[len(f.eras)-1].span
-	return f.forecast(place, stepsAhead(clock.NewCalendar(f.zone), known.To, days, f.latest().View.WholeDays)), nil
+	return f.forecast(place, stepsAhead(clock.NewCalendar(f.zone), known.To, days, f.latest().View.Step)), nil
 }
 
 func (f *Forecaster) forecast(place geo.Place, ahead []clock.Span) event.Forecast {
 	m, latest := f.latest(), f.eras[len(f.eras)-1]
-	selection := f.everyone(m)
+	selection, remaining := f.everyone(m), m.View.Roster.Remaining()
 	if place.RadiusM > 0 {
-		selection = f.count(place)
+		selection, remaining = f.count(place), 1
 	} else {
 		place = geo.Place{Name: f.name, Centre: paper.RoundPoint(f.plane.Origin)}
 	}
@@ -112,7 +106,7 @@ func (f *Forecaster) forecast(place geo.Place, ahead []clock.Span) event.Forecas
 	}
 	const tail = 0.025
 	step := func(span clock.Span) event.Step {
-		count := baseline.Outlook(span)
+		count := baseline.Outlook(span).Scaled(remaining)
 		return event.Step{
 			Start: calendar.Time(span.From), End: calendar.Time(span.To),
 			Expected: paper.Round(count.Mean(), 3), Low: count.Quantile(tail), High: count.Quantile(1 - tail),
@@ -129,15 +123,12 @@ func (f *Forecaster) forecast(place geo.Place, ahead []clock.Span) event.Forecas
 	}
 
 	known := latest.span
-	recent := stepsAhead(calendar, max(known.From, known.To-clock.SlotsPerWeek), daysPerWeek, m.View.WholeDays)
-	forecast.Recent = &event.Curve{Start: calendar.Time(recent[0].From), StepMinutes: 60, Observed: []int{}, Expected: []float64{}}
-	if m.View.WholeDays {
-		forecast.Recent.StepMinutes = 24 * 60
-	}
+	recent := stepsAhead(calendar, max(known.From, known.To-clock.SlotsPerWeek), daysPerWeek, m.View.Step)
+	forecast.Recent = &event.Curve{Start: calendar.Time(recent[0].From), StepMinutes: int(max(m.View.Step, clock.SlotsPerHour)) * clock.SlotSeconds / 60, Observed: []int{}, Expected: []float64{}}
 	for _, span := range recent {
 		if span.From < known.To {
 			city := m.CityIn(latest.coverage, span) // nothing is due while the feed is out
-			due := baseline.Forecast(span).Mean() * city.Most / max(city.Usual, math.SmallestNonzeroFloat64)
+			due := baseline.Forecast(span).Mean() * min(m.View.Roster.Reporting(selection, span), 1) * city.Most / max(city.Usual, math.SmallestNonzeroFloat64)
 			forecast.Recent.Observed = append(forecast.Recent.Observed, int(selection.Sum(span)))
 			forecast.Recent.Expected = append(forecast.Recent.Expected, paper.Round(due, 2))
 		}

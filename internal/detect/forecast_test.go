@@ -19,7 +19,7 @@ func TestStepsAheadKeepToTheLocalClock(t *testing.T) {
 		zone, _ := time.LoadLocation(c.zone)
 		from, _ := time.ParseInLocation("2006-01-02 15:04", c.from, zone)
 		calendar := clock.NewCalendar(zone)
-		steps := stepsAhead(calendar, clock.SlotOf(from.Unix()), 1, false)
+		steps := stepsAhead(calendar, clock.SlotOf(from.Unix()), 1, 1)
 		if first := calendar.Time(steps[0].From).Format("15:04"); first != c.first || len(steps) != c.hours {
 			t.Errorf("%s: %d hours from %s", name, len(steps), first)
 		}

@@ -47,7 +47,19 @@ func (f *Forecaster) Unit() string {
 
 // count is the one count of a place. It has no series if too few people are behind it.
 func (f *Forecaster) count(place geo.Place) counts.Selection {
-	return selectionOf(counts.Around(f.plane.Project(place.Centre), place.RadiusM), f.census().In(place))
+	selection := selectionOf(counts.Around(f.plane.Project(place.Centre), place.RadiusM), f.census().In(place))
+	selection.Stations = f.roster().At(place)
+	return selection
+}
+
+// roster returns that of any era which has one. They all number the stations alike.
+func (f *Forecaster) roster() *counts.Roster {
+	for _, era := range f.eras {
+		if era.model.View.Roster != nil {
+			return era.model.View.Roster
+		}
+	}
+	return nil
 }
 
 func selectionOf(square counts.Square, series *counts.Series) counts.Selection {
@@ -147,7 +159,7 @@ func (f *Forecaster) profile(place geo.Place, selection counts.Selection) event.
 			}
 		}
 	}
-	p.Missing = f.missing(calendar, p.First, days)
+	p.Missing = f.missing(calendar, selection, p.First, days)
 	p.Week, p.Ahead = f.week(baseline), make([]float64, daysPerWeek*hoursPerDay)
 	for hour, span := range hoursOf(calendar, f.ahead(calendar), daysPerWeek) {
 		if span.Len() > 0 {
@@ -158,14 +170,15 @@ func (f *Forecaster) profile(place geo.Place, selection counts.Selection) event.
 }
 
 // missing returns the runs of hours, from the first of some days, whose posts did not all have the chance to come in.
-func (f *Forecaster) missing(calendar *clock.Calendar, first clock.Date, days int) (runs [][2]int) {
+func (f *Forecaster) missing(calendar *clock.Calendar, selection counts.Selection, first clock.Date, days int) (runs [][2]int) {
 	for hour, span := range hoursOf(calendar, first, days) {
 		covered := span.Len() == 0 // the clocks skipped it
 		for _, era := range f.eras {
-			if era.model.View.WholeDays { // a day's posts sit at its midnight
-				span = calendar.Day(first + clock.Date(hour/hoursPerDay)).From.Span()
+			step, view := span, &era.model.View
+			if view.Step > clock.SlotsPerHour && span.Len() > 0 { // a step's posts sit at its start
+				step = calendar.Ceil(span.From-view.Step+1, view.Step).Span()
 			}
-			covered = covered || span.Overlap(era.span) > 0 && era.coverage.Complete(span)
+			covered = covered || step.Overlap(era.span) > 0 && era.coverage.Complete(step) && view.Roster.Enough(view.Roster.Reporting(selection, step))
 		}
 		switch last := len(runs) - 1; {
 		case covered:
@@ -206,7 +219,7 @@ func (f *Forecaster) effect(planned event.Known) event.Effect {
 		return effect
 	}
 	effect.Observed, effect.Expected = int(observed), paper.Round(usual.Mean(), 2)
-	effect.Unit = event.StepUnit(m.View.Unit(), judged.Len()*clock.SlotSeconds/60, m.View.WholeDays)
+	effect.Unit = event.StepUnit(m.View.Unit(), judged.Len()*clock.SlotSeconds/60, m.View.WholeDays())
 	switch {
 	case observed >= judge.MinCrowd && -usual.LogAtLeast(observed) > significant:
 		effect.Verdict = event.More

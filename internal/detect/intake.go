@@ -31,6 +31,10 @@ type Intake struct {
 	Recent  Recent
 	Visits  VisitLog
 
+	calendar *clock.Calendar
+	params   *counts.Params
+	// reformed says that the last slot showed a change in the form of the feed.
+	reformed bool
 	arrivals counts.Arrivals
 	words    counts.WordCounter
 }
@@ -46,6 +50,7 @@ func (in *Intake) close(slot clock.Slot) *counts.Arrivals {
 		}
 	}
 	in.Recent.forget(slot - scan.MaxSpan)
+	in.reformed = false
 	in.arrivals = counts.Arrivals{Slot: slot, Cells: in.arrivals.Cells[:0], Tags: in.arrivals.Tags[:0]}
 	switch {
 	case len(parts) > 0:
@@ -53,11 +58,25 @@ func (in *Intake) close(slot clock.Slot) *counts.Arrivals {
 		posts := post.Concat(parts...)
 		posts.Sort()
 		in.arrivals.Rows = posts.Len()
-		in.record(posts, slot)
+		in.admit(posts, slot)
 	case in.History != nil:
 		in.History.Add(&in.arrivals)
 	}
 	return &in.arrivals
+}
+
+// admit is record for a slot that comes in its turn, and so can tell of the form of the feed.
+func (in *Intake) admit(posts *post.Posts, now clock.Slot) {
+	if in.History != nil {
+		slot, gauge := clock.SlotOf(posts.Time[0]), &in.History.Form
+		in.reformed = gauge.Add(posts, in.calendar, &in.params.Form)
+		posts = gauge.WithoutUntimed(posts, in.calendar, &in.params.Form)
+		if posts.Len() == 0 {
+			in.History.Add(&counts.Arrivals{Slot: slot})
+			return
+		}
+	}
+	in.record(posts, now)
 }
 
 // record enters the posts of one slot, which are its own to change, in the history.
@@ -88,10 +107,10 @@ func (in *Intake) begin(now, oldest clock.Slot) bool {
 	// The origin is shown, and so few posts may all be one person's: round it to about a kilometre.
 	middle := geo.Median(early.Lat, early.Lon)
 	in.Early, in.Origin = nil, geo.Point{Lat: paper.Round(middle.Lat, 2), Lon: paper.Round(middle.Lon, 2)}
-	in.History = counts.NewHistory(clock.SlotOf(early.Time[0]), wholeDays(early))
+	in.History = counts.NewHistory(clock.SlotOf(early.Time[0]))
 	in.History.Repeats = counts.HasRepeats([]*post.Posts{early})
 	for slot := range slotsOf(early) {
-		in.record(post.Concat(slot), now)
+		in.admit(post.Concat(slot), now)
 	}
 	in.History.Span.To = now
 	return true

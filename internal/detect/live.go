@@ -78,9 +78,11 @@ func NewLive(name string, zone *time.Location, options Options) *Live {
 func (l *Live) connect(zone *time.Location) {
 	l.region = region{name: l.Name, zone: zone, plane: geo.NewPlane(l.Intake.Origin), options: l.Options, params: l.Options.params(), posts: l.Intake.recent, private: l.Fit.Private}
 	l.calendar, l.today, l.density = clock.NewCalendar(zone), nil, nil
+	l.Intake.calendar, l.Intake.params = l.calendar, &l.params.Counts
 	if l.Fit.Priors != nil {
 		l.coverage = l.covered()
-		l.today = l.examiner(l.fit(l.view(), l.Fit.Priors), &l.coverage)
+		l.today = l.examiner(l.fit(l.view(), l.Now, l.Fit.Priors), &l.coverage)
+		l.today.Model.View.Roster.CallRoll(l.Now)
 		l.today.Posts.Sources = l.sources
 	}
 }
@@ -196,9 +198,13 @@ func (l *Live) step() (changes []event.Change) {
 	}
 
 	changes = append(changes, l.watchFeeds(arrivals)...)
+	l.today.Model.View.Roster.CallRoll(l.Now)
 	var findings []judge.Finding
-	if l.Scale != nil {
-		findings = slices.Concat(l.Watch.step(l.today, arrivals, true), l.Proposed)
+	switch {
+	case l.Intake.reformed && !midnight:
+		l.beginDay()
+	case l.Scale != nil && !l.Intake.reformed:
+		findings = slices.Concat(l.Watch.step(l.today, arrivals, !l.Intake.History.Form.InDoubt(&l.params.Counts.Form)), l.Proposed)
 	}
 	l.Proposed, l.DayEnded = nil, midnight
 	news := l.follow(&l.Tracker, l.today, l.Now, findings, l.Scale)
@@ -212,7 +218,7 @@ func (l *Live) step() (changes []event.Change) {
 func (l *Live) watchFeeds(arrivals *counts.Arrivals) (changes []event.Change) {
 	history := l.Intake.History
 	for _, news := range (counts.Watcher{History: history, Calendar: l.calendar, Params: &l.params.Counts.Gaps}).Watch(arrivals) {
-		change := event.Change{Stage: event.Closed, At: l.calendar.Time(l.Now), Gap: new(l.gap(news.Source, news.Outage, history.WholeDays))}
+		change := event.Change{Stage: event.Closed, At: l.calendar.Time(l.Now), Gap: new(l.gap(news.Source, news.Outage, history.Form.Periods))}
 		if news.Outage.Open {
 			change.Stage = event.Opened
 		}
@@ -225,6 +231,6 @@ func (l *Live) watchFeeds(arrivals *counts.Arrivals) (changes []event.Change) {
 // covered returns what is known of the feeds now.
 func (l *Live) covered() counts.Coverage {
 	coverage := l.Intake.History.Covered(false)
-	coverage.Span.From = max(coverage.Span.From, l.Fit.Days.From)
+	coverage.Span.From = max(coverage.Span.From, l.Fit.Days.From, l.Intake.History.Form.Periods.Span(l.Now).From)
 	return coverage
 }

@@ -129,14 +129,14 @@ func (r *region) methodStride(rowsADay float64) int {
 	return max(1, int(math.Round(rowsADay/float64(r.params.MethodPosts))))
 }
 
-// everyNth returns one post in so many, chosen by lot and without their texts.
+// everyNth returns one post in so many, chosen by lot and without their texts. A count of zero is none.
 func everyNth(posts *post.Posts, stride int) *post.Posts {
 	sample := *posts
 	sample.Text, sample.Venue, sample.Row, sample.ID = post.Lists[byte]{}, nil, nil, nil
-	if stride > 1 {
+	if stride > 1 || slices.Contains(posts.Weight, 0) {
 		var rows []int32
 		for i := range posts.Len() {
-			if counts.LotOf(posts, i) <= math.MaxUint64/uint64(stride) {
+			if counts.LotOf(posts, i) <= math.MaxUint64/uint64(stride) && posts.WeightOf(i) > 0 {
 				rows = append(rows, int32(i))
 			}
 		}

@@ -2,6 +2,7 @@ package detect
 
 import (
 	"context"
+	"maps"
 	"slices"
 
 	"github.com/throng/throng/event"
@@ -10,6 +11,7 @@ import (
 	"github.com/throng/throng/internal/detect/census"
 	"github.com/throng/throng/internal/detect/counts"
 	"github.com/throng/throng/internal/detect/days"
+	"github.com/throng/throng/internal/detect/form"
 	"github.com/throng/throng/internal/detect/judge"
 	"github.com/throng/throng/internal/detect/model"
 	"github.com/throng/throng/internal/detect/scan"
@@ -29,8 +31,9 @@ type Fit struct {
 	PileUpCells    []int32
 	Priors         *model.Priors
 	Private        census.Private
-	// Learned is the days that the priors were learned from.
+	// Learned is the days that the priors were learned from, and Form the form that they are for.
 	Learned clock.Span
+	Form    form.Form
 }
 
 // begin starts the history at a midnight, if the posts so far say where the region is.
@@ -38,7 +41,6 @@ func (l *Live) begin() {
 	if !l.Intake.begin(l.Now, l.oldest()) {
 		return
 	}
-	l.Tracker.WholeDays = l.Intake.History.WholeDays
 	l.connect(l.zone)
 	for date := l.calendar.Date(l.Intake.History.Span.From); date < l.calendar.Date(l.Now); date++ {
 		l.propose(date) // only so that the methods learn from the day
@@ -95,13 +97,22 @@ func (l *Live) startOver() {
 	l.connect(l.zone)
 }
 
-// beginDay fits the model for the day that starts now.
+// beginDay fits the model for the day that starts now, or for the rest of one in which the feed has changed its form.
 func (l *Live) beginDay() {
 	history, fit := l.Intake.History, &l.Fit
 	stretches := history.Stretches(l.calendar, &l.params.Counts)
 	fit.Days = clock.Span{From: stretches[len(stretches)-1].From, To: l.Now}
-	fit.Coverage = l.covered()
+	for _, unlike := range history.Form.Periods.Unlike(l.Now) {
+		if unlike.From <= fit.Days.From {
+			fit.Days.From = max(fit.Days.From, min(unlike.To, l.Now-1))
+		}
+	}
+	fit.Coverage = history.Covered(false)
+	fit.Coverage.Span.From = max(fit.Coverage.Span.From, fit.Days.From)
 	relearn := float64(fit.Days.Len()-fit.Days.Overlap(fit.Learned)) >= l.params.Relearn*float64(fit.Days.Len()) || fit.Days.Len() < fit.Learned.Len()/2
+	if now := history.Form.Periods.At(l.Now); !maps.Equal(now, fit.Form) {
+		fit.Form, relearn = now, true
+	}
 	if relearn {
 		for _, point := range history.FindPileUps(l.calendar, l.plane, l.posts(fit.Days), &l.params.Counts.PileUps) {
 			if !among(fit.Found, point) {
@@ -113,7 +124,7 @@ func (l *Live) beginDay() {
 		fit.PileUps, fit.PileUpCells, relearn = pileUps, l.pileUpMask(&history.Grid, pileUps), true
 	}
 	if relearn {
-		fit.Priors, fit.Learned = l.fit(l.view(), nil).Priors, fit.Days
+		fit.Priors, fit.Learned = l.fit(l.view(), l.Now, nil).Priors, fit.Days
 		fit.Private = l.protect()
 	}
 	l.connect(l.zone)

@@ -21,20 +21,28 @@ type record struct {
 	repeated []bool
 }
 
-// wholeRegion returns the region of some posts.
-func wholeRegion(name string, in paper.Input, options Options) *region {
-	return &region{name: name, zone: in.Zone, plane: in.Extent.Plane, options: options, params: options.params(), repeats: counts.HasRepeats(sampleDays(in)), posts: func(span clock.Span) []*post.Posts {
+// wholeRegion returns the region of some posts, and those of them that have a time.
+func wholeRegion(name string, in paper.Input, options Options) (*region, paper.Input) {
+	r := &region{name: name, zone: in.Zone, plane: in.Extent.Plane, options: options, params: options.params()}
+	calendar := clock.NewCalendar(in.Zone)
+	for slot := range slotsOf(in.Posts) {
+		r.form.Add(slot, calendar, &r.params.Counts.Form)
+	}
+	in.Posts = r.form.WithoutUntimed(in.Posts, calendar, &r.params.Counts.Form)
+	r.repeats = counts.HasRepeats(sampleDays(in))
+	r.posts = func(span clock.Span) []*post.Posts {
 		if posts := in.Posts.Between(span.From.Unix(), span.To.Unix()); posts.Len() > 0 {
 			return []*post.Posts{posts}
 		}
 		return nil
-	}}
+	}
+	return r, in
 }
 
 // count enters parts of one table of posts, which are in time order, in a new history.
-func (r *region) count(ctx context.Context, whole bool, parts ...*post.Posts) record {
-	rec := record{History: counts.NewHistory(clock.SlotOf(parts[0].Time[0]), whole)}
-	rec.Tags, rec.Repeats = counts.FixedTags(parts[0].TagNames), r.repeats
+func (r *region) count(ctx context.Context, parts ...*post.Posts) record {
+	rec := record{History: counts.NewHistory(clock.SlotOf(parts[0].Time[0]))}
+	rec.Tags, rec.Repeats, rec.Form = counts.FixedTags(parts[0].TagNames), r.repeats, r.form
 	rec.Tags.Foresee(parts)
 	if len(parts[0].Text.Starts) > 0 {
 		rec.Tags.EnterWords()
@@ -118,7 +126,7 @@ func (r *region) findGaps(rec record, stretches []clock.Span) (gaps []event.Gap)
 	for _, feed := range rec.Feeds {
 		for _, outage := range feed.Outages {
 			if outage.Gap {
-				gaps = append(gaps, r.gap(feed.Name, outage, rec.WholeDays))
+				gaps = append(gaps, r.gap(feed.Name, outage, rec.Form.Periods))
 			}
 		}
 	}
@@ -147,18 +155,7 @@ func (r *region) findPileUps(ctx context.Context, in paper.Input) []geo.Point {
 	for _, day := range sample {
 		day.Text = post.Lists[byte]{}
 	}
-	return r.pileUps(r.count(ctx, false, sample...).FindPileUps(clock.NewCalendar(r.zone), r.plane, sample, &r.params.Counts.PileUps))
-}
-
-// Survey returns the gaps and pile-ups that Archive would find, without looking for events.
-func Survey(ctx context.Context, name string, in paper.Input) ([]event.Gap, []geo.Point, error) {
-	r := wholeRegion(name, in, Options{})
-	pileUps := r.findPileUps(ctx, in)
-	// Gaps go by time and source alone, so spare the counting of places, people and tags.
-	bare := withoutTalk(in.Posts)
-	bare.Author, bare.Flags = nil, slices.Repeat([]post.Flag{post.Coarse}, bare.Len())
-	rec := r.count(ctx, wholeDays(in.Posts), bare)
-	return r.findGaps(rec, r.stretches(rec, endOf(in))), pileUps, ctx.Err()
+	return r.pileUps(r.count(ctx, sample...).FindPileUps(clock.NewCalendar(r.zone), r.plane, sample, &r.params.Counts.PileUps))
 }
 
 // endOf returns the time of the last post, but for strays that a long silence parts from the rest: their dates are most likely wrong.

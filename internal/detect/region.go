@@ -12,6 +12,7 @@ import (
 	"github.com/throng/throng/internal/detect/counts"
 	"github.com/throng/throng/internal/detect/days"
 	"github.com/throng/throng/internal/detect/explain"
+	"github.com/throng/throng/internal/detect/form"
 	"github.com/throng/throng/internal/detect/model"
 	"github.com/throng/throng/internal/detect/novelty"
 	"github.com/throng/throng/internal/holiday"
@@ -27,6 +28,8 @@ type region struct {
 	params  *Params
 	// repeats says that the feed logs one incident several times.
 	repeats bool
+	// form is that of posts that are all at hand.
+	form form.Gauge
 	// posts returns the raw posts of a span, as witness.Posts wants them.
 	posts func(clock.Span) []*post.Posts
 	// private is what its curves leave out.
@@ -56,9 +59,12 @@ func (r *region) holidays(span clock.Span) map[clock.Date]string {
 	return holiday.Between(r.options.holidaysAt(r.plane.Origin), calendar.Date(span.From), calendar.Date(span.To)+MaxForecastDays)
 }
 
-// fit is the one way to a model, for archives, streams and forecasts. It adds the user's exclusions and the holidays to a view.
-func (r *region) fit(view counts.View, priors *model.Priors) *model.Model {
+// fit is the one way to a model, for archives, streams and forecasts. It adds to a view the user's
+// exclusions, the holidays, the stations, and the form that the feed has in a slot that is to be judged.
+func (r *region) fit(view counts.View, judged clock.Slot, priors *model.Priors) *model.Model {
 	view.Zone, view.Exclusions = r.zone, r.exclusions()
+	view.Step, view.Unlike = view.Form.Periods.At(judged).Step(), view.Form.Periods.Unlike(judged)
+	view.Roster = counts.NewRoster(&view, &r.params.Counts.Stations)
 	calendar := clock.NewCalendar(r.zone)
 	for _, date := range slices.Sorted(maps.Keys(r.holidays(view.Days))) {
 		view.Holidays = append(view.Holidays, calendar.Day(date))
@@ -140,13 +146,10 @@ func (r *region) flagPileUps(posts *post.Posts, pileUps []geo.Point) *post.Posts
 	return &flagged
 }
 
-func (r *region) gap(source string, outage counts.Outage, wholeDays bool) event.Gap {
-	span, calendar := outage.Span, clock.NewCalendar(r.zone)
-	if wholeDays { // the silence began with the last day that had posts
-		span.From = min(calendar.Day(calendar.Date(span.From-1)).To, span.To-1)
-	}
-	start, end := explain.Times(calendar, span, wholeDays)
-	return event.Gap{Region: r.name, Source: source, Start: start, End: end}
+func (r *region) gap(source string, outage counts.Outage, periods form.Periods) event.Gap {
+	calendar := clock.NewCalendar(r.zone)
+	span := explain.Aligned(calendar, outage.Span, periods.At(outage.Span.From).Step())
+	return event.Gap{Region: r.name, Source: source, Start: calendar.Time(span.From), End: calendar.Time(span.To)}
 }
 
 // slotsOf yields the posts of each slot that has any.
@@ -160,8 +163,4 @@ func slotsOf(posts *post.Posts) func(yield func(*post.Posts) bool) {
 			from = to
 		}
 	}
-}
-
-func wholeDays(posts *post.Posts) bool {
-	return len(posts.Flags) > 0 && !slices.ContainsFunc(posts.Flags, func(f post.Flag) bool { return f&post.DateOnly == 0 })
 }

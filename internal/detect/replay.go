@@ -23,11 +23,12 @@ func Replay(ctx context.Context, name string, in paper.Input, options Options, o
 	record := clock.SpanOf(in.Posts.Time[0], end.Unix()+1)
 	first, last := live.calendar.Date(record.From), live.calendar.Date(record.To-1)
 	holidays := holiday.Between(options.holidaysAt(in.Extent.Plane.Origin), first, last)
-	events, report := map[string]event.Event{}, &Report{End: end, WholeDays: wholeDays(in.Posts)}
+	events, report := map[string]event.Event{}, &Report{End: end}
 	// A stream's own census would be taken again for every planned day, and would know only of the last weeks.
-	whole := wholeRegion(name, in, options)
+	whole, in := wholeRegion(name, in, options)
+	report.Timeline = newTimeline(live.calendar, record.From, whole.form.Periods.At(record.To).Step())
 	visits := sync.OnceValue(func() census.Visits {
-		return whole.visits(in.Posts, whole.count(context.WithoutCancel(ctx), false, withoutTalk(in.Posts)).repeated, whole.findPileUps(ctx, in))
+		return whole.visits(in.Posts, whole.count(context.WithoutCancel(ctx), withoutTalk(in.Posts)).repeated, whole.findPileUps(ctx, in))
 	})
 	counted, private := sync.OnceValue(func() *census.Census { return census.Take(visits()) }), census.Private{}
 	if len(in.Posts.Author) > 0 {
@@ -77,9 +78,13 @@ func Replay(ctx context.Context, name string, in paper.Input, options Options, o
 	report.noteUnjudged(name, live.calendar, clock.Span{From: record.To, To: clock.SlotOf(in.Posts.Time[in.Posts.Len()-1]) + 1}, event.TooFewPosts)
 	report.Events, report.Gaps = slices.Collect(maps.Values(events)), append(report.Gaps, live.openGaps()...)
 	report.PileUps, report.Origin = live.Fit.PileUps, live.Intake.Origin
+	if len(report.Timeline.Observed) == 0 {
+		report.Timeline = nil
+	}
 	report.Sources, report.Forecaster = len(live.sources), live.Forecaster()
 	if history := live.Intake.History; history != nil {
 		report.Collapsed = history.Collapsed
+		live.describeFeed(history, &report.Feed)
 	}
 	return report, nil
 }

@@ -14,21 +14,18 @@ import (
 // Report is what was found in one region.
 type Report struct {
 	// End is the time of the last post, but for any strays that are dated well after the rest.
-	End      time.Time
-	Events   []event.Event
-	Days     []event.Day
-	Gaps     []event.Gap
+	End    time.Time
+	Events []event.Event
+	Days   []event.Day
+	Feed
 	Unjudged []event.Unjudged
 	Timeline *event.Curve
-	PileUps  []geo.Point
 	Origin   geo.Point
 	// Effects has an item for each planned happening, in their order.
 	Effects    []event.Effect
 	Forecaster *Forecaster
 	// Collapsed is how many rows were of an incident that had been counted, and Sources how many points' bursts were one source.
 	Collapsed, Sources int
-	// WholeDays says that the posts had dates but no times.
-	WholeDays bool
 }
 
 // noteUnjudged records that a span could not be judged. Spans must come in order.
@@ -43,20 +40,21 @@ func (r *Report) noteUnjudged(region string, calendar *clock.Calendar, span cloc
 	}
 }
 
-// extendTimeline brings the city's count and its usual level, hour by hour or day
-// by day, up to the end of a span. With no curve it starts one at the span's start.
-func extendTimeline(curve *event.Curve, h *counts.History, calendar *clock.Calendar, whole clock.Span, private *census.Private, usual func(clock.Span) float64) *event.Curve {
-	step, lead := clock.Slot(clock.SlotsPerHour), clock.Slot(0)
-	if h.WholeDays { // a day's posts sit at its midnight, which daylight saving moves
-		step, lead = clock.SlotsPerDay, clock.SlotsPerDay/2
-	}
-	if curve == nil {
-		curve = &event.Curve{Start: calendar.Time(calendar.Day(calendar.Date(whole.From)).From), StepMinutes: int(step) * clock.SlotSeconds / 60}
+// newTimeline returns an empty curve from the start of a slot's day, by the hour or by the feed's own longer step.
+func newTimeline(calendar *clock.Calendar, first, step clock.Slot) *event.Curve {
+	return &event.Curve{Start: calendar.Time(calendar.Day(calendar.Date(first)).From), StepMinutes: int(max(step, clock.SlotsPerHour)) * clock.SlotSeconds / 60}
+}
+
+// extendTimeline brings the city's count and its usual level up to a slot.
+func extendTimeline(curve *event.Curve, h *counts.History, until clock.Slot, private *census.Private, usual func(clock.Span) float64) *event.Curve {
+	step, lead := clock.Slot(curve.StepMinutes*60/clock.SlotSeconds), clock.Slot(0)
+	if step > clock.SlotsPerHour { // a step's posts sit at its start, which daylight saving moves
+		lead = step / 2
 	}
 	curve.Unit = h.Unit()
 	from := clock.SlotOf(curve.Start.Unix()) + clock.Slot(len(curve.Observed))*step - lead
-	for ; from < whole.To; from += step {
-		span := clock.Span{From: from, To: min(from+step, whole.To)}
+	for ; from < until; from += step {
+		span := clock.Span{From: from, To: min(from+step, until)}
 		observed := int(h.All.Sum(span) - private.Exposed.Sum(span))
 		for i := range h.Late {
 			observed += h.Late[i].People() * span.Overlap(h.Late[i].Slot.Span())

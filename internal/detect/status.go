@@ -41,15 +41,18 @@ func (l *Live) ScoredDays() []event.Day {
 // Timeline returns the city's count over the history, or nil if there is none.
 func (l *Live) Timeline() *event.Curve {
 	l.Learn()
-	return l.extendTimeline(nil, new(l.protect()))
+	if l.today == nil {
+		return nil
+	}
+	return l.extendTimeline(newTimeline(l.calendar, l.Intake.History.Span.From, l.today.Model.View.Step), new(l.protect()))
 }
 
 func (l *Live) extendTimeline(curve *event.Curve, private *census.Private) *event.Curve {
 	if l.today == nil {
 		return curve
 	}
-	return extendTimeline(curve, l.Intake.History, l.calendar, l.Intake.History.Span, private, func(span clock.Span) float64 {
-		return l.today.Model.Usual(span.Within(l.coverage.Span))
+	return extendTimeline(curve, l.Intake.History, l.Intake.History.Span.To, private, func(span clock.Span) float64 {
+		return l.today.Model.Due(&l.coverage, span.Within(l.today.Model.View.Days.Union(l.coverage.Span)))
 	})
 }
 
@@ -74,10 +77,26 @@ func (l *Live) openGaps() []event.Gap {
 	var gaps []event.Gap
 	for _, feed := range history.Feeds {
 		if outage := feed.Ongoing(); outage != nil && outage.Gap {
-			gaps = append(gaps, l.gap(feed.Name, *outage, history.WholeDays))
+			gaps = append(gaps, l.gap(feed.Name, *outage, history.Form.Periods))
 		}
 	}
 	return gaps
+}
+
+// Stations returns when each station of the history has reported, or nil if the feed has none.
+func (l *Live) Stations() []event.Station {
+	if l.Intake.History == nil {
+		return nil
+	}
+	return l.Intake.History.StationTable(l.calendar, &l.params.Counts.Stations)
+}
+
+// FormChanges returns the changes in how the feed is written.
+func (l *Live) FormChanges() []event.FormChange {
+	if l.Intake.History == nil {
+		return nil
+	}
+	return l.formChanges(l.Intake.History)
 }
 
 // Density returns the finest cells that crowds have posted from, with their counts over the history. It changes once a day.

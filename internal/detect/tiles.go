@@ -36,7 +36,9 @@ func (f *Forecaster) Tiles(ctx context.Context, most int) ([]event.Profile, erro
 	err := parallel.For(ctx, len(tiles), func(_, i int) error {
 		if series := f.census().InSquare(tiles[i]); series != nil {
 			square := geo.Place{Centre: f.plane.Unproject(tiles[i].Centre()), RadiusM: tiles[i].Metres() / 2}
-			profiles[i] = f.profile(square, selectionOf(tiles[i], series))
+			selection := selectionOf(tiles[i], series)
+			selection.Stations = f.roster().In(tiles[i])
+			profiles[i] = f.profile(square, selection)
 		}
 		return nil
 	})

@@ -203,7 +203,7 @@ func number(names *[]string, name string) int {
 func (t *Town) View() (counts.View, []counts.Arrivals) {
 	table := t.Table()
 	span := clock.SpanOf(table.Time[0], table.Time[table.Len()-1]+1)
-	history := counts.NewHistory(span.From, false)
+	history := counts.NewHistory(span.From)
 	history.Tags = counts.FixedTags(table.TagNames)
 	var counter counts.Counter
 	arrivals := make([]counts.Arrivals, span.Len())
@@ -216,5 +216,5 @@ func (t *Town) View() (counts.View, []counts.Arrivals) {
 		}
 		history.Add(&arrivals[i])
 	}
-	return counts.View{History: history, Masks: counts.Masks{Coverage: history.Covered(true)}, Zone: time.UTC, Days: span}, arrivals
+	return counts.View{History: history, Masks: counts.Masks{Coverage: history.Covered(true)}, Zone: time.UTC, Days: span, Step: 1}, arrivals
 }

@@ -26,7 +26,9 @@ type Visits struct {
 	PileUps []counts.Square
 }
 
-func (v *Visits) counted(i int) bool { return v.Repeated == nil || !v.Repeated[i] }
+func (v *Visits) counted(i int) bool {
+	return (v.Repeated == nil || !v.Repeated[i]) && v.WeightOf(i) > 0
+}
 
 func (v *Visits) personal(i int) bool { return v.AuthorOf(i) != 0 && !v.Is(i, post.Incident) }
 

@@ -1,10 +1,12 @@
 package counts
 
 import (
+	"math"
 	"slices"
 	"sort"
 
 	"github.com/throng/throng/internal/clock"
+	"github.com/throng/throng/internal/detect/form"
 )
 
 // Coverage says what part of the usual posts had the chance to come in, slot by slot.
@@ -16,13 +18,20 @@ type Coverage struct {
 	Ended bool
 	// Outages are by feed; the first is all sources together.
 	Outages [][]Outage
+	// Untimed are the days that have lost a share of their posts, which had no time.
+	Untimed []Outage
 }
 
 // Covered returns what is known now of the history's outages. It shares no memory with it.
 func (h *History) Covered(ended bool) Coverage {
 	c := Coverage{Span: h.Span, Edge: 1, Ended: ended}
-	if h.WholeDays {
+	if h.Form.Periods.At(h.Span.To).Step() > 1 { // a row is then all of its step
 		c.Edge = 0
+	}
+	for _, pile := range h.Form.Untimed {
+		if lost, matters := h.lostTo(pile, ended); matters {
+			c.Untimed = append(c.Untimed, lost)
+		}
 	}
 	for i, feed := range h.Feeds {
 		if i == 0 || len(feed.Outages) > 0 {
@@ -30,6 +39,21 @@ func (h *History) Covered(ended bool) Coverage {
 		}
 	}
 	return c
+}
+
+// lostTo returns the share of a day's posts that had no time. Until the day has ended that is in doubt, and goes by the days before.
+func (h *History) lostTo(pile form.Pile, ended bool) (lost Outage, matters bool) {
+	const slight, leeway = 0.05, 1.5
+	posts, rows := &h.Feeds[0].Posts, float64(pile.Rows)
+	lost = Outage{Span: pile.Day, Share: rows / (rows + posts.Sum(pile.Day)), Gap: true}
+	if !ended && pile.Day.To > h.Span.To {
+		quietest := math.Inf(1)
+		for _, days := range [2]clock.Slot{1, 7} {
+			quietest = min(quietest, posts.Sum(clock.Span{From: pile.Day.From - days*clock.SlotsPerDay, To: pile.Day.To - days*clock.SlotsPerDay}))
+		}
+		lost.Share, lost.Gap = min(1, leeway*rows/max(quietest, 1)), false
+	}
+	return lost, lost.Share >= slight
 }
 
 // overlapping returns the outages that share a slot with the span.
@@ -45,13 +69,13 @@ func overlapping(outages []Outage, span clock.Span) []Outage {
 // Whole reports whether the span is fully covered.
 func (c *Coverage) Whole(span clock.Span) bool {
 	touched := func(outages []Outage) bool { return len(overlapping(outages, span.Widen(c.Edge))) > 0 }
-	return span.Within(c.inner()) == span && !slices.ContainsFunc(c.Outages, touched)
+	return span.Within(c.inner()) == span && !slices.ContainsFunc(c.Outages, touched) && !touched(c.Untimed)
 }
 
 // Complete reports whether a span lies in the record and in no gap.
 func (c *Coverage) Complete(span clock.Span) bool {
 	for slot := span.From; slot < span.To; slot++ {
-		if _, most := c.At(slot); most < 1 {
+		if _, most := c.ofFeeds(slot); most < 1 {
 			return false
 		}
 	}
@@ -70,6 +94,22 @@ func (c *Coverage) inner() clock.Span {
 // At returns the bounds of a slot's coverage. They differ at the edge of an outage
 // and in a silence that is in doubt. A surge must stand against the most, and a lull against the least.
 func (c *Coverage) At(slot clock.Slot) (least, most float64) {
+	least, most = c.ofFeeds(slot)
+	for _, lost := range overlapping(c.Untimed, slot.Span()) {
+		least, most = least*(1-lost.Share), most*c.Timed(slot)
+	}
+	return least, most
+}
+
+// Timed returns the share of the posts on a slot's day that are known to have had a time.
+func (c *Coverage) Timed(slot clock.Slot) float64 {
+	if lost := overlapping(c.Untimed, slot.Span()); len(lost) > 0 && lost[0].Gap {
+		return 1 - lost[0].Share
+	}
+	return 1
+}
+
+func (c *Coverage) ofFeeds(slot clock.Slot) (least, most float64) {
 	if slot.Span().Overlap(c.Span) == 0 {
 		return 0, 0
 	}
@@ -90,12 +130,12 @@ func (c *Coverage) At(slot clock.Slot) (least, most float64) {
 	return max(least, 0), max(most, 0)
 }
 
-// Resumed returns the end of the last gap of all sources that lies in the span, or else the span's start.
+// Resumed returns the end of the last gap of all sources that lies in the span, or else where the span enters the record.
 func (c *Coverage) Resumed(span clock.Span) clock.Slot {
-	from := span.From
+	from := max(span.From, c.Span.From)
 	for _, outage := range overlapping(c.Outages[0], span) {
 		if outage.Gap {
-			from = outage.Span.To
+			from = max(from, outage.Span.To)
 		}
 	}
 	return from

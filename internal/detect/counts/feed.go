@@ -27,6 +27,8 @@ type Feed struct {
 	Outages []Outage // in time order
 	// Silence is the run of empty slots up to now.
 	Silence clock.Span
+	// Covered is the end of the step that its last row was of.
+	Covered clock.Slot
 }
 
 // FeedID returns the number of a named source, adding it if there is room.
@@ -63,9 +65,11 @@ func (w Watcher) Watch(a *Arrivals) []FeedNews {
 		feed := &w.Feeds[i]
 		heard := a.Posts > 0 && i == 0 || slices.ContainsFunc(a.Feeds, func(t Tally) bool { return int(t.ID) == i && t.Count > 0 })
 		var changed *Outage
-		if heard {
-			changed = feed.hear()
-		} else if feed.stayQuiet(a.Slot) && (i == 0 || a.Posts > 0) { // while the whole is silent, nothing can be said of one source
+		switch {
+		case heard:
+			changed, feed.Covered = feed.hear(), w.Calendar.Ceil(a.Slot+1, w.Form.StepOf(feed.Name, a.Slot))
+		case a.Slot < feed.Covered || i > 0 && a.Slot < w.Form.Since(feed.Name):
+		case feed.stayQuiet(a.Slot) && (i == 0 || a.Posts > 0): // while the whole is silent, nothing can be said of one source
 			changed = w.weigh(feed)
 		}
 		if changed != nil && changed.Gap {

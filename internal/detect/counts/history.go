@@ -9,6 +9,7 @@ import (
 	"sync"
 
 	"github.com/throng/throng/internal/clock"
+	"github.com/throng/throng/internal/detect/form"
 	"github.com/throng/throng/internal/memory"
 )
 
@@ -33,8 +34,11 @@ type History struct {
 	Repeats bool
 	// Collapsed is how many rows were not counted, since they were of an incident that had been.
 	Collapsed int
-	// WholeDays says that the posts have dates but no times.
-	WholeDays bool
+	// Weighted says that some rows have been counts.
+	Weighted bool
+	Stations Stations
+	// Form is measured before posts are counted.
+	Form form.Gauge
 
 	pyramid      Pyramid
 	blocks       []Tally
@@ -42,8 +46,8 @@ type History struct {
 }
 
 // NewHistory returns an empty history that begins in the given slot.
-func NewHistory(first clock.Slot, wholeDays bool) *History {
-	return &History{Span: clock.Span{From: first, To: first}, Feeds: []Feed{{}}, WholeDays: wholeDays}
+func NewHistory(first clock.Slot) *History {
+	return &History{Span: clock.Span{From: first, To: first}, Feeds: []Feed{{}}}
 }
 
 // Add records a slot's arrivals, which may be none.
@@ -85,6 +89,7 @@ func (h *History) Settle() {
 		series.Merge(late)
 	}
 	h.Late = nil
+	h.Stations.settle()
 }
 
 func entry(slot clock.Slot, count int) Entry { return Entry{slot, uint32(min(count, math.MaxUint32))} }
@@ -138,6 +143,8 @@ func (h *History) Forget(before clock.Slot) {
 		return
 	}
 	h.Span.From = before
+	h.Stations.forget(before)
+	h.Form.Forget(before)
 	h.All.forget(before)
 	h.Busiest.forget(before)
 	for i := range h.Grid.Counts {

@@ -1,11 +1,16 @@
 package counts
 
-import "github.com/throng/throng/internal/clock"
+import (
+	"github.com/throng/throng/internal/clock"
+	"github.com/throng/throng/internal/detect/form"
+)
 
 // Params are the numbers for counting, and for telling what counts are worth.
 type Params struct {
-	Gaps    GapParams
-	PileUps PileUpParams
+	Gaps     GapParams
+	PileUps  PileUpParams
+	Form     form.Params
+	Stations StationParams
 	// A day at the start of a record is thin if it has under the share Thin of a full day's posts.
 	Thin float64
 }
@@ -24,6 +29,18 @@ type GapParams struct {
 	MinPace   float64
 }
 
+// StationParams say when a station has failed to report.
+type StationParams struct {
+	// Points are stations if they are heard on the share Regular of their days.
+	Regular float64
+	// A slot with fewer rows than the share Steady of a station's slots have lacks the rest.
+	Steady float64
+	// Where zeros are left out, a silence is an absence once a count of Due is usual in it.
+	Due float64
+	// A place is learned from, and judged, while the share Enough of its usual count is reported.
+	Enough float64
+}
+
 // PileUpParams say what a pile-up is. It stands out from everything near it, yet behaves like the city as a
 // whole. A station has a rhythm of its own, a stadium its own days, and either has its own tags.
 type PileUpParams struct {
@@ -38,8 +55,10 @@ type PileUpParams struct {
 // DefaultParams find 99% of the listed outages of a collector that was often down, and none in feeds that never were.
 func DefaultParams() Params {
 	return Params{
-		Gaps:    GapParams{GapDue: 35, DoubtDue: 6, MinShare: 0.03, PaceSlots: 8 * clock.SlotsPerHour, MinPace: 0.2},
-		PileUps: PileUpParams{TownMetres: 15_000, TownShare: 0.08, Lead: 3, Offset: 0.2, OnPoint: 0.7},
-		Thin:    0.1,
+		Gaps:     GapParams{GapDue: 35, DoubtDue: 6, MinShare: 0.03, PaceSlots: 8 * clock.SlotsPerHour, MinPace: 0.2},
+		PileUps:  PileUpParams{TownMetres: 15_000, TownShare: 0.08, Lead: 3, Offset: 0.2, OnPoint: 0.7},
+		Form:     form.DefaultParams(),
+		Stations: StationParams{Regular: 2.0 / 3, Steady: 0.8, Due: 20, Enough: 0.5},
+		Thin:     0.1,
 	}
 }

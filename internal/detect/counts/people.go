@@ -56,11 +56,16 @@ func (c *Counter) Rest() { *c = Counter{People: People{Table: c.People.Table, Us
 func (c *Counter) Tally(posts *post.Posts, plane geo.Plane, h *History, into *Arrivals) {
 	*into = Arrivals{Slot: clock.SlotOf(posts.Time[0]), Cells: into.Cells[:0], Tags: into.Tags[:0], Feeds: into.Feeds[:0], Rows: posts.Len()}
 	c.load(posts, &h.Tags)
+	if into.Slot >= h.Span.From {
+		h.Stations.add(posts, plane, into.Slot < h.Span.To)
+	}
+	h.Weighted = h.Weighted || len(posts.Weight) > 0
 	c.repeated = append(c.repeated[:0], make([]bool, posts.Len())...)
 	for _, i := range c.inOrder(posts, h) {
-		into.Posts += posts.WeightOf(i)
+		heard := max(1, posts.WeightOf(i)) // a count of zero is no silence
+		into.Posts += heard
 		if len(posts.Source) > 0 {
-			into.Feeds = tallySource(into.Feeds, h, posts.SourceNames[posts.Source[i]], posts.WeightOf(i))
+			into.Feeds = tallySource(into.Feeds, h, posts.SourceNames[posts.Source[i]], heard)
 		}
 		c.count(posts, i, CellAt(plane.Project(posts.Point(i)), 0), h, into.Slot)
 	}
@@ -88,12 +93,12 @@ func (c *Counter) load(posts *post.Posts, tags *Tags) {
 // count counts one post, as far as its witness has not been counted lately.
 func (c *Counter) count(posts *post.Posts, i int, cell Square, h *History, now clock.Slot) {
 	witness, weight, placed := h.WitnessOf(posts, i), posts.WeightOf(i), !posts.Is(i, post.Coarse)
+	if weight == 0 {
+		return
+	}
 	person := c.People.find(witness.ID, now)
 	if person != nil {
 		weight, h.Authored = 1, h.Authored || !witness.Incident
-	}
-	if weight == 0 {
-		return
 	}
 	if person == nil || person.visit(now, cell, witness.memory) {
 		id := int32(NoCell)

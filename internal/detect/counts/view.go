@@ -20,6 +20,8 @@ type Masks struct {
 	Exclusions []Exclusion
 	// Holidays are whole days, in the view and after it.
 	Holidays []clock.Span
+	// Unlike are the periods in which the feed had another form.
+	Unlike []clock.Span
 	// PileUps are the finest cells whose posts count only citywide.
 	PileUps []int32
 }
@@ -33,7 +35,13 @@ type View struct {
 	Days clock.Span
 	// OneSided says that the model is for the days after these.
 	OneSided bool
+	// Step is the slots from one of the times that it is for to the next. Finer times are rounded down to those.
+	Step   clock.Slot
+	Roster *Roster
 }
+
+// WholeDays reports whether the posts have dates but no times.
+func (v *View) WholeDays() bool { return v.Step == clock.SlotsPerDay }
 
 // Subject names what is counted: the people in a square, the uses of a tag or a bucket
 // of words, the uses of a tag in a square or, with neither, everyone.
@@ -86,6 +94,8 @@ type Selection struct {
 	// Squares are where it is, if it is a place. They do not overlap.
 	Squares     []Square
 	Plus, Minus []*Series
+	// Stations are those of a place, if the feed has any.
+	Stations []int32
 	// Halvings says that the series hold only one count in 2^Halvings.
 	Halvings int
 }
@@ -110,7 +120,7 @@ func (v *View) Select(s Subject) Selection {
 
 // SelectSquares returns the series of some squares that do not overlap.
 func (v *View) SelectSquares(class Class, squares ...Square) Selection {
-	selection := Selection{Class: class, Squares: squares}
+	selection := Selection{Class: class, Squares: squares, Stations: v.Roster.In(squares...)}
 	var ids [9]int32
 	for _, square := range squares {
 		for _, id := range v.Grid.Within(ids[:0], square) {
@@ -188,13 +198,13 @@ func (v *View) Placed(at geo.XY) bool {
 	return len(v.PileUps) == 0 || !slices.Contains(v.PileUps, v.Grid.Find(CellAt(at, 0)))
 }
 
-// CountIn returns the count of one cell in a span, without any pile-up in it.
+// CountIn returns the count of one cell in a span, without any pile-up in it, and with what its absent stations usually count.
 func (v *View) CountIn(cell Square, span clock.Span) float64 {
 	id := v.Grid.Find(cell)
 	if id == NoCell {
 		return 0
 	}
-	count := v.Grid.Counts[id].Sum(span)
+	count := v.Grid.Counts[id].Sum(span) + v.Roster.Lacking(v.Roster.In(cell), span)
 	for _, pileUp := range v.PileUps {
 		if cell.Holds(v.Grid.Cell(pileUp)) {
 			count -= v.Grid.Counts[pileUp].Sum(span)

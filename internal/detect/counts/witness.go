@@ -91,6 +91,8 @@ func (h *History) Unit() string {
 		return event.People
 	case h.Collapsed > 0:
 		return event.Incidents
+	case h.Weighted:
+		return event.Counts
 	}
 	return event.Posts
 }

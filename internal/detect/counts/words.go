@@ -56,7 +56,7 @@ type WordCounter struct {
 func (c *WordCounter) Tally(into []Tally, posts *post.Posts, repeated []bool, tags *Tags) []Tally {
 	const most = 100 // of one post, which bounds the search for repeats
 	for i := 0; i < posts.Len() && len(posts.Text.Starts) > 0; i++ {
-		if repeated[i] || posts.WeightOf(i) != 1 && posts.AuthorOf(i) == 0 { // a row that stands for many has no words of theirs
+		if repeated[i] || posts.WeightOf(i) != 1 { // a row that stands for many has no words of theirs
 			continue
 		}
 		c.words = post.AppendWords(c.words[:0], posts.Text.At(i))

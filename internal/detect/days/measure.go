@@ -80,7 +80,7 @@ func (g *Gauge) Measure(date clock.Date, uses []counts.Tally) Measure {
 		var seen, due float64
 		for slot := from; slot < min(from+2*clock.SlotsPerHour, day.To); slot++ {
 			least, most := g.coverage.At(slot)
-			usual := m.Usual(slot.Span())
+			usual := m.Due(g.coverage, slot.Span()) / max(g.coverage.Timed(slot), math.SmallestNonzeroFloat64)
 			watched += most * usual
 			if least > 0 {
 				seen, due = seen+m.View.All.Sum(slot.Span()), due+least*usual
@@ -93,7 +93,7 @@ func (g *Gauge) Measure(date clock.Date, uses []counts.Tally) Measure {
 		return measure
 	}
 	measure.Parts[volumePart] = math.Log((hours.seen + 1) / (hours.due + 1))
-	if !m.View.WholeDays {
+	if !m.View.WholeDays() {
 		measure.Parts[shapePart] = hours.departure(g.params.Farthest)
 		measure.Hour, measure.HourChange = hours.oddestInItself(g.params.Notable)
 	}

@@ -15,14 +15,14 @@ import (
 func (h *Happening) Curve(private *census.Private) *event.Curve {
 	const maxSteps, deviations = 36, 2
 	view := &h.judge.Model.View
-	span, step := h.span.Widen(clock.Slot(max(h.span.Len()/2, 2*clock.SlotsPerHour))), clock.Slot(1)
-	for _, longer := range []clock.Slot{2, 4, 8, 12, 24, clock.SlotsPerDay} {
-		if span.Len() > maxSteps*int(step) {
+	span, step := h.span.Widen(max(clock.Slot(h.span.Len()/2), 2*clock.SlotsPerHour, 4*view.Step)), clock.Slot(1)
+	for _, longer := range []clock.Slot{2, 4, 8, 12, 16, 24, 48, clock.SlotsPerDay} {
+		if (span.Len() > maxSteps*int(step) || step < view.Step) && longer%view.Step == 0 {
 			step = longer
 		}
 	}
 	from, known := h.span.From-(h.span.From-span.From+step-1)/step*step, h.judge.Coverage.Span
-	if view.WholeDays {
+	if view.WholeDays() {
 		const days = 4
 		step, from, span.To = clock.SlotsPerDay, h.span.From-days*clock.SlotsPerDay-clock.SlotsPerHour, h.span.To+days*clock.SlotsPerDay
 	}
@@ -31,7 +31,7 @@ func (h *Happening) Curve(private *census.Private) *event.Curve {
 	}
 	homes := h.fromHomes(clock.Span{From: from, To: span.To + step}, private)
 	curve := &event.Curve{Start: clock.NewCalendar(view.Zone).Time(from), StepMinutes: int(step) * clock.SlotSeconds / 60}
-	curve.Unit = event.StepUnit(view.Unit(), curve.StepMinutes, view.WholeDays)
+	curve.Unit = event.StepUnit(view.Unit(), curve.StepMinutes, view.WholeDays())
 	// The steps of an hour share its forecast, each by the city's usual count.
 	var hour clock.Span
 	var forecast negbin.Mixture

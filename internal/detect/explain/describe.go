@@ -3,7 +3,6 @@ package explain
 import (
 	"math"
 	"slices"
-	"time"
 
 	"github.com/throng/throng/event"
 	"github.com/throng/throng/internal/clock"
@@ -15,12 +14,10 @@ import (
 	"github.com/throng/throng/post"
 )
 
-// Times returns a span as users see it: whole days, if the posts have no times.
-func Times(calendar *clock.Calendar, span clock.Span, wholeDays bool) (start, end time.Time) {
-	if wholeDays {
-		span = calendar.Day(calendar.Date(span.From)).Union(calendar.Day(calendar.Date(span.To - 1)))
-	}
-	return calendar.Time(span.From), calendar.Time(span.To)
+// Aligned returns the steps of a feed that begin in a span. A row covers the step that it begins.
+func Aligned(calendar *clock.Calendar, span clock.Span, step clock.Slot) clock.Span {
+	from := calendar.Ceil(span.From, step)
+	return clock.Span{From: from, To: calendar.Ceil(max(span.To, from+1), step)}
 }
 
 // Event says when, where, what and how sure, with up to so many of the posts' texts. It has no curve yet.
@@ -34,7 +31,8 @@ func (h *Happening) Event(samples int) event.Event {
 		RecurrenceDays: math.Round(min(math.Exp(h.track.Score), event.MaxRecurrenceDays)),
 		Tags:           []string{},
 	}
-	e.Start, e.End = Times(clock.NewCalendar(view.Zone), h.span, view.WholeDays)
+	calendar := clock.NewCalendar(view.Zone)
+	e.Start, e.End = calendar.Time(h.span.From), calendar.Time(h.span.To)
 	// A lull's own posts are missing, so those of the days before tell of its place.
 	posts := about.Subject{Posts: h.judge.Posts, Params: &h.rules.About, Span: h.span}
 	if h.lead.Kind == event.Lull {

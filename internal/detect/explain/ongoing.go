@@ -10,9 +10,8 @@ import (
 // GoesOn reports whether the latest slots look more like the happening than like the usual. It goes by as few
 // of them as can tell the two apart: one or two for a crowd, and more for a trickle.
 func (h *Happening) GoesOn(now clock.Slot) bool {
-	if view := &h.judge.Model.View; view.WholeDays {
-		calendar := clock.NewCalendar(view.Zone)
-		return calendar.Date(h.track.Span().To-1) == calendar.Date(now-1)
+	if view := &h.judge.Model.View; view.Step > 1 {
+		return Aligned(clock.NewCalendar(view.Zone), h.track.Span(), view.Step).To >= now
 	}
 	var observed, usual, during float64
 	for slots := clock.Slot(1); slots <= h.rules.Track.Quiet && (slots == 1 || now-slots >= h.span.From); slots *= 2 {

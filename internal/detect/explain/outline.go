@@ -96,10 +96,10 @@ func Outline(t *track.Track, j *judge.Judge, rules *Rules) *Happening {
 		alone.squares, alone.counted = []counts.Square{lead.Square}, []counts.Square{lead.Square}
 	}
 	h := alone.withOtherParts()
-	if lead.Kind == event.Surge && lead.Local() && !j.Model.View.WholeDays {
+	if lead.Kind == event.Surge && lead.Local() && !j.Model.View.WholeDays() {
 		h.span = h.busyPart()
 	}
-	for lead.Kind == event.Lull && !lead.Local() && h.span.Len() > 1 && !j.Model.View.WholeDays && j.Model.View.Feeds[0].Posts.Sum((h.span.To-1).Span()) == 0 {
+	for lead.Kind == event.Lull && !lead.Local() && h.span.Len() > 1 && j.Model.View.Step == 1 && j.Model.View.Feeds[0].Posts.Sum((h.span.To-1).Span()) == 0 {
 		h.span.To-- // that may be the start of an outage
 	}
 	if h.span != alone.span || len(h.squares) != len(alone.squares) {
@@ -112,6 +112,7 @@ func Outline(t *track.Track, j *judge.Judge, rules *Rules) *Happening {
 	if lead.Kind == event.Surge && len(h.squares) == 1 {
 		h = h.withOutskirts()
 	}
+	h.span = Aligned(clock.NewCalendar(j.Model.View.Zone), h.span, j.Model.View.Step)
 	return &h
 }
 

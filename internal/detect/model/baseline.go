@@ -10,6 +10,9 @@ import (
 
 // Baseline is one subject's record, laid out so that any span of any day is quick to read. It does not change, and is safe to share.
 type Baseline struct {
+	// Share is a place's or a tag's part of the city's count.
+	Share float64
+
 	model     *Model
 	selection counts.Selection
 	counts    running
@@ -31,10 +34,17 @@ func (m *Model) Baseline(s counts.Selection) *Baseline {
 	for _, span := range m.View.Excluded(s) {
 		leftOut = append(leftOut, m.ticks(span).within(len(m.covered)))
 	}
+	lacks, usual := m.roster.Shortfall(s, m.view)
+	for i, lack := range lacks {
+		if end := int(m.endsOf[i]); end > 0 && s.Class < counts.CityClass && !m.roster.Enough(counts.Reported(lack, usual[i])) {
+			leftOut = append(leftOut, ticks{end - 1, end})
+		}
+	}
 	b := &Baseline{model: m, selection: s, counts: m.count(s, leftOut), exposure: m.citywide.without(leftOut)}
 	// The city's count holds the subject's own, which must not seem to explain itself.
 	all := ticks{0, len(m.covered)}
-	b.follow = m.Params.Follow.Share * max(0, 1-b.counts.in(all)/max(b.exposure.in(all, 0), 1))
+	b.Share = min(1, b.counts.in(all)/max(b.exposure.in(all, 0), 1))
+	b.follow = m.Params.Follow.Share * (1 - b.Share)
 	b.fitLevel(m.Params.Level.Shape)
 	return b
 }

@@ -40,7 +40,7 @@ func (m *Model) fitExposure() {
 		usual := m.city.believe(dayTicks(day), Even).rate.Mean() * floats.Sum(m.rhythm[:]) * m.city.level[min(day, m.days)]
 		m.dayLevels[day] = usual / max(tiny, floats.Sum(m.Priors.Week[day%daysPerWeek*clock.SlotsPerDay:][:clock.SlotsPerDay]))
 	}
-	everyone, busiest := m.city.counts, m.count(counts.Selection{Plus: []*counts.Series{&m.View.Busiest}}, nil)
+	everyone, busiest := m.city.counts, m.count(counts.Selection{Class: counts.CityClass, Plus: []*counts.Series{&m.View.Busiest}}, nil)
 	var shares []float64
 	for day := range m.days {
 		if total := everyone.in(dayTicks(day)); total > 0 {
@@ -92,13 +92,13 @@ func (m *Model) fitRhythm(everyone running) {
 	}
 	for at, slot := range slots {
 		around := reading{vague, vague * (whole.exposure + 1) / (whole.count + 1)}
-		for near := at - clock.SlotsPerHour; near <= at+clock.SlotsPerHour && !m.View.WholeDays; near++ {
+		for near := at - clock.SlotsPerHour; near <= at+clock.SlotsPerHour; near++ {
 			around = around.plus(slots[floorMod(near, clock.SlotsPerDay)])
 		}
 		quarter := quarters[at%clock.SlotsPerHour]
 		prior := around.count / around.exposure * (quarter.count + lean) / (quarter.exposure*whole.count/max(whole.exposure, 1) + lean)
 		m.rhythm[at] = (slot.count + lean) / (slot.exposure + lean/prior)
-		if m.View.WholeDays {
+		if m.View.Step > 1 { // only the first slot of a step has any
 			m.rhythm[at] = slot.count / max(slot.exposure, 1)
 		}
 	}
@@ -120,6 +120,15 @@ func (m *Model) Usual(span clock.Span) (usual float64) {
 	return usual
 }
 
+// Due returns what the city's stations that reported, and its posts that have a time, usually count in a span.
+func (m *Model) Due(coverage *counts.Coverage, span clock.Span) float64 {
+	reported := m.roster.Reporting(counts.Selection{Class: counts.CityClass}, span)
+	if math.IsInf(reported, 1) {
+		reported = 1
+	}
+	return m.Usual(span) * reported * coverage.Timed(span.From)
+}
+
 // cleared returns a slot's count without any local event large enough to pass for the city.
 func (m *Model) cleared(everyone, busiest, usual float64) float64 {
 	rest, share := everyone-busiest, m.busiestShare
@@ -139,7 +148,7 @@ func (m *Model) cityLevel(seen, due float64) float64 {
 
 // CityCount is the city in a span: what came in, and what was due.
 type CityCount struct {
-	// Everyone is the count, and Cleared the count without local events.
+	// Everyone is the count, as if every station had reported, and Cleared the count without local events.
 	Everyone, Cleared float64
 	// Usual is due with every feed up. Least and Most are due of the feeds that were.
 	Usual, Least, Most float64
@@ -153,6 +162,7 @@ func (m *Model) CityIn(coverage *counts.Coverage, span clock.Span) (p CityCount)
 	context := clock.Span{From: min(span.From, span.To-longestContext), To: span.To}
 	everyone, busiest := m.View.All.Read(buffers[0][:0], context), m.View.Busiest.Read(buffers[1][:0], context)
 	whole := coverage.Whole(context)
+	lacks, due := m.roster.Shortfall(counts.Selection{Class: counts.CityClass}, context)
 	for slot := span.To - 1; slot >= context.From; slot-- {
 		if slot < span.From && max(p.Cleared+p.before.count, p.Most+p.before.exposure) >= m.Params.Follow.Enough {
 			break
@@ -164,8 +174,12 @@ func (m *Model) CityIn(coverage *counts.Coverage, span clock.Span) (p CityCount)
 		if m.Repeated(slot) { // either of its turns may hold the posts of both
 			least, most = 0, 2*most
 		}
-		count := popAt(&everyone, slot)
-		cleared := m.cleared(count, popAt(&busiest, slot), usual*most)
+		count, inBusiest := popAt(&everyone, slot), popAt(&busiest, slot)
+		if i := slot - context.From; lacks != nil && lacks[i] != 0 {
+			all := madeWhole(count, lacks[i], due[i])
+			count, inBusiest = all, inBusiest*all/max(count, 1)
+		}
+		cleared := m.cleared(count, inBusiest, usual*most)
 		if slot < span.From {
 			p.before = p.before.plus(reading{cleared, usual * most})
 			continue

@@ -25,23 +25,25 @@ func (b *Baseline) Forecast(span clock.Span) negbin.Mixture {
 	return b.distribution(span, believed.rate, b.usualExposure(span), believed.dispersion)
 }
 
-// Given is Forecast for a span whose counts are in: it takes the rest of the city, and the feeds that were out, as
+// Given is Forecast for a span whose counts are in: it takes the rest of the city, and the feeds and stations that were out, as
 // given. So rain is one event, and not a thousand local ones.
 func (b *Baseline) Given(span clock.Span, city CityCount, observed float64, side Side) (forecast negbin.Mixture, history History) {
 	m, due := b.model, city.Most
 	if side == AgainstLull {
 		due = city.Least
 	}
-	if due == 0 {
+	reported := m.roster.Reporting(b.selection, span)
+	if due == 0 || reported == 0 || math.IsInf(reported, 1) || b.selection.Class < counts.CityClass && !m.roster.Enough(reported) {
 		return nil, history
 	}
 	believed := b.believe(m.ticks(span), side)
-	exposure, level, dispersion := b.usualExposure(span)*due/city.Usual, 1.0, believed.dispersion
+	exposure, level, dispersion := b.usualExposure(span)*reported*due/city.Usual, 1.0, believed.dispersion
 	if b.selection.Class >= counts.TagClass { // a crowd is in one place, but it uses everyone's tags
 		city.Cleared = city.Everyone
 	}
 	if b.selection.Class != counts.CityClass {
-		level = m.restLevel(city, observed, believed.rate.Mean()*exposure)
+		// The less of the city that is left, the less it says.
+		level = 1 + (1-b.Share)*(m.restLevel(city, observed, believed.rate.Mean()*exposure)-1)
 	}
 	if side == AgainstLull {
 		level = min(level, 1) // a place that stays as usual in a busy city is no lull
@@ -53,7 +55,7 @@ func (b *Baseline) Given(span clock.Span, city CityCount, observed float64, side
 		beyondPoisson := m.Params.Spread.Floor * believed.rate.Mean() * exposure // small counts hide such a doubt, and need none
 		dispersion.Rate = max(dispersion.Rate, m.Params.Spread.Floor*beyondPoisson/(1+beyondPoisson))
 	}
-	dispersion.Rate += m.unevenness(level, city.Most/city.Usual)
+	dispersion.Rate += m.unevenness(level, reported*city.Most/city.Usual)
 	return b.distribution(span, believed.rate, exposure*m.following(level), dispersion), believed.history
 }
 

@@ -1,6 +1,7 @@
 package model
 
 import (
+	"math"
 	"time"
 
 	"github.com/throng/throng/internal/clock"
@@ -25,9 +26,10 @@ type frame struct {
 	covered []float64
 	// coveredDays is their sum, in days, and excludedDays what the user has taken off it.
 	coveredDays, excludedDays float64
-	// endsOf is the tick at which each slot of the view ends, or 0 if it is not covered.
+	// endsOf is the tick after the one that each slot of the view counts in, or 0 if it is not covered.
 	endsOf []int32
 	view   clock.Span
+	roster *counts.Roster
 }
 
 // ticks is a span in a frame's slots.
@@ -59,12 +61,12 @@ func newFrame(view *counts.View) *frame {
 	monday := first - clock.Date(floorMod(int(first.Weekday()-time.Monday), daysPerWeek))
 	f := &frame{
 		wall:   clock.NewWall(view.Zone, clock.Span{From: view.Days.From - clock.SlotsPerWeek, To: view.Days.To + ahead}),
-		origin: clock.Slot(monday) * clock.SlotsPerDay, days: int(last-monday) + 1, first: int(first - monday), view: view.Days,
+		origin: clock.Slot(monday) * clock.SlotsPerDay, days: int(last-monday) + 1, first: int(first - monday), view: view.Days, roster: view.Roster,
 	}
 	f.covered, f.endsOf = make([]float64, f.days*clock.SlotsPerDay), make([]int32, view.Days.Len())
 	for slot := view.Days.From; slot < view.Days.To; slot++ {
 		least, most := view.Coverage.At(slot)
-		if at := f.tick(slot); least == most && most > 0 && at >= 0 && at < len(f.covered) && (view.WholeDays || !f.Repeated(slot)) {
+		if at := f.tick(slot); least == most && most > 0 && at >= 0 && at < len(f.covered) && (view.WholeDays() || !f.Repeated(slot)) {
 			f.covered[at], f.endsOf[slot-view.Days.From] = most, int32(at+1)
 			f.coveredDays += most / clock.SlotsPerDay
 		}
@@ -72,9 +74,17 @@ func newFrame(view *counts.View) *frame {
 	for _, span := range view.Excluded(counts.Selection{}) {
 		f.excludedDays += f.leaveOut(span)
 	}
+	for _, span := range view.Unlike {
+		f.leaveOut(span.Within(view.Days))
+	}
 	for _, holiday := range view.Holidays {
 		if f.coveredDays >= daysPerWeek/2 { // some days must be left to learn from
 			f.leaveOut(holiday.Within(view.Days))
+		}
+	}
+	for i, end := range f.endsOf {
+		if first := (end - 1) / int32(view.Step) * int32(view.Step); end > 0 && f.covered[first] > 0 {
+			f.endsOf[i] = first + 1
 		}
 	}
 	return f
@@ -106,12 +116,18 @@ func (f *frame) day(tick int) int { return min(max(tick, 0)/clock.SlotsPerDay, f
 // running is a count by tick, added up from the start. It may wrap around, since only differences are read.
 type running []uint32
 
-// count returns a selection's count in the covered slots, but for some that are left out.
+// count returns a selection's count in the covered slots, as if all its stations had reported, but for some that are left out.
 func (f *frame) count(s counts.Selection, leftOut []ticks) running {
 	r := make(running, len(f.covered)+1)
 	for i, side := range [2][]*counts.Series{s.Plus, s.Minus} {
 		for _, series := range side {
 			series.Scatter(r, f.view.From, f.endsOf, uint32(1-2*i))
+		}
+	}
+	lacks, usual := f.roster.Shortfall(s, f.view)
+	for i, lack := range lacks {
+		if end := f.endsOf[i]; lack > 0 {
+			r[end] = uint32(math.Round(madeWhole(float64(r[end]), lack, usual[i])))
 		}
 	}
 	r[0] = 0 // it has gathered the slots that are not covered
@@ -124,6 +140,16 @@ func (f *frame) count(s counts.Selection, leftOut []ticks) running {
 		r[i] = sum
 	}
 	return r
+}
+
+// madeWhole returns what all stations would have counted, from the count of those that reported and the usual counts of the absent and of all.
+// The absent take after the others, as far as those are enough to go by.
+func madeWhole(count, lack, usual float64) float64 {
+	if lack < 0 {
+		return max(0, count+lack)
+	}
+	doubt := 1 + lack/10
+	return count + lack*(count+doubt)/(max(0, usual-lack)+doubt)
 }
 
 func (r running) in(span ticks) float64 { return float64(r[span.to] - r[span.from]) }

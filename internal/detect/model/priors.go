@@ -37,7 +37,9 @@ func (m *Model) learn() {
 	const usualUses = 96
 	m.Priors = &Priors{Kinds: learnKinds(&m.View, m.frame)}
 	start := m.Params.Spread.Start
-	start.Clump += max(0, float64(m.View.Posts)/float64(max(m.View.Rows, 1))-1) // a row that stands for many is a group
+	if m.roster == nil { // a row that stands for many is a group, unless it is a station's reading
+		start.Clump += max(0, float64(m.View.Posts)/float64(max(m.View.Rows, 1))-1)
+	}
 	for class := range counts.Classes {
 		m.Priors.Dispersions[class] = Dispersions{start, start, start}
 	}

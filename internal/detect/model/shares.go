@@ -138,9 +138,9 @@ func (m *Model) learnShares() Shares {
 	shares := Shares{Unseen: float32(vague / w.whole)}
 	parallel.Each(2, func(i int) {
 		if i == 0 {
-			shares.Cells, shares.Full = w.tables(m.View.Grid.Counts)
+			shares.Cells, shares.Full = w.tables(len(m.View.Grid.Counts), m.readCell)
 		} else {
-			shares.Tags, _ = w.tables(m.View.Tags.Counts)
+			shares.Tags, _ = w.tables(len(m.View.Tags.Counts), func(into []counts.Entry, id int) []counts.Entry { return m.View.Tags.Counts[id].Read(into, m.view) })
 		}
 	})
 	for _, id := range m.View.PileUps {
@@ -157,6 +157,21 @@ func (m *Model) learnShares() Shares {
 	return shares
 }
 
+// readCell appends a cell's counts, with what its absent stations usually count.
+func (m *Model) readCell(into []counts.Entry, id int) []counts.Entry {
+	series := &m.View.Grid.Counts[id]
+	lacks, _ := m.roster.Shortfall(counts.Selection{Stations: m.roster.In(m.View.Grid.Cell(int32(id)))}, m.view)
+	if lacks == nil {
+		return series.Read(into, m.view)
+	}
+	for i, count := range (counts.Selection{Plus: []*counts.Series{series}}).BySlot(m.view) {
+		if whole := math.Round(count + lacks[i]); whole > 0 {
+			into = append(into, counts.Entry{Slot: m.view.From + clock.Slot(i), Count: uint32(whole)})
+		}
+	}
+	return into
+}
+
 // takeOut takes a pile-up's share from the cells that hold it.
 func (t *ShareTable) takeOut(grid *counts.Grid, pileUp int32) {
 	for band := range Bands {
@@ -170,15 +185,15 @@ func (t *ShareTable) takeOut(grid *counts.Grid, pileUp int32) {
 }
 
 // tables returns the shares on quiet days, and on all.
-func (w *windows) tables(series []counts.Series) (quiet, full ShareTable) {
+func (w *windows) tables(n int, read func(into []counts.Entry, id int) []counts.Entry) (quiet, full ShareTable) {
 	const enoughForBands = 16
-	items := make([]Share, len(series))
+	items := make([]Share, n)
 	var entries []counts.Entry
 	var filled []window
 	quietRows, fullRows := [][Bands]float32{{}}, [][Bands]float32{{}}
-	for id := range series {
+	for id := range n {
 		total := 0.0
-		filled, entries = filled[:0], series[id].Read(entries[:0], w.view)
+		filled, entries = filled[:0], read(entries[:0], id)
 		for _, e := range entries {
 			end := w.endsOf[e.Slot-w.view.From]
 			if end == 0 {

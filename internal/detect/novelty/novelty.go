@@ -98,8 +98,8 @@ func (k *Knowledge) Classify(e *event.Event) {
 	switch {
 	case e.Planned != "":
 		e.Novelty, e.Because = event.Planned, e.Planned
-	case middle != "" && k.comesWithHoliday(e):
-		e.Novelty, e.Because = event.Explained, middle
+	case middle != "" && k.comesWithHoliday(e), e.Holiday != "" && e.Kind == event.Lull: // people also take the day after off
+		e.Novelty, e.Because = event.Explained, e.Holiday
 		return
 	case stories >= k.Params.Often && float64(like) >= k.Params.Share*float64(all): // the days of one storm are one precedent
 		e.Novelty, e.Because = event.Routine, fmt.Sprintf("like %d others%s", like, where(&own))
@@ -150,7 +150,10 @@ func (k *Knowledge) precedents(own *Precedent) (like, all, stories int) {
 		if !sameSort || other.OnHoliday || other.Story == own.Story || own.Kind == event.Topic && other.Term != own.Term || own.Local && !k.Story.SameSite(own.Place, other.Place) {
 			continue
 		}
-		all, earlier = all+1, earlier || other.Start.Before(own.Start)
+		if other.Size >= k.Params.Share*own.Size { // trifles say nothing of how rare it is
+			all++
+		}
+		earlier = earlier || other.Start.Before(own.Start)
 		if k.Params.Ratio*other.Size >= own.Size {
 			like, told[other.Story] = like+1, true
 		}

@@ -197,6 +197,7 @@ func (s *Scan) findLulls(m *model.Model, coverage *counts.Coverage, slot clock.S
 	}
 	s.followCity(event.Lull, &s.CityLull, &s.cityFalls, tick{span: hour, count: float32(city.Everyone), expected: float32(city.Least)})
 
+	s.standIn(m, hour)
 	volume, band := float32(min(city.Least, m.Exposure(city))), m.Band(hour.From)
 	for i := range s.Busy {
 		busy := &s.Busy[i]
@@ -208,4 +209,16 @@ func (s *Scan) findLulls(m *model.Model, coverage *counts.Coverage, slot clock.S
 			s.put(Candidate{Kind: event.Lull, Subject: subject, height: height, share: share, run: &busy.Run}, slot)
 		}
 	}
+}
+
+// standIn adds to an hour's counts what the absent stations usually count, so that they are no lulls.
+func (s *Scan) standIn(m *model.Model, hour clock.Span) {
+	grid := &m.View.Grid
+	m.View.Roster.Absent(hour, func(cell counts.Square, amount float64) {
+		for id := grid.Find(cell); id != counts.NoCell; id = grid.Links[id].Parent {
+			for _, block := range grid.Links[id].Blocks {
+				s.Blocks[block].Hour += int32(amount)
+			}
+		}
+	})
 }

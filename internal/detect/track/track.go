@@ -64,8 +64,8 @@ type Examiner interface {
 type Tracker struct {
 	// Tracks are oldest first. A closed one is kept for a while, since it still accounts for counts.
 	Tracks []*Track
-	// WholeDays says that the posts have dates but no times.
-	WholeDays bool
+	// Interval is the slots from one of the feed's times to the next.
+	Interval clock.Slot
 }
 
 // Step takes the findings of the slot that ends now, and returns the tracks that have news.
@@ -94,13 +94,10 @@ func (t *Tracker) Step(now clock.Slot, findings []judge.Finding, scale *judge.Sc
 
 // quiet returns how long an event stays open with no finding.
 func (a admission) quiet(citywide bool) clock.Slot {
-	switch {
-	case a.WholeDays:
-		return LongestQuiet
-	case citywide:
-		return a.CityQuiet
+	if citywide {
+		return max(a.CityQuiet, a.Interval+clock.SlotsPerHour)
 	}
-	return a.Quiet
+	return max(a.Quiet, a.Interval+clock.SlotsPerHour)
 }
 
 func (a admission) isOver(track *Track) bool {

@@ -6,7 +6,6 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/throng/throng/post"
 	"github.com/throng/throng/read/advice"
 	"github.com/throng/throng/read/internal/scalar"
 	"github.com/throng/throng/read/internal/timeparse"
@@ -95,7 +94,7 @@ func (f *finder) suitsCount(column int) bool {
 	isCount := func(value []byte) bool {
 		_, fault := scalar.Count(value, ',')
 		_, other := scalar.Count(value, '.')
-		return min(fault, other) == 0 || max(fault, other) == post.ZeroCount
+		return min(fault, other) == 0
 	}
 	certain := f.names[column].joined == "count"
 	switch {

@@ -82,8 +82,6 @@ func Count(cell []byte, decimalMark byte) (uint32, post.Reason) {
 	switch count, ok := Number(cell); {
 	case !ok || count < 0 || count > MaxCount || count != math.Trunc(count):
 		return 0, post.BadCount
-	case count == 0:
-		return 0, post.ZeroCount
 	default:
 		return uint32(count), 0
 	}
