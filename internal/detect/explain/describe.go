@@ -38,8 +38,7 @@ func (h *Happening) Event(samples int) event.Event {
 	if h.lead.Kind == event.Lull {
 		posts.Span = clock.Span{From: h.span.From - 2*clock.SlotsPerDay, To: h.span.From}
 	}
-	onePlace := h.judge.Model.BusiestShare() >= h.rules.Explain.OnePlace
-	if len(h.squares) > 0 || onePlace || h.lead.Kind != event.Lull && h.judge.Posts.HaveTerms(h.span) {
+	if len(h.squares) > 0 || h.lead.Kind != event.Lull && h.judge.Posts.HaveTerms(h.span) {
 		posts.Rows = slices.Collect(h.members(posts.Span))
 	}
 	if e.Unit == event.People {
@@ -48,10 +47,7 @@ func (h *Happening) Event(samples int) event.Event {
 	}
 	if len(h.squares) > 0 {
 		h.place(&e, &posts)
-	} else if onePlace {
-		h.placeInSmallRegion(&e, &posts)
-	}
-	if e.Scope == event.Citywide {
+	} else {
 		e.Place = place.City(origin)
 	}
 	if h.lead.Kind != event.Lull {

@@ -28,8 +28,6 @@ type Params struct {
 	Thin float64
 	// Fringe is the evidence that it takes for such hours to lengthen it.
 	Fringe float64
-	// A region is one place if its busiest district has the share OnePlace of it.
-	OnePlace float64
 	// An event of more than VenueMetres in radius is at no one venue.
 	VenueMetres float64
 	// Plain is how far apart the square roots of two counts must be, to say whether an event goes on. The deviation of each is a half.
@@ -38,7 +36,7 @@ type Params struct {
 
 // DefaultParams were chosen on made-up towns.
 func DefaultParams() Params {
-	return Params{Outskirts: 0.2, Thin: 0.15, Fringe: 4, OnePlace: 0.9, VenueMetres: 1000, Plain: 1.5}
+	return Params{Outskirts: 0.2, Thin: 0.15, Fringe: 4, VenueMetres: 1000, Plain: 1.5}
 }
 
 // Rules are the numbers of every stage that describing draws on.

@@ -19,11 +19,7 @@ import (
 func (h *Happening) place(e *event.Event, posts *about.Subject) {
 	masses := h.masses(posts.Rows)
 	centre, radius := h.rules.Locate.CoreOf(masses, h.squares[0])
-	h.placeAt(e, posts, centre, radius)
 	e.Footprint = h.footprint(masses, h.squares)
-}
-
-func (h *Happening) placeAt(e *event.Event, posts *about.Subject, centre geo.XY, radius float64) {
 	point := h.judge.Posts.Plane.Unproject(centre)
 	e.Scope, e.Lat, e.Lon, e.RadiusM = event.Local, paper.Round(point.Lat, 5), paper.Round(point.Lon, 5), math.Round(radius/10)*10
 	if radius <= h.rules.Explain.VenueMetres {
@@ -32,15 +28,6 @@ func (h *Happening) placeAt(e *event.Event, posts *about.Subject, centre geo.XY,
 	e.Place = e.Venue
 	if e.Place == "" {
 		e.Place = place.Near(geo.Point{Lat: e.Lat, Lon: e.Lon})
-	}
-}
-
-// placeInSmallRegion makes an event local if all the region is one place, as when the posts are only an arena's.
-func (h *Happening) placeInSmallRegion(e *event.Event, posts *about.Subject) {
-	masses := locate.People(h.judge.Posts, slices.Values(posts.Rows), 0)
-	if centre, radius := h.rules.Locate.CoreOf(masses, counts.Square{Side: 1}); locate.Total(masses) >= judge.MinCrowd && radius <= h.rules.Track.DistrictMetres {
-		h.placeAt(e, posts, centre, radius)
-		e.Footprint = h.footprint(masses, []counts.Square{counts.Around(centre, radius)})
 	}
 }
 

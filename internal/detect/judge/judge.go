@@ -75,12 +75,12 @@ func (j *Judge) Test(c Claim) Finding {
 	if c.Subject.InPlace() {
 		return j.testInPlace(c)
 	}
-	f := Finding{Claim: c, Observed: j.Model.View.Select(c.Subject).Sum(c.Span)}
-	if c.Kind != event.Lull && f.Observed < MinPeak {
-		return f
+	if c.Subject.Class() == counts.CityClass {
+		c.Subject.Square = j.Model.Priors.OnePlace
 	}
-	if b := j.Baseline(c.Subject); b.Share < j.Params.WholeCity || !c.Subject.Local() {
-		f.Forecast, f.History = j.given(b, c.Span, f.Observed, c.Kind)
+	f := Finding{Claim: c, Observed: j.Model.View.Select(c.Subject).Sum(c.Span)}
+	if c.Kind == event.Lull || f.Observed >= MinPeak {
+		f.Forecast, f.History = j.given(j.Baseline(c.Subject), c.Span, f.Observed, c.Kind)
 		f.Strength = j.Params.Strength(c.Kind, f.Observed, f.Forecast)
 	}
 	return f

@@ -23,9 +23,7 @@ type Params struct {
 	// Margin is how far above notable the local surges' tail is fitted from, since the scan misses some of the
 	// peaks below that. The other families need half as much. Reach is how far beyond: stronger peaks are real.
 	Margin, Reach float64
-	// A place that has the share WholeCity of the count is tested as the city, and not again.
-	WholeCity float64
-	Venue     VenueParams
+	Venue         VenueParams
 }
 
 // VenueParams say where less evidence will do. Watching the few places that often have crowds gives chance far fewer openings than watching everywhere.
@@ -45,7 +43,7 @@ func DefaultParams() Params {
 	return Params{
 		SizeWeight: 2.5, EvenSize: 10, FullSize: 25, Notable: 2, LeastNotable: 8, MostNotable: 13,
 		Shares:     [families]float64{LocalSurges: 0.5, LocalLulls: 0.05, Citywide: 0.06, TagBursts: 0.07, TagsInPlaces: 0.05, WordBursts: 0.05},
-		PriorPeaks: 6, PriorDays: 2, Slope: 0.79, SlopeDoubt: 0.055, WarmUpDays: 22, Margin: 2, Reach: 10, WholeCity: 0.9,
+		PriorPeaks: 6, PriorDays: 2, Slope: 0.79, SlopeDoubt: 0.055, WarmUpDays: 22, Margin: 2, Reach: 10,
 		Venue: VenueParams{Metres: 1200, Ratio: 4, Days: 3, Share: 0.2, Chances: 0.15, Least: 5},
 	}
 }

@@ -10,15 +10,14 @@ import (
 
 // Baseline is one subject's record, laid out so that any span of any day is quick to read. It does not change, and is safe to share.
 type Baseline struct {
-	// Share is a place's or a tag's part of the city's count.
-	Share float64
-
 	model     *Model
 	selection counts.Selection
 	counts    running
 	// exposure is what the count is in proportion to, and follow the part of the city's departures that it takes on.
 	exposure exposure
 	follow   float64
+	// share is its own part of the city's count.
+	share float64
 	// level is how the rate drifts. It has an item for each day of the frame, fitted without that day's count, and one for all later days.
 	level []float64
 	// whole adds up the ordinary days.
@@ -43,8 +42,8 @@ func (m *Model) Baseline(s counts.Selection) *Baseline {
 	b := &Baseline{model: m, selection: s, counts: m.count(s, leftOut), exposure: m.citywide.without(leftOut)}
 	// The city's count holds the subject's own, which must not seem to explain itself.
 	all := ticks{0, len(m.covered)}
-	b.Share = min(1, b.counts.in(all)/max(b.exposure.in(all, 0), 1))
-	b.follow = m.Params.Follow.Share * (1 - b.Share)
+	b.share = min(1, b.counts.in(all)/max(b.exposure.in(all, 0), 1))
+	b.follow = m.Params.Follow.Share * (1 - b.share)
 	b.fitLevel(m.Params.Level.Shape)
 	return b
 }

@@ -43,7 +43,7 @@ func (b *Baseline) Given(span clock.Span, city CityCount, observed float64, side
 	}
 	if b.selection.Class != counts.CityClass {
 		// The less of the city that is left, the less it says.
-		level = 1 + (1-b.Share)*(m.restLevel(city, observed, believed.rate.Mean()*exposure)-1)
+		level = 1 + (1-b.share)*(m.restLevel(city, observed, believed.rate.Mean()*exposure)-1)
 	}
 	if side == AgainstLull {
 		level = min(level, 1) // a place that stays as usual in a busy city is no lull

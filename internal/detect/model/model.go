@@ -46,8 +46,5 @@ func (m *Model) Forecast(s counts.Subject, span clock.Span) negbin.Mixture {
 	return m.Baseline(m.View.Select(s)).Forecast(span)
 }
 
-// BusiestShare returns the part of the people that the busiest district usually has.
-func (m *Model) BusiestShare() float64 { return m.busiestShare }
-
 // Days returns how many days' worth of counts the model learned from, and how many more the user keeps out.
 func (m *Model) Days() (learned, excluded float64) { return m.coveredDays, m.excludedDays }

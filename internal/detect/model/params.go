@@ -21,6 +21,8 @@ type FollowParams struct {
 	Enough float64
 	// Clearing is how many times its usual share the busiest district must have to be a local event, and not the city.
 	Clearing float64
+	// A region is one place if that has the share OnePlace of its count.
+	OnePlace float64
 }
 
 // LevelParams say how a level drifts from day to day.
@@ -91,7 +93,7 @@ type SpreadParams struct {
 // DefaultParams were chosen on made-up towns, and on games and hourly forecasts in real cities.
 func DefaultParams() Params {
 	return Params{
-		Follow: FollowParams{Share: 0.85, Scatter: 0.35, Doubt: 3, Enough: 25, Clearing: 2},
+		Follow: FollowParams{Share: 0.85, Scatter: 0.35, Doubt: 3, Enough: 25, Clearing: 2, OnePlace: 0.9},
 		Level:  LevelParams{HalfLife: 7, Shape: 150, CityShape: 30, Step: 4.5, Wander: 0.0005},
 		States: StateParams{Deviance: 1.5, Quiet: 0.25, Dark: 0.15, LastingDays: 21, LastingRepeats: 7, Break: 7, Steady: 1.5, MemoryDays: 70, HindsightDays: 28, HalfLife: 21},
 		Rings: RingParams{

@@ -3,6 +3,7 @@ package model
 import (
 	"cmp"
 	"fmt"
+	"math"
 	"slices"
 
 	"github.com/zeebo/xxh3"
@@ -16,6 +17,8 @@ import (
 // Priors are what a region says of its subjects in general. Each subject is shrunk towards them.
 type Priors struct {
 	Kinds Kinds
+	// OnePlace is the square that holds nearly all of the count, if there is one, as when the posts are only an arena's.
+	OnePlace counts.Square
 	// Week is the city's usual count in each slot from Monday's midnight.
 	Week [clock.SlotsPerWeek]float64
 	// Rest is how much a holiday is like a day of rest, from 0 to 1.
@@ -35,10 +38,15 @@ type CommonTag struct {
 // learn fits the priors and the city to each other.
 func (m *Model) learn() {
 	const usualUses = 96
-	m.Priors = &Priors{Kinds: learnKinds(&m.View, m.frame)}
+	m.Priors = &Priors{Kinds: learnKinds(&m.View, m.frame), OnePlace: m.findOnePlace()}
 	start := m.Params.Spread.Start
-	if m.roster == nil { // a row that stands for many is a group, unless it is a station's reading
-		start.Clump += max(0, float64(m.View.Posts)/float64(max(m.View.Rows, 1))-1)
+	// A row that stands for many is a group. A station's reading may hold groups of any size, so only measuring can tell.
+	rowSize, prior := float64(m.View.Posts)/float64(max(m.View.Rows, 1)), start
+	if m.roster == nil {
+		start.Clump += max(0, rowSize-1)
+		prior = start
+	} else {
+		prior.Clump += math.Sqrt(rowSize)
 	}
 	for class := range counts.Classes {
 		m.Priors.Dispersions[class] = Dispersions{start, start, start}
@@ -47,7 +55,7 @@ func (m *Model) learn() {
 	narrow := Dispersion{start.Clump, m.Params.Spread.CityFloor}
 	m.Priors.Dispersions[counts.CityClass] = Dispersions{narrow, narrow, narrow}
 	m.fitCity()
-	m.learnClass(counts.CityClass, start)
+	m.learnClass(counts.CityClass, prior)
 	m.fitCity()
 	m.learnWeek()
 	m.fitExposure()
@@ -58,13 +66,27 @@ func (m *Model) learn() {
 	}
 	parallel.Each(int(counts.Classes), func(class int) {
 		if counts.Class(class) != counts.CityClass {
-			m.learnClass(counts.Class(class), start)
+			m.learnClass(counts.Class(class), prior)
 		}
 	})
 }
 
+func (m *Model) findOnePlace() counts.Square {
+	const widest = 2 // the level of a square of about a kilometre
+	all := m.View.All.Sum(m.view)
+	for level := range int32(widest + 1) {
+		for _, cell := range largestCells(&m.View, level, 1, false) {
+			square := counts.Square{Level: level, X: cell.X - 1, Y: cell.Y - 1, Side: 3}
+			if m.View.SelectSquares(counts.Class(level), square).Sum(m.view) >= m.Params.Follow.OnePlace*all {
+				return square
+			}
+		}
+	}
+	return counts.Square{}
+}
+
 // learnClass measures the dispersion of some spans of a sample of subjects, and fits the class to them, in turn.
-func (m *Model) learnClass(class counts.Class, start Dispersion) {
+func (m *Model) learnClass(class counts.Class, prior Dispersion) {
 	const rounds, spansEach = 2, 3
 	sample := []*Baseline{m.city}
 	if class != counts.CityClass {
@@ -82,7 +104,7 @@ func (m *Model) learnClass(class counts.Class, start Dispersion) {
 				spans[i] = sample[i%len(sample)].believe(ticks{from, from + hours*clock.SlotsPerHour}, Even).measured
 			}
 			own := &m.Priors.Dispersions[class][window]
-			*own = fitDispersion(spans, start, *own)
+			*own = fitDispersion(spans, prior, *own)
 		}
 	}
 }

@@ -22,7 +22,7 @@ import (
 type Params struct {
 	// An event is like another that has at least a Ratio-th of its excess.
 	Ratio float64
-	// It is routine if it is like Often others, and like the share Share of all that its place has had.
+	// It is routine if it is like Often others, and like the share Share of all that its place has had, or else like 1/Share of them.
 	Often int
 	Share float64
 	// A crowd is routine too if its district, within DistrictMetres, has one at least as large every DistrictDays.
@@ -101,7 +101,7 @@ func (k *Knowledge) Classify(e *event.Event) {
 	case middle != "" && k.comesWithHoliday(e), e.Holiday != "" && e.Kind == event.Lull: // people also take the day after off
 		e.Novelty, e.Because = event.Explained, e.Holiday
 		return
-	case stories >= k.Params.Often && float64(like) >= k.Params.Share*float64(all): // the days of one storm are one precedent
+	case stories >= k.Params.Often && float64(like) >= min(k.Params.Share*float64(all), 1/k.Params.Share): // the days of one storm are one precedent
 		e.Novelty, e.Because = event.Routine, fmt.Sprintf("like %d others%s", like, where(&own))
 	case !began.IsZero():
 		e.Novelty, e.Because = event.Continuing, "since "+began.In(e.Start.Location()).Format("Mon 2 Jan")
