@@ -25,14 +25,14 @@ func (r *reader) settleDates() {
 		if order.Contrary > 0 {
 			r.note(advice.Notef("%s is %s, but %d of its dates can only be the other way round, and were read so", file.Name, order, order.Contrary))
 		}
-		if order.DayFirst && len(r.swapDays) > 0 {
+		if order.DayFirst && len(r.swaps) > 0 {
 			for i := file.start; i < file.end; i++ {
-				r.Posts.Time[i] += int64(r.swapDays[i]) * clock.SecondsPerDay
+				r.Posts.Time[i] += int64(r.swaps[i])
 			}
 		}
 		file.TimeLayout = file.seen.Describe(order, file.format)
 	}
-	r.swapDays = nil
+	r.swaps = nil
 }
 
 // checkDates refuses rows that are dated by months, and tells of those dated by weeks.

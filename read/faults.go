@@ -62,11 +62,17 @@ func likelyCause(example convert.Skip, file *File) advice.Note {
 	case post.Malformed:
 		return advice.Notef("They do not have the cells that the header names; a cell that holds the separator must be in quotes")
 	case post.NoTime, post.BadTime, post.StrayYear:
-		return advice.Notef("The times were taken from %s", scalar.Quote(file.Columns["time"])).
-			With("choose another column or give their layout, with", advice.Time.Is(""), advice.TimeFormat.Is(""))
+		taken := advice.Notef("The times were taken from %s", scalar.Quote(file.Columns["time"]))
+		if file.leads.FullerTime != nil {
+			return taken.With("to lose fewer, give", file.leads.FullerTime...)
+		}
+		return taken.With("choose another column or give their layout, with", advice.Time.Is(""), advice.TimeFormat.Is(""))
 	case post.BadCount:
 		return advice.Notef("A count is a whole number up to %d", MaxCount).With("choose another column, or give", advice.Count.Is(columns.None))
 	case post.NoPlace, post.ZeroPlace:
+		if file.leads.FullerPlace != nil {
+			return advice.Notef("Other columns give the same places for more rows").With("give", file.leads.FullerPlace...)
+		}
 		return advice.Notef("That may be as it should be").With("to use the other rows, name the columns:", advice.Lat.Is(lat), advice.Lon.Is(lon))
 	case post.BadPlace:
 		return advice.Notef("Coordinates must be points in degrees, such as 40.7128 and -74.006").With("choose other columns with", advice.Lat.Is(""), advice.Lon.Is(""))
@@ -83,6 +89,28 @@ func likelyCause(example convert.Skip, file *File) advice.Note {
 		return advice.Notef("Latitude and longitude look swapped")
 	}
 	return advice.Notef("Latitude and longitude look swapped").With("give", advice.Lat.Is(lon), advice.Lon.Is(lat))
+}
+
+// checkCounts asks about a table of readings whose numbers were not read: its rows alone say nothing.
+func (r *reader) checkCounts() {
+	at := slices.IndexFunc(r.Files, func(f *File) bool { return len(f.leads.Counts) > 0 })
+	if at < 0 {
+		return
+	}
+	p := r.Posts
+	if columns.IsTable(func(yield func(uint64, int64) bool) {
+		for _, file := range r.Files {
+			for i := file.start; i < file.end && len(file.leads.Counts) > 0; i++ {
+				if !yield(uint64(p.Lat[i])<<32|uint64(uint32(p.Lon[i])), p.Time[i]) {
+					return
+				}
+			}
+		}
+	}) {
+		counts := r.Files[at].leads.Counts
+		r.ask(r.Files[at].Name, advice.Notef("the same places come at regular times, as in a table of counts, but no column is called \"count\"; it could be %s", scalar.QuoteAll(counts)).
+			With("choose one, or \"none\" to count rows, as in", advice.Count.Is(counts[0])))
+	}
 }
 
 func (r *reader) checkRows() error {

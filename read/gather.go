@@ -7,6 +7,7 @@ import (
 	"github.com/throng/throng/internal/memory"
 	"github.com/throng/throng/post"
 	"github.com/throng/throng/read/internal/table"
+	"github.com/throng/throng/read/internal/timeparse"
 )
 
 // appendPart adds a part's columns to the whole. An optional column appears with
@@ -29,7 +30,8 @@ func (r *reader) appendPart(part *piece) error {
 	for row := g.before; row < all.Len() && r.options.Load&LoadRows != 0; row++ {
 		all.Row = append(grown(all.Row, 1, g), int32(row))
 	}
-	r.swapDays = appendOptional(r.swapDays, part.SwapDays, 0, g)
+	r.swaps = appendOptional(r.swaps, part.Swaps, 0, g)
+	r.clockNumbers = appendOptional(r.clockNumbers, part.ClockNumbers, timeparse.NoNumber, g)
 	r.enclosures = appendOptional(r.enclosures, part.Enclosures, 0, g)
 	if r.options.Load&LoadTags != 0 {
 		appendLists(&all.Tags, part.Tags, g)

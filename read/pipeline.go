@@ -40,7 +40,7 @@ type pipeline struct {
 // readTable adds a table's rows to the result.
 func (r *reader) readTable(ctx context.Context, name string, t *table.Table) error {
 	file := &File{Name: name, Format: t.Format, Columns: t.Plan.Chosen, start: r.Posts.Len(), sparse: t.Sparse, binary: t.Binary, format: t.Plan.TimeFormat}
-	file.header, file.split = t.Header, t.Split
+	file.header, file.split, file.leads = t.Header, t.Split, t.Plan.Leads
 	r.Files = append(r.Files, file)
 	r.note(t.Plan.Notes...)
 	r.ask(name, t.Plan.Questions...)

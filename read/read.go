@@ -31,9 +31,9 @@ type reader struct {
 	charset               encoding.Encoding
 	meter                 meter
 	tags, sources, venues convert.Vocabulary
-	// For each post, as in a [convert.Part]; empty if all are 0.
-	swapDays   []int16
-	enclosures []uint64
+	// For each post, as in a [convert.Part]; empty if no post has one.
+	swaps, clockNumbers []int32
+	enclosures          []uint64
 
 	questions  advice.Questions
 	passedOver []string
@@ -154,9 +154,12 @@ func (r *reader) settle() {
 		r.Posts.Source, r.Posts.SourceNames = nil, nil
 	}
 	r.settleDates()
+	misfits := r.settleClocks()
+	r.checkCounts()
 	if corners := markCorners(r.Posts, r.enclosures); corners > 0 {
 		r.note(advice.Notef("%d posts name only a town or district, and were put on its corner by the scraper, so they count citywide", corners))
 	}
+	r.Sieve.Drop(post.BadTime, misfits)
 }
 
 // noteIdleOptions tells of options that changed nothing.

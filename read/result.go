@@ -10,6 +10,7 @@ import (
 
 	"github.com/throng/throng/post"
 	"github.com/throng/throng/read/advice"
+	"github.com/throng/throng/read/internal/columns"
 	"github.com/throng/throng/read/internal/convert"
 	"github.com/throng/throng/read/internal/timeparse"
 )
@@ -46,6 +47,7 @@ type File struct {
 	start, end     int // its posts, before any are dropped
 	sparse, binary bool
 	format         timeparse.Format
+	leads          columns.Leads
 	offsets        int
 	seen           timeparse.Evidence
 	skipped        [post.Reasons]int

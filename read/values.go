@@ -51,7 +51,7 @@ func ParseTimes(texts []string, zone *time.Location) ([]Moment, error) {
 	moments, local := make([]Moment, len(texts)), clock.New(zone)
 	for i, s := range stamps {
 		if order.DayFirst {
-			s.Unix += int64(s.SwapDays) * clock.SecondsPerDay
+			s.Unix += int64(s.Swap)
 		}
 		if s.Flags&post.WallClock != 0 {
 			s.Unix, _ = local.Instants(s.Unix)

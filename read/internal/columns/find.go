@@ -32,17 +32,28 @@ type finder struct {
 	// side is the end of a trip to read, and otherEnd the settings that would read the other.
 	side     side
 	otherEnd []advice.Setting
+	// onlyDate says that the date was found by its values, and that no other columns could hold one.
+	onlyDate bool
 	// stuck says that a question has no likely answer.
 	stuck bool
 }
 
 // Find takes the user's choices, and finds the other columns by their names and values.
 func Find(sample Sample, choices *Choices) (*Plan, error) {
-	sample.Values = trimmed(sample.Values)
+	values := sample.Values
+	sample.Values = trimmed(values)
 	f := newFinder(sample, choices)
 	f.findTime()
+	if sample.Lengthen != nil && !choices.Small && f.needsMoreRows() {
+		sample.Lengthen()
+		sample.Values, sample.Lengthen = values, nil
+		return Find(sample, choices)
+	}
 	f.findPlace()
+	f.completeTime()
 	f.findOptional()
+	f.findCounts()
+	f.findFullerPlace()
 	f.findFilters()
 	if sample.Headerless && (f.ByValues || f.stuck) {
 		f.Questions = advice.Questions{advice.Notef("there is no header").With(
@@ -95,11 +106,22 @@ func newFinder(sample Sample, choices *Choices) *finder {
 		f.names = append(f.names, parseName(text))
 	}
 	for _, to := range []Field{Time, Lat, Lon} {
-		if choices.Named[to] != "" && parseName(choices.Named[to]).side() == atEnd {
+		if choices.Named[to] != "" && f.sideOf(choices.Named[to]) == atEnd {
 			f.side = atEnd
 		}
 	}
 	return f
+}
+
+// sideOf returns the end of a trip that a choice is about. A stop is one only beside a start: buses and the police make others.
+func (f *finder) sideOf(choice string) side {
+	first, _, _ := strings.Cut(choice, "+")
+	stop := parseName(first).joined
+	start := strings.Replace(stop, "stop", "start", 1)
+	if start != stop && slices.ContainsFunc(f.names, func(n name) bool { return n.joined == start }) {
+		return atEnd
+	}
+	return parseName(choice).side()
 }
 
 func (f *finder) nameOf(to Field) string { return f.sample.Names[f.Column[to]] }
@@ -144,10 +166,12 @@ func (f *finder) takePreset(wanted ...Field) (taken bool) {
 	return taken
 }
 
+func (f *finder) isUsed(column int) bool { return slices.Contains(f.Column[:], column) }
+
 // best returns the unused columns that share the highest score above 0.
 func (f *finder) best(score func(column int) int) (columns []int, highest int) {
 	for column := range f.names {
-		if slices.Contains(f.Column[:], column) {
+		if f.isUsed(column) {
 			continue
 		}
 		if s := score(column); s > highest {
@@ -160,11 +184,11 @@ func (f *finder) best(score func(column int) int) (columns []int, highest int) {
 }
 
 // choose returns the index of one of some equally likely answers for an option: that on the
-// wanted side of a trip, or else the first, with a question.
+// wanted side of a trip, or else the first that the most rows have, with a question.
 func (f *finder) choose(what string, option advice.Option, answers []string) int {
 	var wanted, neutral, other []string
 	for _, answer := range answers {
-		switch parseName(answer).side() {
+		switch f.sideOf(answer) {
 		case f.side:
 			wanted = append(wanted, answer)
 		case -f.side:
@@ -179,29 +203,12 @@ func (f *finder) choose(what string, option advice.Option, answers []string) int
 	} else if len(other) > 0 {
 		f.otherEnd = append(f.otherEnd, option.Is(other[0]))
 	}
+	chosen := left[0]
 	if len(left) > 1 {
-		f.ask(advice.Notef("the %s could be in any of %s", what, scalar.QuoteAll(left)).With("choose one, as in", option.Is(left[0])))
+		chosen = f.fullest(left)
+		f.ask(advice.Notef("the %s could be in any of %s", what, scalar.QuoteAll(left)).With("choose one, as in", option.Is(chosen)))
 	}
-	return slices.Index(answers, left[0])
-}
-
-// mostly reports whether most of the column's first values, not counting missing ones, pass a test.
-func (f *finder) mostly(column int, test func(value []byte) bool) bool {
-	const enough = 20
-	passed, tried := 0, 0
-	for _, value := range f.sample.Values(column) {
-		if tried == enough {
-			break
-		}
-		if scalar.IsMissing(scalar.Bare(value)) {
-			continue
-		}
-		tried++
-		if test(value) {
-			passed++
-		}
-	}
-	return 2*passed > tried
+	return slices.Index(answers, chosen)
 }
 
 // HoldsPost tells a row of data from a header: it has two numbers or a point, and they

@@ -41,7 +41,8 @@ var namings = [Fields]naming{
 			startdate enddate eventdate observed occurred`),
 	},
 	Month: {label: "month"}, Day: {label: "day"}, Clock: {label: "time of day"}, Minute: {label: "minute"}, Second: {label: "second"},
-	Lat: {label: "lat", option: advice.Lat, whole: list("lat latitude breitengrad breite latitud breedtegraad y"), parts: list("lat latitude")},
+	HalfDay: {label: "AM or PM"},
+	Lat:     {label: "lat", option: advice.Lat, whole: list("lat latitude breitengrad breite latitud breedtegraad y"), parts: list("lat latitude")},
 	Lon: {
 		label: "lon", option: advice.Lon, parts: list("lon longitude lng long"),
 		whole: list("lon longitude lng long längengrad länge laengengrad longitud lengtegraad x"),

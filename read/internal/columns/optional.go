@@ -2,14 +2,14 @@ package columns
 
 import (
 	"bytes"
+	"math"
 	"slices"
 	"strings"
 	"unicode"
 
-	"github.com/throng/throng/post"
 	"github.com/throng/throng/read/advice"
+	"github.com/throng/throng/read/internal/coords"
 	"github.com/throng/throng/read/internal/scalar"
-	"github.com/throng/throng/read/internal/timeparse"
 )
 
 func (f *finder) findOptional() {
@@ -58,7 +58,11 @@ func (f *finder) enterRecord() {
 
 // suits checks a column that was found by its name alone.
 func (f *finder) suits(to Field, column int) bool {
-	anyValue := func(test func(value []byte) bool) bool { return slices.ContainsFunc(f.sample.Values(column), test) }
+	anyValue := func(test func(value []byte) bool) bool { return f.anyValue(column, test) }
+	if (to == User || to == ID || to == Incident) && f.repeatsCoordinate(column) {
+		f.note(advice.Notef("%s only repeats a coordinate, so it was not taken for the %s", scalar.Quote(f.sample.Names[column]), to))
+		return false
+	}
 	switch to {
 	case Enclosure: // only snscrape writes "fullName"
 		return strings.HasSuffix(f.sample.Names[column], "fullName") || anyValue(func(value []byte) bool { return bytes.Contains(value, []byte("fullName")) })
@@ -88,50 +92,29 @@ func (f *finder) suits(to Field, column int) bool {
 	return true
 }
 
-// suitsCount takes a column for counts if the rows are not each one person's post. A name that could
-// mean other things must also come with times that are on a grid, as totals are.
-func (f *finder) suitsCount(column int) bool {
-	name := f.sample.Names[column]
-	isCount := func(value []byte) bool {
-		_, fault := scalar.Count(value, ',')
-		_, other := scalar.Count(value, '.')
-		return min(fault, other) == 0 || max(fault, other) == post.ZeroCount
+// repeatsCoordinate reports whether a column of numbers has the digits of the latitude or the longitude.
+func (f *finder) repeatsCoordinate(column int) bool {
+	const shortest, precision = 5, 2e-5 // either may be rounded
+	digits := func(number float64) float64 {
+		return math.Abs(number) / math.Pow(10, math.Floor(math.Log10(math.Abs(number))))
 	}
-	certain := f.names[column].joined == "count"
-	switch {
-	case certain && f.usesAllBut(column):
-		return true
-	case !f.mostly(column, isCount), !certain && !f.timesAreOnGrid():
-		return false
-	case !f.mayCount(column):
-		f.note(advice.Notef("each row counts as one post").With("if "+scalar.Quote(name)+" says how many it stands for, give", advice.Count.Is(name)))
-		return false
-	}
-	f.note(advice.Notef("each row stands for as many posts as its %s says", scalar.Quote(name)).With("to count rows, give", advice.Count.Is(None)))
-	return true
-}
-
-func (f *finder) mayCount(column int) bool {
-	return !f.Has(User) && !f.Has(Text) || f.usesAllBut(column)
-}
-
-func (f *finder) usesAllBut(column int) bool {
-	for other, n := range f.names {
-		if other != column && n.joined != "" && !slices.Contains(f.Column[:], other) {
+	return slices.ContainsFunc(f.Column[Lat:Box], func(coordinate int) bool {
+		if coordinate == Absent {
 			return false
 		}
-	}
-	return true
-}
-
-func (f *finder) timesAreOnGrid() bool {
-	const step = 5 * 60
-	if !f.Has(Time) || f.Has(Minute) || f.Has(Clock) && f.ClockUnit != timeparse.Hours {
-		return false
-	}
-	parser := timeparse.Parser{Format: f.TimeFormat}
-	return !slices.ContainsFunc(f.sample.Values(f.Column[Time]), func(value []byte) bool {
-		s, fault := parser.Parse(value)
-		return fault == 0 && s.Unix%step != 0
+		values, same := f.sample.Values(column), 0
+		for row, value := range values {
+			number, ok := scalar.Number(scalar.Bare(value))
+			if !ok || len(value) < shortest {
+				continue
+			}
+			place := f.sample.Values(coordinate)[row]
+			point, _ := coords.ParsePoint(place, coords.LatFirst)
+			degrees, _ := scalar.Number(place)
+			same += scoreIf(slices.ContainsFunc([]float64{degrees, point.Lat, point.Lon}, func(d float64) bool {
+				return math.Abs(digits(d)/digits(number)-1) < precision
+			}), 1)
+		}
+		return 2*same > len(values)
 	})
 }

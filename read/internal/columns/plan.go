@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/throng/throng/post"
 	"github.com/throng/throng/read/advice"
 	"github.com/throng/throng/read/internal/coords"
 	"github.com/throng/throng/read/internal/timeparse"
@@ -25,6 +26,7 @@ const (
 	Clock // the time of day or the hour, where Time has none
 	Minute
 	Second
+	HalfDay // AM or PM
 	Lat
 	Lon
 	Point         // both coordinates in one cell
@@ -52,6 +54,8 @@ type Sample struct {
 	Names []string
 	// Values returns the first cells of a column.
 	Values func(column int) [][]byte
+	// Lengthen, if not nil, makes Values return more rows.
+	Lengthen func()
 	// Preset holds the columns that the format itself settles, and Order the order of its points.
 	Preset map[Field]int
 	Order  coords.Order
@@ -79,6 +83,8 @@ type Choices struct {
 	// KeepWallClock says that the user knows the zone of times with no offset.
 	KeepWallClock bool
 	IgnoreOffsets bool
+	// Small says that the input is one batch of many, to be planned from few rows.
+	Small bool
 }
 
 // Mentioned returns all that may be the name of a column.
@@ -110,11 +116,42 @@ type Plan struct {
 	// MayCount says that a column called "count" would say how many posts a row stands for.
 	MayCount bool
 
+	Leads Leads
 	Notes []advice.Note
 	// Questions are open. The plan takes the likeliest answers, so that reading on can raise the others.
 	Questions advice.Questions
 	// ByValues says that a time or a place was guessed with no name to go by.
 	ByValues bool
+}
+
+// Leads are what the first rows suggest, and only all the rows can settle.
+type Leads struct {
+	// NamedHours says that the column of times of day is named for hours.
+	NamedHours bool
+	// Counts names the unread columns that could be counts, the likeliest first.
+	Counts []string
+	// FullerTime and FullerPlace choose other columns, which more rows have. They may be nil.
+	FullerTime, FullerPlace []advice.Setting
+}
+
+// HasClockNumbers reports whether whole numbers among the times of day are left for later.
+func (p *Plan) HasClockNumbers() bool { return p.Has(Clock) && p.ClockUnit == timeparse.Unsettled }
+
+// AddTimeOfDay joins a date to those of a row's cells that hold the rest of its time.
+func (p *Plan) AddTimeOfDay(parser *timeparse.Parser, s timeparse.Stamp, cell func(Field) []byte) (_ timeparse.Stamp, fault post.Reason) {
+	if p.Has(Clock) {
+		s, fault = parser.AddClock(s, cell(Clock), p.ClockUnit)
+	}
+	if p.Has(Minute) && fault == 0 {
+		s, fault = timeparse.AddSixtieths(s, cell(Minute), 60)
+	}
+	if p.Has(Second) && fault == 0 {
+		s, fault = timeparse.AddSixtieths(s, cell(Second), 1)
+	}
+	if p.Has(HalfDay) && fault == 0 {
+		s, fault = timeparse.AddHalfDay(s, cell(HalfDay))
+	}
+	return s, fault
 }
 
 // Has reports whether a field is read.

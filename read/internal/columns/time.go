@@ -28,7 +28,12 @@ const (
 )
 
 func newTiming(column, score, precision int) timing {
-	return timing{[Lat]int{column, Absent, Absent, Absent, Absent, Absent}, score, precision}
+	return timing{[Lat]int{column, Absent, Absent, Absent, Absent, Absent, Absent}, score, precision}
+}
+
+func (t timing) with(to Field, column int) timing {
+	t.column[to] = column
+	return t
 }
 
 // spell returns a timing as the user would choose it.
@@ -42,6 +47,13 @@ func (f *finder) spell(t timing) string {
 	return strings.Join(names, "+")
 }
 
+func (f *finder) spellAll(timings []timing) (answers []string) {
+	for _, t := range timings {
+		answers = append(answers, f.spell(t))
+	}
+	return answers
+}
+
 func (f *finder) findTime() {
 	if choice := f.choices.Named[Time]; choice != "" {
 		f.chooseTime(choice)
@@ -51,11 +63,6 @@ func (f *finder) findTime() {
 	if !f.Has(Time) {
 		return
 	}
-	inUTC := f.names[f.Column[Time]].inUTC || slices.Contains(f.sample.UsuallyUTC, f.Column[Time])
-	if f.Has(Clock) {
-		f.ClockUnit, inUTC = f.clockUnitOf(f.Column[Clock]), inUTC || f.names[f.Column[Clock]].inUTC
-	}
-	f.InUTC = inUTC && !f.choices.KeepWallClock && !f.IgnoreOffsets
 	// 2016012314 is also a Unix time, but of the 2030s.
 	if !f.TimeFormat.IsGiven() && f.mostly(f.Column[Time], func(value []byte) bool {
 		_, err := time.Parse("2006010215", string(value))
@@ -71,15 +78,18 @@ func (f *finder) chooseTime(choice string) {
 	if f.lookUp(choice) == Absent {
 		parts = strings.Split(strings.ReplaceAll(choice, ",", "+"), "+")
 	}
-	fields := []Field{Time, Clock, Minute, Second}
+	fields := []Field{Time, Clock, Minute, Second, HalfDay}
 	if first := f.lookUp(parts[0]); len(parts) > 2 && first != Absent && !slices.Contains([]timeKind{dates, wholeTimes}, f.kindOf(first)) {
-		fields = []Field{Time, Month, Day, Clock, Minute, Second}
+		fields = []Field{Time, Month, Day, Clock, Minute, Second, HalfDay}
 	}
 	if len(parts) > len(fields) {
 		parts = []string{choice}
 	}
 	for i, part := range parts {
 		f.Column[fields[i]] = f.require(advice.Time, part)
+		if i > 0 && f.Has(fields[i]) && f.mostly(f.Column[fields[i]], timeparse.IsHalfDay) {
+			f.Column[fields[i]], f.Column[HalfDay] = Absent, f.Column[fields[i]]
+		}
 	}
 }
 
@@ -99,34 +109,42 @@ func (n name) timeScore(score int) int {
 
 func (f *finder) guessTime() {
 	timings, unreadable := f.timings()
-	switch {
-	case len(timings) > 0:
-		f.takeBest(timings)
-		return
-	case unreadable != Absent: // its rows will show what is wrong with it
+	if len(timings) == 0 && unreadable != Absent && f.datesByValues() == nil { // its rows will show what is wrong with it
 		f.Column[Time] = unreadable
 		return
 	}
 	// With no name to go by, only times that are spelled out leave no doubt.
-	var numeric []int
-	for column, n := range f.names {
+	var doubtful []timing
+	for column, named := 0, len(timings) > 0; column < len(f.names) && !named; column++ {
 		switch kind := f.kindOf(column); {
 		case kind != wholeTimes && kind != dates:
-		case kind == wholeTimes && n.score(Time) == 0 && !f.mostly(column, timeparse.LooksNumeric):
+		case kind == wholeTimes && f.names[column].score(Time) == 0 && !f.mostly(column, timeparse.LooksNumeric):
 			timings = append(timings, newTiming(column, scoreValues, inOneColumn))
 		default:
-			numeric = append(numeric, column)
+			doubtful = append(doubtful, newTiming(column, scoreValues, toTheDay))
 		}
 	}
+	if len(timings) > 0 {
+		f.takeBest(timings)
+		return
+	}
+	// Ids and postcodes pass for numbers of seconds or days, so those come last.
+	numeric := func(t timing) int {
+		return scoreIf(t.column[Month] == Absent && f.mostly(t.column[Time], timeparse.LooksNumeric), 1)
+	}
+	doubtful = append(doubtful, f.datesByValues()...)
+	slices.SortStableFunc(doubtful, func(a, b timing) int { return numeric(a) - numeric(b) })
 	missing := advice.Notef("found no column of times among %s", scalar.QuoteAll(f.sample.Names))
 	switch months := f.monthColumn(); {
-	case len(timings) > 0:
-		f.takeBest(timings)
-	case months != Absent:
+	case months != Absent && (len(doubtful) == 0 || f.mostly(doubtful[0].column[Time], timeparse.LooksNumeric)):
 		f.giveUp(advice.Notef("%s gives only months, and events need at least the day", scalar.Quote(f.sample.Names[months])))
-	case len(numeric) > 0:
-		f.Column[Time], f.ByValues = numeric[0], true
-		f.ask(missing.With("name it, as in", advice.Time.Is(f.nameOf(Time))))
+	case len(doubtful) > 0:
+		doubtful = slices.DeleteFunc(slices.Clone(doubtful), func(t timing) bool { return numeric(t) > numeric(doubtful[0]) })
+		answers := f.spellAll(doubtful)
+		answer := f.fullest(answers)
+		copy(f.Column[:], doubtful[slices.Index(answers, answer)].column[:])
+		f.ByValues, f.onlyDate = true, len(doubtful) == 1 && numeric(doubtful[0]) == 0
+		f.ask(missing.With("name it, as in", advice.Time.Is(answer)))
 	default:
 		f.giveUp(missing.With("name it with", advice.Time.Is("")))
 	}
@@ -171,7 +189,10 @@ func (f *finder) timings() (timings []timing, unreadable int) {
 
 // takeBest takes the likeliest timing, or a finer one of the same days.
 func (f *finder) takeBest(timings []timing) {
-	first := timings[0]
+	first, others := timings[0], f.spellAll(timings)
+	if first.column[Clock] != Absent {
+		others = append(others, f.spell(first.with(Clock, Absent).with(Minute, Absent).with(Second, Absent)))
+	}
 	sameDays := func(t timing) bool { return f.sameDays(first.column[Time], t.column[Time]) }
 	finer := slices.DeleteFunc(slices.Clone(timings), func(t timing) bool { return t.precision < withClock })
 	if first.precision < withClock && len(finer) > 0 {
@@ -192,9 +213,9 @@ func (f *finder) takeBest(timings []timing) {
 		// A name that says nothing is no reason to pass over a record's own time.
 		return !equal && (!vague || t.score > scoreRecording+1 || t.precision < first.precision || sameDays(t))
 	})
-	var answers []string
-	for _, t := range rivals {
-		answers = append(answers, f.spell(t))
+	chosen := rivals[f.choose("time", advice.Time, f.spellAll(rivals))]
+	copy(f.Column[:], chosen.column[:])
+	if fullest := f.fullest(append([]string{f.spell(chosen)}, others...)); fullest != f.spell(chosen) {
+		f.Leads.FullerTime = []advice.Setting{advice.Time.Is(fullest)}
 	}
-	copy(f.Column[:], rivals[f.choose("time", advice.Time, answers)].column[:])
 }

@@ -1,8 +1,9 @@
 package columns
 
 import (
-	"bytes"
+	"math"
 	"slices"
+	"strings"
 
 	"github.com/throng/throng/internal/clock"
 	"github.com/throng/throng/post"
@@ -22,73 +23,85 @@ const (
 
 var (
 	dateWords = list("date day on datum fecha")
-	timeWords = list("time")
+	timeWords = list("time tm zeit uhrzeit tijd")
 	hourWords = list("hour hr hh hora heure stunde")
-	hhmmWords = list("occ hhmm hour hora heure")
 )
 
+// isForClock reports whether a name says that its numbers, if any, are times of day.
+func (n name) isForClock() bool {
+	return n.hasAny(hourWords) || n.hasAny(timeWords) || n.score(Time) > scoreAside && strings.HasSuffix(n.joined, "time")
+}
+
 func (f *finder) kindOf(column int) timeKind {
+	const longestRecord = 40 * 365 // of a spreadsheet's days, beyond which they are seconds or HHMMSS
 	parser := timeparse.Parser{Format: f.TimeFormat}
-	if f.mostly(column, func(value []byte) bool {
+	numbers := f.smallNumbers(column)
+	tooWide := numbers != nil && numbers[len(numbers)*9/10]-numbers[len(numbers)/10] > longestRecord && !f.TimeFormat.IsGiven()
+	if !tooWide && f.mostly(column, func(value []byte) bool {
 		_, fault := parser.Parse(value)
 		return fault == 0 || fault == post.StrayYear && !timeparse.LooksNumeric(value)
 	}) {
 		return f.datesOrTimes(column)
 	}
-	unit := f.clockUnitOf(column)
-	if f.mostly(column, func(value []byte) bool { return timeparse.IsClock(value, unit) }) {
+	if f.isClock(column) {
 		return clocks
 	}
 	return notTimes
 }
 
+// isClock reports whether a column could hold times of day, in some unit.
+func (f *finder) isClock(column int) bool {
+	unit := f.clockUnitOf(newTiming(Absent, 0, 0).with(Clock, column).column)
+	return f.mostly(column, func(value []byte) bool {
+		_, fault := new(timeparse.Parser).AddClock(timeparse.Stamp{}, value, unit)
+		return fault == 0
+	})
+}
+
 // datesOrTimes tells dates that are written as midnights from times that happen to begin with some.
 func (f *finder) datesOrTimes(column int) timeKind {
 	parser := timeparse.Parser{Format: f.TimeFormat}
-	timesOfDay, common := map[int64]bool{}, post.WallClock|post.DateOnly
+	distinct, timesOfDay, common := map[int64]bool{}, map[int64]bool{}, post.WallClock|post.DateOnly
 	for _, value := range f.sample.Values(column) {
 		if s, fault := parser.Parse(value); fault == 0 {
-			timesOfDay[s.Unix%clock.SecondsPerDay], common = true, common&s.Flags
+			distinct[s.Unix], timesOfDay[s.Unix%clock.SecondsPerDay], common = true, true, common&s.Flags
 		}
 	}
-	switch n := f.names[column]; {
-	case common&post.DateOnly != 0:
-		return dates
-	case !n.hasAny(dateWords) || n.hasAny(timeWords):
-	case common&post.WallClock != 0 && len(timesOfDay) == 1 && timesOfDay[0]:
-		return dates
-	case common&post.WallClock == 0 && len(timesOfDay) <= 2 && f.hasSpelledClock(): // midnights of a zone, in summer and winter
+	midnights := len(timesOfDay) == 1 && timesOfDay[0]
+	if common&post.WallClock == 0 { // those of a zone, in summer and winter
+		midnights = len(timesOfDay) == 1 || len(timesOfDay) == 2 && len(distinct) > 2
+	}
+	n := f.names[column]
+	if common&post.DateOnly != 0 || midnights && (len(distinct) > 2 || n.hasAny(dateWords) && !n.isForClock()) {
 		return dates
 	}
 	return wholeTimes
 }
 
-func (f *finder) hasSpelledClock() bool {
-	for column, n := range f.names {
-		if n.score(Time) > scoreAside && f.mostly(column, func(value []byte) bool {
-			return timeparse.IsClock(value, timeparse.ShareOfDay) && slices.Contains(value, ':')
-		}) {
-			return true
+// clockUnitOf returns the unit of the numbers in a time's column of times of day, if the sample settles it.
+// The first rows of a sorted file say little of whole numbers: 5 may be 05:00 or 00:05.
+func (f *finder) clockUnitOf(from [Lat]int) timeparse.ClockUnit {
+	largest, largestFraction := 0.0, 0.0
+	for _, value := range f.sample.Values(from[Clock]) {
+		if number, ok := scalar.Number(scalar.Bare(value)); ok {
+			_, fraction := math.Modf(number)
+			largest, largestFraction = max(largest, number), max(largestFraction, fraction)
 		}
 	}
-	return false
-}
-
-// clockUnitOf tells from a column's name and values what its bare numbers mean.
-func (f *finder) clockUnitOf(column int) timeparse.ClockUnit {
-	n := f.names[column]
-	anyValue := func(test func(value []byte) bool) bool { return slices.ContainsFunc(f.sample.Values(column), test) }
-	short := !anyValue(func(value []byte) bool { return len(bytes.TrimSuffix(value, []byte(".0"))) > 2 })
-	dotted := f.mostly(column, func(value []byte) bool { return len(value) >= 4 && len(value) <= 5 && value[len(value)-3] == '.' })
+	hundredths := f.mostly(from[Clock], func(value []byte) bool { return len(value) >= 4 && value[len(value)-3]|2 == '.' })
 	switch {
-	case short && (n.hasAny(hourWords) || f.Has(Minute)):
+	case from[Minute] != Absent, from[HalfDay] != Absent && largest <= 12 && largestFraction == 0:
 		return timeparse.Hours
-	case dotted && anyValue(func(value []byte) bool { number, _ := scalar.Number(value); return number >= 1 }):
+	case largestFraction == 0 && from[HalfDay] != Absent:
+		return timeparse.HHMM
+	case largestFraction == 0:
+		return timeparse.Unsettled
+	case largest <= 1:
+		return timeparse.ShareOfDay
+	case largestFraction < 0.595 && hundredths:
 		return timeparse.Dotted
-	case n.joined == "time" || n.hasAny(hhmmWords) || f.Column[Clock] == column:
-		return timeparse.Digits
 	}
-	return timeparse.ShareOfDay
+	return timeparse.Hours
 }
 
 // sameDays reports whether, in nearly all rows, the time in one column is on the date of another.
@@ -109,8 +122,8 @@ func (f *finder) sameDays(date, time int) bool {
 		}
 		since := t.Unix - clock.FloorDiv(d.Unix, day)*day
 		both++
-		if slices.ContainsFunc([]int16{0, t.SwapDays, -d.SwapDays}, func(days int16) bool {
-			return since+int64(days)*day >= -slack && since+int64(days)*day < day+slack
+		if slices.ContainsFunc([]int32{0, t.Swap, -d.Swap}, func(swap int32) bool {
+			return since+int64(swap) >= -slack && since+int64(swap) < day+slack
 		}) {
 			same++
 		}

@@ -1,6 +1,7 @@
 package columns
 
 import (
+	"cmp"
 	"regexp"
 	"slices"
 
@@ -19,26 +20,32 @@ var partWords = [Lat]words{
 
 var fillers = list("of the num number utc")
 
+func isUnit(word string) bool {
+	return slices.ContainsFunc(partWords[:], func(w words) bool { return w.has(word) })
+}
+
+// firstUnitIs goes by the first unit of time in a name: "day of month" is a day.
+func (n name) firstUnitIs(unit Field) bool {
+	at := slices.IndexFunc(n.words, isUnit)
+	return at >= 0 && partWords[unit].has(n.words[at])
+}
+
 // subject returns what a name says apart from the unit of time: "occ" for both "OCC_YEAR" and "Time Occ".
 func (n name) subject() []string {
 	return slices.DeleteFunc(slices.Clone(n.words), func(word string) bool {
-		isUnit := slices.ContainsFunc(partWords[:], func(w words) bool { return w.has(word) })
-		return isUnit || fillers.has(word) || namings[Time].parts.has(word) && !happening.has(word)
+		return isUnit(word) || fillers.has(word) || namings[Time].parts.has(word) && !happening.has(word)
 	})
 }
 
 // part returns the column that holds a part of the time of a subject.
 func (f *finder) part(to Field, subject []string) int {
 	return slices.IndexFunc(f.names, func(n name) bool {
-		at := slices.IndexFunc(n.words, func(word string) bool {
-			return slices.ContainsFunc(partWords[:], func(w words) bool { return w.has(word) })
-		})
 		dayOfYear := to == Day && n.hasAny(partWords[Time])
-		return at >= 0 && partWords[to].has(n.words[at]) && !dayOfYear && slices.Equal(n.subject(), subject)
+		return n.firstUnitIs(to) && !dayOfYear && slices.Equal(n.subject(), subject)
 	})
 }
 
-// datesInParts finds each year that has a month and a day beside it.
+// datesInParts finds each year that has a month and a day beside it. Those two must be named.
 func (f *finder) datesInParts() (timings []timing) {
 	for column, n := range f.names {
 		if !n.hasAny(partWords[Time]) || n.hasAny(aside) || f.part(Time, n.subject()) != column {
@@ -50,7 +57,46 @@ func (f *finder) datesInParts() (timings []timing) {
 			timings = append(timings, t)
 		}
 	}
+	if timings == nil && slices.ContainsFunc(f.names, func(n name) bool { return n.hasAny(partWords[Month]) }) {
+		return slices.DeleteFunc(f.datesByValues(), func(t timing) bool { return t.score == 0 })
+	}
 	return timings
+}
+
+// datesByValues finds columns near each other that hold a year, a month and a day. They have a
+// score if the month and the day are named, and must otherwise be side by side.
+func (f *finder) datesByValues() (timings []timing) {
+	const reach = 2
+	for month := range f.names {
+		if !f.isWithin(month, 1, 12) || f.names[month].firstUnitIs(Day) {
+			continue
+		}
+		for day := max(month-reach, 0); day <= month+reach && day < len(f.names); day++ {
+			named := f.names[month].firstUnitIs(Month) && f.names[day].firstUnitIs(Day)
+			if day == month || !named && day != month-1 && day != month+1 || !f.holdsDays(day) {
+				continue
+			}
+			for _, year := range []int{min(month, day) - 1, max(month, day) + 1} {
+				if year >= 0 && year < len(f.names) && (f.isWithin(year, 1900, 2099) || named && year < month && f.isWithin(year, 0, 99)) {
+					timings = append(timings, newTiming(year, scoreIf(named, scoreWord-1), toTheDay).with(Month, month).with(Day, day))
+				}
+			}
+		}
+	}
+	return timings
+}
+
+// holdsDays tells the days of a month from those of a week, and from codes: they pass 12, unless the file is sorted by them.
+func (f *finder) holdsDays(column int) bool {
+	byNumber := func(a, b []byte) int { return cmp.Compare(timeparse.ClockNumber(a), timeparse.ClockNumber(b)) }
+	sorted := len(f.names[column].words) == 1 && slices.IsSortedFunc(f.sample.Values(column), byNumber)
+	return f.isWithin(column, 1, 31) && (sorted || !f.isWithin(column, 1, 12))
+}
+
+// isOfAnotherTime reports whether its name sets a column apart from a date.
+func (f *finder) isOfAnotherTime(column, date int) bool {
+	otherEnd := f.sideOf(f.sample.Names[column])*f.sideOf(f.sample.Names[date]) < 0
+	return otherEnd || f.names[column].hasAny(aside) || f.names[column].hasAny(recording) && !f.names[date].hasAny(recording)
 }
 
 // withClocks joins a date to each of the times of day that fit it best, or leaves it alone.
@@ -59,12 +105,15 @@ func (f *finder) withClocks(date timing, clockColumns []int) []timing {
 	timings, highest := []timing{date}, 0
 	for _, column := range clockColumns {
 		n := f.names[column]
-		if n.hasAny(recording) && !dateName.hasAny(recording) || n.side()*dateName.side() < 0 {
+		shared := slices.DeleteFunc(n.subject(), func(word string) bool { return !slices.Contains(dateName.words, word) })
+		// The numbers of a "Response Time" are no times of day.
+		paired := n.hasAny(hourWords) || n.isForClock() && (len(shared) == len(n.subject()) || n.hasAny(happening) || n.side() != 0)
+		if f.isOfAnotherTime(column, date.column[Time]) || !paired && f.mostly(column, timeparse.LooksNumeric) {
 			continue
 		}
 		t := date
 		t.column[Clock], t.precision = column, withClock
-		if f.clockUnitOf(column) == timeparse.Hours {
+		if numbers := f.smallNumbers(column); numbers != nil && timeparse.UnitOf(numbers, true) == timeparse.Hours {
 			t.column[Minute] = f.part(Minute, n.subject())
 			if t.column[Minute] == Absent {
 				t.precision = toTheHour
@@ -72,7 +121,6 @@ func (f *finder) withClocks(date timing, clockColumns []int) []timing {
 				t.column[Second] = f.part(Second, n.subject())
 			}
 		}
-		shared := slices.DeleteFunc(n.subject(), func(word string) bool { return !slices.Contains(dateName.words, word) })
 		fit := 10*len(shared) + 4*t.precision + scoreIf(n.score(Time) > scoreWord, 1)
 		if fit > highest {
 			timings, highest = nil, fit

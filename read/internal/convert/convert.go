@@ -67,10 +67,10 @@ func (c *Converter) flush() error {
 		p.Raws.Items = make([]byte, 0, len(c.Data))
 	}
 	p.Time, p.Lat, p.Lon = table.Extended(p.Time, n), table.Extended(p.Lat, n), table.Extended(p.Lon, n)
-	p.Flags, p.SwapDays = table.Extended(p.Flags, n), table.Extended(p.SwapDays, n)
+	p.Flags, p.Swaps = table.Extended(p.Flags, n), table.Extended(p.Swaps, n)
 
 	c.filter()
-	c.readTimes(p.Time[start:], p.Flags[start:], p.SwapDays[start:])
+	c.readTimes(p.Time[start:], p.Flags[start:], p.Swaps[start:])
 	c.readPlaces(p.Lat[start:], p.Lon[start:], p.Flags[start:])
 	if c.plan.Has(columns.Count) {
 		p.Weight = table.Extended(p.Weight, n)
@@ -131,7 +131,8 @@ func (c *Converter) sift(start int) {
 	c.kept = kept
 	if len(kept) < len(c.Rows) {
 		p.Time, p.Lat, p.Lon = packed(p.Time, start, kept), packed(p.Lat, start, kept), packed(p.Lon, start, kept)
-		p.Flags, p.Weight, p.SwapDays = packed(p.Flags, start, kept), packed(p.Weight, start, kept), packed(p.SwapDays, start, kept)
+		p.Flags, p.Weight, p.Swaps = packed(p.Flags, start, kept), packed(p.Weight, start, kept), packed(p.Swaps, start, kept)
+		p.ClockNumbers = packed(p.ClockNumbers, start, kept)
 	}
 }
 

@@ -9,7 +9,9 @@ import (
 // Part is what became of one piece of a file.
 type Part struct {
 	post.Posts
-	SwapDays []int16 // for each post, as in [timeparse.Stamp]
+	Swaps []int32 // for each post, as in [timeparse.Stamp]
+	// ClockNumbers has each post's [timeparse.ClockNumber], if their unit is still to be settled.
+	ClockNumbers []int32
 	// Enclosures has for each post a hash of the town or district that it names, or 0.
 	Enclosures []uint64
 	Marks      []LineMark
@@ -51,6 +53,6 @@ func (p *Part) reset() {
 			Tags: post.Lists[int32]{Starts: p.Tags.Starts[:0], Items: p.Tags.Items[:0]},
 			Text: post.Lists[byte]{Starts: p.Text.Starts[:0], Items: p.Text.Items[:0]},
 		},
-		SwapDays: p.SwapDays[:0], Enclosures: p.Enclosures[:0], Marks: p.Marks[:0], Skips: p.Skips[:0],
+		Swaps: p.Swaps[:0], ClockNumbers: p.ClockNumbers[:0], Enclosures: p.Enclosures[:0], Marks: p.Marks[:0], Skips: p.Skips[:0],
 	}
 }

@@ -7,9 +7,9 @@ import (
 	"github.com/throng/throng/read/internal/timeparse"
 )
 
-func (c *Converter) readTimes(times []int64, flags []post.Flag, swapDays []int16) {
+func (c *Converter) readTimes(times []int64, flags []post.Flag, swaps []int32) {
 	plan := c.plan
-	plain := !plan.Has(columns.Month) && !plan.Has(columns.Clock) && !plan.InUTC && !plan.IgnoreOffsets
+	plain := !plan.Has(columns.Month) && !plan.Has(columns.Clock) && !plan.Has(columns.HalfDay) && !plan.InUTC && !plan.IgnoreOffsets
 	if c.Times != nil {
 		c.parser.Seen.AddTyped(len(c.Rows))
 	}
@@ -32,22 +32,18 @@ func (c *Converter) readTimes(times []int64, flags []post.Flag, swapDays []int16
 		if !plain && r.Fault == 0 {
 			s, r.Fault = c.finishTime(s, i)
 		}
-		times[i], flags[i], swapDays[i] = s.Unix, s.Flags, s.SwapDays
+		times[i], flags[i], swaps[i] = s.Unix, s.Flags, s.Swap
+	}
+	if plan.HasClockNumbers() {
+		for i := range c.Rows {
+			c.part.ClockNumbers = append(c.part.ClockNumbers, timeparse.ClockNumber(c.cell(i, columns.Clock)))
+		}
 	}
 }
 
 // finishTime adds the time of day from other columns, and applies what is known of the zone.
 func (c *Converter) finishTime(s timeparse.Stamp, i int) (timeparse.Stamp, post.Reason) {
-	var fault post.Reason
-	if c.plan.Has(columns.Clock) {
-		s, fault = timeparse.AddClock(s, c.cell(i, columns.Clock), c.plan.ClockUnit)
-	}
-	if c.plan.Has(columns.Minute) && fault == 0 {
-		s, fault = timeparse.AddSixtieths(s, c.cell(i, columns.Minute), 60)
-	}
-	if c.plan.Has(columns.Second) && fault == 0 {
-		s, fault = timeparse.AddSixtieths(s, c.cell(i, columns.Second), 1)
-	}
+	s, fault := c.plan.AddTimeOfDay(&c.parser, s, func(f columns.Field) []byte { return c.cell(i, f) })
 	switch {
 	case c.plan.IgnoreOffsets && s.Flags&post.WallClock == 0:
 		s = s.AsWritten()

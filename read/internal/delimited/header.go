@@ -12,7 +12,7 @@ import (
 )
 
 const (
-	sampleRows = 200
+	sampleRows, sampleCells = 200, 16384
 	// maxTitleRows is how many rows may stand above the header.
 	maxTitleRows = 50
 )
@@ -98,15 +98,15 @@ func (d dialect) findHeader(head []byte, choices *columns.Choices) (best opening
 func (o *opening) tryHeader(b *table.Batch, start, size int, choices *columns.Choices) (headerless bool) {
 	b.Reset(b.Data, o.width)
 	// Wide rows get a shorter sample.
-	for at := start; at < size && len(b.Rows) <= sampleRows && !b.Full(); {
-		cells := b.AddRow(table.Row{})
-		clear(cells)
-		at = o.split(b, at, size, cells).next
-		if o.width < 2 {
-			break
+	take := func(rows, cells int) {
+		for start < size && len(b.Rows) <= rows && len(b.Cells) < cells && (o.width > 1 || len(b.Rows) == 0) {
+			added := b.AddRow(table.Row{})
+			clear(added)
+			start = o.split(b, start, size, added).next
 		}
 	}
-	s, first := columns.Sample{}, 1
+	take(sampleRows, sampleCells)
+	s, first := columns.Sample{Lengthen: func() { take(25*sampleRows, 8*sampleCells) }}, 1
 	for column := range o.width {
 		s.Names = append(s.Names, string(scalar.Bare(b.Cell(0, column))))
 	}

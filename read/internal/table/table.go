@@ -41,8 +41,6 @@ type Request struct {
 	columns.Choices
 	// KeepRaw says that each row must come with its text.
 	KeepRaw bool
-	// Small says that the input is one batch of many, to be planned from few rows.
-	Small bool
 }
 
 // Table is a file, or a member or a sheet of one, that is ready to be read.

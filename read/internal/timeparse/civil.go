@@ -1,7 +1,6 @@
 package timeparse
 
 import (
-	"bytes"
 	"strings"
 	"time"
 	"unicode"
@@ -194,7 +193,7 @@ func (c *civil) scanWord(text []byte, date *dateParts) int {
 		c.offset, c.hasOffset = hours*3600, true
 		return sizeIf(c.hasClock, size)
 	}
-	c.unknownZone = !c.hasOffset
+	c.unknownZone = !c.hasOffset // in "Sat Jan 23 14:05:00 CST 2016" the name is not at the end
 	return sizeIf(c.hasClock && size >= 3 && size <= 4 && (text[size-1] == 'T' || c.hasOffset), size)
 }
 
@@ -239,47 +238,6 @@ func isWeekday(word string) bool {
 	return false
 }
 
-// zoneHours knows the short names that nearly always mean one offset.
-func zoneHours(word string) (int, bool) {
-	switch word {
-	case "z", "utc", "gmt":
-		return 0, true
-	case "cet":
-		return 1, true
-	case "cest":
-		return 2, true
-	case "edt":
-		return -4, true
-	case "est":
-		return -5, true
-	case "mdt":
-		return -6, true
-	case "mst", "pdt":
-		return -7, true
-	}
-	return 0, false
-}
-
-// parseOffset reads +05:30, -0400, -04 or -4, and returns the seconds and the bytes used, or 0.
-func parseOffset(text []byte) (seconds, size int) {
-	if len(text) < 2 || text[0] != '+' && text[0] != '-' {
-		return 0, 0
-	}
-	hours, digits := leadingNumber(text[1:], 2)
-	minutes, size := 0, 1+digits
-	if rest := bytes.TrimPrefix(text[size:], []byte(":")); twoDigits(rest) >= 0 {
-		minutes, size = twoDigits(rest), len(text)-len(rest)+2
-	}
-	if digits == 0 || hours > 14 || minutes > 59 {
-		return 0, 0
-	}
-	seconds = hours*3600 + minutes*60
-	if text[0] == '-' {
-		seconds = -seconds
-	}
-	return seconds, size
-}
-
 // resolve decides which of a date's numbers is which.
 func (p *Parser) resolve(c *civil, date *dateParts) (Stamp, bool) {
 	first, second, third := date.values[0], date.values[1], date.values[2]
@@ -315,7 +273,7 @@ func (p *Parser) resolve(c *civil, date *dateParts) (Stamp, bool) {
 	if ok && first != second {
 		asRead, _ := civilDays(c.year, first, second)
 		swapped, _ := civilDays(c.year, second, first)
-		s.SwapDays = int16(swapped - asRead)
+		s.Swap = int32(swapped-asRead) * clock.SecondsPerDay
 		p.Seen.undecided = p.Seen.undecided || !date.dotted
 	}
 	return s, ok

@@ -97,7 +97,7 @@ func (c *civil) scanVerb(verb byte, text []byte, date *dateParts) int {
 		c.day = value
 	case 'H', 'I':
 		c.seconds, c.hasClock = c.seconds+value*3600, true
-		return sizeIf(value < 24, size)
+		return sizeIf(value <= 24, size)
 	case 'M':
 		c.seconds += value * 60
 		return sizeIf(value < 60, size)

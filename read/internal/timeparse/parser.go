@@ -49,8 +49,8 @@ const (
 type Stamp struct {
 	Unix  int64
 	Flags post.Flag // WallClock and DateOnly
-	// SwapDays is what to add if the day and the month could be each other, and the day came first.
-	SwapDays int16
+	// Swap is the seconds to add if the day and the month could be each other, and the day came first.
+	Swap     int32
 	spelling // as one field, since the compiler keeps at most four in registers
 }
 
@@ -72,7 +72,8 @@ type Parser struct {
 	Format Format
 	Seen   Evidence
 
-	lastDate struct { // of the last RFC 3339 time
+	zones    map[string]*clock.Clock // by the names that have been met
+	lastDate struct {                // of the last RFC 3339 time
 		yearMonth uint64
 		day       uint16
 		unix      int64
@@ -168,7 +169,13 @@ func (p *Parser) anyForm(cell []byte) (Stamp, bool) {
 	}
 	var date dateParts
 	if !c.scan(cell, &date) {
-		return Stamp{}, false
+		text, zone, found := p.cutZone(cell)
+		c, date = civil{}, dateParts{}
+		if !found || !c.scan(text, &date) {
+			return Stamp{}, false
+		}
+		s, ok := p.resolve(&c, &date)
+		return p.inZone(s, zone), ok && c.hasClock
 	}
 	p.Seen.unknownZone = p.Seen.unknownZone || c.unknownZone
 	return p.resolve(&c, &date)

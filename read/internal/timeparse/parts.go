@@ -2,67 +2,13 @@ package timeparse
 
 import (
 	"bytes"
-	"math"
 	"slices"
+	"strings"
 
 	"github.com/throng/throng/internal/clock"
 	"github.com/throng/throng/post"
 	"github.com/throng/throng/read/internal/scalar"
 )
-
-// ClockUnit says what a bare number means in a column of times of day.
-type ClockUnit uint8
-
-// The units.
-const (
-	ShareOfDay ClockUnit = iota // as in a spreadsheet
-	Hours                       // 14
-	Digits                      // 1405, and 5 for 00:05
-	Dotted                      // 14.05
-)
-
-// AddClock joins a date to the time of day in another cell.
-func AddClock(date Stamp, cell []byte, unit ClockUnit) (Stamp, post.Reason) {
-	cell = scalar.Bare(cell)
-	if scalar.IsMissing(cell) {
-		return date, post.NoTime
-	}
-	c, ok := parseClock(cell, unit)
-	if !ok {
-		return date, post.BadTime
-	}
-	// A date that came as a midnight with an offset, east or west, is the nearest midnight of UTC.
-	if date.Flags&post.WallClock == 0 {
-		date.Unix += clock.SecondsPerDay / 2
-	}
-	date.Unix = clock.FloorDiv(date.Unix, clock.SecondsPerDay)*clock.SecondsPerDay + int64(c.seconds-c.offset)
-	date.Flags, date.offset = post.WallClock, int32(c.offset)
-	if c.hasOffset {
-		date.Flags = 0
-	}
-	return date, 0
-}
-
-func parseClock(cell []byte, unit ClockUnit) (c civil, ok bool) {
-	n, whole := scalar.Whole(bytes.TrimSuffix(cell, []byte(".0")))
-	switch {
-	case whole && unit == Hours:
-		return civil{seconds: int(n) * 3600}, n < 24
-	case whole && unit == Digits:
-		return civil{seconds: int(n/100*3600 + n%100*60)}, n <= 2400 && n%100 < 60
-	}
-	if share, ok := scalar.Number(cell); ok && unit != Dotted {
-		return civil{seconds: int(math.Round(share*clock.SecondsPerDay*1000) / 1000)}, share >= 0 && share < 1
-	}
-	date := dateParts{count: len(dateParts{}.values)} // so that every number belongs to the clock
-	return c, c.scan(cell, &date) && c.hasClock && date.month == 0
-}
-
-// IsClock reports whether a cell is a time of day.
-func IsClock(cell []byte, unit ClockUnit) bool {
-	_, ok := parseClock(scalar.Bare(cell), unit)
-	return ok
-}
 
 // Date reads a date from a cell for each of its parts. The month may be an English name.
 func (p *Parser) Date(year, month, day []byte) (Stamp, post.Reason) {
@@ -96,6 +42,34 @@ func AddSixtieths(s Stamp, cell []byte, unit int64) (Stamp, post.Reason) {
 	}
 	s.Unix += int64(n) * unit
 	return s, fault
+}
+
+// IsHalfDay reports whether a cell says AM or PM.
+func IsHalfDay(cell []byte) bool {
+	_, fault := AddHalfDay(Stamp{Unix: 3600}, cell)
+	return fault == 0
+}
+
+// AddHalfDay applies a cell of AM or PM to a time. One from 13:00 on needs none.
+func AddHalfDay(s Stamp, cell []byte) (Stamp, post.Reason) {
+	const noon = clock.SecondsPerDay / 2
+	written := s.Unix + int64(s.offset)
+	sinceMidnight := written - clock.FloorDiv(written, clock.SecondsPerDay)*clock.SecondsPerDay
+	if sinceMidnight >= noon+3600 {
+		return s, 0
+	}
+	s.Unix -= sinceMidnight / noon * noon
+	switch cell = scalar.Bare(cell); strings.Trim(strings.ToLower(string(cell)), ".m ") {
+	case "a", "上午", "午前", "오전":
+		return s, 0
+	case "p", "下午", "午後", "오후":
+		s.Unix += noon
+		return s, 0
+	}
+	if scalar.IsMissing(cell) {
+		return s, post.NoTime
+	}
+	return s, post.BadTime
 }
 
 // datePart reads a small number. Tools that allow for missing values write it as 5.0.

@@ -27,9 +27,10 @@ func FuzzTime(f *testing.F) {
 			t.Fatalf("got %d, want %d", got.Unix, want.Unix())
 		}
 		new(Parser).Date([]byte(text), []byte(pattern), []byte(text))
-		for unit := range Dotted + 1 {
-			AddClock(got, []byte(text), unit)
+		for unit := range ShareOfDay + 1 {
+			new(Parser).AddClock(got, []byte(text), unit)
 		}
+		AddHalfDay(got, []byte(text))
 		if format, err := ParseFormat(pattern); err == nil {
 			(&Parser{Format: format}).Parse([]byte(text))
 		}

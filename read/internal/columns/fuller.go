@@ -1,0 +1,109 @@
+package columns
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/throng/throng/geo"
+	"github.com/throng/throng/read/advice"
+	"github.com/throng/throng/read/internal/coords"
+	"github.com/throng/throng/read/internal/scalar"
+)
+
+// filled returns how many rows of the sample have a value in all of some columns.
+func (f *finder) filled(columns ...int) (rows int) {
+	for row := range f.sample.Values(columns[0]) {
+		rows += scoreIf(!slices.ContainsFunc(columns, func(column int) bool {
+			value := f.sample.Values(column)[row]
+			number, isNumber := scalar.Number(value)
+			return !isPresent(value) || column == columns[0] && isNumber && number == 0
+		}), 1)
+	}
+	return rows
+}
+
+// fullest returns the first of the answers that lose the fewest rows. An answer may join columns by '+'.
+func (f *finder) fullest(answers []string) (fullest string) {
+	most := -1
+	for i := 0; i < len(answers) && most < len(f.sample.Values(0)); i++ {
+		columns := []int{f.lookUp(answers[i])}
+		if columns[0] == Absent {
+			columns = nil
+			for part := range strings.SplitSeq(answers[i], "+") {
+				columns = append(columns, max(f.lookUp(part), 0))
+			}
+		}
+		if rows := f.filled(columns...); rows > most {
+			fullest, most = answers[i], rows
+		}
+	}
+	return fullest
+}
+
+// findFullerPlace looks, if many rows have no coordinates, for two neighbours that give the same
+// places in more rows. Publishers withhold exact points, and keep rounded ones, often on a national grid.
+func (f *finder) findFullerPlace() {
+	if f.stuck || f.sample.Complete || f.choices.Small || !f.Has(Lat) || !f.Has(Lon) || f.choices.Named[Lat] != "" {
+		return
+	}
+	rows, own := len(f.sample.Values(f.Column[Lat])), f.filled(f.Column[Lat], f.Column[Lon])
+	most := own + rows/10
+	for first := 0; first+1 < len(f.names) && most < rows; first++ {
+		filled := f.filled(first, first+1)
+		if filled <= most || f.isUsed(first) || f.isUsed(first+1) {
+			continue
+		}
+		for _, pair := range [][2]int{{first, first + 1}, {first + 1, first}} {
+			if crs, same := f.systemOf(pair[0], pair[1]); same {
+				most, f.Leads.FullerPlace = filled, []advice.Setting{advice.Lat.Is(f.sample.Names[pair[0]]), advice.Lon.Is(f.sample.Names[pair[1]])}
+				if crs != f.choices.CRS {
+					f.Leads.FullerPlace = append(f.Leads.FullerPlace, advice.CRS.Is(crs))
+				}
+			}
+		}
+	}
+	if f.Leads.FullerPlace != nil {
+		f.note(advice.Notef("%d of the first %d rows have no %s", rows-own, rows, scalar.Quote(f.nameOf(Lat))).With("to lose fewer, give", f.Leads.FullerPlace...))
+	}
+}
+
+// systemOf returns the coordinate system in which two columns give the places that are being read.
+func (f *finder) systemOf(lat, lon int) (crs string, found bool) {
+	const fewest, most, nearM, firstCode, lastCode = 3, 9, 1000, 2000, 32760
+	var known, written []geo.Point
+	point := func(lat, lon, row int) (geo.Point, bool) {
+		p, fault := coords.ParseNumbers(f.sample.Values(lat)[row], f.sample.Values(lon)[row])
+		return p, fault == 0 && p.Lat != 0 && p.Lon != 0
+	}
+	for row := 0; row < len(f.sample.Values(lat)) && len(known) < most; row++ {
+		own, hasOwn := point(f.Column[Lat], f.Column[Lon], row)
+		if other, hasOther := point(lat, lon, row); hasOwn && hasOther {
+			if f.Project != nil {
+				own = f.Project(own)
+			}
+			known, written = append(known, own), append(written, other)
+		}
+	}
+	agrees := func(crs string) bool {
+		project, err := coords.ParseCRS(crs)
+		for i, p := range written {
+			if project != nil {
+				p = project(p)
+			}
+			if err != nil || !(geo.Distance(p, known[i]) < nearM) {
+				return false
+			}
+		}
+		return true
+	}
+	if len(known) < fewest || agrees(f.choices.CRS) {
+		return f.choices.CRS, len(known) >= fewest
+	}
+	for code := firstCode; code <= lastCode && f.names[lat].hasAny(northings) && f.names[lon].hasAny(eastings); code++ {
+		if crs := fmt.Sprint("EPSG:", code); agrees(crs) {
+			return crs, true
+		}
+	}
+	return "", false
+}
