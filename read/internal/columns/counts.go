@@ -57,7 +57,7 @@ func (f *finder) findCounts() {
 	if f.stuck || f.sample.Complete || f.Has(Count) || f.choices.Named[Count] != "" || !f.MayCount {
 		return
 	}
-	moments := f.moments(f.timeColumns())
+	moments := f.moments(f.taken())
 	if len(moments) == 0 || slices.ContainsFunc(moments, func(m moment) bool { return (m.wall-moments[0].wall)%60 != 0 }) {
 		return
 	}
@@ -162,5 +162,5 @@ func (f *finder) usesAllBut(column int) bool {
 
 func (f *finder) timesAreOnGrid() bool {
 	const step = 5 * 60
-	return !f.stuck && !slices.ContainsFunc(f.moments(f.timeColumns()), func(m moment) bool { return m.wall%step != 0 })
+	return !f.stuck && !slices.ContainsFunc(f.moments(f.taken()), func(m moment) bool { return m.wall%step != 0 })
 }

@@ -115,8 +115,7 @@ func newFinder(sample Sample, choices *Choices) *finder {
 
 // sideOf returns the end of a trip that a choice is about. A stop is one only beside a start: buses and the police make others.
 func (f *finder) sideOf(choice string) side {
-	first, _, _ := strings.Cut(choice, "+")
-	stop := parseName(first).joined
+	stop := parseName(f.split(choice)[0]).joined
 	start := strings.Replace(stop, "stop", "start", 1)
 	if start != stop && slices.ContainsFunc(f.names, func(n name) bool { return n.joined == start }) {
 		return atEnd
@@ -205,7 +204,7 @@ func (f *finder) choose(what string, option advice.Option, answers []string) int
 	}
 	chosen := left[0]
 	if len(left) > 1 {
-		chosen = f.fullest(left)
+		chosen = slices.MaxFunc(left, func(a, b string) int { return f.filledBy(a) - f.filledBy(b) })
 		f.ask(advice.Notef("the %s could be in any of %s", what, scalar.QuoteAll(left)).With("choose one, as in", option.Is(chosen)))
 	}
 	return slices.Index(answers, chosen)

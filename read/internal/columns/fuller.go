@@ -1,9 +1,9 @@
 package columns
 
 import (
+	"bytes"
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/throng/throng/geo"
 	"github.com/throng/throng/read/advice"
@@ -11,34 +11,25 @@ import (
 	"github.com/throng/throng/read/internal/scalar"
 )
 
-// filled returns how many rows of the sample have a value in all of some columns.
+// filled returns how many rows of the sample have a value in all of some columns. The first is a
+// date or a coordinate, so there 0 is none.
 func (f *finder) filled(columns ...int) (rows int) {
 	for row := range f.sample.Values(columns[0]) {
 		rows += scoreIf(!slices.ContainsFunc(columns, func(column int) bool {
 			value := f.sample.Values(column)[row]
-			number, isNumber := scalar.Number(value)
-			return !isPresent(value) || column == columns[0] && isNumber && number == 0
+			return !isPresent(value) || column == columns[0] && len(bytes.Trim(value, "0.,")) == 0
 		}), 1)
 	}
 	return rows
 }
 
-// fullest returns the first of the answers that lose the fewest rows. An answer may join columns by '+'.
-func (f *finder) fullest(answers []string) (fullest string) {
-	most := -1
-	for i := 0; i < len(answers) && most < len(f.sample.Values(0)); i++ {
-		columns := []int{f.lookUp(answers[i])}
-		if columns[0] == Absent {
-			columns = nil
-			for part := range strings.SplitSeq(answers[i], "+") {
-				columns = append(columns, max(f.lookUp(part), 0))
-			}
-		}
-		if rows := f.filled(columns...); rows > most {
-			fullest, most = answers[i], rows
-		}
+// filledBy is filled for the columns of a choice.
+func (f *finder) filledBy(choice string) int {
+	var columns []int
+	for _, part := range f.split(choice) {
+		columns = append(columns, f.lookUp(part))
 	}
-	return fullest
+	return f.filled(columns...)
 }
 
 // findFullerPlace looks, if many rows have no coordinates, for two neighbours that give the same
@@ -85,25 +76,24 @@ func (f *finder) systemOf(lat, lon int) (crs string, found bool) {
 			known, written = append(known, own), append(written, other)
 		}
 	}
-	agrees := func(crs string) bool {
-		project, err := coords.ParseCRS(crs)
-		for i, p := range written {
+	nearest := float64(nearM)
+	try := func(name string) {
+		project, err := coords.ParseCRS(name)
+		farthest := 0.0
+		for i := 0; i < len(written) && err == nil && farthest < nearest; i++ {
+			p := written[i]
 			if project != nil {
 				p = project(p)
 			}
-			if err != nil || !(geo.Distance(p, known[i]) < nearM) {
-				return false
-			}
+			farthest = max(farthest, geo.Distance(p, known[i]))
 		}
-		return true
+		if err == nil && len(known) >= fewest && farthest < nearest-1 { // systems may differ by less than a metre
+			crs, found, nearest = name, true, farthest
+		}
 	}
-	if len(known) < fewest || agrees(f.choices.CRS) {
-		return f.choices.CRS, len(known) >= fewest
-	}
+	try(f.choices.CRS)
 	for code := firstCode; code <= lastCode && f.names[lat].hasAny(northings) && f.names[lon].hasAny(eastings); code++ {
-		if crs := fmt.Sprint("EPSG:", code); agrees(crs) {
-			return crs, true
-		}
+		try(fmt.Sprint("EPSG:", code))
 	}
-	return "", false
+	return crs, found
 }

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	"slices"
+	"strconv"
 	"strings"
 	"time"
 
@@ -36,22 +37,33 @@ func (t timing) with(to Field, column int) timing {
 	return t
 }
 
-// spell returns a timing as the user would choose it.
+func (t timing) columns() []int {
+	return slices.DeleteFunc(t.column[:], func(column int) bool { return column == Absent })
+}
+
+// spell returns a timing as the user would choose it: by position where a name would not lead back to its column.
 func (f *finder) spell(t timing) string {
 	var names []string
-	for _, column := range t.column {
-		if column != Absent {
-			names = append(names, f.sample.Names[column])
+	for _, column := range t.columns() {
+		name := f.sample.Names[column]
+		if name == "" || f.lookUp(name) != column || len(t.columns()) > 1 && strings.ContainsAny(name, "+,") {
+			name = strconv.Itoa(column + 1)
 		}
+		names = append(names, name)
 	}
 	return strings.Join(names, "+")
 }
 
-func (f *finder) spellAll(timings []timing) (answers []string) {
-	for _, t := range timings {
-		answers = append(answers, f.spell(t))
+func (f *finder) fullestTiming(timings []timing) timing {
+	return slices.MaxFunc(timings, func(a, b timing) int { return f.filled(a.columns()...) - f.filled(b.columns()...) })
+}
+
+// split parts a choice into the columns that it joins.
+func (f *finder) split(choice string) []string {
+	if f.lookUp(choice) != Absent {
+		return []string{choice}
 	}
-	return answers
+	return strings.Split(strings.ReplaceAll(choice, ",", "+"), "+")
 }
 
 func (f *finder) findTime() {
@@ -74,10 +86,7 @@ func (f *finder) findTime() {
 
 // chooseTime takes one column, a date with the parts of a clock, or a year, a month and a day with them.
 func (f *finder) chooseTime(choice string) {
-	parts := []string{choice}
-	if f.lookUp(choice) == Absent {
-		parts = strings.Split(strings.ReplaceAll(choice, ",", "+"), "+")
-	}
+	parts := f.split(choice)
 	fields := []Field{Time, Clock, Minute, Second, HalfDay}
 	if first := f.lookUp(parts[0]); len(parts) > 2 && first != Absent && !slices.Contains([]timeKind{dates, wholeTimes}, f.kindOf(first)) {
 		fields = []Field{Time, Month, Day, Clock, Minute, Second, HalfDay}
@@ -108,46 +117,52 @@ func (n name) timeScore(score int) int {
 }
 
 func (f *finder) guessTime() {
-	timings, unreadable := f.timings()
-	if len(timings) == 0 && unreadable != Absent && f.datesByValues() == nil { // its rows will show what is wrong with it
+	switch timings, unreadable := f.timings(); {
+	case len(timings) > 0:
+		f.takeBest(timings)
+	case unreadable != Absent: // its rows will show what is wrong with it
 		f.Column[Time] = unreadable
-		return
+	default:
+		f.guessTimeByValues()
 	}
-	// With no name to go by, only times that are spelled out leave no doubt.
-	var doubtful []timing
-	for column, named := 0, len(timings) > 0; column < len(f.names) && !named; column++ {
-		switch kind := f.kindOf(column); {
+}
+
+// guessTimeByValues has no name to go by, so only whole times that are spelled out leave it no doubt.
+func (f *finder) guessTimeByValues() {
+	var whole, dated, numeric []timing
+	for column, n := range f.names {
+		switch kind, t := f.kindOf(column), newTiming(column, scoreValues, inOneColumn); {
 		case kind != wholeTimes && kind != dates:
-		case kind == wholeTimes && f.names[column].score(Time) == 0 && !f.mostly(column, timeparse.LooksNumeric):
-			timings = append(timings, newTiming(column, scoreValues, inOneColumn))
+		case f.mostly(column, timeparse.LooksNumeric): // ids and postcodes pass for seconds and days
+			numeric = append(numeric, t)
+		case kind == wholeTimes && n.score(Time) == 0:
+			whole = append(whole, t)
 		default:
-			doubtful = append(doubtful, newTiming(column, scoreValues, toTheDay))
+			dated = append(dated, t)
 		}
 	}
-	if len(timings) > 0 {
-		f.takeBest(timings)
+	if len(whole) > 0 {
+		f.takeBest(whole)
 		return
 	}
-	// Ids and postcodes pass for numbers of seconds or days, so those come last.
-	numeric := func(t timing) int {
-		return scoreIf(t.column[Month] == Absent && f.mostly(t.column[Time], timeparse.LooksNumeric), 1)
-	}
-	doubtful = append(doubtful, f.datesByValues()...)
-	slices.SortStableFunc(doubtful, func(a, b timing) int { return numeric(a) - numeric(b) })
-	missing := advice.Notef("found no column of times among %s", scalar.QuoteAll(f.sample.Names))
-	switch months := f.monthColumn(); {
-	case months != Absent && (len(doubtful) == 0 || f.mostly(doubtful[0].column[Time], timeparse.LooksNumeric)):
+	if months := f.monthColumn(); months != Absent && len(dated) == 0 {
 		f.giveUp(advice.Notef("%s gives only months, and events need at least the day", scalar.Quote(f.sample.Names[months])))
-	case len(doubtful) > 0:
-		doubtful = slices.DeleteFunc(slices.Clone(doubtful), func(t timing) bool { return numeric(t) > numeric(doubtful[0]) })
-		answers := f.spellAll(doubtful)
-		answer := f.fullest(answers)
-		copy(f.Column[:], doubtful[slices.Index(answers, answer)].column[:])
-		f.ByValues, f.onlyDate = true, len(doubtful) == 1 && numeric(doubtful[0]) == 0
-		f.ask(missing.With("name it, as in", advice.Time.Is(answer)))
-	default:
-		f.giveUp(missing.With("name it with", advice.Time.Is("")))
+		return
 	}
+	dated = append(dated, f.datesInParts(f.holdsMonths)...)
+	f.onlyDate = len(dated) == 1
+	if len(dated) == 0 {
+		dated = numeric
+	}
+	missing := advice.Notef("found no column of times among %s", scalar.QuoteAll(f.sample.Names))
+	if len(dated) == 0 {
+		f.giveUp(missing.With("name it with", advice.Time.Is("")))
+		return
+	}
+	fullest := f.fullestTiming(dated)
+	copy(f.Column[:], fullest.column[:])
+	f.ByValues = true
+	f.ask(missing.With("name it, as in", advice.Time.Is(f.spell(fullest))))
 }
 
 // timings returns every way to get a time from the columns that are named for one, the likeliest
@@ -178,7 +193,8 @@ func (f *finder) timings() (timings []timing, unreadable int) {
 			}
 		}
 	}
-	for _, date := range append(dated, f.datesInParts()...) {
+	dated = append(dated, slices.DeleteFunc(f.datesInParts(f.isNamedMonth), func(t timing) bool { return t.score == 0 })...)
+	for _, date := range dated {
 		timings = append(timings, f.withClocks(date, clockColumns)...)
 	}
 	slices.SortStableFunc(timings, func(a, b timing) int {
@@ -189,10 +205,8 @@ func (f *finder) timings() (timings []timing, unreadable int) {
 
 // takeBest takes the likeliest timing, or a finer one of the same days.
 func (f *finder) takeBest(timings []timing) {
-	first, others := timings[0], f.spellAll(timings)
-	if first.column[Clock] != Absent {
-		others = append(others, f.spell(first.with(Clock, Absent).with(Minute, Absent).with(Second, Absent)))
-	}
+	first := timings[0]
+	others := append(slices.Clone(timings), first.with(Clock, Absent).with(Minute, Absent).with(Second, Absent))
 	sameDays := func(t timing) bool { return f.sameDays(first.column[Time], t.column[Time]) }
 	finer := slices.DeleteFunc(slices.Clone(timings), func(t timing) bool { return t.precision < withClock })
 	if first.precision < withClock && len(finer) > 0 {
@@ -213,9 +227,13 @@ func (f *finder) takeBest(timings []timing) {
 		// A name that says nothing is no reason to pass over a record's own time.
 		return !equal && (!vague || t.score > scoreRecording+1 || t.precision < first.precision || sameDays(t))
 	})
-	chosen := rivals[f.choose("time", advice.Time, f.spellAll(rivals))]
+	var answers []string
+	for _, t := range rivals {
+		answers = append(answers, f.spell(t))
+	}
+	chosen := rivals[f.choose("time", advice.Time, answers)]
 	copy(f.Column[:], chosen.column[:])
-	if fullest := f.fullest(append([]string{f.spell(chosen)}, others...)); fullest != f.spell(chosen) {
-		f.Leads.FullerTime = []advice.Setting{advice.Time.Is(fullest)}
+	if fullest := f.fullestTiming(append([]timing{chosen}, others...)); fullest != chosen {
+		f.Leads.FullerTime = []advice.Setting{advice.Time.Is(f.spell(fullest))}
 	}
 }

@@ -51,7 +51,7 @@ func (f *finder) kindOf(column int) timeKind {
 
 // isClock reports whether a column could hold times of day, in some unit.
 func (f *finder) isClock(column int) bool {
-	unit := f.clockUnitOf(newTiming(Absent, 0, 0).with(Clock, column).column)
+	unit := f.clockUnitOf(newTiming(Absent, 0, 0).with(Clock, column))
 	return f.mostly(column, func(value []byte) bool {
 		_, fault := new(timeparse.Parser).AddClock(timeparse.Stamp{}, value, unit)
 		return fault == 0
@@ -80,8 +80,8 @@ func (f *finder) datesOrTimes(column int) timeKind {
 
 // clockUnitOf returns the unit of the numbers in a time's column of times of day, if the sample settles it.
 // The first rows of a sorted file say little of whole numbers: 5 may be 05:00 or 00:05.
-func (f *finder) clockUnitOf(from [Lat]int) timeparse.ClockUnit {
-	largest, largestFraction := 0.0, 0.0
+func (f *finder) clockUnitOf(t timing) timeparse.ClockUnit {
+	from, largest, largestFraction := t.column, 0.0, 0.0
 	for _, value := range f.sample.Values(from[Clock]) {
 		if number, ok := scalar.Number(scalar.Bare(value)); ok {
 			_, fraction := math.Modf(number)

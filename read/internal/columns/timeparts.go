@@ -45,45 +45,41 @@ func (f *finder) part(to Field, subject []string) int {
 	})
 }
 
-// datesInParts finds each year that has a month and a day beside it. Those two must be named.
-func (f *finder) datesInParts() (timings []timing) {
-	for column, n := range f.names {
-		if !n.hasAny(partWords[Time]) || n.hasAny(aside) || f.part(Time, n.subject()) != column {
+// datesInParts finds each month that has a day and a year: of the same subject, or else beside it and
+// with fitting values. A date has a score only if its month and its day are named.
+func (f *finder) datesInParts(months func(column int) bool) (timings []timing) {
+	for month, n := range f.names {
+		if !months(month) {
 			continue
 		}
-		t := newTiming(column, n.timeScore(scoreWord)-1, toTheDay)
-		t.column[Month], t.column[Day] = f.part(Month, n.subject()), f.part(Day, n.subject())
-		if t.column[Month] != Absent && t.column[Day] != Absent && f.mostly(t.column[Day], timeparse.LooksNumeric) {
-			timings = append(timings, t)
+		find := func(to Field, fits func(column int) bool, neighbours ...int) int {
+			if column := f.part(to, n.subject()); column != Absent && n.firstUnitIs(Month) && f.smallNumbers(column) != nil {
+				return column
+			}
+			if at := slices.IndexFunc(neighbours, func(column int) bool { return column >= 0 && column < len(f.names) && fits(column) }); at >= 0 {
+				return neighbours[at]
+			}
+			return Absent
 		}
-	}
-	if timings == nil && slices.ContainsFunc(f.names, func(n name) bool { return n.hasAny(partWords[Month]) }) {
-		return slices.DeleteFunc(f.datesByValues(), func(t timing) bool { return t.score == 0 })
+		day := find(Day, f.holdsDays, month+1, month-1, month+2)
+		named := day != Absent && n.firstUnitIs(Month) && f.names[day].firstUnitIs(Day)
+		year := find(Time, func(column int) bool {
+			return f.isWithin(column, 1900, 2099) || named && column == month-1 && f.isWithin(column, 0, 99)
+		}, min(month, day)-1, max(month, day)+1)
+		if day != Absent && year != Absent {
+			timings = append(timings, newTiming(year, scoreIf(named, n.timeScore(scoreWord)-1), toTheDay).with(Month, month).with(Day, day))
+		}
 	}
 	return timings
 }
 
-// datesByValues finds columns near each other that hold a year, a month and a day. They have a
-// score if the month and the day are named, and must otherwise be side by side.
-func (f *finder) datesByValues() (timings []timing) {
-	const reach = 2
-	for month := range f.names {
-		if !f.isWithin(month, 1, 12) || f.names[month].firstUnitIs(Day) {
-			continue
-		}
-		for day := max(month-reach, 0); day <= month+reach && day < len(f.names); day++ {
-			named := f.names[month].firstUnitIs(Month) && f.names[day].firstUnitIs(Day)
-			if day == month || !named && day != month-1 && day != month+1 || !f.holdsDays(day) {
-				continue
-			}
-			for _, year := range []int{min(month, day) - 1, max(month, day) + 1} {
-				if year >= 0 && year < len(f.names) && (f.isWithin(year, 1900, 2099) || named && year < month && f.isWithin(year, 0, 99)) {
-					timings = append(timings, newTiming(year, scoreIf(named, scoreWord-1), toTheDay).with(Month, month).with(Day, day))
-				}
-			}
-		}
-	}
-	return timings
+func (f *finder) isNamedMonth(column int) bool {
+	n := f.names[column]
+	return n.firstUnitIs(Month) && !n.hasAny(aside) && f.part(Month, n.subject()) == column
+}
+
+func (f *finder) holdsMonths(column int) bool {
+	return f.isWithin(column, 1, 12) && !f.names[column].firstUnitIs(Day)
 }
 
 // holdsDays tells the days of a month from those of a week, and from codes: they pass 12, unless the file is sorted by them.
@@ -106,14 +102,16 @@ func (f *finder) withClocks(date timing, clockColumns []int) []timing {
 	for _, column := range clockColumns {
 		n := f.names[column]
 		shared := slices.DeleteFunc(n.subject(), func(word string) bool { return !slices.Contains(dateName.words, word) })
-		// The numbers of a "Response Time" are no times of day.
-		paired := n.hasAny(hourWords) || n.isForClock() && (len(shared) == len(n.subject()) || n.hasAny(happening) || n.side() != 0)
+		numbers := f.smallNumbers(column)
+		inHours := numbers != nil && timeparse.UnitOf(numbers, true) == timeparse.Hours
+		// The numbers of a "Response Time" or of "Cars per Hour" are no times of day.
+		paired := inHours && n.hasAny(hourWords) || n.isForClock() && (len(shared) == len(n.subject()) || n.hasAny(happening) || n.side() != 0)
 		if f.isOfAnotherTime(column, date.column[Time]) || !paired && f.mostly(column, timeparse.LooksNumeric) {
 			continue
 		}
 		t := date
 		t.column[Clock], t.precision = column, withClock
-		if numbers := f.smallNumbers(column); numbers != nil && timeparse.UnitOf(numbers, true) == timeparse.Hours {
+		if inHours {
 			t.column[Minute] = f.part(Minute, n.subject())
 			if t.column[Minute] == Absent {
 				t.precision = toTheHour

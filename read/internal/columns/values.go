@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"slices"
 
+	"github.com/throng/throng/internal/clock"
 	"github.com/throng/throng/post"
 	"github.com/throng/throng/read/internal/scalar"
 	"github.com/throng/throng/read/internal/timeparse"
@@ -61,12 +62,17 @@ type moment struct {
 	wall int64
 }
 
-// moments reads the sample's times from some columns, one for each of the fields before Lat.
-func (f *finder) moments(from [Lat]int) (moments []moment) {
+func (m moment) timeOfDay() int64 {
+	return m.wall - clock.FloorDiv(m.wall, clock.SecondsPerDay)*clock.SecondsPerDay
+}
+
+// moments reads the sample's times in some way.
+func (f *finder) moments(t timing) (moments []moment) {
 	var plan Plan
+	from := t.column
 	copy(plan.Column[:], from[:])
 	if plan.Has(Clock) {
-		plan.ClockUnit = f.clockUnitOf(from)
+		plan.ClockUnit = f.clockUnitOf(t)
 	}
 	if plan.HasClockNumbers() {
 		plan.ClockUnit = timeparse.UnitOf(f.smallNumbers(from[Clock]), true)
@@ -99,14 +105,14 @@ func (f *finder) needsMoreRows() bool {
 		return false
 	}
 	times := map[int64]bool{}
-	for _, m := range f.moments(f.timeColumns()) {
+	for _, m := range f.moments(f.taken()) {
 		times[m.wall] = true
 	}
-	return len(times) > 0 && len(times) < enough || f.Has(Clock) && f.clockUnitOf(f.timeColumns()) == timeparse.ShareOfDay
+	return len(times) > 0 && len(times) < enough || f.Has(Clock) && f.clockUnitOf(f.taken()) == timeparse.ShareOfDay
 }
 
-// timeColumns returns the columns that the time is taken from.
-func (f *finder) timeColumns() [Lat]int { return [Lat]int(f.Column[:Lat]) }
+// taken returns the way in which the time is taken so far.
+func (f *finder) taken() timing { return timing{column: [Lat]int(f.Column[:Lat])} }
 
 // placeOf returns what tells a row's place from the others.
 func (f *finder) placeOf(row int) (place uint64) {
