@@ -26,7 +26,7 @@ type (
 type Data struct {
 	Input   Input
 	Regions []Region // largest first
-	// Notes are things that the user should be told, such as that the times look like UTC.
+	// Notes are things that the user should be told, such as that the times could be in UTC.
 	Notes []string
 
 	reading *read.Result // if the rows were kept
