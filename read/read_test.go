@@ -28,6 +28,7 @@ func TestBatchDrawsNoConclusionFromOneBatch(t *testing.T) {
 func FuzzBatch(f *testing.F) {
 	for _, seed := range []string{
 		"time,lat,lon,text\n2016-01-23 14:05,40.7,-74,#a\n", "Title\ndate;time;geom;count\n1.2.2016;14.05;POINT (1 2);3\n",
+		"an,mois,jour,Time,AM/PM,lat,lon,UID,x,y\n23,5,13,5,PM,29.685,2,29685,1,2\n23,5,14,1130,AM,,,7,1,2\n", "date,hour,lat,lon,n2\n2016-01-23,24,1,2,3\n2016-01-24,99,1,2,4\n",
 		`{"id":1,"time":1453575900,"lat":1,"lon":2,"tags":["a"],"source":"x"}` + "\n{",
 		`{"data":[{"created_at":"2016-01-23T19:05:00Z","geo":{"place_id":"a"}}],"includes":{"places":[{"id":"a","geo":{"bbox":[1,2,3,4]}}]}}`,
 		`[{"geometry":{"type":"Point","coordinates":[1,2]},"properties":{"time":"2016-01-23"}}, 7]`,

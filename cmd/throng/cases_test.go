@@ -16,12 +16,12 @@ import (
 
 // export is a made-up file in the shape of a real one, and what must come of it.
 type export struct {
-	File, First, Zone, Note, Error string
-	Flags                          []string
-	Posts, Tags                    int
-	Authors, Coarse                bool
-	TopTag                         string `json:"top_tag"`
-	RareEvents                     *int   `json:"rare_events"`
+	File, First, Last, Zone, Note, Error string
+	Flags                                []string
+	Posts, Tags                          int
+	Authors, Coarse                      bool
+	TopTag                               string `json:"top_tag"`
+	RareEvents                           *int   `json:"rare_events"`
 }
 
 // refused are the exports that may be read or refused, and that Throng refuses.
@@ -53,6 +53,7 @@ func (want export) check(t *testing.T) {
 	region := inspection.Regions[0]
 	for what, holds := range map[string]bool{
 		"first":   want.First == "" || want.First == region.First.Format(time.RFC3339),
+		"last":    want.Last == "" || want.Last == region.Last.Format(time.RFC3339),
 		"zone":    want.Zone == "" || want.Zone == region.Zone,
 		"posts":   want.Posts == 0 || want.Posts == inspection.Input.Posts,
 		"tags":    want.Tags == 0 || want.Tags == region.Tags,

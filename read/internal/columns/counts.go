@@ -45,11 +45,12 @@ func IsTable(rows iter.Seq2[uint64, int64]) bool {
 	})
 }
 
-func isCount(value []byte) bool {
-	_, fault := scalar.Count(value, ',')
-	_, other := scalar.Count(value, '.')
-	return min(fault, other) == 0 || max(fault, other) == post.ZeroCount
+func isCountWith(value []byte, decimalMark byte) bool {
+	_, fault := scalar.Count(value, decimalMark)
+	return fault != post.BadCount
 }
+
+func isCount(value []byte) bool { return isCountWith(value, '.') || isCountWith(value, ',') }
 
 // findCounts looks for counts that no name gave away. It reads a column that the sample and a word
 // of its name leave no doubt of, and leaves the others to be asked about if all the rows are a table.
@@ -65,13 +66,14 @@ func (f *finder) findCounts() {
 	for column, n := range f.names {
 		switch {
 		case f.isUsed(column) || !f.mostly(column, isCount) || n.hasAny(list("id")) || len(n.words) == 1 && isUnit(n.joined):
+		case !f.anyValue(column, func(value []byte) bool { return isCountWith(value, '.') }): // 40.712 is seldom forty thousand
 		case n.hasAny(namings[Count].whole):
 			named = append(named, column)
 		case f.variesFreely(column, moments):
 			others = append(others, column)
 		}
 	}
-	// A total is larger than its parts, and a count takes more values than a code does.
+	// A total takes more values than its parts do, and a count more than a code.
 	byVariety := func(a, b int) int { return cmp.Compare(f.variety(b), f.variety(a)) }
 	slices.SortStableFunc(named, byVariety)
 	slices.SortStableFunc(others, byVariety)

@@ -96,7 +96,7 @@ func (f *finder) chooseTime(choice string) {
 	}
 	for i, part := range parts {
 		f.Column[fields[i]] = f.require(advice.Time, part)
-		if i > 0 && f.Has(fields[i]) && f.mostly(f.Column[fields[i]], timeparse.IsHalfDay) {
+		if fields[i] >= Clock && f.Has(fields[i]) && f.mostly(f.Column[fields[i]], timeparse.IsHalfDay) {
 			f.Column[fields[i]], f.Column[HalfDay] = Absent, f.Column[fields[i]]
 		}
 	}
