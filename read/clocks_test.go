@@ -33,6 +33,7 @@ func spanOf(result *Result, err error) string {
 func TestWholeNumbersAreSettledByAllTheRows(t *testing.T) {
 	for _, c := range []struct{ text, want string }{
 		{withClocks("Time", 2, 1, "0 5 23"), "13 00:00 to 14 23:00"},
+		{withClocks("Time", 2, 1, "302 1.405"), "13 03:02 to 14 14:05"},
 		{withClocks("hour", 2, 6000, "5 2307"), "13 00:05 to 14 23:07"},
 		{withClocks("hour", 2, 1, "1 12 24"), "13 00:00 to 14 23:00 map[]"},
 		{withClocks("hour", 2, 1, "0 12 24"), "13 00:00 to 15 00:00 map[]"},

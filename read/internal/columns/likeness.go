@@ -64,8 +64,17 @@ func (s dayShape) ofNumbers(unit timeparse.ClockUnit) likeness {
 // spelledClock matches 14:05, 14h and 2 PM, and no code such as 12A or 1-5.
 var spelledClock = regexp.MustCompile(`(?i)\d(:\d\d|\.\d\d\.\d\d| ?h| ?uhr| ?[ap]\.?m|\d\d\d[ap])`)
 
-// likenessToClock judges a column beside dates.
-func (f *finder) likenessToClock(column int) (like likeness) {
+// likenessToClock judges a column beside dates, by its values and then by its name.
+func (f *finder) likenessToClock(column int) likeness {
+	like := f.valuesAsClock(column)
+	named := f.names[column].isForClock() && f.anyValue(column, isPresent)
+	if (like != unlike || named) && f.kindOf(f.Column[Time]) == wholeTimes { // a table of hours may start with its midnight
+		return like.when(like >= likely)
+	}
+	return min(like+possible.when(named), certain)
+}
+
+func (f *finder) valuesAsClock(column int) (like likeness) {
 	if !f.isClock(column) {
 		return unlike
 	}
@@ -85,10 +94,7 @@ func (f *finder) likenessToClock(column int) (like likeness) {
 	case unit != timeparse.Hours: // any measure passes for hours with a fraction
 		like = shape.ofNumbers(unit)
 	}
-	if f.kindOf(f.Column[Time]) == wholeTimes { // a table of hours may start with its midnight
-		return like.when(like >= likely)
-	}
-	return min(like+possible.when(f.names[column].isForClock()), certain)
+	return like
 }
 
 // likenessToMinutes takes the column after the hours for minutes if its numbers fill the hour evenly.

@@ -1,6 +1,8 @@
 package columns
 
 import (
+	"bytes"
+	"maps"
 	"math"
 	"slices"
 	"strings"
@@ -67,11 +69,10 @@ func (f *finder) datesOrTimes(column int) timeKind {
 			distinct[s.Unix], timesOfDay[s.Unix%clock.SecondsPerDay], common = true, true, common&s.Flags
 		}
 	}
-	midnights := len(timesOfDay) == 1 && timesOfDay[0]
-	if common&post.WallClock == 0 { // those of a zone, in summer and winter
-		midnights = len(timesOfDay) == 1 || len(timesOfDay) == 2 && len(distinct) > 2
-	}
-	n := f.names[column]
+	// Written in UTC, a zone's midnights are at one hour, or at two in summer and winter.
+	at, n := slices.Sorted(maps.Keys(timesOfDay)), f.names[column]
+	steady := len(at) == 1 || len(at) == 2 && at[1]-at[0] == 3600 && len(distinct) > 2
+	midnights := steady && (common&post.WallClock == 0 || at[0] <= 12*3600 && at[0]%3600 == 0)
 	if common&post.DateOnly != 0 || midnights && (len(distinct) > 2 || n.hasAny(dateWords) && !n.isForClock()) {
 		return dates
 	}
@@ -81,15 +82,21 @@ func (f *finder) datesOrTimes(column int) timeKind {
 // clockUnitOf returns the unit of the numbers in a time's column of times of day, if the sample settles it.
 // The first rows of a sorted file say little of whole numbers: 5 may be 05:00 or 00:05.
 func (f *finder) clockUnitOf(t timing) timeparse.ClockUnit {
-	from, largest, largestFraction := t.column, 0.0, 0.0
+	from, largest, largestFraction, padded := t.column, 0.0, 0.0, 0
 	for _, value := range f.sample.Values(from[Clock]) {
-		if number, ok := scalar.Number(scalar.Bare(value)); ok {
+		if n := timeparse.ClockNumber(value); n != timeparse.NoNumber {
+			largest, padded = max(largest, float64(n)), max(padded, scoreIf(value[0] == '0', len(bytes.TrimSuffix(value, []byte(".0")))))
+		} else if number, ok := scalar.Number(scalar.Bare(value)); ok {
 			_, fraction := math.Modf(number)
 			largest, largestFraction = max(largest, number), max(largestFraction, fraction)
 		}
 	}
 	hundredths := f.mostly(from[Clock], func(value []byte) bool { return len(value) >= 4 && value[len(value)-3]|2 == '.' })
 	switch {
+	case padded == len("0905"):
+		return timeparse.HHMM
+	case padded == len("090500"):
+		return timeparse.HHMMSS
 	case from[Minute] != Absent, from[HalfDay] != Absent && largest <= 12 && largestFraction == 0:
 		return timeparse.Hours
 	case largestFraction == 0 && from[HalfDay] != Absent:

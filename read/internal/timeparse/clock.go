@@ -74,16 +74,14 @@ func ClockNumber(cell []byte) int32 {
 	const largest = 999999
 	cell = bytes.TrimSuffix(scalar.Bare(cell), []byte(".0"))
 	n, whole := scalar.Whole(cell)
-	if !whole || n > largest || isPadded(cell) {
+	if !whole && len(cell) >= len("1,405") && (cell[0] == '1' || cell[0] == '2') && !scalar.IsDigit(cell[1]) { // as a spreadsheet shows 1405
+		count, fault := scalar.Count(cell, 0)
+		n, whole = uint64(count), fault == 0
+	}
+	if !whole || n > largest {
 		return NoNumber
 	}
 	return int32(n)
-}
-
-// isPadded recognises 0905 and 090500, which are in no other unit.
-func isPadded(cell []byte) bool {
-	_, whole := scalar.Whole(cell)
-	return whole && cell[0] == '0' && (len(cell) == 4 || len(cell) == 6)
 }
 
 // AddClock joins a date to the time of day in another cell. A whole number of no settled unit leaves it at midnight.
@@ -117,11 +115,11 @@ func (p *Parser) AddClock(date Stamp, cell []byte, unit ClockUnit) (Stamp, post.
 }
 
 func parseClock(cell []byte, unit ClockUnit) (c civil, ok bool) {
-	if n := ClockNumber(cell); n != NoNumber && unit < Dotted {
+	if n := ClockNumber(cell); n != NoNumber && unit != Hours && unit < Dotted {
 		seconds, ok := unit.SinceMidnight(n)
 		return civil{seconds: sizeIf(unit != Unsettled, int(seconds))}, ok || unit == Unsettled
 	}
-	if number, ok := scalar.Number(cell); ok && !isPadded(cell) {
+	if number, ok := scalar.Number(cell); ok {
 		seconds := number * clock.SecondsPerDay
 		switch hour, fraction := math.Modf(number); unit {
 		case Hours:
