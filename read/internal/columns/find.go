@@ -51,6 +51,7 @@ func Find(sample Sample, choices *Choices) (*Plan, error) {
 	}
 	f.findPlace()
 	f.completeTime()
+	f.settleClock()
 	f.findOptional()
 	f.findCounts()
 	f.findFullerPlace()

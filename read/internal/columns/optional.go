@@ -94,7 +94,7 @@ func (f *finder) suits(to Field, column int) bool {
 
 // repeatsCoordinate reports whether a column of numbers has the digits of the latitude or the longitude.
 func (f *finder) repeatsCoordinate(column int) bool {
-	const shortest, precision = 5, 2e-5 // either may be rounded
+	const enough, shortest, precision = 20, 5, 2e-5 // either may be rounded
 	digits := func(number float64) float64 {
 		return math.Abs(number) / math.Pow(10, math.Floor(math.Log10(math.Abs(number))))
 	}
@@ -103,6 +103,7 @@ func (f *finder) repeatsCoordinate(column int) bool {
 			return false
 		}
 		values, same := f.sample.Values(column), 0
+		values = values[:min(len(values), enough)]
 		for row, value := range values {
 			number, ok := scalar.Number(scalar.Bare(value))
 			if !ok || len(value) < shortest {

@@ -55,7 +55,7 @@ func (f *finder) spell(t timing) string {
 }
 
 func (f *finder) fullestTiming(timings []timing) timing {
-	return slices.MaxFunc(timings, func(a, b timing) int { return f.filled(a.columns()...) - f.filled(b.columns()...) })
+	return slices.MaxFunc(slices.Compact(timings), func(a, b timing) int { return f.filled(a.columns()...) - f.filled(b.columns()...) })
 }
 
 // split parts a choice into the columns that it joins.

@@ -9,7 +9,7 @@ import (
 
 // completeTime looks among the unread columns, whatever they are called, for what the time lacks.
 func (f *finder) completeTime() {
-	if f.stuck {
+	if unread, _ := f.best(func(column int) int { return scoreIf(f.mayBeOfTheTime(column), 1) }); len(unread) == 0 {
 		return
 	}
 	moments := f.moments(f.taken())
@@ -29,6 +29,13 @@ func (f *finder) completeTime() {
 			question.Settings[0].Value = f.spell(f.taken())
 		}
 	}
+}
+
+// settleClock says how to read the columns of the time, once they are known.
+func (f *finder) settleClock() {
+	if f.stuck {
+		return
+	}
 	inUTC := f.names[f.Column[Time]].inUTC || slices.Contains(f.sample.UsuallyUTC, f.Column[Time])
 	if f.Has(Clock) {
 		n := f.names[f.Column[Clock]]
@@ -40,7 +47,7 @@ func (f *finder) completeTime() {
 // lookFor reads, asks about or mentions the unread column that looks most like a part of the time.
 func (f *finder) lookFor(to Field, what string, judge func(column int) likeness) {
 	columns, score := f.best(func(column int) int {
-		if f.sample.Complete || f.isOfAnotherTime(column, f.Column[Time]) || f.isMeantForAnotherField(column) {
+		if !f.mayBeOfTheTime(column) {
 			return 0
 		}
 		return int(judge(column))
@@ -68,13 +75,14 @@ func (f *finder) lookFor(to Field, what string, judge func(column int) likeness)
 	}
 }
 
-func (f *finder) isMeantForAnotherField(column int) bool {
+// mayBeOfTheTime reports whether nothing but its values can tell what a column holds.
+func (f *finder) mayBeOfTheTime(column int) bool {
 	for to := Lat; to < Fields; to++ {
 		if f.names[column].score(to) > scoreLetter || f.choices.Named[to] != "" && f.lookUp(f.choices.Named[to]) == column {
-			return true
+			return false
 		}
 	}
-	return false
+	return !f.stuck && !f.sample.Complete && !f.isOfAnotherTime(column, f.Column[Time])
 }
 
 // isOfTwelveHours reports whether nearly all the times are from 01:00 to 12:59.

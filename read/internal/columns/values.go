@@ -69,7 +69,7 @@ func (m moment) timeOfDay() int64 {
 // moments reads the sample's times in some way.
 func (f *finder) moments(t timing) (moments []moment) {
 	var plan Plan
-	from := t.column
+	from, moments := t.column, make([]moment, 0, len(f.sample.Values(t.column[Time])))
 	copy(plan.Column[:], from[:])
 	if plan.Has(Clock) {
 		plan.ClockUnit = f.clockUnitOf(t)

@@ -103,6 +103,18 @@ func TestSortedHoursKeepStepWithTheDates(t *testing.T) {
 	}
 }
 
+func TestABusyFileGetsALongerSample(t *testing.T) {
+	times, places := readings(5, 300)
+	whole, rows := sampleOf(madeUp("date,ora,lat,lon", "2006-01-02,15,lat,lon", times, places)), 200
+	plan, err := Find(Sample{
+		Names: whole.Names, Lengthen: func() { rows = len(times) },
+		Values: func(column int) [][]byte { return whole.Values(column)[:rows] },
+	}, new(Choices))
+	if err != nil || plan.Chosen[Clock.String()] != "ora" {
+		t.Errorf("got %+v, %v", plan, err)
+	}
+}
+
 func TestSuggestionsKeepTheClockAndLoseTheFewestRows(t *testing.T) {
 	times, places := happenings(200, 1000)
 	for text, want := range map[string]string{
