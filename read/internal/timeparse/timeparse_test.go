@@ -12,7 +12,7 @@ import (
 func FuzzTime(f *testing.F) {
 	for _, seed := range []string{
 		"2016-01-23T14:05:00.5+05:30", "2016-02-29 23:59:59", "4/1/2014 0:11:00", "Tue May 03 21:29:23 +0000 2022", "2026 Oct 26 10:48:03 PM",
-		"1453575900000", "42392,5868", "20160123T1405Z", "23.01.16 14h05",
+		"1453575900000", "42392,5868", "20160123T1405Z", "23.01.16 14h05", "5/1/2023 2:05 PM [Europe/Paris]", "8:00-9:00 (ET)",
 	} {
 		f.Add(seed, "%d/%m/%Y %I:%M %p%z", int64(1453575900))
 	}
@@ -27,9 +27,10 @@ func FuzzTime(f *testing.F) {
 			t.Fatalf("got %d, want %d", got.Unix, want.Unix())
 		}
 		new(Parser).Date([]byte(text), []byte(pattern), []byte(text))
-		for unit := range Dotted + 1 {
-			AddClock(got, []byte(text), unit)
+		for unit := range ShareOfDay + 1 {
+			new(Parser).AddClock(got, []byte(text), unit)
 		}
+		AddHalfDay(got, []byte(text))
 		if format, err := ParseFormat(pattern); err == nil {
 			(&Parser{Format: format}).Parse([]byte(text))
 		}
