@@ -21,6 +21,7 @@ type Post struct {
 	Venue                    string   // the name of a station, a hall or the like
 	Tags                     []string // the hashtags in Text are added to them
 	Count                    int      // how many posts it stands for; 0 means 1
+	Reading                  bool     // Count is a counter's, so 0 means that it counted none
 	Coarse                   bool     // the place is only a district or a city
 }
 
@@ -42,10 +43,14 @@ func (b *Builder) Add(p Post) {
 	if p.Coarse {
 		flags = post.Coarse
 	}
+	least := 1
+	if p.Reading {
+		least = 0
+	}
 	g := growth{before: all.Len(), added: 1, factor: 2}
 	all.Time, all.Lat, all.Lon = append(all.Time, p.Time.Unix()), append(all.Lat, lat), append(all.Lon, lon)
 	all.Flags = appendOptional(all.Flags, []post.Flag{flags}, 0, g)
-	all.Weight = appendOptional(all.Weight, []uint32{uint32(min(max(p.Count, 1), MaxCount))}, 1, g)
+	all.Weight = appendOptional(all.Weight, []uint32{uint32(min(max(p.Count, least), MaxCount))}, 1, g)
 	all.ID = appendOptional(all.ID, []uint64{scalar.HashID([]byte(p.ID))}, 0, g)
 	all.Author = appendOptional(all.Author, []uint64{scalar.HashName([]byte(p.Author))}, 0, g)
 	b.sources.ID("")

@@ -30,6 +30,7 @@ func Detection(result *throng.Result, data *throng.Data, top int) Document {
 		json: result,
 		series: []tidyTable{
 			eventSeries(result.Events), daySeries(result.Days), gapSeries(result.Gaps), timelineSeries(result.Regions), plannedSeries(result.Planned),
+			stationSeries(result.Regions),
 		},
 		features: func() []feature { return eventFeatures(result.Events) },
 		page:     &webPage{Data: data, Detection: result},
@@ -173,6 +174,9 @@ func headline(result *throng.Result) string {
 		return fmt.Sprintf("%s in %s, %s (%s time)", found, r.Name, brief(r.Period.Start, r.Period.End), r.Zone)
 	}
 	line := found + " in " + words.Plural(result.Input.Posts, "post")
+	if !slices.ContainsFunc(result.Regions, func(r throng.RegionInfo) bool { return len(r.Stations) == 0 }) {
+		line = found + " in " + words.Plural(result.Input.Posts, "reading")
+	}
 	if len(result.Regions) != 1 {
 		return line + " from " + words.Plural(len(result.Regions), "region")
 	}

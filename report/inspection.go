@@ -19,6 +19,9 @@ func Inspection(in *throng.Inspection) Document {
 		for _, region := range in.Regions {
 			text.Linef("")
 			text.profile(region, in.Gaps)
+			if len(region.Stations) > 0 {
+				text.stations(region.Stations)
+			}
 		}
 		for _, note := range in.Notes {
 			text.Linef("")
@@ -75,7 +78,11 @@ func (t *terminal) skipped(in *throng.Inspection) {
 
 func (t *terminal) profile(p throng.RegionProfile, gaps []throng.Gap) {
 	const minute = "2006-01-02 15:04"
-	t.Linef("%s: %s", p.Name, words.Plural(p.Posts, "post"))
+	if len(p.Stations) > 0 {
+		t.Linef("%s: %s at %s", p.Name, words.Plural(p.Posts, "reading"), words.Plural(len(p.Stations), "station"))
+	} else {
+		t.Linef("%s: %s", p.Name, words.Plural(p.Posts, "post"))
+	}
 	t.entry("Span", "%s to %s, %s, in %s", p.First.Format(minute), p.Last.Format(minute), words.Plural(len(p.ByDay), "day"), p.Zone)
 	area := fmt.Sprintf("%s by %s km", words.About(p.WidthM/1000), words.About(p.HeightM/1000))
 	if p.Centre != nil {
@@ -95,9 +102,11 @@ func (t *terminal) profile(p throng.RegionProfile, gaps []throng.Gap) {
 	}
 	t.entry("Gaps", "%s", gapList(p.Name, gaps))
 	t.entry("Pile-ups", "%s", pointList(p.PileUps))
-	if a := p.Authors; a == nil {
+	switch a := p.Authors; {
+	case len(p.Stations) > 0:
+	case a == nil:
 		t.entry("Authors", "none, so posts are counted in place of people")
-	} else {
+	default:
 		t.entry("Authors", "%s; the heaviest has %.1f%% of the posts, the ten heaviest %.1f%%", words.Count(a.Count), 100*a.TopShare, 100*a.TopTenShare)
 	}
 	t.tagProfile(p)

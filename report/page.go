@@ -24,6 +24,7 @@ const (
 	// leanest is how far a page's detail may be divided to make it fit.
 	leanest = 64
 
+	maxStations      = 2000
 	maxEvents        = 4000
 	maxCurves        = 1500
 	maxForecastSteps = 50_000
@@ -118,6 +119,11 @@ func (p *webPage) report(thrift int) pageReport {
 	}
 	report.Regions = slices.Clone(report.Regions)
 	for i := range report.Regions {
+		if stations := report.Regions[i].Stations; len(stations) > maxStations/thrift {
+			report.Regions[i].Stations = stations[:maxStations/thrift]
+			report.Notes = append(report.Notes, fmt.Sprintf("This page holds the first %s of %s stations; JSON and CSV hold them all.",
+				words.Count(maxStations/thrift), words.Count(len(stations))))
+		}
 		report.Regions[i].Timeline = coarser(report.Regions[i].Timeline, maxTimelineSteps/thrift/len(report.Regions))
 	}
 	return report

@@ -166,3 +166,9 @@ type Places struct {
 	Places   []event.Site    `json:"places"`
 	Profiles []event.Profile `json:"profiles"`
 }
+
+// Feed says how a region's posts come in.
+type Feed struct {
+	Stations    []throng.Station    `json:"stations" doc:"Of a feed of counts, with when each reported in the last weeks"`
+	FormChanges []throng.FormChange `json:"form_changes" doc:"Changes in how the feed is written, oldest first"`
+}

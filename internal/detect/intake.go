@@ -121,11 +121,31 @@ func (in *Intake) settle(now, oldest clock.Slot) {
 	in.History.Settle()
 	young, due := in.History.Span.Len() < clock.SlotsPerWeek, now/clock.SlotsPerDay%(scan.MaxSpan/clock.SlotsPerDay) == 0
 	if !in.History.Repeats && !in.History.Authored && (young || due) {
-		in.History.Repeats = counts.HasRepeats(in.recent(clock.Span{From: now - scan.MaxSpan, To: now}))
+		in.History.Repeats = counts.HasRepeats([]*post.Posts{in.latest(now)})
 	}
 	in.History.Forget(oldest)
 	in.Visits.settle(in.History.Span.From)
 	in.History.Tags.ForgetRare(now - rareTagDays*clock.SlotsPerDay)
+}
+
+// latest returns enough of the recent posts, in one table, to tell the habits of the feed.
+func (in *Intake) latest(now clock.Slot) *post.Posts {
+	const enough = 5000
+	var parts []*post.Posts
+	rows := 0
+	for from := now - packedSlots; from >= now-scan.MaxSpan && rows < enough; from -= packedSlots {
+		for _, posts := range slices.Backward(in.recent(clock.Span{From: from, To: from + packedSlots})) {
+			parts, rows = append(parts, withoutTags(posts)), rows+posts.Len()
+		}
+	}
+	slices.Reverse(parts)
+	return post.Concat(parts...)
+}
+
+func withoutTags(posts *post.Posts) *post.Posts {
+	bare := *posts
+	bare.Tags, bare.TagNames = post.Lists[int32]{}, nil
+	return &bare
 }
 
 func (in *Intake) recent(span clock.Span) []*post.Posts { return in.Recent.in(span, &in.History.Tags) }

@@ -81,9 +81,9 @@ func (r *region) count(ctx context.Context, parts ...*post.Posts) record {
 
 // withoutTalk returns the posts with only what it takes to count people.
 func withoutTalk(posts *post.Posts) *post.Posts {
-	bare := *posts
-	bare.Tags, bare.TagNames, bare.Text = post.Lists[int32]{}, nil, post.Lists[byte]{}
-	return &bare
+	bare := withoutTags(posts)
+	bare.Text = post.Lists[byte]{}
+	return bare
 }
 
 // slots yields the arrivals of every slot of a span, the empty ones too.

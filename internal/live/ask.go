@@ -28,6 +28,7 @@ const (
 	aboutOverview = "overview"
 	aboutForecast = "forecast"
 	aboutPlaces   = "places"
+	aboutFeed     = "feed"
 )
 
 type question struct {
@@ -44,6 +45,11 @@ func (s *Service) Forecast(ctx context.Context, name string, place throng.Place,
 // Places returns a region's events by place, with the hours of the busiest places.
 func (s *Service) Places(ctx context.Context, name string) (api.Places, error) {
 	return ask[api.Places](ctx, s, name, question{About: aboutPlaces})
+}
+
+// Feed returns a region's stations, and the changes in the form of its feed.
+func (s *Service) Feed(ctx context.Context, name string) (api.Feed, error) {
+	return ask[api.Feed](ctx, s, name, question{About: aboutFeed})
 }
 
 func ask[Answer any](ctx context.Context, s *Service, name string, q question) (answer Answer, err error) {
@@ -117,6 +123,8 @@ func (o *owner) consider(ctx context.Context, asked []byte) (any, error) {
 	switch q.About {
 	case aboutOverview:
 		return o.overview(), nil
+	case aboutFeed:
+		return o.feed(), nil
 	case aboutForecast:
 		return o.detector.Forecast(q.Place, q.Days)
 	}

@@ -8,12 +8,14 @@ import (
 
 	"github.com/throng/throng"
 	"github.com/throng/throng/event"
+	"github.com/throng/throng/internal/api"
 )
 
 const (
 	// These keep an overview within one message.
-	overviewDays  = 400
-	overviewCells = 8000
+	overviewDays     = 400
+	overviewCells    = 8000
+	overviewStations = 1000
 	// overviewTime is how long a report waits for a newer overview.
 	overviewTime = 2 * time.Second
 )
@@ -24,12 +26,19 @@ type overview struct {
 	Days     []throng.Day        `json:"days"`
 	Timeline *throng.Curve       `json:"timeline"`
 	Density  []event.DensityCell `json:"density"`
+	Feed     api.Feed            `json:"feed"`
 }
 
 func (o *owner) overview() overview {
 	days, cells := o.detector.Days(), o.detector.Density()
 	slices.SortStableFunc(cells, func(a, b event.DensityCell) int { return cmp.Compare(b.Count, a.Count) })
-	return overview{o.judgedUntil, days[max(0, len(days)-overviewDays):], o.detector.Timeline(), cells[:min(len(cells), overviewCells)]}
+	feed := o.feed()
+	feed.Stations = feed.Stations[:min(len(feed.Stations), overviewStations)]
+	return overview{o.judgedUntil, days[max(0, len(days)-overviewDays):], o.detector.Timeline(), cells[:min(len(cells), overviewCells)], feed}
+}
+
+func (o *owner) feed() api.Feed {
+	return api.Feed{Stations: append([]throng.Station{}, o.detector.Stations()...), FormChanges: append([]throng.FormChange{}, o.detector.FormChanges()...)}
 }
 
 // overview returns a region's overview up to a time or, if its owner cannot give that now, the last that it gave.

@@ -35,6 +35,7 @@ func (s *Service) Report(ctx context.Context, name string) (api.Report, error) {
 	view := s.overview(ctx, region, done.JudgedUntil)
 	tally := done.Tally
 	info := throng.RegionInfo{Name: name, Zone: region.Settings.TZ, Posts: tally.Posts, First: tally.First, Last: tally.Last, Timeline: view.Timeline}
+	info.Stations, info.FormChanges = view.Feed.Stations, view.Feed.FormChanges
 	region.Settings.Places = nil // they may be many, and the page asks often
 	settings, settingsErr := json.Marshal(region.Settings)
 	if err := errors.Join(progressErr, newsErr, settingsErr, json.Unmarshal(settings, &info.Settings)); err != nil {

@@ -95,6 +95,10 @@ func (s *Server) places(ctx context.Context, in *InRegion) (*reply[api.Places], 
 	return replyWith(s.live.Places(ctx, in.Name))
 }
 
+func (s *Server) feed(ctx context.Context, in *InRegion) (*reply[api.Feed], error) {
+	return replyWith(s.live.Feed(ctx, in.Name))
+}
+
 type forecastRequest struct {
 	InRegion
 	Days  int    `query:"days" default:"7" minimum:"1" maximum:"56"`

@@ -52,6 +52,7 @@ func (s *Server) handler() http.Handler {
 func (r routes) addRegions() {
 	typed(r, huma.Operation{OperationID: "list-regions", Method: http.MethodGet, Path: "/v1/regions", Summary: "List the regions"}, r.listRegions)
 	typed(r, huma.Operation{OperationID: "get-region", Method: http.MethodGet, Path: regionPath, Summary: "Get a region's settings and progress"}, r.getRegion)
+	typed(r, huma.Operation{OperationID: "get-feed", Method: http.MethodGet, Path: regionPath + "/feed", Summary: "Get a region's stations, and the changes in the form of its feed"}, r.feed)
 	typed(r, huma.Operation{
 		OperationID: "put-region", Method: http.MethodPut, Path: regionPath, MaxBodyBytes: maxSettingsBytes,
 		Summary: "Make a region, or change the given settings of one",

@@ -1,7 +1,7 @@
 import { card, sheet, wideCard } from "./card";
 import { config, embedded } from "./config";
 import { h, table } from "./dom";
-import type { Gap, Scene, Unjudged } from "./model";
+import type { Gap, Region, Scene, Station, Unjudged } from "./model";
 import { durationText, spanText, unix } from "./time";
 import type { View } from "./view";
 import { capital, count } from "./words";
@@ -27,12 +27,38 @@ export function dataView({ report, region, gaps, unjudged }: Scene): View {
       `Times are in ${region.zone}. The page shows crowds and never individuals: it holds no author, and three people or more are behind each tag and each dot of the map (three posts, if the data names no authors).`,
       notes.length > 0 && wideCard("Notes", "", h("ul.notes", {}, ...notes.map((note) => h("li", {}, capital(note))))),
       rows && card("Rows", "", table(["", "Rows"], rows, ["Rows"])),
+      !!region.stations?.length && stationsCard(region.stations),
+      !!region.form_changes?.length && formCard(region),
       region.timeline && gapsCard(gaps),
       unjudged.length > 0 && unjudgedCard(unjudged),
       settings.length > 0 && card("Settings", "", table(["Name", "Value"], settings)),
       card("Credits", config.credit, licences),
     ),
   };
+}
+
+function stationsCard(stations: Station[]): HTMLElement {
+  const rows = stations.map((station) => [
+    station.name || `${station.lat.toFixed(5)}, ${station.lon.toFixed(5)}`,
+    spanText({ start: station.first, end: station.last }, true),
+    count(station.count),
+    `${(100 * station.reported).toFixed(1)}%`,
+    (station.breaks ?? []).map((silence) => spanText(silence, true)).join("; "),
+  ]);
+  return wideCard(
+    "Stations",
+    "A station that starts, stops or fails is no event. Each count is judged over the stations that reported.",
+    table(["Station", "From and to", "Count", "Reported", "Breaks of a day or more"], rows, ["Count", "Reported"]),
+  );
+}
+
+function formCard({ form_changes: changes = [] }: Region): HTMLElement {
+  const rows = changes.map(({ at, what }) => [at.slice(0, 16).replace("T", " "), capital(what)]);
+  return card(
+    "Changes in the feed",
+    "They are no events. Each form is judged by its own days.",
+    table(["From", "What"], rows),
+  );
 }
 
 function gapsCard(gaps: Gap[]): HTMLElement {

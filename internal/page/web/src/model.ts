@@ -107,6 +107,17 @@ export interface Unjudged extends Span {
   reason: "too_few_days" | "too_few_posts" | "excluded";
 }
 
+export interface Station {
+  name: string;
+  lat: number;
+  lon: number;
+  first: string;
+  last: string;
+  count: number;
+  reported: number;
+  breaks?: Span[];
+}
+
 export interface Region {
   name: string;
   zone: string;
@@ -115,6 +126,8 @@ export interface Region {
   last?: string;
   settings?: Record<string, unknown>;
   timeline?: Curve;
+  stations?: Station[];
+  form_changes?: { at: string; what: string }[];
   period?: Span & { judged: number; enough: boolean };
   /** Set while a source knows no more of the region than its name. */
   loading?: boolean;
