@@ -67,8 +67,13 @@ type ReadOptions struct {
 	// IgnoreOffsets takes each time as the clock reading that is written, whatever Z or offset follows it.
 	IgnoreOffsets bool
 	// CRS is the system of the coordinates, such as "EPSG:32610". If empty, it is the file's own, or WGS 84.
-	CRS  string
-	Load Load
+	CRS string
+	// Stations is the path of a table with the places of stations, zones or stops, for rows that name only those and
+	// for tables with a column for each. If it is empty, one is looked for beside such rows. See docs/stations.md.
+	Stations string
+	// StationKey names the column of that table which the rows match. If empty, it is found from the values.
+	StationKey string
+	Load       Load
 
 	// Strict makes the first faulty row an error. Rows that Area, From, To and Where leave out are not faulty.
 	Strict bool
@@ -181,6 +186,7 @@ func (o ReadOptions) forReader() read.Options {
 	return read.Options{
 		Columns: o.Columns, Where: o.Where, TimeFormat: o.TimeFormat, Encoding: o.Encoding, Load: o.Load,
 		IgnoreOffsets: o.IgnoreOffsets, KeepWallClock: o.InputZone != nil, CRS: o.CRS, Strict: o.Strict, OnSkip: o.OnSkip, Progress: o.Progress,
+		Stations: o.Stations, StationKey: o.StationKey,
 	}
 }
 

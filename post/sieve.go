@@ -19,6 +19,7 @@ const (
 	RepeatedID
 	RepeatedRow
 	FarAway
+	UnknownStation
 
 	NotMatched
 	ZeroCount
@@ -36,7 +37,8 @@ func (r Reason) String() string {
 		NoPlace: "no coordinates", ZeroPlace: "coordinates 0, 0", BadPlace: "unreadable coordinates",
 		PlaceOutOfRange: "coordinates out of range", BadCount: "unreadable count",
 		RepeatedID: "repeated id", RepeatedRow: "also in another file", FarAway: "far from the other posts",
-		NotMatched: "left out by --where", ZeroCount: "count of zero",
+		UnknownStation: "unknown station",
+		NotMatched:     "left out by --where", ZeroCount: "count of zero",
 		OutsideArea: "outside --area", OutsidePeriod: "outside --from and --to",
 	}[r]
 }

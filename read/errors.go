@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"io"
+	"slices"
 
 	"github.com/throng/throng/read/advice"
 	"github.com/throng/throng/read/internal/columns"
@@ -50,6 +51,12 @@ func inFile(name string, linesBefore int, err error) error {
 		err = table.ErrTruncated
 	}
 	return &FileError{File: name, Err: err}
+}
+
+// lacksOnlyPlaces reports whether an error is that of a table with times, which a list of stations might place.
+func lacksOnlyPlaces(err error) bool {
+	var questions advice.Questions
+	return errors.As(err, &questions) && slices.ContainsFunc(questions, func(q advice.Note) bool { return q.Or == &columns.OrStations })
 }
 
 // holdsNoPosts reports whether an error shows a file to be something else than a table of posts.

@@ -18,15 +18,34 @@ import (
 // member is a file in a folder or an archive, or a sheet of a workbook.
 type member struct {
 	name string // as it is shown
-	read func() error
+	size int64  // -1 if it can be read only once
+	read func(*reader) error
+}
+
+// sheetMark stands between the names of a workbook and its sheet.
+const sheetMark = ", sheet "
+
+// readMember leaves out a list of stations that is in use.
+func (r *reader) readMember(m member, beside search) error {
+	if r.used[m.name] {
+		return nil
+	}
+	r.current, r.beside = m.name, append(r.beside, beside)
+	defer func() { r.beside = r.beside[:len(r.beside)-1] }()
+	return m.read(r)
 }
 
 // readMembers passes over the members that hold no posts, unless none does.
 func (r *reader) readMembers(members []member) error {
 	var first error
 	found := false
-	for _, m := range members {
-		err := m.read()
+	beside := r.searchAmong(func() []member { return members })
+	onlyHinted := r.listing && slices.ContainsFunc(members, func(m member) bool { return hintsAtStations(m.name) })
+	for _, m := range listLast(members) {
+		if onlyHinted && !hintsAtStations(m.name) { // such as the shapes beside GTFS's stops
+			continue
+		}
+		err := r.readMember(m, beside)
 		switch {
 		case err == nil:
 			found = true
@@ -35,8 +54,8 @@ func (r *reader) readMembers(members []member) error {
 		case errors.Is(err, ErrEmpty):
 			first = cmp.Or(first, err)
 		default:
-			r.passedOver = append(r.passedOver, m.name)
-			if first == nil || errors.Is(first, ErrEmpty) || errors.Is(err, ErrFormat) {
+			r.passedOver, r.unplaced = append(r.passedOver, m.name), r.unplaced || lacksOnlyPlaces(err)
+			if first == nil || errors.Is(first, ErrEmpty) || errors.Is(err, ErrFormat) || lacksOnlyPlaces(err) && !errors.Is(first, ErrFormat) {
 				first = err
 			}
 		}
@@ -59,16 +78,19 @@ func (r *reader) dataAmong(names []string) func(name, shown string) bool {
 		if isHidden(name) {
 			return false
 		}
-		isData := slices.ContainsFunc(dataFiles, func(pattern string) bool {
-			matches, _ := path.Match(pattern, strings.ToLower(path.Base(name))) // the patterns are sound
-			return matches
-		})
-		if !isData || hasParts && strings.Contains("/"+name, "/_") {
+		if !isDataName(name) || hasParts && strings.Contains("/"+name, "/_") {
 			r.passedOver = append(r.passedOver, shown)
 			return false
 		}
 		return true
 	}
+}
+
+func isDataName(name string) bool {
+	return slices.ContainsFunc(dataFiles, func(pattern string) bool {
+		matches, _ := path.Match(pattern, strings.ToLower(path.Base(name))) // the patterns are sound
+		return matches
+	})
 }
 
 // isHidden recognises what systems and programs leave beside data: .DS_Store, __MACOSX, _SUCCESS, ~$book.xlsx.
@@ -98,7 +120,7 @@ func (r *reader) readZip(ctx context.Context, s source) error {
 	for _, file := range archive.File {
 		name := s.Name + "/" + strings.Trim(scalar.Quote(file.Name), `"`)
 		if !file.FileInfo().IsDir() && (len(names) == 1 || isData(file.Name, name)) {
-			members = append(members, member{name, func() error { return inFile(name, 0, r.readZipped(ctx, s, name, file)) }})
+			members = append(members, member{name, int64(file.UncompressedSize64), func(r *reader) error { return inFile(name, 0, r.readZipped(ctx, s, name, file)) }})
 		}
 	}
 	return r.readMembers(members)
@@ -126,9 +148,9 @@ func (r *reader) readWorkbook(ctx context.Context, s source, archive *zip.Reader
 	for _, sheet := range book.Sheets() {
 		name := s.Name
 		if len(book.Sheets()) > 1 {
-			name += ", sheet " + strings.Trim(scalar.Quote(sheet), `"`)
+			name += sheetMark + strings.Trim(scalar.Quote(sheet), `"`)
 		}
-		members = append(members, member{name, func() error {
+		members = append(members, member{name, 0, func(r *reader) error {
 			t, err := book.Table(sheet, r.request)
 			if err != nil {
 				return inFile(name, 0, err)

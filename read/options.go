@@ -68,7 +68,10 @@ type Options struct {
 	KeepWallClock bool
 	Encoding      string // of text with no byte-order mark; empty is UTF-8
 	CRS           string // of the coordinates, such as "EPSG:32610"; empty is the file's own, or WGS 84
-	Load          Load
+	// Stations is the path of a table with the places of the stations, zones or stops that rows with no coordinates
+	// name. If it is empty, one is looked for beside such rows. StationKey names its column that they match.
+	Stations, StationKey string
+	Load                 Load
 
 	// Strict makes the first faulty row an error.
 	Strict bool
@@ -87,6 +90,7 @@ const (
 	MaxSources     = convert.MaxSources
 	MaxCount       = scalar.MaxCount
 	MaxRows        = 2_000_000_000
+	MaxStations    = 500_000
 
 	// MaxExpansion is how many times its own size compressed input may grow to, once past 64 MiB.
 	MaxExpansion = table.MaxExpansion

@@ -1,6 +1,7 @@
 package read
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"io"
@@ -19,11 +20,15 @@ const stdinName = "standard input"
 type lister struct {
 	*reader
 	seen    map[int64][]fs.FileInfo // by size
+	list    fs.FileInfo             // of the stations, if they are given
 	hasPipe bool
 }
 
 func (r *reader) readPaths(ctx context.Context, paths []string) error {
 	l := lister{reader: r, seen: map[int64][]fs.FileInfo{}}
+	if info, err := os.Stat(r.options.Stations); err == nil && !r.listing {
+		l.list = info
+	}
 	var inputs []member
 	for _, path := range paths {
 		info, err := os.Stat(path)
@@ -42,14 +47,34 @@ func (r *reader) readPaths(ctx context.Context, paths []string) error {
 			if err != nil {
 				return err
 			}
-			inputs = append(inputs, member{path, func() error { return inFile(path, 0, r.readMembers(members)) }})
+			inputs = append(inputs, member{path, -1, func(r *reader) error { return inFile(path, 0, r.readMembers(members)) }})
 		}
 	}
 	if l.hasPipe {
 		r.meter.total = 0
 	}
+	return r.readInputs(ctx, inputs)
+}
+
+// readInputs requires posts of each input, unless another takes its stations from it.
+func (r *reader) readInputs(ctx context.Context, inputs []member) error {
+	failures, beside := map[string]error{}, map[string]search{}
+	for _, input := range listLast(inputs) {
+		folder := filepath.Dir(input.name)
+		if input.size < 0 { // a pipe or a folder has no neighbours
+			folder = ""
+		}
+		if beside[folder] == nil {
+			beside[folder] = r.searchAmong(func() []member { return withNeighbours(ctx, inputs, folder) })
+		}
+		err := r.readMember(input, beside[folder])
+		if err != nil && (!holdsNoPosts(err) || lacksOnlyPlaces(err)) {
+			return err
+		}
+		failures[input.name] = cmp.Or(failures[input.name], err)
+	}
 	for _, input := range inputs {
-		if err := input.read(); err != nil {
+		if err := failures[input.name]; err != nil && !r.used[input.name] {
 			return err
 		}
 	}
@@ -57,17 +82,24 @@ func (r *reader) readPaths(ctx context.Context, paths []string) error {
 }
 
 func (l *lister) file(ctx context.Context, path string, info fs.FileInfo) member {
-	size := info.Size()
+	size, nothing := info.Size(), member{path, -1, func(*reader) error { return nil }}
+	if l.list != nil && os.SameFile(info, l.list) && l.given[0].File == l.options.Stations { // and not a part of it
+		return nothing
+	}
 	if slices.ContainsFunc(l.seen[size], func(other fs.FileInfo) bool { return os.SameFile(info, other) }) {
 		l.note(advice.Notef("%s was given twice, and read once", path))
-		return member{path, func() error { return nil }}
+		return nothing
 	}
 	l.seen[size] = append(l.seen[size], info)
+	m := member{path, size, func(r *reader) error { return r.readFile(ctx, path, size) }}
+	if !info.Mode().IsRegular() || path == "-" {
+		m.size = -1
+	}
 	if !info.Mode().IsRegular() {
 		size, l.hasPipe = 0, true
 	}
 	l.meter.total += size
-	return member{path, func() error { return l.readFile(ctx, path, size) }}
+	return m
 }
 
 func (l *lister) folder(ctx context.Context, folder string) (members []member, err error) {

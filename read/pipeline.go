@@ -7,6 +7,7 @@ import (
 	"github.com/throng/throng/internal/parallel"
 	"github.com/throng/throng/progress"
 	"github.com/throng/throng/read/internal/convert"
+	"github.com/throng/throng/read/internal/stations"
 	"github.com/throng/throng/read/internal/table"
 )
 
@@ -39,8 +40,16 @@ type pipeline struct {
 
 // readTable adds a table's rows to the result.
 func (r *reader) readTable(ctx context.Context, name string, t *table.Table) error {
+	if t.Plan.Dated && r.trustIn(name) == stations.Nearby {
+		return table.Errorf(ErrFormat, "it holds posts, and no stations")
+	}
 	file := &File{Name: name, Format: t.Format, Columns: t.Plan.Chosen, start: r.Posts.Len(), sparse: t.Sparse, binary: t.Binary, format: t.Plan.TimeFormat}
-	file.header, file.split = t.Header, t.Split
+	file.header, file.split, file.keys = t.Header, t.Split, t.Plan.Keys
+	file.sparse = file.sparse || t.Plan.IsList
+	if t.Plan.Wide != nil {
+		long, _ := t.Plan.Long()
+		file.header, file.split, file.wide = long.LongHeader(), table.SplitCells, true
+	}
 	r.Files = append(r.Files, file)
 	r.note(t.Plan.Notes...)
 	r.ask(name, t.Plan.Questions...)
@@ -56,7 +65,7 @@ func (r *reader) readTable(ctx context.Context, name string, t *table.Table) err
 	p := &pipeline{
 		reader: r, table: t, file: file, idle: make(chan *piece, 2*workers), waiting: map[int]*piece{}, lines: t.LinesBefore,
 		job: convert.Job{
-			Plan: t.Plan, Tags: &r.tags, Sources: &r.sources, Venues: &r.venues, WithRaw: r.request.KeepRaw,
+			Plan: t.Plan, Tags: &r.tags, Sources: &r.sources, Venues: &r.venues, WithRaw: r.request.KeepRaw, WithVenues: load&LoadVenues != 0,
 			WithTags: load&LoadTags != 0, WithText: load&(LoadText|LoadWords) != 0, WithoutHashtags: load&LoadText == 0, WithUntaggedText: load&LoadUntaggedText != 0,
 		},
 	}
@@ -73,6 +82,9 @@ func (r *reader) readTable(ctx context.Context, name string, t *table.Table) err
 	group.Wait()
 	file.end = r.Posts.Len()
 	r.note(t.Notes...)
+	if t.Plan.Key != nil {
+		r.noteStations(file, t.Plan.Key)
+	}
 	return context.Cause(ctx)
 }
 
@@ -145,7 +157,13 @@ func (p *pipeline) commit(piece *piece) error {
 	}
 	p.file.seen.Add(piece.Seen)
 	p.file.Rows += piece.Len()
+	if p.listing && p.file.Rows > MaxStations {
+		return inFile(p.file.Name, 0, table.Errorf(ErrLimit, "it lists more than %d stations, the limit", MaxStations))
+	}
 	p.file.offsets += piece.Offsets
+	for _, name := range piece.Unknown {
+		p.file.unknown.Add([]byte(name))
+	}
 	for reason, count := range piece.Skipped {
 		p.file.skipped[reason] += count
 		p.file.Rows += count

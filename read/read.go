@@ -37,6 +37,9 @@ type reader struct {
 
 	questions  advice.Questions
 	passedOver []string
+	// unplaced says that one of those has times.
+	unplaced bool
+	stationSearch
 }
 
 // scratch is the memory that one table after another is read in.
@@ -65,6 +68,9 @@ func Files(ctx context.Context, paths []string, options Options) (*Result, error
 	if err != nil {
 		return nil, err
 	}
+	if err := r.prepareStations(ctx); err != nil {
+		return nil, err
+	}
 	if err := r.readPaths(ctx, paths); err != nil {
 		return nil, err
 	}
@@ -75,6 +81,9 @@ func Files(ctx context.Context, paths []string, options Options) (*Result, error
 func From(ctx context.Context, name string, input io.Reader, options Options) (*Result, error) {
 	r, err := newReader(options)
 	if err != nil {
+		return nil, err
+	}
+	if err := r.prepareStations(ctx); err != nil {
 		return nil, err
 	}
 	if err := r.readPipe(ctx, name, input); err != nil {
@@ -105,8 +114,12 @@ func Batch(ctx context.Context, body io.Reader, options Options) (*Result, error
 
 // conclude draws the conclusions that need all the rows.
 func (r *reader) conclude(ctx context.Context) (*Result, error) {
-	if len(r.passedOver) > 0 {
-		r.note(advice.Notef("not read, since they hold no posts: %s", scalar.QuoteAll(r.passedOver)))
+	if unread := slices.DeleteFunc(r.passedOver, func(name string) bool { return r.used[name] }); len(unread) > 0 {
+		note := advice.Notef("not read, since they hold no posts: %s", scalar.QuoteAll(unread))
+		if r.unplaced {
+			note.Or = &columns.OrStations
+		}
+		r.note(note)
 	}
 	r.checkFaults()
 	r.settle()
@@ -172,5 +185,6 @@ func (r *reader) noteIdleOptions() {
 	o := r.options
 	idle(advice.Encoding.Is(o.Encoding), o.Encoding != "" && all(func(f *File) bool { return f.binary }), "the files state their own character set")
 	idle(advice.TimeFormat.Is(o.TimeFormat), o.TimeFormat != "" && all(func(f *File) bool { return !f.seen.Parsed() }), "the times are not stored as one text or number")
+	idle(advice.Stations.Is(o.Stations), o.Stations != "" && len(r.used) == 0, "the rows have coordinates of their own")
 	idle(advice.IgnoreOffsets.Is("true"), o.IgnoreOffsets && all(func(f *File) bool { return f.offsets == 0 }), "no time has an offset")
 }

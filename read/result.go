@@ -10,6 +10,7 @@ import (
 
 	"github.com/throng/throng/post"
 	"github.com/throng/throng/read/advice"
+	"github.com/throng/throng/read/internal/columns"
 	"github.com/throng/throng/read/internal/convert"
 	"github.com/throng/throng/read/internal/timeparse"
 )
@@ -45,6 +46,9 @@ type File struct {
 	split          func(raw []byte) []string
 	start, end     int // its posts, before any are dropped
 	sparse, binary bool
+	wide           bool              // a line has many rows
+	keys           []columns.Heading // of a list of stations
+	unknown        convert.FirstNames
 	format         timeparse.Format
 	offsets        int
 	seen           timeparse.Evidence
@@ -172,6 +176,9 @@ func (r *Result) fileOf(origin int32) int {
 
 func (r *Result) lineOf(origin int32) int {
 	mark := r.marks[sort.Search(len(r.marks), func(i int) bool { return r.marks[i].Row > origin })-1]
+	if r.Files[r.fileOf(origin)].wide {
+		return int(mark.Line)
+	}
 	return int(mark.Line) + int(origin-mark.Row)
 }
 

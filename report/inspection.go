@@ -49,7 +49,7 @@ func (t *terminal) files(files []*throng.File) {
 		t.Linef("%s", name)
 		t.entry("Format", "%s, %s", first.Format, words.Plural(rows, "row"))
 		var columns []string
-		for _, part := range []string{"time", "time of day", "lat", "lon", "point", "box", "coarse", "id", "user", "text", "tags", "source", "count"} {
+		for _, part := range []string{"time", "time of day", "lat", "lon", "point", "station", "stations", "box", "coarse", "id", "user", "text", "tags", "source", "count"} {
 			if column, ok := first.Columns[part]; ok {
 				columns = append(columns, fmt.Sprintf("%s = %q", part, column))
 			}

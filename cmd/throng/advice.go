@@ -18,6 +18,7 @@ var flagFor = map[advice.Option]struct{ name, placeholder string }{
 	advice.ID:    {"id", "COLUMN"}, advice.Source: {"source", "COLUMN"}, advice.Count: {"count", "COLUMN"},
 	advice.Where: {"where", "COLUMN=VALUE"}, advice.TimeFormat: {"time-format", "FORMAT"}, advice.IgnoreOffsets: {"ignore-offsets", ""},
 	advice.Encoding: {"encoding", "CHARSET"}, advice.CRS: {"crs", "EPSG:CODE"}, advice.Area: {"area", "AREA"},
+	advice.Stations: {"stations", "FILE"}, advice.StationKey: {"station-key", "COLUMN"},
 	advice.Zone: {"tz", "ZONE"}, advice.InputZone: {"input-tz", "ZONE"}, advice.From: {"from", "TIME"}, advice.To: {"to", "TIME"},
 }
 

@@ -50,6 +50,8 @@ func (f *inputFlags) register(cmd *cobra.Command) {
 	flags.StringVar(&f.given.Encoding, "encoding", "", "the `CHARSET` of text that is not UTF-8, such as windows-1252")
 	flags.BoolVar(&f.given.IgnoreOffsets, "ignore-offsets", false, "take times as written, for local times that were saved with a Z")
 	flags.StringVar(&f.given.CRS, "crs", "", "the `SYSTEM` of projected coordinates, such as EPSG:32610 (default: the file's own)")
+	flags.StringVar(&f.given.Stations, "stations", "", "a `FILE` with the places of the stations, zones or stops that the rows name (default: one beside them)")
+	flags.StringVar(&f.given.StationKey, "station-key", "", "the `COLUMN` of that file which the rows match (default: found from the values)")
 	flags.StringVar(&f.rejects, "rejects", "", "write the skipped rows, with their reasons, to a CSV `FILE`")
 	flags.BoolVar(&f.given.Strict, "strict", false, "fail on the first faulty row")
 }
@@ -100,13 +102,17 @@ func (f *inputFlags) withOptions(cmd *cobra.Command, paths []string, use func(th
 	if err != nil {
 		return err
 	}
+	outputs, _ := cmd.Flags().GetStringArray("output") // push has none
+	if slices.ContainsFunc(outputs, func(path string) bool { return isInput(path, []string{options.Stations}) }) {
+		return usagef("-o would replace the file of --stations")
+	}
 	progress, stop := newProgress(cmd)
 	defer stop()
 	options.Progress = progress
 	switch {
 	case f.rejects == "":
 		return use(options)
-	case isAmong(f.rejects, paths):
+	case isAmong(f.rejects, append([]string{options.Stations}, paths...)):
 		return usagef("--rejects %s would be among the files to read", f.rejects)
 	}
 	return withRejects(cmd, f.rejects, options, use)

@@ -29,6 +29,8 @@ const (
 	IgnoreOffsets Option = "IgnoreOffsets"
 	Encoding      Option = "Encoding"
 	CRS           Option = "CRS"
+	Stations      Option = "Stations"
+	StationKey    Option = "StationKey"
 	Zone          Option = "Zone"
 	InputZone     Option = "InputZone"
 	Area          Option = "Area"
@@ -66,6 +68,8 @@ type Note struct {
 	// Remedy is the words that lead up to the Settings, such as "choose one, as in".
 	Remedy   string
 	Settings []Setting
+	// Or, if not nil, has a less likely remedy.
+	Or *Note
 }
 
 // Notef returns a note with only a cause.
@@ -87,14 +91,16 @@ func (n Note) Phrase(spell Speller) string {
 		where = strings.TrimPrefix(fmt.Sprintf("%s, line %d", n.File, n.Line), ", ")
 	}
 	text := strings.TrimPrefix(where+": "+n.Cause, ": ")
-	remedy := []string{n.Remedy}
-	for _, setting := range n.Settings {
-		remedy = append(remedy, spell(setting))
+	for way := &n; way != nil; way = way.Or {
+		remedy := []string{way.Remedy}
+		for _, setting := range way.Settings {
+			remedy = append(remedy, spell(setting))
+		}
+		if !slices.Contains(remedy, "") {
+			text += "; " + strings.Join(remedy, " ")
+		}
 	}
-	if slices.Contains(remedy, "") {
-		return text
-	}
-	return text + "; " + strings.Join(remedy, " ")
+	return text
 }
 
 // Questions is the error for input that cannot be read until options settle it. Each note's

@@ -40,16 +40,20 @@ type finder struct {
 func Find(sample Sample, choices *Choices) (*Plan, error) {
 	sample.Values = trimmed(sample.Values)
 	f := newFinder(sample, choices)
+	if choices.ListsStations {
+		return f.findList()
+	}
 	f.findTime()
 	f.findPlace()
 	f.findOptional()
 	f.findFilters()
+	f.finishStations()
 	if sample.Headerless && (f.ByValues || f.stuck) {
 		f.Questions = advice.Questions{advice.Notef("there is no header").With(
 			fmt.Sprintf("name the columns by position, from 1 to %d, as in", len(sample.Names)), f.Questions.Answers()...)}
 	}
 	if f.stuck {
-		unaided := newFinder(sample, &Choices{TimeFormat: choices.TimeFormat, CRS: choices.CRS})
+		unaided := newFinder(sample, &Choices{TimeFormat: choices.TimeFormat, CRS: choices.CRS, Stations: choices.Stations})
 		unaided.findTime()
 		unaided.findPlace()
 		return nil, &MissingError{Questions: f.Questions, NoPosts: !unaided.Has(Time) || !unaided.hasPlace()}

@@ -52,6 +52,7 @@ var namings = [Fields]naming{
 			latlon latlng latlong lonlat lnglat geocoordinatescoordinates`),
 		parts: list("geometry geom wkt point coordinates coords location geolocation position geo latlon latlng lonlat"),
 	},
+	Station:       {label: "station"},
 	Box:           {label: "box", whole: list("bbox boundingbox placebbox placeboundingbox geogeobbox placeboundingboxcoordinates")},
 	Coarse:        {label: "coarse", whole: list("coarse")},
 	Enclosure:     {label: "enclosing place", whole: list("placefullname place")},
@@ -102,8 +103,8 @@ var (
 	happening = list("observ* occur* occ incident taken datetaken captured event eventtime eventdate crash collision accident sight* happen* offense offence call")
 	recording = list("creat* report* rpt* receiv* submi* entered entry logged filed publish*")
 
-	starts = list("start* pickup* pick origin from fr begin* depart* first")
-	ends   = list("end ended ending endtime enddate stoptime stopped dropoff* drop dest* to arriv* return* last finish*")
+	starts = list("start* pickup* pick origin from fr begin* depart* first pulocation*")
+	ends   = list("end ended ending endtime enddate stoptime stopped dropoff* drop dest* to arriv* return* last finish* dolocation*")
 
 	// eastings and northings name projected coordinates.
 	eastings, northings = list("x easting* east xcoord* rechtswert"), list("y northing* north ycoord* hochwert")

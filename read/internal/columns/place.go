@@ -15,7 +15,7 @@ import (
 	"github.com/throng/throng/read/internal/timeparse"
 )
 
-func (f *finder) hasPlace() bool { return f.Has(Point) || f.Has(Lat) && f.Has(Lon) }
+func (f *finder) hasPlace() bool { return f.Has(Point) || f.Has(Lat) && f.Has(Lon) || f.Key != nil }
 
 func (f *finder) findPlace() {
 	lat, lon := f.choices.Named[Lat], f.choices.Named[Lon]
@@ -41,7 +41,7 @@ func (f *finder) findPlace() {
 	default:
 		f.guessPlace()
 	}
-	if f.hasPlace() {
+	if f.hasPlace() && f.Key == nil {
 		f.findProjection()
 	}
 	if f.Has(Point) && f.Order == coords.ByBrackets {
@@ -52,7 +52,7 @@ func (f *finder) findPlace() {
 func (f *finder) isPoint(column int) bool {
 	return f.mostly(column, func(value []byte) bool {
 		_, number := scalar.Number(scalar.Bare(value)) // 40,71 is one number
-		_, fault := coords.ParsePoint(value, coords.ByBrackets)
+		_, fault := f.ParsePoint(value, coords.ByBrackets)
 		return fault == 0 && !number
 	})
 }
@@ -103,6 +103,13 @@ func (f *finder) guessPlace() {
 		}
 		return
 	}
+	// "North Gate" and "East Gate" are no coordinates if they hold counts.
+	lacks := func(to Field) bool {
+		return scores[to] == 0 || scores[to] <= scoreWord && f.mostly(candidates[to][0], isSmallCount)
+	}
+	if !f.Has(Lat) && !f.Has(Lon) && (lacks(Lat) || lacks(Lon)) && f.findStations() {
+		return
+	}
 	for _, to := range []Field{Lat, Lon} {
 		if scores[to] > 0 && !f.Has(to) {
 			take(to, namings[to].option)
@@ -112,6 +119,9 @@ func (f *finder) guessPlace() {
 		return
 	}
 	missing := advice.Notef("found no column of coordinates among %s", scalar.QuoteAll(f.sample.Names))
+	if f.Has(Time) && f.choices.Stations != nil {
+		missing.Or = &OrStations
+	}
 	f.Column[Lat], f.Column[Lon] = Absent, Absent
 	if lat, lon := f.placeByValues(); lat != "" {
 		f.ask(missing.With("name them, as in", advice.Lat.Is(lat), advice.Lon.Is(lon)))
@@ -154,7 +164,7 @@ func scoreIf(fits bool, score int) int {
 func (f *finder) points(order coords.Order) (points []geo.Point) {
 	if f.Has(Point) {
 		for _, value := range f.sample.Values(f.Column[Point]) {
-			if point, fault := coords.ParsePoint(value, order); fault == 0 && point != (geo.Point{}) {
+			if point, fault := f.ParsePoint(value, order); fault == 0 && point != (geo.Point{}) {
 				points = append(points, point)
 			}
 		}

@@ -6,8 +6,11 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/throng/throng/geo"
+	"github.com/throng/throng/post"
 	"github.com/throng/throng/read/advice"
 	"github.com/throng/throng/read/internal/coords"
+	"github.com/throng/throng/read/internal/stations"
 	"github.com/throng/throng/read/internal/timeparse"
 )
 
@@ -28,6 +31,7 @@ const (
 	Lat
 	Lon
 	Point         // both coordinates in one cell
+	Station       // an id or a name, whose place is in a list
 	Box           // the box of a place, for posts with no point
 	Coarse        // true where the place is only a district or a city
 	Enclosure     // a named place, whose corner a scraper gave to posts with no point
@@ -79,6 +83,10 @@ type Choices struct {
 	// KeepWallClock says that the user knows the zone of times with no offset.
 	KeepWallClock bool
 	IgnoreOffsets bool
+	// Stations, if not nil, returns what rows with no coordinates may be placed by.
+	Stations func() []*stations.Key
+	// ListsStations says that the table is itself a list of stations.
+	ListsStations bool
 }
 
 // Mentioned returns all that may be the name of a column.
@@ -110,11 +118,56 @@ type Plan struct {
 	// MayCount says that a column called "count" would say how many posts a row stands for.
 	MayCount bool
 
+	// Key, if not nil, has the places: of the values of Station, or of the columns of counts in Wide.
+	Key  *stations.Key
+	Wide []Heading
+	// IsList says that the table lists stations by its Keys, and Dated that it has times too.
+	IsList, Dated bool
+	Keys          []Heading
+
 	Notes []advice.Note
 	// Questions are open. The plan takes the likeliest answers, so that reading on can raise the others.
 	Questions advice.Questions
 	// ByValues says that a time or a place was guessed with no name to go by.
 	ByValues bool
+}
+
+// Heading is a column with its name.
+type Heading struct {
+	Column int
+	Name   string
+}
+
+// ParsePoint reads a cell of Point. Only a list of stations may have outlines there.
+func (p *Plan) ParsePoint(cell []byte, order coords.Order) (geo.Point, post.Reason) {
+	if p.IsList {
+		return coords.ParseZone(cell, order)
+	}
+	return coords.ParsePoint(cell, order)
+}
+
+// Long returns the plan of a wide table's rows once each has one station and its count, and the
+// columns that come before those two.
+func (p *Plan) Long() (long *Plan, shared []int) {
+	long = new(*p)
+	long.Wide, long.Where, long.Column[Count] = nil, slices.Clone(p.Where), Absent
+	shared = long.Narrow()
+	long.Column[Station], long.Column[Count] = len(shared), len(shared)+1
+	return long, shared
+}
+
+// LongHeader names the columns of a plan that [Plan.Long] returned.
+func (p *Plan) LongHeader() []string {
+	header := make([]string, p.Column[Count]+1)
+	for _, filter := range p.Where {
+		header[filter.Column] = "filter"
+	}
+	for to := range Fields {
+		if p.Has(to) {
+			header[p.Column[to]] = to.String()
+		}
+	}
+	return header
 }
 
 // Has reports whether a field is read.
@@ -156,6 +209,13 @@ func (p *Plan) uses() iter.Seq[*int] {
 		for i := range p.Where {
 			if !yield(&p.Where[i].Column) {
 				return
+			}
+		}
+		for _, headings := range [][]Heading{p.Wide, p.Keys} {
+			for i := range headings {
+				if !yield(&headings[i].Column) {
+					return
+				}
 			}
 		}
 	}

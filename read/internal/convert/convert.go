@@ -11,7 +11,6 @@ import (
 	"github.com/throng/throng/geo"
 	"github.com/throng/throng/post"
 	"github.com/throng/throng/read/internal/columns"
-	"github.com/throng/throng/read/internal/coords"
 	"github.com/throng/throng/read/internal/scalar"
 	"github.com/throng/throng/read/internal/table"
 	"github.com/throng/throng/read/internal/timeparse"
@@ -26,6 +25,7 @@ type Job struct {
 	Tags, Sources, Venues *Vocabulary
 	// WithTags, WithText and WithUntaggedText say what to keep of the words, and WithRaw that rows keep their text.
 	WithTags, WithText, WithoutHashtags, WithUntaggedText, WithRaw bool
+	WithVenues                                                     bool
 }
 
 // Converter turns batches of cells into posts, a column at a time. It belongs to one goroutine.
@@ -43,17 +43,28 @@ type Converter struct {
 	words    [][]byte
 	wordEnds []int
 	bare     []byte
+
+	melter    melter
+	sites     map[string]site // by the values that have been met in this table
+	rowVenues []int32
 }
 
 // Convert runs work, which passes batches through the converter's worker, and puts their posts in part.
 func (c *Converter) Convert(ctx context.Context, job Job, part *Part, work func() error) error {
 	part.reset()
+	if c.job.Plan != job.Plan {
+		c.sites = nil
+	}
 	c.job, c.plan, c.part, c.parser = job, job.Plan, part, timeparse.Parser{Format: job.Plan.TimeFormat}
 	c.tags.use(job.Tags)
 	c.sources.use(job.Sources)
 	c.venues.use(job.Venues)
 	c.Lines, c.InvalidLine = 0, 0
 	c.Flush = func() error { return cmp.Or(c.flush(), ctx.Err()) }
+	if job.Plan.Wide != nil {
+		c.plan, c.melter.shared = job.Plan.Long()
+		c.Flush = func() error { return cmp.Or(c.flushWide(), ctx.Err()) }
+	}
 	err := work()
 	part.Seen = c.parser.Seen
 	return err
@@ -70,8 +81,14 @@ func (c *Converter) flush() error {
 	p.Flags, p.SwapDays = table.Extended(p.Flags, n), table.Extended(p.SwapDays, n)
 
 	c.filter()
-	c.readTimes(p.Time[start:], p.Flags[start:], p.SwapDays[start:])
-	c.readPlaces(p.Lat[start:], p.Lon[start:], p.Flags[start:])
+	if !c.plan.IsList {
+		c.readTimes(p.Time[start:], p.Flags[start:], p.SwapDays[start:])
+	}
+	if c.plan.Key == nil {
+		c.readPlaces(p.Lat[start:], p.Lon[start:], p.Flags[start:])
+	} else if err := c.readStations(p.Lat[start:], p.Lon[start:]); err != nil {
+		return err
+	}
 	if c.plan.Has(columns.Count) {
 		p.Weight = table.Extended(p.Weight, n)
 		c.readCounts(p.Weight[start:])
@@ -79,6 +96,11 @@ func (c *Converter) flush() error {
 	c.sift(start)
 	c.readIdentities()
 	c.readEnclosures()
+	if c.plan.IsList {
+		c.readKeys()
+	} else if c.plan.Key != nil && c.job.WithVenues {
+		c.nameStations()
+	}
 	err := c.readWords()
 	c.Rows, c.Cells = c.Rows[:0], c.Cells[:0]
 	return err
@@ -113,7 +135,10 @@ func (c *Converter) readCounts(weights []uint32) {
 // sift accounts for the faulty rows, and closes the gaps that they leave in the part.
 func (c *Converter) sift(start int) {
 	p, kept := c.part, c.kept[:0]
-	nextLine := int32(-1)
+	nextLine, step := int32(-1), int32(1)
+	if c.job.Plan.Wide != nil {
+		step = 0
+	}
 	for i := range c.Rows {
 		r := &c.Rows[i]
 		if r.Fault != 0 {
@@ -126,7 +151,7 @@ func (c *Converter) sift(start int) {
 		if c.job.WithRaw {
 			p.Raws.Add(c.Text(r.Raw)...)
 		}
-		kept, nextLine = append(kept, i), r.Line+1
+		kept, nextLine = append(kept, i), r.Line+step
 	}
 	c.kept = kept
 	if len(kept) < len(c.Rows) {
@@ -173,6 +198,8 @@ func (c *Converter) faultyCells(i int) string {
 			return spell(geo.Point{Lat: c.Lat[i], Lon: c.Lon[i]})
 		}
 		from, to = columns.Lat, columns.Box
+	case post.UnknownStation:
+		from, to = columns.Station, columns.Station+1
 	case post.BadCount:
 		from, to = columns.Count, columns.Count+1
 	}
@@ -182,7 +209,7 @@ func (c *Converter) faultyCells(i int) string {
 			continue
 		}
 		text := string(c.cell(i, f))
-		if point, fault := coords.ParsePoint([]byte(text), c.plan.Order); f == columns.Point && fault == 0 {
+		if point, fault := c.plan.ParsePoint([]byte(text), c.plan.Order); f == columns.Point && fault == 0 {
 			text = spell(point) // it may be binary
 		}
 		cells = append(cells, text)

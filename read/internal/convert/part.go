@@ -20,9 +20,11 @@ type Part struct {
 	Seen    timeparse.Evidence
 	// Offsets counts the times whose offset was ignored.
 	Offsets int
+	// Unknown has the stations that the list lacks.
+	Unknown FirstNames
 }
 
-// LineMark says that a row is on a line, and those after it on the lines that follow.
+// LineMark says that a row is on a line, and those after it on the lines that follow or, in a wide table, on the same.
 type LineMark struct {
 	Row  int32
 	Line uint32

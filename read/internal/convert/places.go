@@ -72,7 +72,7 @@ func (c *Converter) readOtherPlace(i int, lat, lon *geo.E7, flags *post.Flag) {
 		}
 	}
 	if c.plan.Has(columns.Point) && *fault <= post.ZeroPlace {
-		use(coords.ParsePoint(c.cell(i, columns.Point), c.plan.Order))
+		use(c.plan.ParsePoint(c.cell(i, columns.Point), c.plan.Order))
 	}
 	if c.plan.Has(columns.Box) && *fault != 0 && *fault <= post.ZeroPlace {
 		centre, coarse, unread := coords.ParseBox(c.cell(i, columns.Box))

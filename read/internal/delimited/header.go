@@ -110,7 +110,7 @@ func (o *opening) tryHeader(b *table.Batch, start, size int, choices *columns.Ch
 	for column := range o.width {
 		s.Names = append(s.Names, string(scalar.Bare(b.Cell(0, column))))
 	}
-	if columns.HoldsPost(s.Names) {
+	if columns.HoldsPost(s.Names) && !columns.HeadsCounts(s.Names) {
 		first, s.Headerless = 0, true
 		for column := range s.Names {
 			s.Names[column] = strconv.Itoa(column + 1)

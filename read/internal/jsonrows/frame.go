@@ -121,6 +121,9 @@ func listIn(data []byte, at int) (start, depth int) {
 			isList := opener == '[' && slices.Contains(listKeys, key)
 			return wrapper || isList || opener == '{' && key == "data"
 		})
+		if gbfs := member(data, at, func(key string, opener byte) bool { return key == "stations" && opener == '[' }); !wrapper && gbfs >= 0 {
+			return gbfs, depth + 1
+		}
 		if !wrapper {
 			return at, depth
 		}

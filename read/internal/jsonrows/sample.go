@@ -135,12 +135,17 @@ func (j *decoder) planRows(head []byte, rows []table.Span, choices *columns.Choi
 		t.Format, t.Sparse = platforms[at].name, platforms[at].complete
 		s.adopt(platforms[at], head)
 	}
+	if choices.ListsStations {
+		s.adoptList(head)
+	}
 	s.addChosen(choices)
 	t.Plan, err = columns.Find(s.Sample, choices)
 	if err != nil {
 		return nil, err
 	}
-	if !s.Complete {
+	if t.Plan.Wide != nil {
+		s.addLateStations(t.Plan)
+	} else if !s.Complete && !t.Plan.IsList {
 		s.addLatecomers(t.Plan, choices)
 	}
 	for _, column := range t.Plan.Narrow() {

@@ -2,13 +2,9 @@
 package parquetrows
 
 import (
-	"bytes"
-	"encoding/csv"
-	"encoding/hex"
 	"errors"
 	"fmt"
 	"io"
-	"unicode/utf8"
 
 	"github.com/parquet-go/parquet-go"
 
@@ -76,6 +72,9 @@ func open(data *io.SectionReader, request *table.Request) (*table.Table, error) 
 	if err != nil {
 		return nil, err
 	}
+	if table.IsBomb(float64(file.NumRows())*float64(len(plan.Wide)), float64(data.Size())) {
+		return nil, table.ErrBomb
+	}
 	d := &decoder{Plan: plan, leaves: leaves, typed: !request.KeepRaw}
 	if d.typed {
 		d.leaves = nil
@@ -85,7 +84,7 @@ func open(data *io.SectionReader, request *table.Request) (*table.Table, error) 
 	}
 	taken := int64(0)
 	return &table.Table{
-		Format: "Parquet", Plan: plan, OnePiece: len(groups) < 2, Binary: true, Header: sample.Names, Split: splitCells,
+		Format: "Parquet", Plan: plan, OnePiece: len(groups) < 2, Binary: true, Header: sample.Names, Split: table.SplitCells,
 		Share: func() float64 { return float64(taken) / float64(max(taken, file.NumRows(), 1)) },
 		Next: func(w *table.Worker) (func() error, error) {
 			if len(groups) == 0 {
@@ -139,8 +138,8 @@ func (d *decoder) decode(w *table.Worker, group rowGroup) error {
 				return damaged(err)
 			}
 		}
-		if !d.typed {
-			joinCells(b)
+		for i := 0; i < n && !d.typed; i++ {
+			b.JoinCells(i)
 		}
 		if err := w.Flush(); err != nil {
 			return err
@@ -158,7 +157,8 @@ func (d *decoder) readers(w *table.Worker, cursors []*cursor) []func(n int) erro
 	for column, c := range cursors {
 		readers[column] = func(int) error { return c.texts(b, b.Cells[column:], b.Width) }
 	}
-	if c := cursors[d.Column[columns.Time]]; d.stored(columns.Time, parquet.Int64) && c.perSecond != 0 {
+	if d.stored(columns.Time, parquet.Int64) && cursors[d.Column[columns.Time]].perSecond != 0 {
+		c := cursors[d.Column[columns.Time]]
 		b.Times, b.TimeFlags = make([]int64, table.BatchRows), c.timeFlags
 		readers[d.Column[columns.Time]] = func(n int) error { return c.seconds(b.Times[:n]) }
 	}
@@ -178,29 +178,4 @@ func (d *decoder) readers(w *table.Worker, cursors []*cursor) []func(n int) erro
 		}
 	}
 	return readers
-}
-
-// joinCells gives each row a text, as a line of CSV.
-func joinCells(b *table.Batch) {
-	for i := range b.Rows {
-		from := len(b.Data)
-		for column := range b.Width {
-			cell := b.Cell(i, column)
-			switch {
-			case len(cell) > 0 && cell[0] <= 1, !utf8.Valid(cell): // such as WKB
-				b.Data = hex.AppendEncode(b.Data, cell)
-			case bytes.ContainsAny(cell, "\",\r\n"):
-				b.Data = fmt.Appendf(b.Data, `"%s"`, bytes.ReplaceAll(cell, []byte(`"`), []byte(`""`)))
-			default:
-				b.Data = append(b.Data, cell...)
-			}
-			b.Data = append(b.Data, ',')
-		}
-		b.Rows[i].Raw = table.SpanOf(from, len(b.Data)-1)
-	}
-}
-
-func splitCells(raw []byte) []string {
-	cells, _ := csv.NewReader(bytes.NewReader(raw)).Read() // joinCells wrote it
-	return cells
 }

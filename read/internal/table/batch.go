@@ -1,6 +1,14 @@
 package table
 
-import "github.com/throng/throng/post"
+import (
+	"bytes"
+	"encoding/csv"
+	"encoding/hex"
+	"fmt"
+	"unicode/utf8"
+
+	"github.com/throng/throng/post"
+)
 
 // BatchRows keeps a batch in the processor's cache.
 const BatchRows = 512
@@ -60,6 +68,30 @@ func (b *Batch) AddRow(r Row) []Span {
 
 // DropRow takes back the last row.
 func (b *Batch) DropRow() { b.Rows, b.Cells = b.Rows[:len(b.Rows)-1], b.Cells[:len(b.Cells)-b.Width] }
+
+// JoinCells gives a row a text, as a line of CSV.
+func (b *Batch) JoinCells(row int) {
+	from := len(b.Data)
+	for column := range b.Width {
+		cell := b.Cell(row, column)
+		switch {
+		case len(cell) > 0 && cell[0] <= 1, !utf8.Valid(cell): // such as WKB
+			b.Data = hex.AppendEncode(b.Data, cell)
+		case bytes.ContainsAny(cell, "\",\r\n"):
+			b.Data = fmt.Appendf(b.Data, `"%s"`, bytes.ReplaceAll(cell, []byte(`"`), []byte(`""`)))
+		default:
+			b.Data = append(b.Data, cell...)
+		}
+		b.Data = append(b.Data, ',')
+	}
+	b.Rows[row].Raw = SpanOf(from, len(b.Data)-1)
+}
+
+// SplitCells parts a text that [Batch.JoinCells] wrote.
+func SplitCells(raw []byte) []string {
+	cells, _ := csv.NewReader(bytes.NewReader(raw)).Read()
+	return cells
+}
 
 // Extended returns the slice with n more elements, which hold anything.
 func Extended[T any](s []T, n int) []T {
