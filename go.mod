@@ -25,7 +25,6 @@ require (
 	github.com/ulikunitz/xz v0.5.18
 	github.com/valyala/fastjson v1.6.10
 	github.com/vbauerster/mpb/v8 v8.17.1
-	github.com/wroge/wgs84 v1.1.7
 	github.com/xuri/excelize/v2 v2.11.1
 	github.com/zeebo/xxh3 v1.2.1
 	golang.org/x/net v0.65.0

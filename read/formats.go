@@ -16,6 +16,7 @@ import (
 
 	"github.com/throng/throng/read/advice"
 	"github.com/throng/throng/read/internal/delimited"
+	"github.com/throng/throng/read/internal/errorpage"
 	"github.com/throng/throng/read/internal/jsonrows"
 	"github.com/throng/throng/read/internal/parquetrows"
 	"github.com/throng/throng/read/internal/table"
@@ -87,7 +88,6 @@ var refusals = []refusal{
 	{magic(0, "X\n\x00\x00", "RDX2", "RDX3"), "R's own format", saveAsTable},
 	{magic(0, "<stata_dta>", "$FL2", "$FL3"), "a Stata or SPSS file", saveAsTable},
 	{magic(0, "%PDF"), "a PDF", "ask its publisher for the table"},
-	{magic(0, "<!DOCTYPE html", "<!doctype html", "<html"), "a web page", "download the data itself"},
 	{magic(0, "<?xml", "<kml", "<gpx"), "XML, such as KML or GPX", convertWithGDAL},
 }
 
@@ -136,6 +136,12 @@ func (r *reader) readSource(ctx context.Context, s source) error {
 			return r.readSource(ctx, s.inside(s.Name, unpacked))
 		}
 	}
+	if bytes.IndexByte(head[:min(len(head), magicBytes)], '<') >= 0 {
+		if err := errorpage.InMarkup(s.Peek(errorpage.HeadBytes)); err != nil {
+			return inFile(s.Name, 0, err)
+		}
+		head = s.Peek(magicBytes)
+	}
 	for _, refused := range refusals {
 		if refused.matches(head) {
 			return inFile(s.Name, 0, table.Errorf(ErrFormat, "this is %s, which is not read; %s", refused.name, refused.remedy))
@@ -175,6 +181,8 @@ func (r *reader) readFormat(ctx context.Context, s source, f format) error {
 		return r.readTable(ctx, s.Name, t)
 	case s.Failure() != nil:
 		err = table.After(s.Peek(0), s.Failure())
+	case errorpage.InJSON(s.Peek(0)) != nil:
+		err = errorpage.InJSON(s.Peek(0))
 	case errors.Is(err, ErrNoRows): // an empty page among others
 		r.Files = append(r.Files, &File{Name: s.Name, Format: "JSON", start: r.Posts.Len(), end: r.Posts.Len()})
 		return nil

@@ -4,12 +4,15 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"iter"
 	"path"
 	"slices"
 	"strings"
 
 	"github.com/klauspost/compress/zip"
 
+	"github.com/throng/throng/read/advice"
+	"github.com/throng/throng/read/internal/errorpage"
 	"github.com/throng/throng/read/internal/scalar"
 	"github.com/throng/throng/read/internal/table"
 	"github.com/throng/throng/read/internal/xlsx"
@@ -25,14 +28,27 @@ type member struct {
 // sheetMark stands between the names of a workbook and its sheet.
 const sheetMark = ", sheet "
 
-// readMember leaves out a list of stations that is in use.
-func (r *reader) readMember(m member, beside search) error {
-	if r.used[m.name] {
-		return nil
+// errWait puts off a table with no sure column of times, since another may turn out to take its stations from it.
+var errWait = errors.New("it is read after the others")
+
+// readEach reads the members, but for lists of stations that are in use, and yields how each went.
+func (r *reader) readEach(members []member, beside func(member) search) iter.Seq2[member, error] {
+	return func(yield func(member, error) bool) {
+		for i, queue := 0, listLast(members); i < len(queue); i++ {
+			m := queue[i]
+			if r.used[m.name] {
+				continue
+			}
+			r.current, r.mayWait, r.beside = m.name, i < len(members)-1 && m.size >= 0, append(r.beside, beside(m))
+			err := m.read(r)
+			r.beside = r.beside[:len(r.beside)-1]
+			if errors.Is(err, errWait) {
+				queue = append(queue, m)
+			} else if !yield(m, err) {
+				return
+			}
+		}
 	}
-	r.current, r.beside = m.name, append(r.beside, beside)
-	defer func() { r.beside = r.beside[:len(r.beside)-1] }()
-	return m.read(r)
 }
 
 // readMembers passes over the members that hold no posts, unless none does.
@@ -40,12 +56,10 @@ func (r *reader) readMembers(members []member) error {
 	var first error
 	found := false
 	beside := r.searchAmong(func() []member { return members })
-	onlyHinted := r.listing && slices.ContainsFunc(members, func(m member) bool { return hintsAtStations(m.name) })
-	for _, m := range listLast(members) {
-		if onlyHinted && !hintsAtStations(m.name) { // such as the shapes beside GTFS's stops
-			continue
-		}
-		err := r.readMember(m, beside)
+	if r.listing && slices.ContainsFunc(members, member.hintsAtStations) { // GTFS has shapes beside its stops
+		members = slices.DeleteFunc(slices.Clone(members), func(m member) bool { return !m.hintsAtStations() })
+	}
+	for m, err := range r.readEach(members, func(member) search { return beside }) {
 		switch {
 		case err == nil:
 			found = true
@@ -53,6 +67,9 @@ func (r *reader) readMembers(members []member) error {
 			return err
 		case errors.Is(err, ErrEmpty):
 			first = cmp.Or(first, err)
+		case errors.As(err, new(*errorpage.Error)): // rows may be missing for it
+			r.note(advice.Notef("%v", err))
+			first = err
 		default:
 			r.passedOver, r.unplaced = append(r.passedOver, m.name), r.unplaced || lacksOnlyPlaces(err)
 			if first == nil || errors.Is(first, ErrEmpty) || errors.Is(err, ErrFormat) || lacksOnlyPlaces(err) && !errors.Is(first, ErrFormat) {

@@ -9,7 +9,7 @@ import (
 	"github.com/throng/throng/read/advice"
 	"github.com/throng/throng/read/internal/columns"
 	"github.com/throng/throng/read/internal/convert"
-	"github.com/throng/throng/read/internal/coords"
+	"github.com/throng/throng/read/internal/crs"
 	"github.com/throng/throng/read/internal/hashtag"
 	"github.com/throng/throng/read/internal/jsonrows"
 	"github.com/throng/throng/read/internal/scalar"
@@ -129,7 +129,7 @@ func (o Options) parse() (request table.Request, charset encoding.Encoding, err 
 	if err != nil {
 		return request, nil, mistake(advice.TimeFormat, err)
 	}
-	if _, err := coords.ParseCRS(o.CRS); err != nil {
+	if _, err := crs.Parse(o.CRS); err != nil {
 		return request, nil, mistake(advice.CRS, err)
 	}
 	if o.Encoding == "" {

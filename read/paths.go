@@ -58,16 +58,18 @@ func (r *reader) readPaths(ctx context.Context, paths []string) error {
 
 // readInputs requires posts of each input, unless another takes its stations from it.
 func (r *reader) readInputs(ctx context.Context, inputs []member) error {
-	failures, beside := map[string]error{}, map[string]search{}
-	for _, input := range listLast(inputs) {
+	failures, searches := map[string]error{}, map[string]search{}
+	beside := func(input member) search {
 		folder := filepath.Dir(input.name)
 		if input.size < 0 { // a pipe or a folder has no neighbours
 			folder = ""
 		}
-		if beside[folder] == nil {
-			beside[folder] = r.searchAmong(func() []member { return withNeighbours(ctx, inputs, folder) })
+		if searches[folder] == nil {
+			searches[folder] = r.searchAmong(func() []member { return withNeighbours(ctx, inputs, folder) })
 		}
-		err := r.readMember(input, beside[folder])
+		return searches[folder]
+	}
+	for input, err := range r.readEach(inputs, beside) {
 		if err != nil && (!holdsNoPosts(err) || lacksOnlyPlaces(err)) {
 			return err
 		}

@@ -43,6 +43,9 @@ func (r *reader) readTable(ctx context.Context, name string, t *table.Table) err
 	if t.Plan.Dated && r.trustIn(name) == stations.Nearby {
 		return table.Errorf(ErrFormat, "it holds posts, and no stations")
 	}
+	if t.Plan.ByValues && r.mayWait {
+		return errWait
+	}
 	file := &File{Name: name, Format: t.Format, Columns: t.Plan.Chosen, start: r.Posts.Len(), sparse: t.Sparse, binary: t.Binary, format: t.Plan.TimeFormat}
 	file.header, file.split, file.keys = t.Header, t.Split, t.Plan.Keys
 	file.sparse = file.sparse || t.Plan.IsList

@@ -127,7 +127,7 @@ func TestDeclaredProjections(t *testing.T) {
 	for _, c := range []struct {
 		code     int
 		at, want string
-	}{{3857, "1492237.77,6894699.80", "{52.52 13.405}"}, {4283, "13.405,52.52", "{52.52 13.405}"}, {28992, "121000,487000", "EPSG:28992 is not among"}} {
+	}{{3857, "1492237.77,6894699.80", "{52.52 13.405}"}, {4283, "13.405,52.52", "{52.52 13.405}"}, {3031, "121000,487000", "EPSG:3031 is not among"}} {
 		result, err := From(t.Context(), "posts", strings.NewReader(fmt.Sprintf(feature, c.code, c.at)), Options{})
 		got := fmt.Sprint(err)
 		if err == nil {
@@ -135,6 +135,46 @@ func TestDeclaredProjections(t *testing.T) {
 		}
 		if !strings.Contains(got, c.want) {
 			t.Errorf("EPSG:%d: got %s", c.code, got)
+		}
+	}
+}
+
+func TestArcGISReferences(t *testing.T) {
+	const (
+		page = `{"spatialReference":{%s},"features":[{"attributes":{"time":1453575900%s},"geometry":{"x":988267.07,"y":215436.88}}]}`
+		// New York's state plane, under another name.
+		wkt = `PROJCS["Town",GEOGCS["GCS",DATUM["D_North_American_1983",SPHEROID["GRS_1980",6378137.0,298.257222101]],PRIMEM["Greenwich",0.0],` +
+			`UNIT["Degree",0.0174532925199433]],PROJECTION["Lambert_Conformal_Conic"],PARAMETER["False_Easting",984250.0],PARAMETER["Central_Meridian",-74.0],` +
+			`PARAMETER["Standard_Parallel_1",40.666666667],PARAMETER["Standard_Parallel_2",41.033333333],PARAMETER["Latitude_Of_Origin",40.166666667],UNIT["Foot_US",0.3048006096012192]]`
+		there, own = "{40.758 -73.9855}", `,"Latitude":1.5,"Longitude":2.5`
+	)
+	for _, c := range []struct{ reference, attributes, want string }{
+		{`"wkid":102718`, "", there},
+		{`"wkid":102718,"latestWkid":999999`, own, there},
+		{fmt.Sprintf(`"wkt":%q`, wkt), "", there},
+		{`"wkt":"PROJCS[\"Town\"]"`, "", `"Town" is not among`},
+		{`"wkid":999999`, own, "{1.5 2.5}"},
+		{"", own, "{1.5 2.5}"},
+	} {
+		result, err := From(t.Context(), "posts", strings.NewReader(fmt.Sprintf(page, c.reference, c.attributes)), Options{})
+		got := fmt.Sprint(err)
+		if err == nil {
+			got = fmt.Sprintf("%.6g", result.Posts.Point(0))
+		}
+		if !strings.Contains(got, c.want) {
+			t.Errorf("%.40s: got %s", c.reference, got)
+		}
+	}
+}
+
+func TestAServersErrorIsTold(t *testing.T) {
+	const page, failure = `{"features":[{"attributes":{"time":1453575900},"geometry":{"x":1,"y":2}}]}|`, `{"error":{"code":498,"message":"Invalid token"}}|`
+	inFolder(t, "pages/1.json", page, "pages/2.json", failure, "lines", page+page+failure, "web", " <HTML><TITLE>Invalid token</TITLE>")
+	for path, want := range map[string]string{
+		"pages/2.json": "a server's error~!x1", "pages": "x1.~pages/2.json: this is a server's error", "lines": "x1.~a page is missing", "web": "a web page",
+	} {
+		if got := told(t, Options{}, path); !says(got, want+`~"Invalid token"`) {
+			t.Errorf("%s: got %s", path, got)
 		}
 	}
 }

@@ -31,6 +31,7 @@ type stationSearch struct {
 	// beside has a search for each folder or archive around the member that is being read, the innermost last.
 	beside  []search
 	current string
+	mayWait bool // it can be read again after the others
 	given   []*stations.Key
 	used    map[string]bool // the files that placed some rows
 	// listing says that this reader reads such lists itself, each station as a post with its cells for a text.
@@ -55,7 +56,7 @@ func (r *reader) stationKeys() []*stations.Key {
 		return r.given
 	}
 	for _, find := range slices.Backward(r.beside) {
-		keys := find()
+		keys := slices.DeleteFunc(slices.Clone(find()), func(k *stations.Key) bool { return k.File == r.current })
 		near := slices.DeleteFunc(slices.Clone(keys), func(k *stations.Key) bool { return filepath.Dir(k.File) != filepath.Dir(r.current) })
 		if len(near) > 0 {
 			return near
@@ -71,7 +72,7 @@ func (r *reader) searchAmong(list func() []member) search {
 	return sync.OnceValue(func() (keys []*stations.Key) {
 		members := list()
 		for _, m := range members {
-			if m.name != r.current && m.size >= 0 && m.size <= maxFoundBytes && (len(members) <= maxSearchedFiles || hintsAtStations(m.name)) {
+			if m.size >= 0 && m.size <= maxFoundBytes && (len(members) <= maxSearchedFiles || m.hintsAtStations()) {
 				found, _ := r.readLists(m.read) // what cannot be read is no list
 				keys = append(keys, found...)
 			}
@@ -80,8 +81,8 @@ func (r *reader) searchAmong(list func() []member) search {
 	})
 }
 
-func hintsAtStations(file string) bool {
-	name := filepath.Base(file)
+func (m member) hintsAtStations() bool {
+	name := filepath.Base(m.name)
 	return stations.Hints(name[strings.LastIndex(name, sheetMark)+1:])
 }
 
@@ -90,7 +91,7 @@ func hintsAtStations(file string) bool {
 func listLast(members []member) []member {
 	last := -1
 	for i, m := range members {
-		if hintsAtStations(m.name) && (last < 0 || m.size <= members[last].size) {
+		if m.hintsAtStations() && (last < 0 || m.size <= members[last].size) {
 			last = i
 		}
 	}
@@ -161,7 +162,7 @@ func (r *reader) trustIn(file string) stations.Trust {
 	switch {
 	case r.options.Stations != "":
 		return stations.Given
-	case hintsAtStations(file):
+	case member{name: file}.hintsAtStations():
 		return stations.Hinted
 	}
 	return stations.Nearby

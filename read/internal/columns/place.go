@@ -11,6 +11,7 @@ import (
 	"github.com/throng/throng/internal/place"
 	"github.com/throng/throng/read/advice"
 	"github.com/throng/throng/read/internal/coords"
+	"github.com/throng/throng/read/internal/crs"
 	"github.com/throng/throng/read/internal/scalar"
 	"github.com/throng/throng/read/internal/timeparse"
 )
@@ -30,6 +31,7 @@ func (f *finder) findPlace() {
 	switch one := max(f.Column[Lat], f.Column[Lon]); {
 	case one == Absent && f.takePreset(Lat, Lon, Point, Box):
 		f.Order = f.sample.Order
+		f.preferDegrees()
 	case one == Absent:
 		f.guessPlace()
 	case f.Column[Lat] == f.Column[Lon]:
@@ -179,18 +181,32 @@ func (f *finder) points(order coords.Order) (points []geo.Point) {
 	return points
 }
 
+func isProjected(p geo.Point) bool { return max(math.Abs(p.Lat), math.Abs(p.Lon)) > 180 }
+
+// preferDegrees takes a record's own latitude and longitude in place of a geometry that cannot be converted.
+func (f *finder) preferDegrees() {
+	if project, _ := crs.Parse(cmp.Or(f.choices.CRS, f.sample.CRS)); project != nil || !f.hasPlace() || !slices.ContainsFunc(f.points(f.Order), isProjected) {
+		return
+	}
+	lats, latScore := f.best(func(column int) int { return f.placeScore(Lat, column) })
+	lons, lonScore := f.best(func(column int) int { return f.placeScore(Lon, column) })
+	if min(latScore, lonScore) > scoreLetter && len(lats) == 1 && len(lons) == 1 {
+		f.Column[Lat], f.Column[Lon], f.Column[Point], f.sample.CRS = lats[0], lons[0], Absent, ""
+	}
+}
+
 // findProjection follows the user, or else the file, unless the numbers are plainly degrees.
 func (f *finder) findProjection() {
-	crs := cmp.Or(f.choices.CRS, f.sample.CRS)
-	project, err := coords.ParseCRS(crs)
+	system := cmp.Or(f.choices.CRS, f.sample.CRS)
+	project, err := crs.Parse(system)
 	if project == nil && err == nil {
 		return
 	}
 	points := f.points(coords.LonFirst)
-	inDegrees := len(points) > 0 && !slices.ContainsFunc(points, func(p geo.Point) bool { return max(math.Abs(p.Lat), math.Abs(p.Lon)) > 180 })
+	inDegrees := len(points) > 0 && !slices.ContainsFunc(points, isProjected)
 	switch {
-	case inDegrees && (err != nil || geo.Distance(points[0], project(points[0])) > 1000): // no mere change of datum
-		f.note(advice.Notef("the coordinates are in degrees, so they were taken as WGS 84 and not converted from %s", scalar.Quote(crs)))
+	case inDegrees && (err != nil || !(geo.Distance(points[0], project(points[0])) <= 1000)): // no mere change of datum
+		f.note(advice.Notef("the coordinates are in degrees, so they were taken as WGS 84 and not converted from %s", scalar.Quote(system)))
 	case err != nil:
 		f.giveUp(advice.Notef("the file's coordinates are projected, and %v", err))
 	default:

@@ -10,6 +10,7 @@ import (
 	"github.com/throng/throng/post"
 	"github.com/throng/throng/read/advice"
 	"github.com/throng/throng/read/internal/coords"
+	"github.com/throng/throng/read/internal/crs"
 	"github.com/throng/throng/read/internal/stations"
 	"github.com/throng/throng/read/internal/timeparse"
 )
@@ -111,7 +112,7 @@ type Plan struct {
 	InUTC, IgnoreOffsets bool
 
 	Order       coords.Order
-	Project     coords.Projection // nil if the coordinates are degrees
+	Project     crs.Projection // nil if the coordinates are degrees
 	DecimalMark byte
 	// CountChosen says that every row must have a count; otherwise a missing one is 1.
 	CountChosen bool

@@ -103,24 +103,26 @@ func (f *finder) sameSide(a, b pairing) bool {
 
 // takeWide plans the table anew without the stations' columns, whose names and counts could pass for anything.
 func (f *finder) takeWide(pairings []pairing) {
-	p, rest, all := pairings[0], f.sample, f.sample
-	rest.Names, rest.Complete = slices.Clone(all.Names), true
-	var wide []Heading
-	for column, name := range all.Names {
-		if p.found[column].Station != nil {
-			wide, rest.Names[column] = append(wide, Heading{column, name}), ""
-		}
-	}
-	blank := make([][]byte, len(all.Values(f.Column[Time])))
+	found, rest, values := pairings[0].found, f.sample, f.sample.Values
+	blank := make([][]byte, len(values(f.Column[Time])))
+	rest.Complete = true
 	rest.Values = func(column int) [][]byte {
-		if p.found[column].Station != nil {
+		if found[column].Station != nil {
 			return blank
 		}
-		return all.Values(column)
+		return values(column)
 	}
 	*f = *newFinder(rest, f.choices)
+	for column, heading := range rest.Names {
+		if found[column].Station != nil {
+			f.Wide, f.names[column] = append(f.Wide, Heading{column, heading}), parseName("")
+		}
+	}
 	f.findTime()
-	f.Wide, f.Key, f.sample.Names = wide, f.settleKey(pairings).key, all.Names
+	if f.ByValues && f.Column[Time] == 0 { // the corner of such a table often says what the columns are
+		f.ByValues, f.Questions = false, nil
+	}
+	f.Key = f.settleKey(pairings).key
 }
 
 // finishStations tells of the columns of a wide table that play no part.

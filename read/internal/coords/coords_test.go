@@ -1,11 +1,14 @@
 package coords
 
 import (
-	"errors"
+	"encoding/hex"
 	"math"
 	"strconv"
 	"strings"
 	"testing"
+
+	"github.com/paulmach/orb"
+	"github.com/paulmach/orb/encoding/wkb"
 
 	"github.com/throng/throng/geo"
 	"github.com/throng/throng/post"
@@ -29,7 +32,6 @@ func FuzzPlace(f *testing.F) {
 			t.Fatalf("took it for %d", got)
 		}
 		_, _ = ParseNumbers(cell, cell)
-		_, _ = ParseCRS(text)
 		ParsePoint(cell, ByBrackets)
 		_, _, _ = ParseBox(cell)
 	})
@@ -54,38 +56,24 @@ func TestPointsInOneCell(t *testing.T) {
 	}
 }
 
-// The eastings and northings are from PROJ 9.9.
-func TestProjections(t *testing.T) {
-	for _, c := range []struct {
-		name           string
-		x, y, lat, lon float64
-	}{
-		{"EPSG:32610", 491221.77, 5458889.98, 49.2827, -123.1207},
-		{"epsg:32756", 334368.63, 6250948.35, -33.8688, 151.2093},
-		{"102100", 1492237.77, 6894699.80, 52.52, 13.405},
-		{"urn:ogc:def:crs:EPSG::27700", 530028.75, 180380.09, 51.5074, -0.1278},
-		{"http://www.opengis.net/def/crs/EPSG/0/2154", 652469.02, 6862035.26, 48.8566, 2.3522},
-		{"EPSG:25832", 565834.36, 5934037.95, 53.5511, 9.9937},
-		{"EPSG:26918", 323383.15, 4308450.76, 38.9072, -77.0369},
-		{"EPSG:2263", 988267.07, 215436.88, 40.758, -73.9855},
-		{"EPSG:3435", 1175844.40, 1898954.88, 41.8781, -87.6298},
-		{"EPSG:31467", 3513518.77, 5404271.04, 48.7758, 9.1829},
-		{"EPSG:3035", 4356851.66, 2987632.68, 50.0, 10.5},
-		{"EPSG:31287", 625676.78, 482265.31, 48.2, 16.37},
-		{"EPSG:3946", 1842346.06, 5174961.79, 45.76, 4.83},
-		{"EPSG:31258", 428082.24, 295754.02, 47.8, 13.04},
+func TestAZoneStandsAtAPointInsideIt(t *testing.T) {
+	for cell, want := range map[string]geo.Point{
+		"POINT (1 2)": {Lon: 1, Lat: 2}, "[[[0,0,9],[4,0,9],[4,2,9],[0,2,9],[0,0,9]]]": {Lon: 2, Lat: 1},
+		"SRID=4326;MULTIPOLYGON (((9 9, 10 9, 10 10, 9 9)), ((0 0, 4 0, 4 2, 0 2, 0 0)))": {Lon: 2, Lat: 1},
+		"POLYGON ((0 0, 10 0, 10 2, 0 2, 0 0), (4 0.5, 9 0.5, 9 1.5, 4 1.5, 4 0.5))":      {Lon: 2, Lat: 1}, // the centroid is in the hole
+		hex.EncodeToString(wkb.MustMarshal(orb.Bound{Max: orb.Point{4, 2}}.ToPolygon())):  {Lon: 2, Lat: 1},
 	} {
-		project, err := ParseCRS(c.name)
-		if err != nil {
-			t.Fatal(err)
-		}
-		if off := geo.Distance(project(geo.Point{Lat: c.y, Lon: c.x}), geo.Point{Lat: c.lat, Lon: c.lon}); !(off < 5) {
-			t.Errorf("%s is %.1f m off", c.name, off)
+		if got, fault := ParseZone([]byte(cell), ByBrackets); fault != 0 || got != want {
+			t.Errorf("%s: got %v, %v", cell, got, fault)
 		}
 	}
-	if _, err := ParseCRS("EPSG:28992"); !errors.Is(err, ErrUnknownCRS) {
-		t.Errorf("got %v", err)
+}
+
+func FuzzZone(f *testing.F) {
+	for _, seed := range []string{"[[[[0,0],[4,0],[4,2]]]]", "MULTIPOLYGON (((0 0, 4 0, 4 2, 0 0)))", string(wkb.MustMarshal(orb.MultiPolygon{{{{0, 0}, {4, 0}, {4, 2}}}}))} {
+		f.Add([]byte(seed))
 	}
+	f.Fuzz(func(_ *testing.T, cell []byte) { ParseZone(cell, ByBrackets) })
 }
 
 func TestTheMapJudgesTheOrder(t *testing.T) {

@@ -1,4 +1,4 @@
-// Package coords reads places: degrees, points and boxes in one cell, and projected coordinates.
+// Package coords reads places: degrees, and points, boxes and outlines in one cell.
 package coords
 
 import (

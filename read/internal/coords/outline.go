@@ -9,7 +9,6 @@ import (
 
 	"github.com/paulmach/orb"
 	"github.com/paulmach/orb/encoding/ewkb"
-	"github.com/paulmach/orb/encoding/wkt"
 	"github.com/paulmach/orb/planar"
 
 	"github.com/throng/throng/geo"
@@ -51,13 +50,37 @@ func polygons(cell []byte) orb.MultiPolygon {
 	case json.Unmarshal(cell, &many) == nil:
 		shape = many
 	default:
-		shape, _ = wkt.Unmarshal(string(cell[bytes.IndexByte(cell, ';')+1:])) // after any SRID
+		shape = wktRings(cell)
 	}
 	if polygon, ok := shape.(orb.Polygon); ok {
 		return orb.MultiPolygon{polygon}
 	}
 	many, _ = shape.(orb.MultiPolygon)
 	return many
+}
+
+// wktRings returns all the rings of a POLYGON or a MULTIPOLYGON. Unlike orb's parser, it takes heights, and never panics.
+func wktRings(cell []byte) (rings orb.Polygon) {
+	kind, _, _ := bytes.Cut(cell, []byte("("))
+	if !bytes.Contains(bytes.ToUpper(kind), []byte("POLYGON")) || !bytes.HasSuffix(bytes.TrimSpace(cell), []byte(")")) {
+		return nil
+	}
+	for part := range bytes.SplitSeq(cell, []byte(")")) {
+		open := bytes.LastIndexByte(part, '(')
+		if open < 0 {
+			continue
+		}
+		var ring orb.Ring
+		for corner := range bytes.SplitSeq(part[open+1:], []byte(",")) {
+			numbers, _ := appendNumbers(nil, corner)
+			if len(numbers) < 2 {
+				return nil
+			}
+			ring = append(ring, orb.Point(numbers))
+		}
+		rings = append(rings, ring)
+	}
+	return rings
 }
 
 // insideAt returns the point's own x if it is inside the rings, or else the middle of the widest stretch at its y that is.

@@ -86,6 +86,9 @@ func (j *decoder) next(s *table.Stream, t *table.Table, w *table.Worker) (func()
 	if j.paged || !j.lines {
 		t.Notes = append(t.Notes, cutShort(piece)...)
 	}
+	if j.paged {
+		t.Notes = append(t.Notes, failedPage(piece)...)
+	}
 	records, memory := j.framer.records, table.Scratch[scratch](w)
 	return func() error {
 		if j.lines {

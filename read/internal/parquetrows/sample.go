@@ -42,7 +42,10 @@ func sampleOf(file *parquet.File, groups []rowGroup) (s columns.Sample, leaves [
 	s.CRS = crsName(described.Get("columns", geometry, "crs"))
 	for column, leaf := range leaves {
 		if logical := leaf.Node.Type().LogicalType(); logical != nil && geometry == "" {
-			if native, ok := logical.Value.(*format.GeometryType); ok {
+			switch native := logical.Value.(type) {
+			case *format.GeometryType:
+				geometry, s.CRS = s.Names[column], nativeCRS(file, native.CRS)
+			case *format.GeographyType:
 				geometry, s.CRS = s.Names[column], nativeCRS(file, native.CRS)
 			}
 		}
@@ -76,7 +79,7 @@ func crsName(crs *fastjson.Value) string {
 	return cmp.Or(string(crs.GetStringBytes("name")), string(crs.GetStringBytes()))
 }
 
-// nativeCRS reads the coordinate system of Parquet's own geometry type.
+// nativeCRS reads the coordinate system of Parquet's own GEOMETRY and GEOGRAPHY.
 func nativeCRS(file *parquet.File, crs string) string {
 	if key, ok := strings.CutPrefix(crs, "projjson:"); ok {
 		crs, _ = file.Lookup(key)
