@@ -1,6 +1,8 @@
 package columns
 
 import (
+	"cmp"
+	"fmt"
 	"math"
 	"slices"
 
@@ -58,6 +60,8 @@ func (f *finder) findStations() bool {
 		f.takeWide(wide)
 	case len(long) > 0:
 		f.takeLong(long)
+	case keys[0].Trust == stations.Given && len(f.names) > 1 && len(f.sample.Values(f.Column[Time])) == 0: // an empty file among others
+		f.Column[Station], f.Key = f.Column[Time], keys[0]
 	case keys[0].Trust == stations.Given:
 		f.giveUp(advice.Notef("neither the names nor the first values of %s are stations of %s, which has such as %s",
 			scalar.QuoteAll(f.sample.Names), keys[0].File, scalar.QuoteAll(keys[0].Stations[0].Cells)).With("if a column does name them, give it with", advice.Venue.Is("")))
@@ -140,8 +144,8 @@ func (f *finder) finishStations() {
 	}
 	var unused []string
 	for column, name := range f.sample.Names {
-		if !used[column] && name != "" {
-			unused = append(unused, name)
+		if !used[column] && (name != "" || f.mostly(column, isSmallCount)) {
+			unused = append(unused, cmp.Or(name, fmt.Sprint("column ", column+1)))
 		}
 	}
 	if len(unused) > 0 {

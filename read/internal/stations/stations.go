@@ -4,6 +4,7 @@ package stations
 import (
 	"fmt"
 	"regexp"
+	"strconv"
 	"strings"
 	"unicode"
 
@@ -107,6 +108,11 @@ func fold(value string) string {
 		}
 		return unicode.ToLower(r)
 	}, norm.NFKC.String(value))
+	if strings.Contains(value, "e+") { // R writes 100000 so; a spreadsheet only longer ids, and rounds them
+		if number, ok := scalar.Number([]byte(value)); ok && number < 1e11 {
+			value = strconv.FormatFloat(number, 'f', -1, 64)
+		}
+	}
 	whole, fraction, _ := strings.Cut(value, ".")
 	if whole == "" || strings.Trim(whole+fraction, "0123456789") != "" {
 		return value
