@@ -156,7 +156,7 @@ func TestStationsAreFoundBesideTheRows(t *testing.T) {
 		byName = "time,Mill Road,Quay|" + nine + ",3,4"
 		dated  = "id,name,date,lat,lon|1,Mill Road,2009-01-05,1.5,9.5|2,Quay,2011-03-04,2.5,9.5"
 		moved  = "id,lat,lon|1,5.5,9|2,6.5,9"
-		found  = bothCounted + "~were placed by the~!not read"
+		found  = bothCounted + "~were placed by the~!not read~!x1"
 		asked  = "no column of coordinates~give a file of their places with Stations"
 	)
 	for name, c := range map[string]struct {
