@@ -53,6 +53,7 @@ func (r *reader) readTable(ctx context.Context, name string, t *table.Table) err
 		long, _ := t.Plan.Long()
 		file.header, file.split, file.wide = long.LongHeader(), table.SplitCells, true
 	}
+	file.leads = t.Plan.Leads
 	r.Files = append(r.Files, file)
 	r.note(t.Plan.Notes...)
 	r.ask(name, t.Plan.Questions...)

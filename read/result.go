@@ -50,6 +50,7 @@ type File struct {
 	keys           []columns.Heading // of a list of stations
 	unknown        convert.FirstNames
 	format         timeparse.Format
+	leads          columns.Leads
 	offsets        int
 	seen           timeparse.Evidence
 	skipped        [post.Reasons]int

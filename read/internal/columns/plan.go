@@ -29,6 +29,7 @@ const (
 	Clock // the time of day or the hour, where Time has none
 	Minute
 	Second
+	HalfDay // AM or PM
 	Lat
 	Lon
 	Point         // both coordinates in one cell
@@ -57,6 +58,8 @@ type Sample struct {
 	Names []string
 	// Values returns the first cells of a column.
 	Values func(column int) [][]byte
+	// Lengthen, if not nil, makes Values return more rows.
+	Lengthen func()
 	// Preset holds the columns that the format itself settles, and Order the order of its points.
 	Preset map[Field]int
 	Order  coords.Order
@@ -88,6 +91,8 @@ type Choices struct {
 	Stations func() []*stations.Key
 	// ListsStations says that the table is itself a list of stations.
 	ListsStations bool
+	// Small says that the input is one batch of many, to be planned from few rows.
+	Small bool
 }
 
 // Mentioned returns all that may be the name of a column.
@@ -126,6 +131,7 @@ type Plan struct {
 	IsList, Dated bool
 	Keys          []Heading
 
+	Leads Leads
 	Notes []advice.Note
 	// Questions are open. The plan takes the likeliest answers, so that reading on can raise the others.
 	Questions advice.Questions
@@ -169,6 +175,36 @@ func (p *Plan) LongHeader() []string {
 		}
 	}
 	return header
+}
+
+// Leads are what the first rows suggest, and only all the rows can settle.
+type Leads struct {
+	// NamedHours says that the column of times of day is named for hours.
+	NamedHours bool
+	// Counts names the unread columns that could be counts, the likeliest first.
+	Counts []string
+	// FullerTime and FullerPlace choose other columns, which more rows have. They may be nil.
+	FullerTime, FullerPlace []advice.Setting
+}
+
+// HasClockNumbers reports whether whole numbers among the times of day are left for later.
+func (p *Plan) HasClockNumbers() bool { return p.Has(Clock) && p.ClockUnit == timeparse.Unsettled }
+
+// AddTimeOfDay joins a date to those of a row's cells that hold the rest of its time.
+func (p *Plan) AddTimeOfDay(parser *timeparse.Parser, s timeparse.Stamp, cell func(Field) []byte) (_ timeparse.Stamp, fault post.Reason) {
+	if p.Has(Clock) {
+		s, fault = parser.AddClock(s, cell(Clock), p.ClockUnit)
+	}
+	if p.Has(Minute) && fault == 0 {
+		s, fault = timeparse.AddSixtieths(s, cell(Minute), 60)
+	}
+	if p.Has(Second) && fault == 0 {
+		s, fault = timeparse.AddSixtieths(s, cell(Second), 1)
+	}
+	if p.Has(HalfDay) && fault == 0 {
+		s, fault = timeparse.AddHalfDay(s, cell(HalfDay))
+	}
+	return s, fault
 }
 
 // Has reports whether a field is read.

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	"slices"
+	"strconv"
 	"strings"
 	"time"
 
@@ -28,18 +29,41 @@ const (
 )
 
 func newTiming(column, score, precision int) timing {
-	return timing{[Lat]int{column, Absent, Absent, Absent, Absent, Absent}, score, precision}
+	return timing{[Lat]int{column, Absent, Absent, Absent, Absent, Absent, Absent}, score, precision}
 }
 
-// spell returns a timing as the user would choose it.
+func (t timing) with(to Field, column int) timing {
+	t.column[to] = column
+	return t
+}
+
+func (t timing) columns() []int {
+	return slices.DeleteFunc(t.column[:], func(column int) bool { return column == Absent })
+}
+
+// spell returns a timing as the user would choose it: by position where a name would not lead back to its column.
 func (f *finder) spell(t timing) string {
 	var names []string
-	for _, column := range t.column {
-		if column != Absent {
-			names = append(names, f.sample.Names[column])
+	for _, column := range t.columns() {
+		name := f.sample.Names[column]
+		if name == "" || f.lookUp(name) != column || len(t.columns()) > 1 && strings.ContainsAny(name, "+,") {
+			name = strconv.Itoa(column + 1)
 		}
+		names = append(names, name)
 	}
 	return strings.Join(names, "+")
+}
+
+func (f *finder) fullestTiming(timings []timing) timing {
+	return slices.MaxFunc(slices.Compact(timings), func(a, b timing) int { return f.filled(a.columns()...) - f.filled(b.columns()...) })
+}
+
+// split parts a choice into the columns that it joins.
+func (f *finder) split(choice string) []string {
+	if f.lookUp(choice) != Absent {
+		return []string{choice}
+	}
+	return strings.Split(strings.ReplaceAll(choice, ",", "+"), "+")
 }
 
 func (f *finder) findTime() {
@@ -51,11 +75,6 @@ func (f *finder) findTime() {
 	if !f.Has(Time) {
 		return
 	}
-	inUTC := f.names[f.Column[Time]].inUTC || slices.Contains(f.sample.UsuallyUTC, f.Column[Time])
-	if f.Has(Clock) {
-		f.ClockUnit, inUTC = f.clockUnitOf(f.Column[Clock]), inUTC || f.names[f.Column[Clock]].inUTC
-	}
-	f.InUTC = inUTC && !f.choices.KeepWallClock && !f.IgnoreOffsets
 	// 2016012314 is also a Unix time, but of the 2030s.
 	if !f.TimeFormat.IsGiven() && f.mostly(f.Column[Time], func(value []byte) bool {
 		_, err := time.Parse("2006010215", string(value))
@@ -67,19 +86,19 @@ func (f *finder) findTime() {
 
 // chooseTime takes one column, a date with the parts of a clock, or a year, a month and a day with them.
 func (f *finder) chooseTime(choice string) {
-	parts := []string{choice}
-	if f.lookUp(choice) == Absent {
-		parts = strings.Split(strings.ReplaceAll(choice, ",", "+"), "+")
-	}
-	fields := []Field{Time, Clock, Minute, Second}
+	parts := f.split(choice)
+	fields := []Field{Time, Clock, Minute, Second, HalfDay}
 	if first := f.lookUp(parts[0]); len(parts) > 2 && first != Absent && !slices.Contains([]timeKind{dates, wholeTimes}, f.kindOf(first)) {
-		fields = []Field{Time, Month, Day, Clock, Minute, Second}
+		fields = []Field{Time, Month, Day, Clock, Minute, Second, HalfDay}
 	}
 	if len(parts) > len(fields) {
 		parts = []string{choice}
 	}
 	for i, part := range parts {
 		f.Column[fields[i]] = f.require(advice.Time, part)
+		if fields[i] >= Clock && f.Has(fields[i]) && f.mostly(f.Column[fields[i]], timeparse.IsHalfDay) {
+			f.Column[fields[i]], f.Column[HalfDay] = Absent, f.Column[fields[i]]
+		}
 	}
 }
 
@@ -98,38 +117,52 @@ func (n name) timeScore(score int) int {
 }
 
 func (f *finder) guessTime() {
-	timings, unreadable := f.timings()
-	switch {
+	switch timings, unreadable := f.timings(); {
 	case len(timings) > 0:
 		f.takeBest(timings)
-		return
 	case unreadable != Absent: // its rows will show what is wrong with it
 		f.Column[Time] = unreadable
-		return
+	default:
+		f.guessTimeByValues()
 	}
-	// With no name to go by, only times that are spelled out leave no doubt.
-	var numeric []int
+}
+
+// guessTimeByValues has no name to go by, so only whole times that are spelled out leave it no doubt.
+func (f *finder) guessTimeByValues() {
+	var whole, dated, numeric []timing
 	for column, n := range f.names {
-		switch kind := f.kindOf(column); {
+		switch kind, t := f.kindOf(column), newTiming(column, scoreValues, inOneColumn); {
 		case kind != wholeTimes && kind != dates:
-		case kind == wholeTimes && n.score(Time) == 0 && !f.mostly(column, timeparse.LooksNumeric):
-			timings = append(timings, newTiming(column, scoreValues, inOneColumn))
+		case f.mostly(column, timeparse.LooksNumeric): // ids and postcodes pass for seconds and days
+			numeric = append(numeric, t)
+		case kind == wholeTimes && n.score(Time) == 0:
+			whole = append(whole, t)
 		default:
-			numeric = append(numeric, column)
+			dated = append(dated, t)
 		}
 	}
-	missing := advice.Notef("found no column of times among %s", scalar.QuoteAll(f.sample.Names))
-	switch months := f.monthColumn(); {
-	case len(timings) > 0:
-		f.takeBest(timings)
-	case months != Absent:
-		f.giveUp(advice.Notef("%s gives only months, and events need at least the day", scalar.Quote(f.sample.Names[months])))
-	case len(numeric) > 0:
-		f.Column[Time], f.ByValues = numeric[0], true
-		f.ask(missing.With("name it, as in", advice.Time.Is(f.nameOf(Time))))
-	default:
-		f.giveUp(missing.With("name it with", advice.Time.Is("")))
+	if len(whole) > 0 {
+		f.takeBest(whole)
+		return
 	}
+	if months := f.monthColumn(); months != Absent && len(dated) == 0 {
+		f.giveUp(advice.Notef("%s gives only months, and events need at least the day", scalar.Quote(f.sample.Names[months])))
+		return
+	}
+	dated = append(dated, f.datesInParts(f.holdsMonths)...)
+	f.onlyDate = len(dated) == 1
+	if len(dated) == 0 {
+		dated = numeric
+	}
+	missing := advice.Notef("found no column of times among %s", scalar.QuoteAll(f.sample.Names))
+	if len(dated) == 0 {
+		f.giveUp(missing.With("name it with", advice.Time.Is("")))
+		return
+	}
+	fullest := f.fullestTiming(dated)
+	copy(f.Column[:], fullest.column[:])
+	f.ByValues = true
+	f.ask(missing.With("name it, as in", advice.Time.Is(f.spell(fullest))))
 }
 
 // timings returns every way to get a time from the columns that are named for one, the likeliest
@@ -160,7 +193,8 @@ func (f *finder) timings() (timings []timing, unreadable int) {
 			}
 		}
 	}
-	for _, date := range append(dated, f.datesInParts()...) {
+	dated = append(dated, slices.DeleteFunc(f.datesInParts(f.isNamedMonth), func(t timing) bool { return t.score == 0 })...)
+	for _, date := range dated {
 		timings = append(timings, f.withClocks(date, clockColumns)...)
 	}
 	slices.SortStableFunc(timings, func(a, b timing) int {
@@ -172,6 +206,7 @@ func (f *finder) timings() (timings []timing, unreadable int) {
 // takeBest takes the likeliest timing, or a finer one of the same days.
 func (f *finder) takeBest(timings []timing) {
 	first := timings[0]
+	others := append(slices.Clone(timings), first.with(Clock, Absent).with(Minute, Absent).with(Second, Absent))
 	sameDays := func(t timing) bool { return f.sameDays(first.column[Time], t.column[Time]) }
 	finer := slices.DeleteFunc(slices.Clone(timings), func(t timing) bool { return t.precision < withClock })
 	if first.precision < withClock && len(finer) > 0 {
@@ -196,5 +231,9 @@ func (f *finder) takeBest(timings []timing) {
 	for _, t := range rivals {
 		answers = append(answers, f.spell(t))
 	}
-	copy(f.Column[:], rivals[f.choose("time", advice.Time, answers)].column[:])
+	chosen := rivals[f.choose("time", advice.Time, answers)]
+	copy(f.Column[:], chosen.column[:])
+	if fullest := f.fullestTiming(append([]timing{chosen}, others...)); fullest != chosen {
+		f.Leads.FullerTime = []advice.Setting{advice.Time.Is(f.spell(fullest))}
+	}
 }
