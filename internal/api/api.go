@@ -167,8 +167,8 @@ type Places struct {
 	Profiles []event.Profile `json:"profiles"`
 }
 
-// Feed says how a region's posts come in.
-type Feed struct {
+// Form says how a region's posts come in.
+type Form struct {
 	Stations    []throng.Station    `json:"stations" doc:"Of a feed of counts, with when each reported in the last weeks"`
 	FormChanges []throng.FormChange `json:"form_changes" doc:"Changes in how the feed is written, oldest first"`
 }

@@ -28,7 +28,7 @@ const (
 	aboutOverview = "overview"
 	aboutForecast = "forecast"
 	aboutPlaces   = "places"
-	aboutFeed     = "feed"
+	aboutForm     = "form"
 )
 
 type question struct {
@@ -47,9 +47,9 @@ func (s *Service) Places(ctx context.Context, name string) (api.Places, error) {
 	return ask[api.Places](ctx, s, name, question{About: aboutPlaces})
 }
 
-// Feed returns a region's stations, and the changes in the form of its feed.
-func (s *Service) Feed(ctx context.Context, name string) (api.Feed, error) {
-	return ask[api.Feed](ctx, s, name, question{About: aboutFeed})
+// Form returns a region's stations, and the changes in the form of its feed.
+func (s *Service) Form(ctx context.Context, name string) (api.Form, error) {
+	return ask[api.Form](ctx, s, name, question{About: aboutForm})
 }
 
 func ask[Answer any](ctx context.Context, s *Service, name string, q question) (answer Answer, err error) {
@@ -123,8 +123,8 @@ func (o *owner) consider(ctx context.Context, asked []byte) (any, error) {
 	switch q.About {
 	case aboutOverview:
 		return o.overview(), nil
-	case aboutFeed:
-		return o.feed(), nil
+	case aboutForm:
+		return o.form(), nil
 	case aboutForecast:
 		return o.detector.Forecast(q.Place, q.Days)
 	}

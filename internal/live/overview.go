@@ -26,19 +26,19 @@ type overview struct {
 	Days     []throng.Day        `json:"days"`
 	Timeline *throng.Curve       `json:"timeline"`
 	Density  []event.DensityCell `json:"density"`
-	Feed     api.Feed            `json:"feed"`
+	Form     api.Form            `json:"form"`
 }
 
 func (o *owner) overview() overview {
 	days, cells := o.detector.Days(), o.detector.Density()
 	slices.SortStableFunc(cells, func(a, b event.DensityCell) int { return cmp.Compare(b.Count, a.Count) })
-	feed := o.feed()
-	feed.Stations = feed.Stations[:min(len(feed.Stations), overviewStations)]
-	return overview{o.judgedUntil, days[max(0, len(days)-overviewDays):], o.detector.Timeline(), cells[:min(len(cells), overviewCells)], feed}
+	form := o.form()
+	form.Stations = form.Stations[:min(len(form.Stations), overviewStations)]
+	return overview{o.judgedUntil, days[max(0, len(days)-overviewDays):], o.detector.Timeline(), cells[:min(len(cells), overviewCells)], form}
 }
 
-func (o *owner) feed() api.Feed {
-	return api.Feed{Stations: append([]throng.Station{}, o.detector.Stations()...), FormChanges: append([]throng.FormChange{}, o.detector.FormChanges()...)}
+func (o *owner) form() api.Form {
+	return api.Form{Stations: append([]throng.Station{}, o.detector.Stations()...), FormChanges: append([]throng.FormChange{}, o.detector.FormChanges()...)}
 }
 
 // overview returns a region's overview up to a time or, if its owner cannot give that now, the last that it gave.

@@ -95,8 +95,8 @@ func (s *Server) places(ctx context.Context, in *InRegion) (*reply[api.Places], 
 	return replyWith(s.live.Places(ctx, in.Name))
 }
 
-func (s *Server) feed(ctx context.Context, in *InRegion) (*reply[api.Feed], error) {
-	return replyWith(s.live.Feed(ctx, in.Name))
+func (s *Server) form(ctx context.Context, in *InRegion) (*reply[api.Form], error) {
+	return replyWith(s.live.Form(ctx, in.Name))
 }
 
 type forecastRequest struct {

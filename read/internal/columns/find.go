@@ -43,6 +43,9 @@ func Find(sample Sample, choices *Choices) (*Plan, error) {
 	values := sample.Values
 	sample.Values = trimmed(values)
 	f := newFinder(sample, choices)
+	if choices.ListsStations {
+		return f.findList()
+	}
 	f.findTime()
 	if sample.Lengthen != nil && !choices.Small && f.needsMoreRows() {
 		sample.Lengthen()
@@ -56,12 +59,13 @@ func Find(sample Sample, choices *Choices) (*Plan, error) {
 	f.findCounts()
 	f.findFullerPlace()
 	f.findFilters()
+	f.finishStations()
 	if sample.Headerless && (f.ByValues || f.stuck) {
 		f.Questions = advice.Questions{advice.Notef("there is no header").With(
 			fmt.Sprintf("name the columns by position, from 1 to %d, as in", len(sample.Names)), f.Questions.Answers()...)}
 	}
 	if f.stuck {
-		unaided := newFinder(sample, &Choices{TimeFormat: choices.TimeFormat, CRS: choices.CRS})
+		unaided := newFinder(sample, &Choices{TimeFormat: choices.TimeFormat, CRS: choices.CRS, Stations: choices.Stations})
 		unaided.findTime()
 		unaided.findPlace()
 		return nil, &MissingError{Questions: f.Questions, NoPosts: !unaided.Has(Time) || !unaided.hasPlace()}

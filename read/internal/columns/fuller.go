@@ -8,6 +8,7 @@ import (
 	"github.com/throng/throng/geo"
 	"github.com/throng/throng/read/advice"
 	"github.com/throng/throng/read/internal/coords"
+	"github.com/throng/throng/read/internal/crs"
 	"github.com/throng/throng/read/internal/scalar"
 )
 
@@ -46,10 +47,10 @@ func (f *finder) findFullerPlace() {
 			continue
 		}
 		for _, pair := range [][2]int{{first, first + 1}, {first + 1, first}} {
-			if crs, same := f.systemOf(pair[0], pair[1]); same {
+			if system, same := f.systemOf(pair[0], pair[1]); same {
 				most, f.Leads.FullerPlace = filled, []advice.Setting{advice.Lat.Is(f.sample.Names[pair[0]]), advice.Lon.Is(f.sample.Names[pair[1]])}
-				if crs != f.choices.CRS {
-					f.Leads.FullerPlace = append(f.Leads.FullerPlace, advice.CRS.Is(crs))
+				if system != f.choices.CRS {
+					f.Leads.FullerPlace = append(f.Leads.FullerPlace, advice.CRS.Is(system))
 				}
 			}
 		}
@@ -60,7 +61,7 @@ func (f *finder) findFullerPlace() {
 }
 
 // systemOf returns the coordinate system in which two columns give the places that are being read.
-func (f *finder) systemOf(lat, lon int) (crs string, found bool) {
+func (f *finder) systemOf(lat, lon int) (system string, found bool) {
 	const fewest, most, nearM, firstCode, lastCode = 3, 9, 1000, 2000, 32760
 	var known, written []geo.Point
 	point := func(lat, lon, row int) (geo.Point, bool) {
@@ -78,7 +79,7 @@ func (f *finder) systemOf(lat, lon int) (crs string, found bool) {
 	}
 	nearest := float64(nearM)
 	try := func(name string) {
-		project, err := coords.ParseCRS(name)
+		project, err := crs.Parse(name)
 		farthest := 0.0
 		for i := 0; i < len(written) && err == nil && farthest < nearest; i++ {
 			p := written[i]
@@ -88,12 +89,12 @@ func (f *finder) systemOf(lat, lon int) (crs string, found bool) {
 			farthest = max(farthest, geo.Distance(p, known[i]))
 		}
 		if err == nil && len(known) >= fewest && farthest < nearest-1 { // systems may differ by less than a metre
-			crs, found, nearest = name, true, farthest
+			system, found, nearest = name, true, farthest
 		}
 	}
 	try(f.choices.CRS)
 	for code := firstCode; code <= lastCode && f.names[lat].hasAny(northings) && f.names[lon].hasAny(eastings); code++ {
 		try(fmt.Sprint("EPSG:", code))
 	}
-	return crs, found
+	return system, found
 }

@@ -11,11 +11,12 @@ import (
 	"github.com/throng/throng/internal/place"
 	"github.com/throng/throng/read/advice"
 	"github.com/throng/throng/read/internal/coords"
+	"github.com/throng/throng/read/internal/crs"
 	"github.com/throng/throng/read/internal/scalar"
 	"github.com/throng/throng/read/internal/timeparse"
 )
 
-func (f *finder) hasPlace() bool { return f.Has(Point) || f.Has(Lat) && f.Has(Lon) }
+func (f *finder) hasPlace() bool { return f.Has(Point) || f.Has(Lat) && f.Has(Lon) || f.Key != nil }
 
 func (f *finder) findPlace() {
 	lat, lon := f.choices.Named[Lat], f.choices.Named[Lon]
@@ -30,6 +31,7 @@ func (f *finder) findPlace() {
 	switch one := max(f.Column[Lat], f.Column[Lon]); {
 	case one == Absent && f.takePreset(Lat, Lon, Point, Box):
 		f.Order = f.sample.Order
+		f.preferDegrees()
 	case one == Absent:
 		f.guessPlace()
 	case f.Column[Lat] == f.Column[Lon]:
@@ -41,7 +43,7 @@ func (f *finder) findPlace() {
 	default:
 		f.guessPlace()
 	}
-	if f.hasPlace() {
+	if f.hasPlace() && f.Key == nil {
 		f.findProjection()
 	}
 	if f.Has(Point) && f.Order == coords.ByBrackets {
@@ -52,7 +54,7 @@ func (f *finder) findPlace() {
 func (f *finder) isPoint(column int) bool {
 	return f.mostly(column, func(value []byte) bool {
 		_, number := scalar.Number(scalar.Bare(value)) // 40,71 is one number
-		_, fault := coords.ParsePoint(value, coords.ByBrackets)
+		_, fault := f.ParsePoint(value, coords.ByBrackets)
 		return fault == 0 && !number
 	})
 }
@@ -103,6 +105,13 @@ func (f *finder) guessPlace() {
 		}
 		return
 	}
+	// "North Gate" and "East Gate" are no coordinates if they hold counts.
+	lacks := func(to Field) bool {
+		return scores[to] == 0 || scores[to] <= scoreWord && f.mostly(candidates[to][0], isSmallCount)
+	}
+	if !f.Has(Lat) && !f.Has(Lon) && (lacks(Lat) || lacks(Lon)) && f.findStations() {
+		return
+	}
 	for _, to := range []Field{Lat, Lon} {
 		if scores[to] > 0 && !f.Has(to) {
 			take(to, namings[to].option)
@@ -112,6 +121,9 @@ func (f *finder) guessPlace() {
 		return
 	}
 	missing := advice.Notef("found no column of coordinates among %s", scalar.QuoteAll(f.sample.Names))
+	if f.Has(Time) && f.choices.Stations != nil {
+		missing.Or = &OrStations
+	}
 	f.Column[Lat], f.Column[Lon] = Absent, Absent
 	if lat, lon := f.placeByValues(); lat != "" {
 		f.ask(missing.With("name them, as in", advice.Lat.Is(lat), advice.Lon.Is(lon)))
@@ -154,7 +166,7 @@ func scoreIf(fits bool, score int) int {
 func (f *finder) points(order coords.Order) (points []geo.Point) {
 	if f.Has(Point) {
 		for _, value := range f.sample.Values(f.Column[Point]) {
-			if point, fault := coords.ParsePoint(value, order); fault == 0 && point != (geo.Point{}) {
+			if point, fault := f.ParsePoint(value, order); fault == 0 && point != (geo.Point{}) {
 				points = append(points, point)
 			}
 		}
@@ -169,18 +181,32 @@ func (f *finder) points(order coords.Order) (points []geo.Point) {
 	return points
 }
 
+func isProjected(p geo.Point) bool { return max(math.Abs(p.Lat), math.Abs(p.Lon)) > 180 }
+
+// preferDegrees takes a record's own latitude and longitude in place of a geometry that cannot be converted.
+func (f *finder) preferDegrees() {
+	if project, _ := crs.Parse(cmp.Or(f.choices.CRS, f.sample.CRS)); project != nil || !f.hasPlace() || !slices.ContainsFunc(f.points(f.Order), isProjected) {
+		return
+	}
+	lats, latScore := f.best(func(column int) int { return f.placeScore(Lat, column) })
+	lons, lonScore := f.best(func(column int) int { return f.placeScore(Lon, column) })
+	if min(latScore, lonScore) > scoreLetter && len(lats) == 1 && len(lons) == 1 {
+		f.Column[Lat], f.Column[Lon], f.Column[Point], f.sample.CRS = lats[0], lons[0], Absent, ""
+	}
+}
+
 // findProjection follows the user, or else the file, unless the numbers are plainly degrees.
 func (f *finder) findProjection() {
-	crs := cmp.Or(f.choices.CRS, f.sample.CRS)
-	project, err := coords.ParseCRS(crs)
+	system := cmp.Or(f.choices.CRS, f.sample.CRS)
+	project, err := crs.Parse(system)
 	if project == nil && err == nil {
 		return
 	}
 	points := f.points(coords.LonFirst)
-	inDegrees := len(points) > 0 && !slices.ContainsFunc(points, func(p geo.Point) bool { return max(math.Abs(p.Lat), math.Abs(p.Lon)) > 180 })
+	inDegrees := len(points) > 0 && !slices.ContainsFunc(points, isProjected)
 	switch {
-	case inDegrees && (err != nil || geo.Distance(points[0], project(points[0])) > 1000): // no mere change of datum
-		f.note(advice.Notef("the coordinates are in degrees, so they were taken as WGS 84 and not converted from %s", scalar.Quote(crs)))
+	case inDegrees && (err != nil || !(geo.Distance(points[0], project(points[0])) <= 1000)): // no mere change of datum
+		f.note(advice.Notef("the coordinates are in degrees, so they were taken as WGS 84 and not converted from %s", scalar.Quote(system)))
 	case err != nil:
 		f.giveUp(advice.Notef("the file's coordinates are projected, and %v", err))
 	default:
