@@ -50,7 +50,7 @@ func TestReadCountsAndTags(t *testing.T) {
 	cases := map[string]readCase{
 		"count": {
 			files: one(counted), options: columns(throng.Columns{Count: "n"}),
-			want: []string{postA + " x3", postB + " x1200", postA + " x0"}, skipped: map[string]int{"unreadable count": 1},
+			want: []string{postA + " x0", postA + " x3", postB + " x1200"}, skipped: map[string]int{"unreadable count": 1},
 		},
 		"own count":       {files: one("count;time;lat;lon\n1.200;2016-01-23 14:05;40,71;-74,01"), want: one(postA + " x1200")},
 		"station's count": {files: one("count,zone,time,lat,lon\n3,a," + rowA), want: one(postA + " x3"), note: `Count="none"`},

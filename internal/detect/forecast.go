@@ -15,6 +15,7 @@ import (
 	"github.com/throng/throng/internal/detect/counts"
 	"github.com/throng/throng/internal/parallel"
 	"github.com/throng/throng/paper"
+	"github.com/throng/throng/stat/negbin"
 )
 
 const (
@@ -105,19 +106,23 @@ func (f *Forecaster) forecast(place geo.Place, ahead []clock.Span) event.Forecas
 		Unit: m.View.Unit(), TooFew: len(selection.Plus) == 0,
 	}
 	const tail = 0.025
-	step := func(span clock.Span) event.Step {
-		count := baseline.Outlook(span).Scaled(remaining)
+	step := func(span clock.Span, count negbin.Mixture) event.Step {
 		return event.Step{
 			Start: calendar.Time(span.From), End: calendar.Time(span.To),
 			Expected: paper.Round(count.Mean(), 3), Low: count.Quantile(tail), High: count.Quantile(1 - tail),
 		}
 	}
 	whole := ahead[0].Union(ahead[len(ahead)-1])
+	byDate := map[clock.Date]float64{}
 	for _, span := range ahead {
-		forecast.Steps = append(forecast.Steps, step(span))
+		count := baseline.Outlook(span).Scaled(remaining)
+		byDate[calendar.Date(span.From)] += count.Mean()
+		forecast.Steps = append(forecast.Steps, step(span, count))
 	}
 	for date := calendar.Date(whole.From); date <= calendar.Date(whole.To-1); date++ {
-		day := step(calendar.Day(date).Within(whole))
+		span := calendar.Day(date).Within(whole)
+		count := baseline.Outlook(span) // for its spread: a day is the sum of its hours
+		day := step(span, count.Scaled(byDate[date]/count.Mean()))
 		day.Holiday = holidays[date]
 		forecast.Days = append(forecast.Days, day)
 	}

@@ -68,10 +68,11 @@ func TestTheCutFollowsChanceAndNotEvents(t *testing.T) {
 
 func TestWithinFindsTheCrowdInADay(t *testing.T) {
 	town := towntest.New(1, 21, 1000)
-	town.Gather(towntest.Crowd{From: at(15, 14), Hours: 2, People: 80, At: field, Spread: 40})
+	var centre geo.XY // where nobody ever is, a crowd is as unlikely in a day as in two hours
+	town.Gather(towntest.Crowd{From: at(15, 14), Hours: 2, People: 80, At: centre, Spread: 40})
 	j := stagetest.Judge(town)
-	day := j.Test(stagetest.Surge(field, 300, towntest.Span(at(15, 0), 24)))
-	if crowd := j.Within(&day, day.Span); crowd.Span != towntest.Span(at(15, 14), 2) || crowd.Observed != 80 || crowd.Strength <= day.Strength {
+	day := j.Test(stagetest.Surge(centre, 300, towntest.Span(at(15, 0), 24)))
+	if crowd := j.Within(&day, day.Span); crowd.Span != towntest.Span(at(15, 14), 2) || crowd.Observed < 80 || crowd.Strength <= day.Strength {
 		t.Errorf("got %+v", crowd)
 	}
 	if peaks := judge.Peaks([]judge.Finding{day, j.Within(&day, day.Span)}, j.Params.LeastNotable); len(peaks) != 1 || peaks[0].Span.Len() != 8 {

@@ -28,8 +28,9 @@ type Params struct {
 
 // VenueParams say where less evidence will do. Watching the few places that often have crowds gives chance far fewer openings than watching everywhere.
 type VenueParams struct {
-	// A venue's crowds are at most Metres wide, and at least Ratio times the usual. It has had a strong one at the same time of day on Days other days.
-	Metres, Ratio, Days float64
+	// A venue's crowds are at most Metres wide, and at least Ratio times the usual. It has had a strong one at the same time of day on Days other days,
+	// and one of those within SeasonDays: a ballpark is no venue in winter.
+	Metres, Ratio, Days, SeasonDays float64
 	// Share is the venues' share of the false alarms, taken from that of the local surges if there are any.
 	Share float64
 	// Chances is how many independent tests the search makes of one venue in a day, for each person that is usual there.
@@ -44,7 +45,7 @@ func DefaultParams() Params {
 		SizeWeight: 2.5, EvenSize: 10, FullSize: 25, Notable: 2, LeastNotable: 8, MostNotable: 13,
 		Shares:     [families]float64{LocalSurges: 0.5, LocalLulls: 0.05, Citywide: 0.06, TagBursts: 0.07, TagsInPlaces: 0.05, WordBursts: 0.05},
 		PriorPeaks: 6, PriorDays: 2, Slope: 0.79, SlopeDoubt: 0.055, WarmUpDays: 22, Margin: 2, Reach: 10,
-		Venue: VenueParams{Metres: 1200, Ratio: 4, Days: 3, Share: 0.2, Chances: 0.15, Least: 5},
+		Venue: VenueParams{Metres: 1200, Ratio: 4, Days: 3, SeasonDays: 45, Share: 0.2, Chances: 0.15, Least: 5},
 	}
 }
 

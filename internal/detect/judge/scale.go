@@ -57,8 +57,8 @@ func (s *Scale) Score(f *Finding) (score, needed float64) {
 	if f.Strength < venue.Least || !venue.fits(&own) {
 		return score, needed
 	}
-	days := s.Venues.daysLike(&own)
-	if days < venue.Days {
+	days, nearest := s.Venues.daysLike(&own)
+	if days < venue.Days || nearest > venue.SeasonDays {
 		return score, needed
 	}
 	// Each venue has the part of their false alarms that it has of their crowds. Chance gives it this strength once a day.

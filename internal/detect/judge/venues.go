@@ -1,6 +1,8 @@
 package judge
 
 import (
+	"math"
+
 	"github.com/throng/throng/internal/clock"
 )
 
@@ -17,7 +19,7 @@ func findVenues(days []Day, p *Params) (found venues) {
 		}
 	}
 	for _, peak := range strong {
-		if strong.daysLike(&peak) >= p.Venue.Days {
+		if days, _ := strong.daysLike(&peak); days >= p.Venue.Days {
 			found = append(found, peak)
 		}
 	}
@@ -29,9 +31,9 @@ func (p *VenueParams) fits(peak *Peak) bool {
 	return peak.Family == LocalSurges && peak.Square.Metres() <= p.Metres && peak.Span.Len() <= clock.SlotsPerDay/4 && peak.Ratio >= p.Ratio
 }
 
-// daysLike returns on how many other days there was a peak at about the place and the time of day of one.
-func (v venues) daysLike(own *Peak) (days float64) {
-	rect, counted := own.Square.Rect(), clock.Slot(0)
+// daysLike returns on how many other days there was a peak at about the place and the time of day of one, and how many days away the nearest is.
+func (v venues) daysLike(own *Peak) (days, nearest float64) {
+	rect, counted, nearest := own.Square.Rect(), clock.Slot(0), math.Inf(1)
 	for i := range v {
 		peak := &v[i]
 		later := clock.Slot(clock.FloorDiv(int64(peak.Span.To-own.Span.To+clock.SlotsPerDay/2), clock.SlotsPerDay))
@@ -40,8 +42,8 @@ func (v venues) daysLike(own *Peak) (days float64) {
 			continue
 		}
 		if rect.Contains(peak.Square.Centre()) || peak.Square.Rect().Contains(own.Square.Centre()) {
-			days, counted = days+1, later
+			days, counted, nearest = days+1, later, min(nearest, math.Abs(float64(later)))
 		}
 	}
-	return days
+	return days, nearest
 }

@@ -45,6 +45,8 @@ type StateParams struct {
 	// A surge is set against the lowest state that holds on the share Quiet of the days, and a lull against
 	// the lowest that holds on the share Dark. So a hall that is full on most nights has neither.
 	Quiet, Dark float64
+	// A weekday is free of a place's dark days if so few would fall on it with less than this Chance.
+	Chance float64
 	// A state that has held for LastingDays, and at least LastingRepeats times, is usual too. It outlasts a fair or a run of home games.
 	LastingDays, LastingRepeats int
 	// Break is the evidence, from days in a row, that such a state has ended.
@@ -95,7 +97,7 @@ func DefaultParams() Params {
 	return Params{
 		Follow: FollowParams{Share: 0.85, Scatter: 0.35, Doubt: 3, Enough: 25, Clearing: 2, OnePlace: 0.9},
 		Level:  LevelParams{HalfLife: 7, Shape: 150, CityShape: 30, Step: 4.5, Wander: 0.0005},
-		States: StateParams{Deviance: 1.5, Quiet: 0.25, Dark: 0.15, LastingDays: 21, LastingRepeats: 7, Break: 7, Steady: 1.5, MemoryDays: 70, HindsightDays: 28, HalfLife: 21},
+		States: StateParams{Deviance: 1.5, Quiet: 0.25, Dark: 0.15, Chance: 0.01, LastingDays: 21, LastingRepeats: 7, Break: 7, Steady: 1.5, MemoryDays: 70, HindsightDays: 28, HalfLife: 21},
 		Rings: RingParams{
 			FlankHours: 2, Closest: 300, Spacing: 5, Apart: [rings]float64{flankRing: 0.62, likeRing: 0.5, weekdayRing: 0.3}, Unrelated: 0.015,
 			HalfLife: 56, Unlike: 0.3, UnmetChance: 0.001, UnmetRatio: 3, UnmetShare: 0.03,

@@ -2,6 +2,8 @@ package model
 
 import (
 	"math"
+
+	"gonum.org/v1/gonum/stat/distuv"
 )
 
 // fewest is the smallest count that can make a day odd.
@@ -74,11 +76,47 @@ func (s *states) find(prior, low, high float64) {
 			s.rates[weekday] = between(groups[weekday][:size], &everyWeekday, rate, min(low, s.p.Quiet), 1-s.p.Quiet)
 		}
 	}
+	if s.side == AgainstLull {
+		s.allowDarkDays(remembered)
+	}
 	s.settle()
 	for _, among := range [3]*byWeekday{&everyWeekday, &s.like, &ownWeekday} {
 		if lasting := s.lasting(among); lasting.sign != 0 {
 			s.adopt(lasting, among)
 		}
+	}
+}
+
+// allowDarkDays lowers the rates to those of the subject's dark days, if it has many and nothing shows that the span's
+// weekday is free of them. A hall that is dark on a third of its nights is full five Sundays running by chance alone.
+func (s *states) allowDarkDays(remembered []repeat) {
+	var dark reading
+	var days, darkDays [3]float64 // of every weekday, the like ones, and its own
+	for _, r := range remembered {
+		isDark := departure(r.count, s.rates[0]*r.exposure, s.dispersion, s.p.Break) < 0
+		if isDark {
+			dark = dark.plus(r.reading)
+		}
+		for i, among := range [3]*byWeekday{&everyWeekday, &s.like, &ownWeekday} {
+			if among[r.weekday] >= alike {
+				days[i]++
+				if isDark {
+					darkDays[i]++
+				}
+			}
+		}
+	}
+	share := darkDays[0] / days[0]
+	if share < s.p.Dark {
+		return
+	}
+	for i := 1; i < len(days); i++ {
+		if (distuv.Binomial{N: days[i], P: share}).CDF(darkDays[i]) < s.p.Chance {
+			return
+		}
+	}
+	for weekday, rate := range s.rates {
+		s.rates[weekday] = min(rate, dark.rate())
 	}
 }
 

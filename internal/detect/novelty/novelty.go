@@ -38,10 +38,10 @@ func DefaultParams() Params {
 
 // Precedent is what is kept of an event to set others against.
 type Precedent struct {
-	ID, Story string
-	Start     time.Time
-	Kind      event.Kind
-	Local     bool
+	ID, Story  string
+	Start, End time.Time
+	Kind       event.Kind
+	Local      bool
 	// OnHoliday is true of what a holiday may have brought, which says nothing of other days.
 	OnHoliday bool
 	Place     story.Place
@@ -54,7 +54,7 @@ type Precedent struct {
 // PrecedentOf reduces an event that has its story.
 func PrecedentOf(e *event.Event) Precedent {
 	p := Precedent{
-		ID: e.ID, Story: e.Story, Start: e.Start, Kind: e.Kind, Local: e.Scope == event.Local, OnHoliday: e.Novelty == event.Explained, Place: story.PlaceOf(e),
+		ID: e.ID, Story: e.Story, Start: e.Start, End: e.End, Kind: e.Kind, Local: e.Scope == event.Local, OnHoliday: e.Novelty == event.Explained, Place: story.PlaceOf(e),
 		Size: math.Abs(float64(e.Observed)-e.Expected) / max(1, e.End.Sub(e.Start).Hours()/24),
 	}
 	if terms := slices.Concat(e.Tags, e.Words); e.Kind == event.Topic && len(terms) > 0 {
@@ -146,8 +146,7 @@ func (k *Knowledge) precedents(own *Precedent) (like, all, stories int) {
 	earlier, told := false, map[string]bool{}
 	for i := range k.Others {
 		other := &k.Others[i]
-		sameSort := other.Local == own.Local && other.Kind.Sign() == own.Kind.Sign() && (own.Local || other.Kind == own.Kind)
-		if !sameSort || other.OnHoliday || other.Story == own.Story || own.Kind == event.Topic && other.Term != own.Term || own.Local && !k.Story.SameSite(own.Place, other.Place) {
+		if other.OnHoliday || other.Story == own.Story || !k.sameSubject(own, other) {
 			continue
 		}
 		if other.Size >= k.Params.Share*own.Size { // trifles say nothing of how rare it is
@@ -162,6 +161,17 @@ func (k *Knowledge) precedents(own *Precedent) (like, all, stories int) {
 		return 0, 0, 0
 	}
 	return like, all, len(told)
+}
+
+// sameSubject reports whether two events moved the same place, topic or city the same way.
+func (k *Knowledge) sameSubject(own, other *Precedent) bool {
+	switch {
+	case other.Local != own.Local, other.Kind.Sign() != own.Kind.Sign(), own.Kind == event.Topic && other.Term != own.Term:
+		return false
+	case own.Local:
+		return k.Story.SameSite(own.Place, other.Place)
+	}
+	return other.Kind == own.Kind
 }
 
 // isFirst reports whether the record had run long enough, with no earlier event like one, for it to be news whatever followed.
@@ -185,22 +195,36 @@ func (k *Knowledge) isDistrictsHabit(own *Precedent) bool {
 	return !k.isFirst(own, earlier) && float64(len(larger)) >= max(k.Until.Sub(k.Since).Hours()/24, k.Params.FirstDays)/k.Params.DistrictDays
 }
 
-// storySoFar returns when an event's story began, if an earlier part was large enough to be like it.
+// storySoFar returns when an event's story began, if an earlier part was large enough to be like it. A story of its
+// place counts too if it has paused for less than it ran, as the closing of a school does over a weekend.
 func (k *Knowledge) storySoFar(own *Precedent) (began time.Time) {
-	first, foretold := own.Start, false
+	type run struct {
+		from, to time.Time
+		largest  float64
+	}
+	runs := map[string]run{}
 	for i := range k.Others {
 		other := &k.Others[i]
 		// Of two that start together, the larger is the news.
-		if other.Story != own.Story || cmp.Or(other.Start.Compare(own.Start), cmp.Compare(own.Size, other.Size), cmp.Compare(other.ID, own.ID)) >= 0 || other.ID == own.ID {
+		earlier := other.ID != own.ID && cmp.Or(other.Start.Compare(own.Start), cmp.Compare(own.Size, other.Size), cmp.Compare(other.ID, own.ID)) < 0
+		if !earlier || other.Story != own.Story && (!own.Local || !k.sameSubject(own, other)) {
 			continue
 		}
-		foretold = foretold || k.Params.Ratio*other.Size >= own.Size
-		if other.Start.Before(first) {
-			first = other.Start
+		r, met := runs[other.Story]
+		if !met || other.Start.Before(r.from) {
+			r.from = other.Start
 		}
+		if other.End.After(r.to) {
+			r.to = other.End
+		}
+		r.largest = max(r.largest, other.Size)
+		runs[other.Story] = r
 	}
-	if foretold {
-		return first
+	for story, r := range runs {
+		goesOn := story == own.Story || own.Start.Sub(r.to) < r.to.Sub(r.from)
+		if goesOn && k.Params.Ratio*r.largest >= own.Size && (began.IsZero() || r.from.Before(began)) {
+			began = r.from
+		}
 	}
 	return began
 }
