@@ -45,3 +45,24 @@ func TestDaysOf23And25Hours(t *testing.T) {
 		}
 	}
 }
+
+func TestStepsCountFromTheLocalMidnight(t *testing.T) {
+	for _, c := range []struct {
+		zone, from string
+		step       Slot
+		want       string
+	}{
+		{"Asia/Kathmandu", "2025-03-01 07:15", 4, "2025-03-01 08:00"},
+		{"Europe/Berlin", "2025-03-01 09:00", 12, "2025-03-01 09:00"},
+		{"Europe/Berlin", "2025-03-30 00:15", 12, "2025-03-30 03:00"},
+		{"Europe/Berlin", "2025-10-26 00:15", 96, "2025-10-27 00:00"},
+	} {
+		const layout = "2006-01-02 15:04"
+		zone, _ := time.LoadLocation(c.zone)
+		from, _ := time.ParseInLocation(layout, c.from, zone)
+		calendar := NewCalendar(zone)
+		if got := calendar.Time(calendar.Ceil(SlotOf(from.Unix()), c.step)).Format(layout); got != c.want {
+			t.Errorf("%+v: got %s", c, got)
+		}
+	}
+}

@@ -49,6 +49,9 @@ type Post struct {
 	Tags                 []string
 	// Incident says that the author is an incident's number.
 	Incident bool
+	// Station is where a reading was taken, and Count is what it read.
+	Station string
+	Count   int
 }
 
 // Day returns the day of the post.
@@ -176,6 +179,9 @@ func (t *Town) Table() *post.Posts {
 		}
 		if p.Incident {
 			table.Flags = append(table.Flags, post.Incident)
+		}
+		if p.Station != "" {
+			table.Weight, table.Venue = append(table.Weight, uint32(p.Count)), append(table.Venue, int32(number(&table.VenueNames, p.Station)))
 		}
 		if named {
 			table.Source = append(table.Source, uint16(number(&table.SourceNames, p.Source)))

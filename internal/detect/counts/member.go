@@ -4,6 +4,8 @@ import (
 	"math"
 	"slices"
 
+	"gonum.org/v1/gonum/floats"
+
 	"github.com/throng/throng/internal/clock"
 )
 
@@ -88,7 +90,7 @@ func usualRows(rows []Entry, share float64) (leader uint32) {
 	return leader
 }
 
-// usualWeek returns the mean of each step. In a station's first week, those that it has yet to see take after the same time on its other days.
+// usualWeek returns the mean of each step. In a station's first week, those that it has yet to see take after the same time on its other days, or else after all.
 func usualWeek(sums, times []float64, young bool) []float32 {
 	const week = 7
 	usual, perDay := make([]float32, len(sums)), len(sums)/week
@@ -96,6 +98,9 @@ func usualWeek(sums, times []float64, young bool) []float32 {
 		sum, n := sums[phase], times[phase]
 		for other := phase % perDay; other < len(sums) && young && times[phase] == 0; other += perDay {
 			sum, n = sum+sums[other], n+times[other]
+		}
+		if young && n == 0 {
+			sum, n = floats.Sum(sums), floats.Sum(times)
 		}
 		usual[phase] = exactly(sum / max(n, 1))
 	}

@@ -2,6 +2,7 @@ package counts
 
 import (
 	"math/rand/v2"
+	"slices"
 	"testing"
 
 	"pgregory.net/rapid"
@@ -17,7 +18,7 @@ func TestSeriesAgreesWithAMap(t *testing.T) {
 		twin, first, latest := map[clock.Slot]float64{}, clock.Slot(-300), clock.Slot(-300)
 		within := func() clock.Slot { return first + clock.Slot(random.IntN(int(latest-first)+1)) }
 		for range 300 {
-			count := 1 + uint32(random.IntN(1<<random.IntN(20)))
+			count := 1 + uint32(random.IntN(1<<random.IntN(31)))
 			switch random.IntN(30) {
 			case 0:
 				first = within()
@@ -27,17 +28,26 @@ func TestSeriesAgreesWithAMap(t *testing.T) {
 				series.Merge([]Entry{{late, count}})
 				twin[late] += float64(count)
 			default:
-				latest += 1 + clock.Slot(random.IntN(1<<random.IntN(7)))
+				latest += 1 + clock.Slot(random.IntN(1<<random.IntN(14)))
 				series.Add(Entry{latest, count})
 				twin[latest] += float64(count)
 			}
 			span, want := clock.Span{From: within()}, 0.0
 			span.To = span.From + clock.Slot(random.IntN(200))
-			for slot := span.From; slot < span.To; slot++ {
-				want += twin[slot]
+			var entries []Entry
+			var bins, wantBins [3]uint32
+			binOf := make([]int32, span.Len())
+			for i := range binOf {
+				slot := span.From + clock.Slot(i)
+				want, binOf[i] = want+twin[slot], int32(i%len(bins))
+				wantBins[binOf[i]] += 2 * uint32(twin[slot])
+				if twin[slot] > 0 {
+					entries = append(entries, Entry{slot, uint32(twin[slot])})
+				}
 			}
-			if got := series.Sum(span); got != want {
-				t.Fatalf("%v: got %v, want %v", span, got, want)
+			series.Scatter(bins[:], span.From, binOf, 2)
+			if got := series.Sum(span); got != want || bins != wantBins || !slices.Equal(series.Read(nil, span), entries) {
+				t.Fatalf("%v: got %v in %v, want %v in %v", span, got, bins, want, wantBins)
 			}
 		}
 	})

@@ -100,10 +100,13 @@ func TestAVenueNeedsLessEvidence(t *testing.T) {
 	scale := judge.Calibrate(list, 3000, math.Inf(1), 30, p)
 	for name, c := range map[string]struct {
 		place geo.XY
-		hour  float64
+		from  float64
 		event bool
-	}{"at the venue": {field, 19, true}, "at an hour with no games": {field, 9, false}, "elsewhere": {towntest.Centre, 19, false}} {
-		f := judge.Finding{Claim: stagetest.Surge(c.place, 150, towntest.Span(at(52, c.hour), 2)), Observed: 10, Forecast: poisson(0.5)}
+	}{
+		"at the venue": {field, at(52, 19), true}, "at an hour with no games": {field, at(52, 9), false},
+		"out of season": {field, at(180, 19), false}, "elsewhere": {towntest.Centre, at(52, 19), false},
+	} {
+		f := judge.Finding{Claim: stagetest.Surge(c.place, 150, towntest.Span(c.from, 2)), Observed: 10, Forecast: poisson(0.5)}
 		f.Strength = scale.Tails[judge.LocalSurges].Needed - 2
 		if score, needed := scale.Score(&f); score >= scale.Cut != c.event || f.Strength >= needed != c.event {
 			t.Errorf("a faint crowd %s: a score of %.1f against %.1f, and a strength of %.1f against %.1f", name, score, scale.Cut, f.Strength, needed)

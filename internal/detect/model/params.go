@@ -45,7 +45,7 @@ type StateParams struct {
 	// A surge is set against the lowest state that holds on the share Quiet of the days, and a lull against
 	// the lowest that holds on the share Dark. So a hall that is full on most nights has neither.
 	Quiet, Dark float64
-	// A weekday is free of a place's dark days if so few would fall on it with less than this Chance.
+	// A place's dark days keep to some weekdays if they would bunch so with less than this Chance.
 	Chance float64
 	// A state that has held for LastingDays, and at least LastingRepeats times, is usual too. It outlasts a fair or a run of home games.
 	LastingDays, LastingRepeats int

@@ -3,6 +3,7 @@ package model
 import (
 	"math"
 
+	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/stat/distuv"
 )
 
@@ -76,7 +77,7 @@ func (s *states) find(prior, low, high float64) {
 			s.rates[weekday] = between(groups[weekday][:size], &everyWeekday, rate, min(low, s.p.Quiet), 1-s.p.Quiet)
 		}
 	}
-	if s.side == AgainstLull {
+	if s.side == AgainstLull && high <= s.p.Dark { // not for the city, whose dark days are news
 		s.allowDarkDays(remembered)
 	}
 	s.settle()
@@ -87,37 +88,39 @@ func (s *states) find(prior, low, high float64) {
 	}
 }
 
-// allowDarkDays lowers the rates to those of the subject's dark days, if it has many and nothing shows that the span's
-// weekday is free of them. A hall that is dark on a third of its nights is full five Sundays running by chance alone.
+// allowDarkDays lowers the rates to those of the subject's dark days, if it has many and they keep to no weekdays.
+// A hall that is dark on a third of its nights is full five Sundays running by chance alone.
 func (s *states) allowDarkDays(remembered []repeat) {
 	var dark reading
-	var days, darkDays [3]float64 // of every weekday, the like ones, and its own
+	var days, darkDays byWeekday
 	for _, r := range remembered {
-		isDark := departure(r.count, s.rates[0]*r.exposure, s.dispersion, s.p.Break) < 0
-		if isDark {
-			dark = dark.plus(r.reading)
-		}
-		for i, among := range [3]*byWeekday{&everyWeekday, &s.like, &ownWeekday} {
-			if among[r.weekday] >= alike {
-				days[i]++
-				if isDark {
-					darkDays[i]++
-				}
-			}
+		days[r.weekday]++
+		if departure(r.count, s.rates[0]*r.exposure, s.dispersion, s.p.Break) < 0 {
+			dark, darkDays[r.weekday] = dark.plus(r.reading), darkDays[r.weekday]+1
 		}
 	}
-	share := darkDays[0] / days[0]
-	if share < s.p.Dark {
+	all, allDark, within := float64(len(remembered)), floats.Sum(darkDays[:]), 0.0
+	if allDark < s.p.Dark*all {
 		return
 	}
-	for i := 1; i < len(days); i++ {
-		if (distuv.Binomial{N: days[i], P: share}).CDF(darkDays[i]) < s.p.Chance {
-			return
-		}
+	for weekday := range days {
+		within += entropy(darkDays[weekday], days[weekday])
+	}
+	// The G-test of independence.
+	if within == 0 || (distuv.ChiSquared{K: daysPerWeek - 1}).Survival(2*(entropy(allDark, all)-within)) < s.p.Chance {
+		return
 	}
 	for weekday, rate := range s.rates {
 		s.rates[weekday] = min(rate, dark.rate())
 	}
+}
+
+// entropy returns minus the log likelihood of so many in all, at their own share.
+func entropy(some, all float64) float64 {
+	if some == 0 || some == all {
+		return 0
+	}
+	return -some*math.Log(some/all) - (all-some)*math.Log1p(-some/all)
 }
 
 var everyWeekday = byWeekday{1, 1, 1, 1, 1, 1, 1}

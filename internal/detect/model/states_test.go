@@ -140,3 +140,20 @@ func TestOddLastDaysDoNotBecomeTheForecast(t *testing.T) {
 		t.Errorf("the city's week after a storm: got %.0f, and %.0f without it", got, want)
 	}
 }
+
+func TestADarkNightIsALullOnlyWhereDarkNightsKeepToOtherWeekdays(t *testing.T) {
+	t.Parallel()
+	const today = 56
+	for name, c := range map[string]struct {
+		isDark func(day int) bool
+		want   int
+	}{
+		"a hall that happened to be full on Mondays": {func(day int) bool { return day%7 != 0 && day%5 < 2 }, 2},
+		"an office that is shut at weekends":         {func(day int) bool { return day%7 >= 5 }, 60},
+	} {
+		m := before(venueView(today+1, func(day int) int { return choose(c.isDark(day), 2, 60) }), today)
+		if got := bar(m, today, model.AgainstLull); !near(got, c.want) {
+			t.Errorf("%s is set against %.1f, want about %d", name, got, c.want)
+		}
+	}
+}

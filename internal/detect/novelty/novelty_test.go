@@ -112,12 +112,14 @@ func TestALaterPartOfAStoryIsContinuing(t *testing.T) {
 		nights = append(nights, fmt.Sprint(day, " surge at 0: 200 against 10 story=protest"))
 	}
 	check(t, map[string]scenario{
-		"the second night":           {"8 surge at 0: 220 against 10 story=protest", first, "continuing: since Mon 15 Apr"},
-		"the ninth is not routine":   {"15 surge at 0: 200 against 10 story=protest", nights, "continuing: since Mon 15 Apr"},
-		"a night that is far larger": {"8 surge at 0: 2000 against 10 story=protest", first, "surprise"},
-		"the first, with hindsight":  {"6 surge at 0: 200 against 10 story=protest", nights, "surprise"},
-		"a side of it":               {"7 surge at 900: 150 against 10 story=protest", first, "continuing: since Mon 15 Apr"},
-		"the main part":              {"7 surge at 900: 250 against 10 story=protest", first, "surprise"},
+		"the second night":               {"8 surge at 0: 220 against 10 story=protest", first, "continuing: since Mon 15 Apr"},
+		"the ninth is not routine":       {"15 surge at 0: 200 against 10 story=protest", nights, "continuing: since Mon 15 Apr"},
+		"a night that is far larger":     {"8 surge at 0: 2000 against 10 story=protest", first, "surprise"},
+		"the first, with hindsight":      {"6 surge at 0: 200 against 10 story=protest", nights, "surprise"},
+		"after a pause":                  {"18 surge at 0: 200 against 10", nights, "continuing: since Mon 15 Apr"},
+		"after a longer one than it ran": {"24 surge at 0: 200 against 10", nights, "surprise"},
+		"a side of it":                   {"7 surge at 900: 150 against 10 story=protest", first, "continuing: since Mon 15 Apr"},
+		"the main part":                  {"7 surge at 900: 250 against 10 story=protest", first, "surprise"},
 	})
 }
 
