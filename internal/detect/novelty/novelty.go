@@ -27,7 +27,7 @@ type Params struct {
 	Share float64
 	// A crowd is routine too if its district, within DistrictMetres, has one at least as large every DistrictDays.
 	DistrictMetres, DistrictDays float64
-	// After FirstDays of a record with none like it, it is news, whatever follows.
+	// After FirstDays of a record with none like it, it is news, whatever follows. So is what the whole city has less often than that.
 	FirstDays float64
 }
 
@@ -101,7 +101,7 @@ func (k *Knowledge) Classify(e *event.Event) {
 	case middle != "" && k.comesWithHoliday(e), e.Holiday != "" && e.Kind == event.Lull: // people also take the day after off
 		e.Novelty, e.Because = event.Explained, e.Holiday
 		return
-	case stories >= k.Params.Often && float64(like) >= min(k.Params.Share*float64(all), 1/k.Params.Share): // the days of one storm are one precedent
+	case k.isOften(&own, stories) && float64(like) >= min(k.Params.Share*float64(all), 1/k.Params.Share): // the days of one storm are one precedent
 		e.Novelty, e.Because = event.Routine, fmt.Sprintf("like %d others%s", like, where(&own))
 	case !began.IsZero():
 		e.Novelty, e.Because = event.Continuing, "since "+began.In(e.Start.Location()).Format("Mon 2 Jan")
@@ -146,7 +146,7 @@ func (k *Knowledge) precedents(own *Precedent) (like, all, stories int) {
 	earlier, told := false, map[string]bool{}
 	for i := range k.Others {
 		other := &k.Others[i]
-		if other.OnHoliday || other.Story == own.Story || !k.sameSubject(own, other) {
+		if other.OnHoliday || other.Story == own.Story || !k.sameSubject(own, other) || !own.Local && other.End.Before(k.Since) {
 			continue
 		}
 		if other.Size >= k.Params.Share*own.Size { // trifles say nothing of how rare it is
@@ -174,6 +174,13 @@ func (k *Knowledge) sameSubject(own, other *Precedent) bool {
 	return other.Kind == own.Kind
 }
 
+// isOften reports whether so many stories are a habit. A place may have its season, but a city's few worst storms of a year are each news.
+func (k *Knowledge) isOften(own *Precedent, stories int) bool {
+	return stories >= k.Params.Often && (own.Local || float64(stories)*k.Params.FirstDays >= k.days())
+}
+
+func (k *Knowledge) days() float64 { return k.Until.Sub(k.Since).Hours() / 24 }
+
 // isFirst reports whether the record had run long enough, with no earlier event like one, for it to be news whatever followed.
 func (k *Knowledge) isFirst(own *Precedent, hasEarlier bool) bool {
 	return !hasEarlier && own.Start.Sub(k.Since).Hours() >= 24*k.Params.FirstDays
@@ -192,7 +199,7 @@ func (k *Knowledge) isDistrictsHabit(own *Precedent) bool {
 			larger[other.Story], earlier = true, earlier || other.Start.Before(own.Start)
 		}
 	}
-	return !k.isFirst(own, earlier) && float64(len(larger)) >= max(k.Until.Sub(k.Since).Hours()/24, k.Params.FirstDays)/k.Params.DistrictDays
+	return !k.isFirst(own, earlier) && float64(len(larger)) >= max(k.days(), k.Params.FirstDays)/k.Params.DistrictDays
 }
 
 // storySoFar returns when an event's story began, if an earlier part was large enough to be like it. A story of its

@@ -49,7 +49,7 @@ func classify(e *event.Event, others ...event.Event) {
 	date := clock.New(time.UTC).Date(towntest.Time(towntest.At(holiday, 12)).Unix())
 	known := novelty.Knowledge{
 		Params: new(novelty.DefaultParams()), Story: new(story.DefaultParams()),
-		Since: towntest.Start, Holidays: map[clock.Date]string{date: "Labour Day", date + 3: "King's Birthday"},
+		Since: towntest.Start, Until: towntest.Time(towntest.At(91, 0)), Holidays: map[clock.Date]string{date: "Labour Day", date + 3: "King's Birthday"},
 	}
 	for _, other := range append(others, *e) {
 		known.Others = append(known.Others, novelty.PrecedentOf(&other))
@@ -102,6 +102,7 @@ func TestWhatAPlaceOftenHasIsRoutine(t *testing.T) {
 		"a weekly show's tag":               {"40 topic at city: 90 against 2 #quiz", weekly(2, "topic at city: 90 against 2 #quiz"), "routine: like 5 others on this topic"},
 		"another tag at that hour":          {"40 topic at city: 90 against 2 #quake", weekly(2, "topic at city: 90 against 2 #quiz"), "surprise"},
 		"another slow evening":              {"40 lull at city: 500 against 900", weekly(2, "lull at city: 500 against 900"), "routine: like 5 others in the city"},
+		"one of a few storms":               {"40 lull at city: 500 against 900", weekly(2, "lull at city: 500 against 900")[:3], "surprise"},
 	})
 }
 
