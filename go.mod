@@ -3,6 +3,7 @@ module github.com/throng/throng
 go 1.26.8
 
 require (
+	github.com/arran4/golang-ical v0.3.8
 	github.com/chromedp/cdproto v0.160.1
 	github.com/chromedp/chromedp v0.24.0
 	github.com/danielgtaylor/huma/v2 v2.40.0
@@ -22,6 +23,7 @@ require (
 	github.com/rogpeppe/go-internal v1.16.0
 	github.com/spf13/cobra v1.10.2
 	github.com/spf13/pflag v1.0.10
+	github.com/teambition/rrule-go v1.8.2
 	github.com/ulikunitz/xz v0.5.18
 	github.com/valyala/fastjson v1.6.10
 	github.com/vbauerster/mpb/v8 v8.17.1

@@ -14,10 +14,16 @@ type Known struct {
 	Name  string    `json:"name"`
 	Start time.Time `json:"start"`
 	End   time.Time `json:"end"`
+	// OpenEnded says that no end was given, so that End is only [OpenEndedLength] after Start.
+	OpenEnded bool `json:"open_ended,omitempty"`
 	// Centre is nil for a happening of the whole region.
 	Centre  *geo.Point `json:"centre,omitempty"`
 	RadiusM float64    `json:"radius_m,omitempty"`
-	Tags    []string   `json:"tags,omitempty"`
+	// Place is the name of the one among the user's places that gave Centre and RadiusM, if any did.
+	Place string `json:"place,omitempty"`
+	// Size is how many people came or, failing that, how many fit. It is 0 if that is not known.
+	Size float64  `json:"size,omitempty"`
+	Tags []string `json:"tags,omitempty"`
 	// Kind is Lull for a happening that empties a place, and otherwise may be left out.
 	Kind Kind `json:"kind,omitempty"`
 	// LongestHours, if set, is how long an event may last and still count as this one.
@@ -29,6 +35,8 @@ const (
 	KnownSlackM = 250
 	// KnownLongestHours is how long a matching event may last, unless the known event sets a limit.
 	KnownLongestHours = 14 * 24
+	// OpenEndedLength holds a game or a concert, and the leaving after it.
+	OpenEndedLength = 4 * time.Hour
 
 	namingTags = 5
 )

@@ -102,7 +102,7 @@ func (d *detection) run(cmd *cobra.Command, paths []string, work func(*throng.Da
 	if err != nil {
 		return err
 	}
-	options, err := d.detect.options(data)
+	options, err := d.detect.options(cmd, data)
 	if err != nil {
 		return err
 	}

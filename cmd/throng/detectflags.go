@@ -23,7 +23,7 @@ func (f *detectFlags) register(cmd *cobra.Command) {
 	flags.BoolVar(&f.settings.AsLive, "as-live", false, "judge each quarter hour against earlier days only, as the server does")
 	flags.StringVar(&f.falseAlarms, "false-alarms", fmt.Sprintf("1/%gd", f.settings.FalseAlarmDays), "the `rate` at which chance alone may give an event")
 	flags.StringSliceVar(&f.settings.Methods, "methods", nil, "which `methods` propose events: "+strings.Join(throng.Methods(), ", ")+" (default all)")
-	flags.StringVar(&f.planned, "planned", "", "a `CSV` of scheduled events: labelled, muted, and kept out of the baseline")
+	flags.StringVar(&f.planned, "planned", "", "a CSV or iCalendar `FILE` of scheduled events: labelled, muted, and kept out of the baseline")
 	flags.StringVar(&f.exclude, "exclude", "", "a `CSV` of spans to keep out of the baseline")
 	flags.StringVar(&f.places, "places", "", placesUsage)
 	f.pileUps.register(cmd)
@@ -86,10 +86,10 @@ func (f *detectFlags) load() throng.Load {
 }
 
 // options returns the settings after check. Times in their files that have no offset are local to the largest region.
-func (f *detectFlags) options(data *throng.Data) (options throng.DetectOptions, err error) {
+func (f *detectFlags) options(cmd *cobra.Command, data *throng.Data) (options throng.DetectOptions, err error) {
 	options = f.settings
 	if f.planned != "" {
-		options.Planned, err = throng.ReadKnown(f.planned, data.Regions[0].Zone)
+		options.Planned, err = readPlanned(cmd, f.planned, data, throng.PlannedOptions{Places: options.Places})
 		if err != nil {
 			return options, err
 		}
@@ -98,4 +98,11 @@ func (f *detectFlags) options(data *throng.Data) (options throng.DetectOptions, 
 		options.Exclude, err = throng.ReadKnown(f.exclude, data.Regions[0].Zone)
 	}
 	return options, err
+}
+
+// readPlanned reads the file of --planned, and prints what the user should know of it.
+func readPlanned(cmd *cobra.Command, path string, data *throng.Data, options throng.PlannedOptions) ([]throng.Known, error) {
+	planned, notes, err := throng.ReadPlanned(path, data, options)
+	printNotes(cmd, notes)
+	return planned, err
 }

@@ -126,7 +126,7 @@ func (f *evaluateFlags) run(cmd *cobra.Command, paths []string) error {
 	if err != nil {
 		return err
 	}
-	options, err := f.options(data)
+	options, err := f.options(cmd, data)
 	if err != nil {
 		return err
 	}
@@ -141,7 +141,7 @@ func (f *evaluateFlags) run(cmd *cobra.Command, paths []string) error {
 	return f.out.write(cmd, report.Evaluation(result, data, int(f.top)))
 }
 
-func (f *evaluateFlags) options(data *throng.Data) (o evaluate.Options, err error) {
+func (f *evaluateFlags) options(cmd *cobra.Command, data *throng.Data) (o evaluate.Options, err error) {
 	o = f.settings
 	o.Known, err = readList(f.known, data.Regions[0].Zone)
 	if err != nil {
@@ -154,7 +154,7 @@ func (f *evaluateFlags) options(data *throng.Data) (o evaluate.Options, err erro
 	if o.Gaps != nil && len(o.Gaps) == 0 {
 		return o, fmt.Errorf("%s lists no outage", f.gaps)
 	}
-	o.Detect, err = f.detect.options(data)
+	o.Detect, err = f.detect.options(cmd, data)
 	return o, err
 }
 

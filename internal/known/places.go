@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/throng/throng/geo"
+	"github.com/throng/throng/internal/known/sheet"
 )
 
 // districtRadiusM is the radius from which a circle is a district.
@@ -29,11 +30,15 @@ func ReadPlaces(r io.ReadSeeker) ([]geo.Place, error) {
 }
 
 func readCircles(r io.Reader) ([]geo.Place, error) {
-	lines, err := readLines(r)
+	text, err := sheet.Text(r, maxBytes)
 	if err != nil {
 		return nil, err
 	}
-	header := slices.IndexFunc(lines, func(l line) bool { return l.names(fieldLat) && l.names(fieldLon) })
+	lines, err := sheet.Split(text)
+	if err != nil {
+		return nil, err
+	}
+	header := slices.IndexFunc(lines, func(l sheet.Line) bool { return names(l, fieldLat) && names(l, fieldLon) })
 	if header < 0 || header == len(lines)-1 {
 		return nil, errors.New("a list of places needs the header name,lat,lon,radius_m and a line for each place")
 	}

@@ -2,8 +2,6 @@
 package known
 
 import (
-	"bytes"
-	"encoding/csv"
 	"errors"
 	"fmt"
 	"io"
@@ -12,12 +10,10 @@ import (
 	"strings"
 	"time"
 	"unicode"
-	"unicode/utf8"
-
-	encoding "golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
 
 	"github.com/throng/throng/event"
+	"github.com/throng/throng/internal/known/calendar"
+	"github.com/throng/throng/internal/known/sheet"
 )
 
 // maxBytes holds some 150,000 events. A larger file is most likely the posts, given by mistake.
@@ -41,97 +37,49 @@ func ReadFile[T any](path string, read func(io.ReadSeeker) ([]T, error)) ([]T, e
 // required. Without one, each line has a start and perhaps an end and a name.
 // Times with no offset are in the zone, and an end that is a date includes that day.
 func Read(r io.Reader, zone *time.Location) ([]event.Known, error) {
-	lines, err := readLines(r)
+	text, err := sheet.Text(r, maxBytes)
 	if err != nil {
 		return nil, err
+	} else if calendar.Matches(text) {
+		return nil, errors.New("this is an iCalendar file, which is read only as a list of what is planned")
+	}
+	rows, events, err := readTable(text, zone)
+	if i := slices.IndexFunc(events, func(k event.Known) bool { return k.OpenEnded }); i >= 0 {
+		start, _ := rows[i].texts()
+		return nil, fmt.Errorf("line %d: %q has a time of day but no end; give an end, or only the date", rows[i].line, start)
+	}
+	return events, err
+}
+
+// readTable returns the rows of delimited text, and the event of each.
+func readTable(text []byte, zone *time.Location) ([]row, []event.Known, error) {
+	lines, err := sheet.Split(text)
+	if err != nil {
+		return nil, nil, err
 	}
 	rows, err := label(lines)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	times, err := readMoments(rows, zone)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	events := make([]event.Known, len(rows))
 	for i, row := range rows {
 		events[i], err = row.event(times)
 		if err != nil {
-			return nil, fmt.Errorf("line %d: %w", row.line, err)
+			return nil, nil, fmt.Errorf("line %d: %w", row.line, err)
 		}
 	}
-	return events, nil
+	return rows, events, nil
 }
 
-// line is a record that is not blank.
-type line struct {
-	number int
-	cells  []string
-}
-
-func (l line) names(wanted field) bool {
-	return slices.ContainsFunc(l.cells, func(title string) bool {
+func names(l sheet.Line, wanted field) bool {
+	return slices.ContainsFunc(l.Cells, func(title string) bool {
 		f, ok := fieldOf(title)
 		return ok && f == wanted
 	})
-}
-
-func readLines(r io.Reader) ([]line, error) {
-	text, err := io.ReadAll(transform.NewReader(io.LimitReader(r, maxBytes+1), encoding.BOMOverride(transform.Nop)))
-	switch {
-	case err != nil:
-		return nil, err
-	case len(text) > maxBytes:
-		return nil, fmt.Errorf("a list of known events or of places may be at most %d MB", maxBytes>>20)
-	case !utf8.Valid(text):
-		return nil, errors.New("this is not UTF-8 text; save it as CSV in UTF-8")
-	}
-	return split(text)
-}
-
-func split(text []byte) (lines []line, err error) {
-	records := csv.NewReader(bytes.NewReader(text))
-	records.Comma, records.FieldsPerRecord = separator(text), -1
-	records.TrimLeadingSpace = records.Comma != '\t'
-	for {
-		cells, err := records.Read()
-		if errors.Is(err, io.EOF) {
-			return lines, nil
-		} else if err != nil {
-			return nil, err
-		}
-		for i := range cells {
-			cells[i] = strings.TrimSpace(cells[i])
-		}
-		// A name may start with a hashtag, so a comment needs a space after its mark.
-		if joined := strings.Join(cells, ""); joined != "" && joined != "#" && !strings.HasPrefix(cells[0], "# ") {
-			number, _ := records.FieldPos(0)
-			lines = append(lines, line{number, cells})
-		}
-	}
-}
-
-// separator returns a tab or a semicolon if most lines have one outside quotes, and else a comma.
-func separator(text []byte) rune {
-	for _, candidate := range "\t;" {
-		with, all := 0, 0
-		for line := range bytes.Lines(text) {
-			if len(bytes.TrimSpace(line)) == 0 || line[0] == '#' {
-				continue
-			}
-			all++
-			for i, part := range bytes.Split(line, []byte{'"'}) {
-				if i%2 == 0 && bytes.ContainsRune(part, candidate) {
-					with++
-					break
-				}
-			}
-		}
-		if 3*with >= 2*all && with > 0 {
-			return candidate
-		}
-	}
-	return ','
 }
 
 // fieldOf returns the field that a column's title stands for.
@@ -147,6 +95,7 @@ func fieldOf(title string) (field, bool) {
 		fieldStartDate: "date dates day startdate", fieldStart: "start starttime startdatetime starts begin from time",
 		fieldEndDate: "enddate", fieldEnd: "end endtime enddatetime ends to until",
 		fieldLat: "lat latitude", fieldLon: "lon lng long longitude", fieldRadius: "radiusm radius", fieldLongest: "longesth",
+		fieldPlace: "place", fieldVenue: "venue", fieldLocation: "location", fieldAttendance: "attendance", fieldCapacity: "capacity",
 	} {
 		if slices.Contains(strings.Fields(titles), title) {
 			return field(f), true
@@ -156,12 +105,12 @@ func fieldOf(title string) (field, bool) {
 }
 
 // label says which cell is which. A header may follow a title, but no line with a date.
-func label(lines []line) ([]row, error) {
+func label(lines []sheet.Line) ([]row, error) {
 	for i, l := range lines {
-		if slices.ContainsFunc(l.cells, looksLikeTime) {
+		if slices.ContainsFunc(l.Cells, looksLikeTime) {
 			break
 		}
-		if l.names(fieldStart) || l.names(fieldStartDate) {
+		if names(l, fieldStart) || names(l, fieldStartDate) {
 			return labelByHeader(l, lines[i+1:])
 		}
 	}
@@ -171,37 +120,35 @@ func label(lines []line) ([]row, error) {
 	return labelByContent(lines)
 }
 
-func labelByHeader(header line, lines []line) ([]row, error) {
+func labelByHeader(header sheet.Line, lines []sheet.Line) ([]row, error) {
 	columns := map[field]int{}
-	for column, title := range header.cells {
+	for column, title := range header.Cells {
 		if f, ok := fieldOf(title); ok {
 			if other, twice := columns[f]; twice {
-				return nil, fmt.Errorf("line %d: the columns %q and %q mean the same; rename one", header.number, header.cells[other], title)
+				return nil, fmt.Errorf("line %d: the columns %q and %q mean the same; rename one", header.Number, header.Cells[other], title)
 			}
 			columns[f] = column
 		}
 	}
 	rows := make([]row, len(lines))
 	for i, l := range lines {
-		if strings.Join(l.cells[min(len(header.cells), len(l.cells)):], "") != "" {
-			return nil, fmt.Errorf("line %d has more cells than the header; put quotes around text that holds a comma", l.number)
+		if strings.Join(l.Cells[min(len(header.Cells), len(l.Cells)):], "") != "" {
+			return nil, fmt.Errorf("line %d has more cells than the header; put quotes around text that holds a comma", l.Number)
 		}
-		rows[i].line = l.number
+		rows[i].line = l.Number
 		for f, column := range columns {
-			if column < len(l.cells) {
-				rows[i].cells[f] = l.cells[column]
-			}
+			rows[i].cells[f] = l.Cell(column)
 		}
 	}
 	return rows, nil
 }
 
-func labelByContent(lines []line) ([]row, error) {
+func labelByContent(lines []sheet.Line) ([]row, error) {
 	rows := make([]row, len(lines))
 	for i, l := range lines {
 		r := &rows[i]
-		r.line = l.number
-		for _, cell := range l.cells {
+		r.line = l.Number
+		for _, cell := range l.Cells {
 			f := fieldName
 			if looksLikeTime(cell) {
 				f = fieldStart
@@ -210,12 +157,12 @@ func labelByContent(lines []line) ([]row, error) {
 				}
 			}
 			if cell != "" && r.cells[f] != "" {
-				return nil, fmt.Errorf("line %d has more than a start, an end and a name; add a header such as name,start,end,lat,lon,radius_m,tags", l.number)
+				return nil, fmt.Errorf("line %d has more than a start, an end and a name; add a header such as name,start,end,lat,lon,radius_m,tags", l.Number)
 			}
 			r.cells[f] += cell
 		}
 		if r.cells[fieldStart] == "" {
-			return nil, fmt.Errorf("line %d: %.60q is neither a date such as 2016-01-23 nor a header with a column named start", l.number, r.cells[fieldName])
+			return nil, fmt.Errorf("line %d: %.60q is neither a date such as 2016-01-23 nor a header with a column named start", l.Number, r.cells[fieldName])
 		}
 	}
 	return rows, nil

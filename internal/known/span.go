@@ -8,6 +8,7 @@ import (
 	"time"
 	"unicode"
 
+	"github.com/throng/throng/event"
 	"github.com/throng/throng/internal/clock"
 	"github.com/throng/throng/read"
 )
@@ -66,23 +67,24 @@ func onDate(date, text string) string {
 	return text
 }
 
-func (r row) span(times moments) (start, end time.Time, err error) {
+// span returns an event with only its times.
+func (r row) span(times moments) (k event.Known, err error) {
 	startText, endText := r.texts()
-	start, end = times[startText].Time, times[endText].Time
+	k.Start, k.End = times[startText].Time, times[endText].Time
 	switch {
 	case endText == "" && times[startText].DateOnly:
-		end = dayAfter(start)
+		k.End = dayAfter(k.Start)
 	case endText == "":
-		return start, end, fmt.Errorf("%q has a time of day but no end; give an end, or only the date", startText)
+		k.End, k.OpenEnded = k.Start.Add(event.OpenEndedLength), true
 	case isTimeOfDay(endText):
-		end, err = next(endText, start)
+		k.End, err = next(endText, k.Start)
 	case times[endText].DateOnly:
-		end = dayAfter(end)
+		k.End = dayAfter(k.End)
 	}
-	if err == nil && !end.After(start) {
+	if err == nil && !k.End.After(k.Start) {
 		err = fmt.Errorf("the end %q is not after the start %q", endText, startText)
 	}
-	return start, end, err
+	return k, err
 }
 
 // next returns when the clock first shows the time of day after start, which may be past midnight.
