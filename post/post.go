@@ -28,6 +28,8 @@ const (
 	DateOnly
 	// Incident says that Author names an incident, which may have many rows, and not a person.
 	Incident
+	// Undercounted says that other posts of its time may be missing, as after a late poll. A low count then means nothing.
+	Undercounted
 )
 
 // Posts is a table of posts. Time, Lat and Lon always have one value for each

@@ -130,6 +130,7 @@ func (r *reader) conclude(ctx context.Context) (*Result, error) {
 		return nil, err
 	}
 	r.settleMidnights()
+	r.noteUndercounted()
 	r.noteIdleOptions()
 	r.note(repeats.DropByID(r.Sieve, r.options.Columns.ID == "")...)
 	files := make([]repeats.File, len(r.Files))
@@ -173,6 +174,18 @@ func (r *reader) settle() {
 		r.note(advice.Notef("%d posts name only a town or district, and were put on its corner by the scraper, so they count citywide", corners))
 	}
 	r.Sieve.Drop(post.BadTime, misfits)
+}
+
+func (r *reader) noteUndercounted() {
+	marked := 0
+	for _, flags := range r.Posts.Flags {
+		if flags&post.Undercounted != 0 {
+			marked++
+		}
+	}
+	if marked > 0 {
+		r.note(advice.Notef("no lull is reported for the quarter hours of rows that are marked as undercounted, as after a late poll: %d", marked))
+	}
 }
 
 // noteIdleOptions tells of options that changed nothing.

@@ -70,7 +70,7 @@ func (r *reader) posts() *post.Posts {
 	p.Lat = differences[geo.E7](r, rows, -90e7, 90e7)
 	p.Lon = differences[geo.E7](r, rows, -180e7, 180e7)
 	if columns&hasFlags != 0 {
-		p.Flags = unsigneds[post.Flag](r, rows, int64(post.Coarse|post.DateOnly|post.Incident))
+		p.Flags = unsigneds[post.Flag](r, rows, int64(post.Coarse|post.DateOnly|post.Incident|post.Undercounted))
 		r.require(!slices.ContainsFunc(p.Flags, func(flags post.Flag) bool { return flags&post.WallClock != 0 }))
 	}
 	if columns&hasWeight != 0 {

@@ -174,3 +174,10 @@ func BenchmarkRoundTrip(b *testing.B) {
 	}
 	b.ReportMetric(float64(len(Encode(batch)))/1000, "bytes/post")
 }
+
+func TestAnUndercountIsKept(t *testing.T) {
+	p := &post.Posts{Time: []int64{1e9}, Lat: []geo.E7{1}, Lon: []geo.E7{1}, Flags: []post.Flag{post.Undercounted | post.Incident}}
+	if back, err := Decode(Encode(p)); err != nil || back.FlagsOf(0) != p.Flags[0] {
+		t.Errorf("got %+v, %v", back, err)
+	}
+}

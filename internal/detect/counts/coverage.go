@@ -20,11 +20,13 @@ type Coverage struct {
 	Outages [][]Outage
 	// Untimed are the days that have lost a share of their posts, which had no time.
 	Untimed []Outage
+	// Undercounted are in doubt, though some posts came.
+	Undercounted []Outage
 }
 
 // Covered returns what is known now of the history's outages. It shares no memory with it.
 func (h *History) Covered(ended bool) Coverage {
-	c := Coverage{Span: h.Span, Edge: 1, Ended: ended}
+	c := Coverage{Span: h.Span, Edge: 1, Ended: ended, Undercounted: slices.Clone(h.Undercounted)}
 	if h.Form.Periods.At(h.Span.To).Step() > 1 { // a row is then all of its step
 		c.Edge = 0
 	}
@@ -69,7 +71,7 @@ func overlapping(outages []Outage, span clock.Span) []Outage {
 // Whole reports whether the span is fully covered.
 func (c *Coverage) Whole(span clock.Span) bool {
 	touched := func(outages []Outage) bool { return len(overlapping(outages, span.Widen(c.Edge))) > 0 }
-	return span.Within(c.inner()) == span && !slices.ContainsFunc(c.Outages, touched) && !touched(c.Untimed)
+	return span.Within(c.inner()) == span && !slices.ContainsFunc(c.Outages, touched) && !touched(c.Untimed) && !touched(c.Undercounted)
 }
 
 // Complete reports whether a span lies in the record and in no gap.
@@ -97,6 +99,9 @@ func (c *Coverage) At(slot clock.Slot) (least, most float64) {
 	least, most = c.ofFeeds(slot)
 	for _, lost := range overlapping(c.Untimed, slot.Span()) {
 		least, most = least*(1-lost.Share), most*c.Timed(slot)
+	}
+	if len(overlapping(c.Undercounted, slot.Span())) > 0 {
+		least = 0
 	}
 	return least, most
 }

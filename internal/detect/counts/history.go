@@ -6,6 +6,7 @@ package counts
 
 import (
 	"math"
+	"slices"
 	"sync"
 
 	"github.com/throng/throng/internal/clock"
@@ -37,6 +38,10 @@ type History struct {
 	// Weighted says that some rows have been counts.
 	Weighted bool
 	Stations Stations
+	// Undercounted are the slots that may lack posts, by the word of the feed's collector.
+	Undercounted []Outage
+	// Heard is the end of the last slot that had posts.
+	Heard clock.Slot
 	// Form is measured before posts are counted.
 	Form form.Gauge
 
@@ -145,6 +150,7 @@ func (h *History) Forget(before clock.Slot) {
 	h.Span.From = before
 	h.Stations.forget(before)
 	h.Form.Forget(before)
+	h.Undercounted = slices.DeleteFunc(h.Undercounted, func(o Outage) bool { return o.Span.To < before })
 	h.All.forget(before)
 	h.Busiest.forget(before)
 	for i := range h.Grid.Counts {

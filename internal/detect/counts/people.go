@@ -59,6 +59,7 @@ func (c *Counter) Tally(posts *post.Posts, plane geo.Plane, h *History, into *Ar
 	if into.Slot >= h.Span.From {
 		h.Stations.add(posts, plane, into.Slot < h.Span.To)
 	}
+	h.noteUndercount(posts, into.Slot)
 	h.Weighted = h.Weighted || len(posts.Weight) > 0
 	c.repeated = append(c.repeated[:0], make([]bool, posts.Len())...)
 	for _, i := range c.inOrder(posts, h) {

@@ -56,6 +56,7 @@ var namings = [Fields]naming{
 	Station:       {label: "station"},
 	Box:           {label: "box", whole: list("bbox boundingbox placebbox placeboundingbox geogeobbox placeboundingboxcoordinates")},
 	Coarse:        {label: "coarse", whole: list("coarse")},
+	Undercounted:  {label: "undercounted", whole: list("undercounted")},
 	Enclosure:     {label: "enclosing place", whole: list("placefullname place")},
 	EnclosureKind: {label: "kind of place", whole: list("placetype")},
 	ID: {

@@ -36,6 +36,7 @@ const (
 	Station       // an id or a name, whose place is in a list
 	Box           // the box of a place, for posts with no point
 	Coarse        // true where the place is only a district or a city
+	Undercounted  // true where other rows of the time may be missing
 	Enclosure     // a named place, whose corner a scraper gave to posts with no point
 	EnclosureKind // "poi" where that place is a venue
 	ID

@@ -2,6 +2,7 @@
 package convert
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"strconv"
@@ -89,6 +90,8 @@ func (c *Converter) flush() error {
 	} else if err := c.readStations(p.Lat[start:], p.Lon[start:]); err != nil {
 		return err
 	}
+	c.readFlag(columns.Coarse, post.Coarse, p.Flags[start:])
+	c.readFlag(columns.Undercounted, post.Undercounted, p.Flags[start:])
 	if c.plan.Has(columns.Count) {
 		p.Weight = table.Extended(p.Weight, n)
 		c.readCounts(p.Weight[start:])
@@ -115,6 +118,18 @@ func (c *Converter) filter() {
 			if c.Rows[i].Fault == 0 && !filter.Keeps(c.Cell(i, filter.Column)) {
 				c.Rows[i].Fault = post.NotMatched
 			}
+		}
+	}
+}
+
+// readFlag sets a flag where its column, if there is one, says true or 1.
+func (c *Converter) readFlag(f columns.Field, flag post.Flag, flags []post.Flag) {
+	if !c.plan.Has(f) {
+		return
+	}
+	for i := range c.Rows {
+		if value := scalar.Bare(c.cell(i, f)); string(value) == "1" || bytes.EqualFold(value, []byte("true")) {
+			flags[i] |= flag
 		}
 	}
 }

@@ -34,13 +34,6 @@ func (c *Converter) readPlaces(lats, lons []geo.E7, flags []post.Flag) {
 			c.readOtherPlace(i, &lats[i], &lons[i], &flags[i])
 		}
 	}
-	if c.plan.Has(columns.Coarse) {
-		for i := range c.Rows {
-			if value := scalar.Bare(c.cell(i, columns.Coarse)); string(value) == "1" || bytes.EqualFold(value, []byte("true")) {
-				flags[i] |= post.Coarse
-			}
-		}
-	}
 }
 
 func (c *Converter) numbers(i int) (geo.Point, post.Reason) {

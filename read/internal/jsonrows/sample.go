@@ -91,7 +91,7 @@ func (s *sample) addChosen(choices *columns.Choices) {
 // addLatecomers looks for the optional fields under their own names in later records,
 // since JSON leaves out what a record does not have.
 func (s *sample) addLatecomers(p *columns.Plan, choices *columns.Choices) {
-	for _, to := range []columns.Field{columns.Coarse, columns.ID, columns.User, columns.Text, columns.Tags, columns.Source, columns.Venue, columns.Count} {
+	for _, to := range []columns.Field{columns.Coarse, columns.Undercounted, columns.ID, columns.User, columns.Text, columns.Tags, columns.Source, columns.Venue, columns.Count} {
 		name := to.String()
 		seen := slices.ContainsFunc(s.Names, func(known string) bool { return known == name || strings.HasPrefix(known, name+".") })
 		open := p.Chosen[name] == "" && choices.Named[to] == "" && !choices.Unwanted[to]
