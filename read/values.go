@@ -6,6 +6,7 @@ import (
 
 	"github.com/throng/throng/internal/clock"
 	"github.com/throng/throng/post"
+	"github.com/throng/throng/read/internal/columns"
 	"github.com/throng/throng/read/internal/hashtag"
 	"github.com/throng/throng/read/internal/jsonrows"
 	"github.com/throng/throng/read/internal/scalar"
@@ -59,6 +60,11 @@ func ParseTimes(texts []string, zone *time.Location) ([]Moment, error) {
 		moments[i] = Moment{Time: local.Time(s.Unix), DateOnly: s.Flags&post.DateOnly != 0}
 	}
 	return moments, nil
+}
+
+// LikeliestColumns returns, going by the names alone, those that fit best for the time and for a category.
+func LikeliestColumns(names []string) (times, categories []string) {
+	return columns.ByName(names, columns.Time), columns.ByName(names, columns.Category)
 }
 
 // CoarseOnFlickr reports whether a photo with this accuracy counts only citywide.

@@ -1,24 +1,20 @@
 package main
 
 import (
-	"cmp"
-	"context"
 	"errors"
 	"os"
-	"path/filepath"
 	"time"
 
 	"github.com/spf13/cobra"
 
 	"github.com/throng/throng/geo"
 	"github.com/throng/throng/internal/collect"
-	"github.com/throng/throng/internal/region"
-	"github.com/throng/throng/internal/words"
 	"github.com/throng/throng/read"
 )
 
 const (
 	socrataTokenVariable = "SOCRATA_APP_TOKEN"
+	arcGISTokenVariable  = "ARCGIS_TOKEN"
 	flickrKeyVariable    = "FLICKR_API_KEY"
 )
 
@@ -27,9 +23,11 @@ func newCollectCommand() *cobra.Command {
 		Use:   "collect",
 		Short: "Pull posts from a public feed into a file or a server",
 		Args:  cobra.NoArgs,
-		RunE:  func(*cobra.Command, []string) error { return usagef("name a feed: socrata or flickr") },
+		RunE: func(*cobra.Command, []string) error {
+			return usagef("name a feed: socrata, arcgis, gbfs, url or flickr; or weather or places")
+		},
 	}
-	cmd.AddCommand(newSocrataCommand(), newFlickrCommand())
+	cmd.AddCommand(newSocrataCommand(), newArcGISCommand(), newGBFSCommand(), newURLCommand(), newFlickrCommand(), newCollectWeatherCommand(), newCollectPlacesCommand())
 	return cmd
 }
 
@@ -45,7 +43,10 @@ go by their API field names. An app token, if you have one, comes from ` + socra
     --time datetime --tags type --id incident_number -o calls.jsonl`,
 		Args: cobra.ExactArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			return common.run(cmd, func(zone *time.Location, _ geo.Area) (collect.Feed, error) {
+			return common.run(cmd, func(zone *time.Location, _ geo.Area) (collect.Source, error) {
+				if zone == nil {
+					return nil, errors.New("the feed's times are local: give the city's --tz, or an --area")
+				}
 				dataset.URL, dataset.Zone, dataset.Token = args[0], zone, os.Getenv(socrataTokenVariable)
 				return collect.NewSocrata(dataset)
 			})
@@ -61,8 +62,90 @@ go by their API field names. An app token, if you have one, comes from ` + socra
 	flags.StringSliceVar(&dataset.Tags, "tags", nil, "`COLUMNS` of categories, each of which gives a tag")
 	flags.StringVar(&dataset.Filter, "filter", "", "keep the rows that meet a SoQL `CONDITION`")
 	flags.IntVar(&dataset.API, "api", 2, "the `VERSION` of the API: 2, or 3, which needs a token")
-	common.register(cmd, 24*time.Hour, 15*time.Minute)
+	common.register(cmd)
 	_ = cmd.MarkFlagRequired("time")
+	return cmd
+}
+
+func newArcGISCommand() *cobra.Command {
+	var layer collect.ArcGISOptions
+	var common collectFlags
+	var active bool
+	cmd := &cobra.Command{
+		Use:   "arcgis URL",
+		Short: "Collect an ArcGIS layer, with a history or of active incidents",
+		Long: `Collect the points of an ArcGIS layer. URL ends in FeatureServer/N or MapServer/N, perhaps with /query.
+The fields and the zone are found if they can be. A token, if one is needed, comes from ` + arcGISTokenVariable + `.`,
+		Example: "  throng collect arcgis https://gis.example.gov/arcgis/rest/services/Calls/MapServer/0 --every 5m -o calls.jsonl",
+		Args:    cobra.ExactArgs(1),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			return common.run(cmd, func(*time.Location, geo.Area) (collect.Source, error) {
+				layer.URL, layer.Token = args[0], os.Getenv(arcGISTokenVariable)
+				if cmd.Flags().Changed("active") {
+					layer.Active = &active
+				}
+				return collect.NewArcGIS(layer)
+			})
+		},
+	}
+	flags := cmd.Flags()
+	flags.StringVar(&layer.Time, "time", "", "the `FIELD` of times (default: found)")
+	flags.StringSliceVar(&layer.ID, "id", nil, "the `FIELDS` that together identify a row (default: its time and place)")
+	flags.StringVar(&layer.Text, "text", "", "the `FIELD` of text")
+	flags.StringSliceVar(&layer.Tags, "tags", nil, "`FIELDS` of categories, each of which gives a tag, or none (default: found)")
+	flags.StringVar(&layer.Filter, "filter", "", "keep the rows that meet an SQL `CONDITION`")
+	flags.BoolVar(&active, "active", false, "the layer drops closed incidents; --active=false says that it keeps them (default: told by their age)")
+	flags.BoolVar(&layer.LocalTimes, "local-times", false, "the layer holds local times where it should hold UTC")
+	common.register(cmd)
+	return cmd
+}
+
+func newGBFSCommand() *cobra.Command {
+	var common collectFlags
+	cmd := &cobra.Command{
+		Use:   "gbfs URL",
+		Short: "Collect the departures from a bike system's stations",
+		Long: `Count the bikes that leave each station in each quarter hour. URL is the system's gbfs.json.
+The feed has no history, so poll it often and evenly.`,
+		Example: "  throng collect gbfs https://gbfs.example.com/gbfs.json --every 1m -o bikes.jsonl",
+		Args:    cobra.ExactArgs(1),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			return common.run(cmd, func(*time.Location, geo.Area) (collect.Source, error) {
+				if cmd.Flags().Changed("from") {
+					return nil, errors.New("a bike system's feed has no history, so --from has no meaning")
+				}
+				return collect.NewGBFS(args[0])
+			})
+		},
+	}
+	common.register(cmd)
+	_ = cmd.Flags().MarkHidden("from")
+	return cmd
+}
+
+func newURLCommand() *cobra.Command {
+	var common collectFlags
+	var in inputFlags
+	cmd := &cobra.Command{
+		Use:     "url URL",
+		Short:   "Poll any address that gives a file of posts, and keep what is new",
+		Example: "  throng collect url https://data.example.gov/calls/last-day.csv --every 10m -o calls.jsonl",
+		Args:    cobra.ExactArgs(1),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			o, err := in.options()
+			if err != nil {
+				return err
+			}
+			return common.run(cmd, func(*time.Location, geo.Area) (collect.Source, error) {
+				return collect.NewDownload(collect.DownloadOptions{URL: args[0], InputZone: o.InputZone, Spell: asFlag, Read: read.Options{
+					Columns: o.Columns, Where: o.Where, TimeFormat: o.TimeFormat, IgnoreOffsets: o.IgnoreOffsets,
+					Encoding: o.Encoding, CRS: o.CRS, Stations: o.Stations, StationKey: o.StationKey,
+				}})
+			})
+		},
+	}
+	common.register(cmd)
+	in.registerColumns(cmd)
 	return cmd
 }
 
@@ -73,11 +156,11 @@ func newFlickrCommand() *cobra.Command {
 		Use:   "flickr",
 		Short: "Collect the public geotagged photos of an area",
 		Long: `Collect the public geotagged photos of an area. --from and --to are times of upload; a post's own time
-is when the photo was taken. Your API key comes from ` + flickrKeyVariable + `.`,
+is when the photo was taken. Your API key, which needs a paid account, comes from ` + flickrKeyVariable + `.`,
 		Example: "  throng collect flickr --area 52.52,13.405,15km -o photos.jsonl",
 		Args:    cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			return common.run(cmd, func(_ *time.Location, area geo.Area) (collect.Feed, error) {
+			return common.run(cmd, func(_ *time.Location, area geo.Area) (collect.Source, error) {
 				search.Key = os.Getenv(flickrKeyVariable)
 				if search.Key == "" {
 					return nil, errors.New("set " + flickrKeyVariable + " to your Flickr API key")
@@ -88,148 +171,7 @@ is when the photo was taken. Your API key comes from ` + flickrKeyVariable + `.`
 		},
 	}
 	cmd.Flags().StringVar(&search.URL, "url", collect.FlickrURL, "the API's `URL`")
-	common.register(cmd, 6*time.Hour, 24*time.Hour)
+	common.register(cmd)
 	_ = cmd.MarkFlagRequired("area")
 	return cmd
-}
-
-// collectFlags are the flags that every feed has.
-type collectFlags struct {
-	remote                     remoteFlags
-	zone, area, from, to       string
-	output, region, cursorPath string
-	overlap, every             time.Duration
-	lateness, patience         time.Duration
-}
-
-func (f *collectFlags) register(cmd *cobra.Command, overlap, lateness time.Duration) {
-	flags := cmd.Flags()
-	flags.StringVar(&f.zone, "tz", "", "the city's time `ZONE` (default: from --area)")
-	flags.StringVar(&f.area, "area", "", "keep an `AREA`: LAT,LON,RADIUS or WEST,SOUTH,EAST,NORTH or a GeoJSON file")
-	flags.StringVar(&f.from, "from", "", "start at this local date or `TIME` (default: where the last run stopped, else four weeks ago)")
-	flags.StringVar(&f.to, "to", "", "stop before this local date or `TIME` (default: now)")
-	flags.DurationVar(&f.every, "every", 0, "keep polling, with this `PAUSE` between polls, such as 5m")
-	flags.DurationVar(&f.overlap, "overlap", overlap, "look back by this `DURATION` in each poll, for rows published late")
-	flags.StringVarP(&f.output, "output", "o", "", "append the posts to a JSON Lines `FILE`")
-	f.remote.register(cmd)
-	flags.StringVar(&f.region, "region", "", "the `NAME` of the server's region, which is made if need be")
-	flags.DurationVar(&f.lateness, "lateness", lateness, "keep the server's watermark this `DURATION` behind the feed")
-	flags.DurationVar(&f.patience, "patience", 36*time.Hour, "take the feed for dead after this `DURATION` with nothing newer; 0 is never")
-	flags.StringVar(&f.cursorPath, "cursor", "", "keep the place in this `FILE` (default: FILE.cursor, or REGION.FEED.cursor)")
-	cmd.MarkFlagsOneRequired("output", "server")
-	cmd.MarkFlagsMutuallyExclusive("output", "server")
-	cmd.MarkFlagsRequiredTogether("server", "region")
-}
-
-func (f *collectFlags) options() (o collect.Options, zone *time.Location, err error) {
-	o.Overlap, o.Every, o.Patience = f.overlap, f.every, f.patience
-	switch {
-	case f.overlap < 0 || f.lateness < 0 || f.patience < 0:
-		return o, nil, usagef("--overlap, --lateness and --patience cannot be negative")
-	case f.every != 0 && f.every < time.Second:
-		return o, nil, usagef("--every must be at least 1s")
-	case f.output == "-" || f.output == "" && f.remote.server == "":
-		return o, nil, usagef("-o needs a file, since a collection is resumed")
-	case f.output != "" && filepath.Clean(f.output) == filepath.Clean(f.cursorPath):
-		return o, nil, usagef("-o and --cursor name the same file")
-	case f.area != "" || f.zone == "":
-		if f.area == "" {
-			return o, nil, usagef("the feed's times are local: give the city's --tz, or an --area")
-		}
-		o.Area, err = geo.LoadArea(f.area)
-		if err != nil {
-			return o, nil, usagef("--area: %w", err)
-		}
-	}
-	zone, err = zoneFlag("--tz", f.zone)
-	if zone == nil && err == nil {
-		zone, err = region.ZoneAt(o.Area.Bounds().Centre())
-	}
-	if err != nil {
-		return o, nil, err
-	}
-	var toErr error
-	o.From, err = timeFlag("--from", f.from, zone)
-	o.To, toErr = timeFlag("--to", f.to, zone)
-	err = cmp.Or(err, toErr)
-	if err == nil && !o.To.IsZero() && !o.To.After(o.From) {
-		err = usagef("--to must be after --from")
-	}
-	return o, zone, err
-}
-
-// timeFlag returns the zero time for an empty flag.
-func timeFlag(flag, text string, zone *time.Location) (time.Time, error) {
-	if text == "" {
-		return time.Time{}, nil
-	}
-	t, _, err := read.ParseTime(text, zone)
-	if err != nil {
-		return t, usagef("%s: %w", flag, err)
-	}
-	return t, nil
-}
-
-func (f *collectFlags) run(cmd *cobra.Command, newFeed func(*time.Location, geo.Area) (collect.Feed, error)) error {
-	options, zone, err := f.options()
-	if err != nil {
-		return err
-	}
-	feed, err := newFeed(zone, options.Area)
-	if err != nil {
-		return usageError{err}
-	}
-	cursor, err := collect.OpenCursor(cmp.Or(f.cursorPath, cmp.Or(f.output, filepath.Base(f.region)+"."+cmd.Name())+".cursor"), feed)
-	if err != nil {
-		return err
-	}
-	defer cursor.Close()
-	sink, err := f.sink(cmd, cursor, zone)
-	if err != nil {
-		return err
-	}
-
-	progress, stop := newProgress(cmd)
-	defer stop()
-	options.Progress = progress
-	options.Report = func(poll collect.Poll) {
-		stop() // only the first poll is long
-		printPoll(cmd, poll, zone)
-	}
-	err = collect.Run(cmd.Context(), feed, sink, cursor, options)
-	switch {
-	case err == nil, f.every > 0 && errors.Is(err, context.Canceled): // that is how polling ends
-		return nil
-	default:
-		return errors.New(words.Harmless(err.Error())) // it may quote the feed
-	}
-}
-
-func (f *collectFlags) sink(cmd *cobra.Command, cursor *collect.Cursor, zone *time.Location) (collect.Sink, error) {
-	if f.output != "" {
-		return collect.NewFile(f.output, cursor)
-	}
-	server, err := f.remote.connect(cmd)
-	if err != nil {
-		return nil, err
-	}
-	return collect.NewServer(cmd.Context(), server, collect.ServerOptions{Region: f.region, Zone: zone, Lateness: f.lateness, Patience: f.patience})
-}
-
-func printPoll(cmd *cobra.Command, poll collect.Poll, zone *time.Location) {
-	local := func(t time.Time) string { return t.In(zone).Format(time.DateTime) }
-	for _, gap := range poll.Gaps {
-		cmd.PrintErrf("Gap from %s to %s: %s\n", local(gap.Start), local(gap.End), gap.Reason)
-	}
-	line := "Collected " + words.Plural(poll.Stored, "new post") + ", up to " + local(poll.Through)
-	if len(poll.Skipped) > 0 {
-		line += "; skipped: " + listSkipped(poll.Skipped)
-	}
-	if poll.Silence > 0 {
-		line += "; the feed has brought nothing newer for " + poll.Silence.Round(time.Second).String()
-	}
-	if poll.Outage != nil {
-		line += "; the rest waits for the next poll, as " + poll.Outage.Error()
-	}
-	cmd.PrintErrln(words.Harmless(line))
 }

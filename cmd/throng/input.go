@@ -28,12 +28,21 @@ type inputFlags struct {
 }
 
 func (f *inputFlags) register(cmd *cobra.Command) {
+	f.registerColumns(cmd)
 	flags, columns := cmd.Flags(), &f.given.Columns
 	flags.StringVar(&f.zone, "tz", "", "the city's time `ZONE`, such as Europe/Paris (default: from the coordinates)")
-	flags.StringVar(&f.inputZone, "input-tz", "", "the `ZONE` of times with no offset, such as UTC (default: the city's)")
 	flags.StringVar(&f.area, "area", "", "keep an `AREA`: LAT,LON,RADIUS or WEST,SOUTH,EAST,NORTH or a GeoJSON file")
 	flags.StringVar(&f.given.From, "from", "", "keep posts from this local date or `TIME` on")
 	flags.StringVar(&f.given.To, "to", "", "keep posts before this local date or `TIME`")
+	flags.StringVar(&columns.Source, "source", "", "the `COLUMN` that names each row's feed, or none")
+	flags.StringVar(&f.rejects, "rejects", "", "write the skipped rows, with their reasons, to a CSV `FILE`")
+	flags.BoolVar(&f.given.Strict, "strict", false, "fail on the first faulty row")
+}
+
+// registerColumns adds the flags that say how a file is written.
+func (f *inputFlags) registerColumns(cmd *cobra.Command) {
+	flags, columns := cmd.Flags(), &f.given.Columns
+	flags.StringVar(&f.inputZone, "input-tz", "", "the `ZONE` of times with no offset, such as UTC (default: the city's)")
 	flags.StringArrayVar(&f.where, "where", nil, "keep rows where `COLUMN=VALUE`, or COLUMN!=VALUE; may be repeated")
 	flags.StringVar(&columns.Time, "time", "", "the `COLUMN` of times: a name, a position, a dotted path, or several, as in DATE+TIME or YEAR+MONTH+DAY+HOUR")
 	flags.StringVar(&columns.Lat, "lat", "", "the `COLUMN` of latitudes")
@@ -42,7 +51,6 @@ func (f *inputFlags) register(cmd *cobra.Command) {
 	flags.StringVar(&columns.Text, "text", "", "the `COLUMN` of text, or none")
 	flags.StringVar(&columns.Tags, "tags", "", "the `COLUMN` of tags, or none")
 	flags.StringVar(&columns.ID, "id", "", "the `COLUMN` of post ids, or none")
-	flags.StringVar(&columns.Source, "source", "", "the `COLUMN` that names each row's feed, or none")
 	flags.StringVar(&columns.Venue, "venue", "", "the `COLUMN` of names of stations, halls and the like, or none")
 	flags.StringVar(&columns.Count, "count", "", "the `COLUMN` that says how many posts a row stands for")
 	flags.StringVar(&f.given.TimeFormat, "time-format", "",
@@ -52,8 +60,6 @@ func (f *inputFlags) register(cmd *cobra.Command) {
 	flags.StringVar(&f.given.CRS, "crs", "", "the `SYSTEM` of projected coordinates, such as EPSG:32610 (default: the file's own)")
 	flags.StringVar(&f.given.Stations, "stations", "", "a `FILE` with the places of the stations, zones or stops that the rows name (default: one beside them)")
 	flags.StringVar(&f.given.StationKey, "station-key", "", "the `COLUMN` of that file which the rows match (default: found from the values)")
-	flags.StringVar(&f.rejects, "rejects", "", "write the skipped rows, with their reasons, to a CSV `FILE`")
-	flags.BoolVar(&f.given.Strict, "strict", false, "fail on the first faulty row")
 }
 
 // read reads the files, and tells the user on stderr what was left out.

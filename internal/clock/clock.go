@@ -76,6 +76,13 @@ func (c *Clock) Midnight(d Date) int64 {
 	return first
 }
 
+// Standard returns a zone as it would be in a year without daylight saving.
+func Standard(zone *time.Location, year int) *time.Location {
+	_, january := time.Date(year, time.January, 1, 0, 0, 0, 0, zone).Zone()
+	_, july := time.Date(year, time.July, 1, 0, 0, 0, 0, zone).Zone()
+	return time.FixedZone("", min(january, july))
+}
+
 // FloorDiv divides by a positive number, rounding down.
 func FloorDiv(a, b int64) int64 {
 	if a < 0 {

@@ -2,6 +2,7 @@ package collect
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -32,7 +33,7 @@ func unavailable(format string, args ...any) error {
 // caller makes a feed's requests: paced, retried, and with the key kept out of errors.
 type caller struct {
 	client    *http.Client
-	key       string
+	keys      []string
 	interval  time.Duration // the least time between requests
 	notBefore time.Time
 
@@ -40,26 +41,20 @@ type caller struct {
 	sleep func(context.Context, time.Duration) error
 }
 
-func newCaller(key string, interval time.Duration) *caller {
+func newCaller(interval time.Duration, keys ...string) *caller {
 	return &caller{
-		key: key, interval: interval, now: time.Now, sleep: retry.Sleep,
+		keys: keys, interval: interval, now: time.Now, sleep: retry.Sleep,
 		client: &http.Client{Timeout: requestTimeout, CheckRedirect: stayOnHost},
 	}
 }
 
-// stayOnHost follows no redirect that would show the key to another host, or in the clear.
-func stayOnHost(next *http.Request, via []*http.Request) error {
-	if first := via[0].URL; len(via) > 5 || next.URL.Host != first.Host || next.URL.Scheme != first.Scheme {
-		return http.ErrUseLastResponse
-	}
-	return nil
-}
-
-// request is a GET or, if it has a body, a POST of JSON.
+// request is a GET or, if it has a body, a POST.
 type request struct {
 	url    string
 	header http.Header
 	body   []byte
+	// anyFormat says that the answer need not be JSON.
+	anyFormat bool
 	// decode reads an answer with status 200. It may return errUnavailable.
 	decode func(body []byte) error
 }
@@ -82,7 +77,7 @@ func (c *caller) call(ctx context.Context, r request) error {
 	if err == nil || ctx.Err() != nil {
 		return ctx.Err()
 	}
-	return redacted{err, c.key}
+	return redacted{err, c.keys}
 }
 
 func (c *caller) holdOff(d time.Duration) { c.notBefore = later(c.notBefore, c.now().Add(d)) }
@@ -114,17 +109,17 @@ func (c *caller) try(ctx context.Context, r request) error {
 		return fmt.Errorf("the feed's answer is over %d MB", maxAnswerBytes>>20)
 	case answer.StatusCode != http.StatusOK:
 		return refusal(answer, body)
-	case !json.Valid(body): // such as a proxy's maintenance page
+	case !r.anyFormat && !json.Valid(body): // such as a proxy's maintenance page
 		return unavailable("its answer is not JSON")
 	}
 	return r.decode(body)
 }
 
 func refusal(answer *http.Response, body []byte) error {
-	var detail struct{ Message string }
+	var detail struct{ Message, Reason string }
 	reason := answer.Status
-	if json.Unmarshal(body, &detail) == nil && detail.Message != "" {
-		reason += ": " + detail.Message
+	if json.Unmarshal(body, &detail) == nil && detail.Message+detail.Reason != "" {
+		reason += ": " + cmp.Or(detail.Message, detail.Reason)
 	}
 	if code := answer.StatusCode; code == http.StatusAccepted || code == http.StatusTooManyRequests || code >= 500 {
 		return unavailable("%s", reason)
@@ -145,25 +140,19 @@ func withoutURL(err error) error {
 // redacted is an error whose text may hold the key, since a service can echo it.
 type redacted struct {
 	error
-	key string
+	keys []string
 }
 
 func (r redacted) Is(target error) bool { return errors.Is(r.error, target) }
 
 func (r redacted) Error() string {
-	if r.key == "" {
-		return r.error.Error()
+	text := r.error.Error()
+	for _, key := range r.keys {
+		if key != "" {
+			text = strings.NewReplacer(key, "[key]", url.QueryEscape(key), "[key]").Replace(text)
+		}
 	}
-	return strings.NewReplacer(r.key, "[key]", url.QueryEscape(r.key), "[key]").Replace(r.error.Error())
-}
-
-// parseAddress accepts a web address that holds no password.
-func parseAddress(address string) (*url.URL, error) {
-	parsed, err := url.Parse(address)
-	if err != nil || parsed.Host == "" || parsed.Scheme != "http" && parsed.Scheme != "https" || parsed.User != nil {
-		return nil, errors.New("the feed's address must start with https:// or http:// and hold no user name")
-	}
-	return parsed, nil
+	return text
 }
 
 // scalar is a JSON string, number or boolean as text, since feeds write numbers either way.

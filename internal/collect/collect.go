@@ -2,6 +2,8 @@
 //
 // Every poll starts a little before the cursor, since feeds publish late, and
 // drops the repeats by id. The cursor is saved only once the sink has the posts.
+//
+// To run a collection, open a [Cursor] for a [Source], [Start] it, and [Run] the feed into a [Sink].
 package collect
 
 import (
@@ -20,7 +22,7 @@ import (
 // Post is one collected post, in the form in which it is written.
 type Post struct {
 	ID     string   `json:"id"`
-	Time   string   `json:"time"` // local to the city, with no offset, as the feeds give it
+	Time   string   `json:"time"` // local to the city, if it has no offset
 	Lat    float64  `json:"lat"`
 	Lon    float64  `json:"lon"`
 	User   string   `json:"user,omitempty"`
@@ -28,6 +30,10 @@ type Post struct {
 	Tags   []string `json:"tags"`
 	Source string   `json:"source"`
 	Coarse bool     `json:"coarse"`
+	Venue  string   `json:"venue,omitempty"`
+	Count  *int     `json:"count,omitempty"` // of a reading, which may be 0
+	// Undercounted says that others of its time may have been missed.
+	Undercounted bool `json:"undercounted,omitempty"`
 }
 
 // Item is one row of a feed.
@@ -37,11 +43,19 @@ type Item struct {
 	Fault string    // why it cannot be used, if it cannot
 }
 
+func (p Post) isPlaced() bool {
+	return math.Abs(p.Lat) <= 90 && math.Abs(p.Lon) <= 180 && (p.Lat != 0 || p.Lon != 0)
+}
+
 // Page is the next part of a feed.
 type Page struct {
 	Items   []Item
 	Through time.Time // the feed has been read up to here
 	Gap     *Gap
+	// Skipped counts, by reason, what the feed has left out and will not meet again.
+	Skipped map[string]int
+	// Notes are for the user.
+	Notes []string
 }
 
 // Gap is a span of a feed that could not be collected in full.
@@ -53,8 +67,7 @@ type Gap struct {
 
 // Feed is a service that lists posts in order.
 type Feed interface {
-	// Query says what is being collected. A cursor holds for one query only.
-	Query() string
+	Source
 	// Fetch hands on the pages of a span, in order. Its end is exclusive.
 	Fetch(ctx context.Context, from, to time.Time, take func(Page) error) error
 }
@@ -74,10 +87,11 @@ type Sink interface {
 
 // Why a row is left out.
 const (
-	faultNoID    = "no id"
-	faultNoPlace = "no coordinates"
-	faultNoTime  = "no time"
-	faultOutside = "outside the area"
+	faultNoID      = "no id"
+	faultNoPlace   = "no coordinates"
+	faultNoTime    = "no time"
+	faultOutside   = "outside the area"
+	faultOutOfSpan = "outside the span"
 )
 
 // defaultHistory is how far back a new collection starts: enough for a good baseline.
@@ -104,6 +118,7 @@ type Poll struct {
 	Stored  int
 	Skipped map[string]int
 	Gaps    []Gap
+	Notes   []string
 	Through time.Time
 	// Silence is how long the feed has brought nothing newer, if that is beyond patience.
 	Silence time.Duration
@@ -129,6 +144,10 @@ type collector struct {
 }
 
 func (c *collector) run(ctx context.Context) error {
+	if _, audited := c.feed.(Counter); audited && c.cursor.Earlier == nil {
+		c.cursor.Earlier = map[int64][]byte{}
+	}
+	c.cursor.until = c.To
 	skipped, err := c.cursor.begin(c.From, c.now().Add(-defaultHistory))
 	if err != nil {
 		return err
@@ -206,6 +225,10 @@ func (c *collector) take(ctx context.Context, page Page) error {
 		c.poll.Stored -= rows
 		c.poll.Skipped[reason] += rows
 	}
+	for reason, count := range page.Skipped {
+		c.poll.Skipped[reason] += count
+	}
+	c.poll.Notes = append(c.poll.Notes, page.Notes...)
 	if page.Gap != nil && c.cursor.addGap(*page.Gap) {
 		c.poll.Gaps = append(c.poll.Gaps, *page.Gap)
 	}
@@ -219,7 +242,7 @@ func (c *collector) faultOf(item Item) string {
 	switch {
 	case item.Fault != "":
 		return item.Fault
-	case !(math.Abs(item.Lat) <= 90 && math.Abs(item.Lon) <= 180), item.Lat == 0 && item.Lon == 0:
+	case !item.isPlaced():
 		return faultNoPlace
 	case c.Area != nil && !c.Area.Contains(geo.Point{Lat: item.Lat, Lon: item.Lon}):
 		return faultOutside

@@ -25,14 +25,15 @@ var noon = time.Date(2025, time.March, 10, 12, 0, 0, 0, time.UTC)
 type trial struct {
 	t       *testing.T
 	service *standIn
-	feed    Feed
+	feed    Source
+	zone    *time.Location
 	sink    Sink // the file, if nil
 	path    string
 	Options
 	polls []Poll
 }
 
-func newTrial(t *testing.T, service *standIn, feed Feed, c *caller) *trial {
+func newTrial(t *testing.T, service *standIn, feed Source, c *caller) *trial {
 	t.Helper()
 	c.now, c.sleep = service.now, service.sleep
 	return &trial{t: t, service: service, feed: feed, path: filepath.Join(t.TempDir(), "posts.jsonl"), Options: Options{Overlap: 6 * time.Hour}}
@@ -78,6 +79,11 @@ func (tr *trial) run() error {
 		return err
 	}
 	defer cursor.Close()
+	feed, zone, err := Start(tr.t.Context(), tr.feed, cursor, tr.zone)
+	if err != nil {
+		return err
+	}
+	tr.zone = zone
 	sink := tr.sink
 	if sink == nil {
 		sink, err = NewFile(tr.path, cursor)
@@ -86,24 +92,33 @@ func (tr *trial) run() error {
 		}
 	}
 	tr.Report = func(p Poll) { tr.polls = append(tr.polls, p) }
-	c := collector{Options: tr.Options, feed: tr.feed, sink: sink, cursor: cursor, now: tr.service.now, sleep: tr.service.sleep}
+	c := collector{Options: tr.Options, feed: feed, sink: sink, cursor: cursor, now: tr.service.now, sleep: tr.service.sleep}
 	return c.run(tr.t.Context())
 }
 
-// want runs the collection, and checks that the file then has so many posts, each once.
-func (tr *trial) want(count int) (posts []Post) {
+// posts returns those in the file.
+func (tr *trial) posts() (posts []Post) {
 	tr.t.Helper()
-	if err := tr.run(); err != nil {
-		tr.t.Fatal(err)
-	}
 	data, _ := os.ReadFile(tr.path)
-	ids := map[string]bool{}
 	for line := range bytes.Lines(data) {
 		var p Post
 		if err := json.Unmarshal(line, &p); err != nil {
 			tr.t.Fatalf("%v in %s", err, line)
 		}
-		posts, ids[p.ID] = append(posts, p), true
+		posts = append(posts, p)
+	}
+	return posts
+}
+
+// want runs the collection, and checks that the file then has so many posts, each once.
+func (tr *trial) want(count int) []Post {
+	tr.t.Helper()
+	if err := tr.run(); err != nil {
+		tr.t.Fatal(err)
+	}
+	posts, ids := tr.posts(), map[string]bool{}
+	for _, p := range posts {
+		ids[p.ID] = true
 	}
 	if len(posts) != count || len(ids) != count {
 		tr.t.Fatalf("%d posts with %d ids, want %d", len(posts), len(ids), count)

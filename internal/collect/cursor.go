@@ -5,13 +5,10 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"io/fs"
 	"maps"
-	"os"
 	"slices"
 	"time"
 
-	"github.com/gofrs/flock"
 	"github.com/zeebo/xxh3"
 
 	"github.com/throng/throng/internal/clock"
@@ -23,7 +20,7 @@ const (
 	clockChange = 2 * time.Hour
 )
 
-// Cursor is how far a collection has come. It lives in a file, which one process holds at a time.
+// Cursor is how far a collection has come.
 type Cursor struct {
 	Version int       `json:"version"`
 	Query   string    `json:"query"`
@@ -42,26 +39,32 @@ type Cursor struct {
 	Earlier     map[int64][]byte `json:"earlier,omitempty"`
 	EarlierFrom time.Time        `json:"earlier_from,omitzero"`
 
-	path string
-	lock *flock.Flock
+	// Memory is what a feed with no order of its own has to remember.
+	Memory Memory `json:"memory,omitzero"`
+
+	store CursorStore
+	until time.Time // where this run is to stop, if anywhere
 }
 
-// OpenCursor locks and reads the cursor at path, or starts one for the feed.
-func OpenCursor(path string, feed Feed) (*Cursor, error) {
-	c := &Cursor{Version: cursorVersion, Query: feed.Query(), path: path, lock: flock.New(path + ".lock")}
-	if locked, err := c.lock.TryLock(); err != nil {
-		return nil, err
-	} else if !locked {
-		return nil, fmt.Errorf("another collector is using %s", path)
-	}
+// CursorStore keeps a cursor for one collector at a time.
+type CursorStore interface {
+	// Load returns nil if nothing has been saved.
+	Load() ([]byte, error)
+	// Save replaces the cursor whole, or not at all.
+	Save([]byte) error
+	Close() error
+	// String names the store in messages.
+	String() string
+}
+
+// NewCursor reads the cursor in a store, or starts one for the source. It takes over the store.
+func NewCursor(store CursorStore, source Source) (*Cursor, error) {
+	c := &Cursor{Version: cursorVersion, Query: source.Query(), store: store}
 	if err := c.load(); err != nil {
 		return nil, errors.Join(err, c.Close())
 	}
 	if c.Seen == nil {
 		c.Seen = map[string]int64{}
-	}
-	if _, audited := feed.(Counter); audited && c.Earlier == nil {
-		c.Earlier = map[int64][]byte{}
 	}
 	if c.EarlierFrom.IsZero() {
 		c.EarlierFrom = c.Floor
@@ -70,27 +73,25 @@ func OpenCursor(path string, feed Feed) (*Cursor, error) {
 }
 
 func (c *Cursor) load() error {
-	data, err := os.ReadFile(c.path)
-	if errors.Is(err, fs.ErrNotExist) {
-		return nil
-	} else if err != nil {
+	data, err := c.store.Load()
+	if err != nil || data == nil {
 		return err
 	}
 	query := c.Query
 	c.Version = 0
 	switch err := json.Unmarshal(data, c); {
 	case err != nil || c.Version < 1:
-		return fmt.Errorf("%s is not a collector's cursor", c.path)
+		return fmt.Errorf("%s is not a collector's cursor", c.store)
 	case c.Version > cursorVersion:
-		return fmt.Errorf("%s was written by a newer version of throng", c.path)
+		return fmt.Errorf("%s was written by a newer version of throng", c.store)
 	case c.Query != query:
-		return fmt.Errorf("%s belongs to another collection (%s); choose another output or cursor", c.path, c.Query)
+		return fmt.Errorf("%s belongs to another collection (%s); choose another output or cursor", c.store, c.Query)
 	}
 	return nil
 }
 
 // Close lets another process use the cursor.
-func (c *Cursor) Close() error { return c.lock.Unlock() }
+func (c *Cursor) Close() error { return c.store.Close() }
 
 // IsNew reports whether no collection has been started with the cursor.
 func (c *Cursor) IsNew() bool { return c.From.IsZero() }
@@ -112,6 +113,11 @@ func (c *Cursor) begin(from, fallback time.Time) (skipped []Gap, err error) {
 		c.Gaps, c.Through, c.Floor, c.EarlierFrom = append(c.Gaps, skipped...), from, from, from
 	}
 	return skipped, c.save()
+}
+
+// wants reports whether a time is in the span that is being collected.
+func (c *Cursor) wants(at time.Time) bool {
+	return !at.Before(c.EarlierFrom) && (c.until.IsZero() || at.Before(c.until))
 }
 
 func (c *Cursor) resumeAt(overlap time.Duration) time.Time {
@@ -174,14 +180,11 @@ func (c *Cursor) forgetEarlier(before time.Time) {
 }
 
 func (c *Cursor) save() error {
-	draft, err := os.OpenFile(c.path+".new", os.O_WRONLY|os.O_CREATE|os.O_TRUNC, 0o600)
+	data, err := json.Marshal(c)
 	if err != nil {
 		return err
 	}
-	if err := errors.Join(json.NewEncoder(draft).Encode(c), draft.Sync(), draft.Close()); err != nil {
-		return err
-	}
-	return os.Rename(draft.Name(), c.path)
+	return c.store.Save(append(data, '\n'))
 }
 
 func later(a, b time.Time) time.Time {

@@ -19,7 +19,7 @@ func NewFile(path string, cursor *Cursor) (*File, error) {
 	if info, err := os.Stat(path); err == nil && !info.Mode().IsRegular() {
 		return nil, fmt.Errorf("%s is not a plain file", path)
 	} else if err == nil && info.Size() > 0 && cursor.IsNew() {
-		return nil, fmt.Errorf("%s exists but has no cursor at %s; choose another name", path, cursor.path)
+		return nil, fmt.Errorf("%s exists but has no cursor at %s; choose another name", path, cursor.store)
 	}
 	f := &File{path: path}
 	return f, f.append(nil)

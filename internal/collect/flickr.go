@@ -52,7 +52,7 @@ func NewFlickr(o FlickrOptions) (*Flickr, error) {
 		return nil, errors.New("the search cannot cross the 180th meridian; collect each side by itself")
 	}
 	box := fmt.Sprintf("%.6f,%.6f,%.6f,%.6f", o.Box.West, o.Box.South, o.Box.East, o.Box.North)
-	return &Flickr{endpoint: *endpoint, key: o.Key, box: box, caller: newCaller(o.Key, flickrInterval)}, nil
+	return &Flickr{endpoint: *endpoint, key: o.Key, box: box, caller: newCaller(flickrInterval, o.Key)}, nil
 }
 
 // Query names the box that is searched.

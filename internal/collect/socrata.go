@@ -64,7 +64,7 @@ func NewSocrata(o SocrataOptions) (*Socrata, error) {
 	}
 	s := &Socrata{
 		SocrataOptions: o, portal: address.Scheme + "://" + address.Host, dataset: ids[len(ids)-1][1],
-		caller: newCaller(o.Token, 0), pageSize: socrataPageSize,
+		caller: newCaller(0, o.Token), pageSize: socrataPageSize,
 	}
 	return s, s.chooseColumns()
 }
@@ -100,10 +100,19 @@ func (r socrataRow) text(column string) scalar {
 	return value
 }
 
+// clock returns how the column's times are written. The portal's own, such as :created_at, are in UTC.
+func (s *Socrata) clock() (zone *time.Location, layout string) {
+	if strings.HasPrefix(s.Time, ":") {
+		return time.UTC, floatingTime + "Z07:00"
+	}
+	return s.Zone, floatingTime
+}
+
 // within returns the condition that the rows of a span meet.
 func (s *Socrata) within(from, to time.Time) string {
+	zone, layout := s.clock()
 	span := fmt.Sprintf("%[1]s >= '%[2]s' AND %[1]s < '%[3]s'",
-		s.Time, from.In(s.Zone).Format(floatingTime), to.In(s.Zone).Format(floatingTime))
+		s.Time, from.In(zone).Format(layout), to.In(zone).Format(layout))
 	if s.Filter != "" {
 		span += " AND (" + s.Filter + ")"
 	}
@@ -188,9 +197,11 @@ func (s *Socrata) query(ctx context.Context, columns, where, order string) (rows
 
 // page reaches only as far as its last row, since later rows may not be published yet.
 func (s *Socrata) page(rows []socrataRow, to time.Time) (page Page, err error) {
+	zone, layout := s.clock()
+	layout = strings.Replace(layout, ".000", "", 1) // a fraction is then optional
 	for _, row := range rows {
 		item := s.item(row)
-		item.At, err = time.ParseInLocation("2006-01-02T15:04:05", item.Time, s.Zone)
+		item.At, err = time.ParseInLocation(layout, item.Time, zone)
 		if err != nil {
 			return page, fmt.Errorf("the column %s holds %.40q, which is not a local date and time", s.Time, item.Time)
 		}

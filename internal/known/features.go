@@ -42,6 +42,11 @@ func readFeatures(r io.Reader) (places []geo.Place, err error) {
 		places = append(places, place)
 	}
 	markDistricts(places)
+	for i, feature := range collection.Features {
+		if district, said := feature.Properties["district"].(bool); said {
+			places[i].District = district
+		}
+	}
 	return places, nil
 }
 

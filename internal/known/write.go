@@ -2,12 +2,17 @@ package known
 
 import (
 	"encoding/csv"
+	"encoding/json"
 	"io"
 	"strconv"
 	"strings"
 	"time"
 
+	"github.com/paulmach/orb"
+	"github.com/paulmach/orb/geojson"
+
 	"github.com/throng/throng/event"
+	"github.com/throng/throng/geo"
 )
 
 // Write writes the events as a CSV file that Read reads back.
@@ -28,4 +33,19 @@ func Write(w io.Writer, events []event.Known) error {
 		})
 	}
 	return csv.NewWriter(w).WriteAll(records)
+}
+
+// WritePlaces writes the places as GeoJSON that ReadPlaces reads back.
+func WritePlaces(w io.Writer, places []geo.Place, credit string) error {
+	collection := geojson.NewFeatureCollection()
+	collection.ExtraMembers = geojson.Properties{"attribution": credit}
+	for _, place := range places {
+		feature := geojson.NewFeature(place.Outline)
+		feature.Properties = geojson.Properties{"name": place.Name, "district": place.District}
+		if place.Outline == nil {
+			feature.Geometry, feature.Properties["radius_m"] = orb.Point{place.Centre.Lon, place.Centre.Lat}, place.RadiusM
+		}
+		collection.Append(feature)
+	}
+	return json.NewEncoder(w).Encode(collection)
 }

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/throng/throng/internal/clock"
 	"github.com/throng/throng/internal/known/sheet"
 	"github.com/throng/throng/read"
 )
@@ -86,7 +87,7 @@ func (t *table) keepHourlyReports() {
 		}
 		if at, _, err := read.ParseTime(row.Cell(date), time.UTC); err == nil { // others fail later, with the reason
 			row.Cells[date] = at.Add(time.Hour - time.Second).Truncate(time.Hour).Format(time.DateTime)
-			t.zone = standardTime(t.zone, at.Year())
+			t.zone = clock.Standard(t.zone, at.Year())
 		}
 		if len(kept) > 0 && kept[len(kept)-1].Cell(date) == row.Cell(date) {
 			kept = kept[:len(kept)-1]
@@ -94,12 +95,6 @@ func (t *table) keepHourlyReports() {
 		kept = append(kept, row)
 	}
 	t.rows, t.hourBefore = kept, true
-}
-
-func standardTime(zone *time.Location, year int) *time.Location {
-	_, january := time.Date(year, time.January, 1, 0, 0, 0, 0, zone).Zone()
-	_, july := time.Date(year, time.July, 1, 0, 0, 0, 0, zone).Zone()
-	return time.FixedZone("", min(january, july))
 }
 
 var ghcnElementLine = regexp.MustCompile(`^[A-Z]{2}[\w-]{9},\d{8},[A-Z][A-Z\d]{3},-?\d+`)

@@ -1,4 +1,4 @@
-// Package weatherfile reads the files of weather that people download.
+// Package weatherfile reads the files of weather that people download, and writes Throng's own.
 package weatherfile
 
 import (
