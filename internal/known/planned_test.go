@@ -75,6 +75,7 @@ func TestPlannedEntries(t *testing.T) {
 		{"name,start,venue\nA,2024-03-02 19:00,Arena", "A 4h0m0s? Arena 3 300"},
 		{"name,start,end,location,radius\nA,2024-03-02 19:00,21:00,Arena,1km", "A 2h0m0s Arena 3 1000"},
 		{"name,date,place,lat,lon\nA,2024-03-02,Arena,7,7", "A 24h0m0s  7 250"},
+		{"name,date,Location 1,Location 2\nA,2024-03-02,Arena,Main St", "A 24h0m0s Arena 3 300"},
 		{"Arena,2024-03-02", "Arena 24h0m0s Arena 3 300"},
 		{"name,date,place\nA,2024-03-02,City-wide\nB,2024-03-02,", `A 24h0m0s | B 24h0m0s | taken as citywide, for want of a place: "B"`},
 		{

@@ -124,7 +124,9 @@ func labelByHeader(header sheet.Line, lines []sheet.Line) ([]row, error) {
 	columns := map[field]int{}
 	for column, title := range header.Cells {
 		if f, ok := fieldOf(title); ok {
-			if other, twice := columns[f]; twice {
+			if other, twice := columns[f]; twice && f >= fieldPlace { // such as Location 1 and Location 2
+				continue
+			} else if twice {
 				return nil, fmt.Errorf("line %d: the columns %q and %q mean the same; rename one", header.Number, header.Cells[other], title)
 			}
 			columns[f] = column
