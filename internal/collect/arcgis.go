@@ -39,6 +39,8 @@ type ArcGIS struct {
 	name    string
 	caller  *caller
 	layer   *layer // nil until it has been asked for
+	// answered says that the query has worked, in this run or an earlier one.
+	answered bool
 }
 
 var layerPath = regexp.MustCompile(`(?i)^(.*/([^/]+)/(?:Feature|Map)Server/(\d+))(?:/query)?/?$`)
@@ -94,6 +96,7 @@ func (a *ArcGIS) survey(ctx context.Context, memory *Memory) error {
 }
 
 func (a *ArcGIS) feed(cursor *Cursor, zone *time.Location) Feed {
+	a.answered = a.answered || cursor.CaughtUp
 	if !cursor.Memory.Active {
 		return &layerHistory{ArcGIS: a, zone: zone}
 	}
@@ -146,7 +149,7 @@ func (a *ArcGIS) ask(ctx context.Context, path string, parameters url.Values, in
 			return errors.New("the answer is not that of an ArcGIS layer")
 		case e == nil:
 			return nil
-		case slices.Contains([]scalar{"401", "403", "498", "499"}, e.Code), e.Code == "400" && a.layer != nil && !a.layer.answered:
+		case slices.Contains([]scalar{"401", "403", "498", "499"}, e.Code), e.Code == "400" && !a.answered:
 			return fmt.Errorf("the layer answered with error %s: %s", e.Code, strings.Join(append([]string{e.Message}, e.Details...), " "))
 		}
 		// A busy server also fails a sound query with 400.
@@ -245,6 +248,6 @@ func (a *ArcGIS) page(ctx context.Context, parameters url.Values) (page featureP
 	if err == nil && page.Features == nil {
 		err = unavailable("the layer's answer has no list of features")
 	}
-	a.layer.answered = a.layer.answered || err == nil
+	a.answered = a.answered || err == nil
 	return page, err
 }

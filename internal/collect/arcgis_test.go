@@ -263,6 +263,17 @@ func TestWhatALayerCannotGiveIsNamed(t *testing.T) {
 	}
 }
 
+func TestABusyServerDoesNotStopAResumedCollection(t *testing.T) {
+	m := newMapServer(t, noon)
+	m.add(noon, 2, time.Minute, time.Hour)
+	first := m.trial(t, ArcGISOptions{})
+	first.want(1)
+	second := m.trial(t, ArcGISOptions{})
+	second.path, m.time = first.path, noon.Add(time.Minute)
+	m.faults[len(m.requests)+2] = answer(200, `{"error": {"code": 400, "message": "Unable to complete operation."}}`)
+	second.want(2)
+}
+
 func FuzzFeatures(f *testing.F) {
 	f.Add(`{"attributes": {"at": 1741608000000, "kind": 3}, "geometry": {"x": -95.4, "y": "29.7"}}`)
 	a := &ArcGIS{layer: &layer{time: "at", id: []string{"kind"}, DatesInUnknownTimezone: true}}

@@ -33,8 +33,6 @@ type layer struct {
 
 	time, text string
 	id, tags   []string
-	// answered says that a query has worked.
-	answered bool
 }
 
 type layerField struct {
