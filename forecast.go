@@ -10,6 +10,7 @@ import (
 	"github.com/throng/throng/geo"
 	"github.com/throng/throng/internal/detect"
 	"github.com/throng/throng/internal/words"
+	"github.com/throng/throng/weather"
 )
 
 type (
@@ -32,6 +33,10 @@ type ForecastOptions struct {
 	Days int
 	// Places are what to forecast. With none, each region is forecast as a whole.
 	Places []Place
+	// Planned is the schedule. Its past entries teach what its future ones bring.
+	Planned []Known
+	// Weather is that of the days past and, as far as it is known, of those ahead.
+	Weather weather.Series
 	// Exclude keeps happenings out of what is learned.
 	Exclude []Known
 	// PileUps, NotPileUps and Holidays are as in [DetectOptions].
@@ -54,7 +59,7 @@ func (o ForecastOptions) Validate() error {
 }
 
 func (o ForecastOptions) core() detect.Options {
-	return detect.Options{FalseAlarmDays: 1, Exclude: o.Exclude, Places: o.Places, PileUps: o.PileUps, NotPileUps: o.NotPileUps, Holidays: o.Holidays}
+	return detect.Options{FalseAlarmDays: 1, Planned: o.Planned, Weather: o.Weather, Exclude: o.Exclude, Places: o.Places, PileUps: o.PileUps, NotPileUps: o.NotPileUps, Holidays: o.Holidays}
 }
 
 // ForecastResult is the result of [Forecast].

@@ -29,6 +29,8 @@ type Step struct {
 	Expected float64   `json:"expected"`
 	Low      int       `json:"low"`
 	High     int       `json:"high"`
+	// Planned is the part of Expected that entries of the schedule bring.
+	Planned float64 `json:"planned,omitempty"`
 	// Holiday is given for a day that is one.
 	Holiday string `json:"holiday,omitempty"`
 }

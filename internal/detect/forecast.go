@@ -13,9 +13,9 @@ import (
 	"github.com/throng/throng/internal/clock"
 	"github.com/throng/throng/internal/detect/census"
 	"github.com/throng/throng/internal/detect/counts"
+	"github.com/throng/throng/internal/detect/outlook"
 	"github.com/throng/throng/internal/parallel"
 	"github.com/throng/throng/paper"
-	"github.com/throng/throng/stat/negbin"
 )
 
 const (
@@ -57,7 +57,7 @@ func Forecast(ctx context.Context, name string, in paper.Input, options Options,
 	forecaster := &Forecaster{region: r, eras: []era{{view.Days, m, &m.View.Coverage}}}
 	forecaster.census = sync.OnceValue(func() *census.Census { return census.Take(r.visits(posts, rec.repeated, r.findPileUps(ctx, in))) })
 
-	ahead := stepsAhead(calendar, max(end, clock.SlotOf(horizon.From.Unix())), horizon.Days, m.View.Step)
+	ahead := outlook.Steps(calendar, max(end, clock.SlotOf(horizon.From.Unix())), horizon.Days, m.View.Step)
 	if beyond := int(ahead[len(ahead)-1].To-end) / clock.SlotsPerDay; beyond > MaxForecastDays {
 		return nil, fmt.Errorf("the forecast would end %d days after the last post; the most is %d", beyond, MaxForecastDays)
 	}
@@ -73,62 +73,46 @@ func Forecast(ctx context.Context, name string, in paper.Input, options Options,
 	return forecasts, err
 }
 
-// stepsAhead returns the hours, or the feed's own longer steps, from the first that begins no sooner than a slot.
-func stepsAhead(calendar *clock.Calendar, from clock.Slot, days int, step clock.Slot) (steps []clock.Span) {
-	step = max(step, clock.SlotsPerHour)
-	from = calendar.Ceil(from, step)
-	for end := calendar.Shift(from.Span(), days).From - step/2; from < end; from = steps[len(steps)-1].To {
-		steps = append(steps, clock.Span{From: from, To: calendar.Ceil(from+1, step)})
-	}
-	return steps
-}
-
 // Forecast returns what a place should count in the days after those judged. One with no radius is the whole region.
 func (f *Forecaster) Forecast(place geo.Place, days int) (event.Forecast, error) {
 	if len(f.eras) == 0 {
 		return event.Forecast{}, ErrTooFewDays
 	}
 	known := f.eras[len(f.eras)-1].span
-	return f.forecast(place, stepsAhead(clock.NewCalendar(f.zone), known.To, days, f.latest().View.Step)), nil
+	return f.forecast(place, outlook.Steps(clock.NewCalendar(f.zone), known.To, days, f.latest().View.Step)), nil
 }
 
 func (f *Forecaster) forecast(place geo.Place, ahead []clock.Span) event.Forecast {
 	m, latest := f.latest(), f.eras[len(f.eras)-1]
-	selection, remaining := f.everyone(m), m.View.Roster.Remaining()
-	if place.RadiusM > 0 {
-		selection, remaining = f.count(place), 1
-	} else {
-		place = geo.Place{Name: f.name, Centre: paper.RoundPoint(f.plane.Origin)}
+	selection, remaining, there := f.selection(m, place), 1.0, f.outlook().At(place)
+	if place.RadiusM == 0 {
+		place, remaining = geo.Place{Name: f.name, Centre: paper.RoundPoint(f.plane.Origin)}, m.View.Roster.Remaining()
 	}
-	baseline, calendar, holidays := m.Baseline(selection), clock.NewCalendar(f.zone), f.holidays(latest.span)
+	baseline, calendar, holidays := there.Baseline(), clock.NewCalendar(f.zone), f.holidays(latest.span)
 	forecast := event.Forecast{
 		Place: place.Name, Region: f.name, Lat: place.Centre.Lat, Lon: place.Centre.Lon, RadiusM: place.RadiusM,
 		Unit: m.View.Unit(), TooFew: len(selection.Plus) == 0,
 	}
 	const tail = 0.025
-	step := func(span clock.Span, count negbin.Mixture) event.Step {
+	step := func(spans ...clock.Span) event.Step {
+		count, planned := there.Count(spans...)
+		count = count.Scaled(remaining)
 		return event.Step{
-			Start: calendar.Time(span.From), End: calendar.Time(span.To),
-			Expected: paper.Round(count.Mean(), 3), Low: count.Quantile(tail), High: count.Quantile(1 - tail),
+			Start: calendar.Time(spans[0].From), End: calendar.Time(spans[len(spans)-1].To),
+			Expected: paper.Round(count.Mean(), 3), Low: count.Quantile(tail), High: count.Quantile(1 - tail), Planned: paper.Round(planned*remaining, 3),
 		}
 	}
-	whole := ahead[0].Union(ahead[len(ahead)-1])
-	byDate := map[clock.Date]float64{}
-	for _, span := range ahead {
-		count := baseline.Outlook(span).Scaled(remaining)
-		byDate[calendar.Date(span.From)] += count.Mean()
-		forecast.Steps = append(forecast.Steps, step(span, count))
-	}
-	for date := calendar.Date(whole.From); date <= calendar.Date(whole.To-1); date++ {
-		span := calendar.Day(date).Within(whole)
-		count := baseline.Outlook(span) // for its spread: a day is the sum of its hours
-		day := step(span, count.Scaled(byDate[date]/count.Mean()))
-		day.Holiday = holidays[date]
-		forecast.Days = append(forecast.Days, day)
+	for from, to := 0, 1; to <= len(ahead); to++ {
+		forecast.Steps = append(forecast.Steps, step(ahead[to-1]))
+		if date := calendar.Date(ahead[from].From); to == len(ahead) || calendar.Date(ahead[to].From) != date {
+			day := step(ahead[from:to]...)
+			day.Holiday = holidays[date]
+			forecast.Days, from = append(forecast.Days, day), to
+		}
 	}
 
 	known := latest.span
-	recent := stepsAhead(calendar, max(known.From, known.To-clock.SlotsPerWeek), daysPerWeek, m.View.Step)
+	recent := outlook.Steps(calendar, max(known.From, known.To-clock.SlotsPerWeek), daysPerWeek, m.View.Step)
 	forecast.Recent = &event.Curve{Start: calendar.Time(recent[0].From), StepMinutes: int(max(m.View.Step, clock.SlotsPerHour)) * clock.SlotSeconds / 60, Observed: []int{}, Expected: []float64{}}
 	for _, span := range recent {
 		if span.From < known.To {

@@ -13,6 +13,7 @@ import (
 	"github.com/throng/throng/internal/detect/counts"
 	"github.com/throng/throng/internal/detect/judge"
 	"github.com/throng/throng/internal/detect/model"
+	"github.com/throng/throng/internal/detect/outlook"
 	"github.com/throng/throng/paper"
 )
 
@@ -22,6 +23,33 @@ type Forecaster struct {
 	eras []era // in time order; none if nothing could be judged
 	// census is taken when it is first wanted.
 	census func() *census.Census
+
+	once   sync.Once
+	future *outlook.Region
+}
+
+// outlook returns that of the days after the last era.
+func (f *Forecaster) outlook() *outlook.Region {
+	f.once.Do(func() {
+		latest := f.eras[len(f.eras)-1]
+		f.future = f.outlookOf(latest, func(place geo.Place) counts.Selection { return f.selection(latest.model, place) })
+	})
+	return f.future
+}
+
+func (r *region) outlookOf(e era, count func(geo.Place) counts.Selection) *outlook.Region {
+	return outlook.New(outlook.Sources{
+		Model: e.model, Coverage: e.coverage, Now: max(e.span.To, min(e.model.View.Days.To, e.coverage.Span.To)),
+		Planned: r.options.Planned, Weather: r.options.Weather, Count: count, Params: &r.params.Outlook,
+	})
+}
+
+// selection returns the count of a place or, for one with no radius, of the whole region.
+func (f *Forecaster) selection(m *model.Model, place geo.Place) counts.Selection {
+	if place.RadiusM == 0 {
+		return f.everyone(m)
+	}
+	return f.count(place)
 }
 
 func lazyCensus(visits census.Visits) func() *census.Census {

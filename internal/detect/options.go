@@ -17,6 +17,7 @@ import (
 	"github.com/throng/throng/internal/detect/counts"
 	"github.com/throng/throng/internal/detect/judge"
 	"github.com/throng/throng/internal/holiday"
+	"github.com/throng/throng/weather"
 )
 
 // Options are the settings of a detection.
@@ -27,6 +28,8 @@ type Options struct {
 	Methods []string `json:"methods,omitempty"`
 	// Planned happenings label the events that match them, and stay out of the baseline.
 	Planned []event.Known `json:"planned,omitempty"`
+	// Weather explains events, and moves forecasts.
+	Weather weather.Series `json:"-"`
 	// Exclude only keeps happenings out of the baseline.
 	Exclude []event.Known `json:"exclude,omitempty"`
 	// PileUps are points whose posts count only citywide, besides those that are

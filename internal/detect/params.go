@@ -10,6 +10,7 @@ import (
 	"github.com/throng/throng/internal/detect/locate"
 	"github.com/throng/throng/internal/detect/model"
 	"github.com/throng/throng/internal/detect/novelty"
+	"github.com/throng/throng/internal/detect/outlook"
 	"github.com/throng/throng/internal/detect/scan"
 	"github.com/throng/throng/internal/detect/story"
 	"github.com/throng/throng/internal/detect/track"
@@ -27,6 +28,7 @@ type Params struct {
 	Story   story.Params
 	Novelty novelty.Params
 	Days    days.Params
+	Outlook outlook.Params
 
 	// One model of an archive judges at most EpochDays, since seasons change the shape of a week.
 	EpochDays int
@@ -45,7 +47,7 @@ func DefaultParams() Params {
 	return Params{
 		Counts: counts.DefaultParams(), Model: model.DefaultParams(), Scan: scan.DefaultParams(), Witness: witness.DefaultParams(), Judge: judge.DefaultParams(),
 		Rules: explain.Rules{Explain: explain.DefaultParams(), About: about.DefaultParams(), Locate: locate.DefaultParams(), Track: track.DefaultParams()},
-		Story: story.DefaultParams(), Novelty: novelty.DefaultParams(), Days: days.DefaultParams(),
+		Story: story.DefaultParams(), Novelty: novelty.DefaultParams(), Days: days.DefaultParams(), Outlook: outlook.DefaultParams(),
 		EpochDays: 91, JudgeEvery: clock.SlotsPerHour, Relearn: 0.25, Promising: 0.75, MethodPosts: 2000,
 	}
 }

@@ -43,8 +43,8 @@ func (r *region) visits(posts *post.Posts, repeated []bool, pileUps []geo.Point)
 
 // exclusions returns what the user keeps out of the baseline.
 func (r *region) exclusions() (exclusions []counts.Exclusion) {
-	for _, known := range slices.Concat(r.options.Planned, r.options.Exclude) {
-		exclusion := counts.Exclusion{Span: clock.SpanOf(known.Start.Unix(), known.End.Unix())}
+	for i, known := range slices.Concat(r.options.Planned, r.options.Exclude) {
+		exclusion := counts.Exclusion{Span: clock.SpanOf(known.Start.Unix(), known.End.Unix()), Planned: i < len(r.options.Planned)}
 		if known.Centre != nil {
 			exclusion.Square = counts.Around(r.plane.Project(*known.Centre), known.RadiusM)
 		}

@@ -12,6 +12,8 @@ import (
 type Exclusion struct {
 	Span   clock.Span
 	Square Square // it has no side if the whole region is excluded
+	// Planned says that it is an entry of the schedule.
+	Planned bool
 }
 
 // Masks say what a view leaves out. They destroy no count, and reach only what they cover.

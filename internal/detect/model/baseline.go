@@ -29,9 +29,19 @@ func (m *Model) Baseline(s counts.Selection) *Baseline {
 	if s.Class == counts.CityClass {
 		return m.city
 	}
+	return m.BaselineWithout(s, m.View.Excluded(s))
+}
+
+// BaselineWithout is Baseline without some spans, in place of those that the user excludes.
+func (m *Model) BaselineWithout(s counts.Selection, spans []clock.Span) *Baseline {
 	var leftOut []ticks
-	for _, span := range m.View.Excluded(s) {
+	for _, span := range spans {
 		leftOut = append(leftOut, m.ticks(span).within(len(m.covered)))
+	}
+	if s.Class == counts.CityClass {
+		b := &Baseline{model: m, selection: s, counts: m.count(s, leftOut), exposure: m.city.exposure.without(leftOut), share: 1}
+		b.fitLevel(m.Params.Level.CityShape)
+		return b
 	}
 	lacks, usual := m.roster.Shortfall(s, m.view)
 	for i, lack := range lacks {
@@ -50,6 +60,9 @@ func (m *Model) Baseline(s counts.Selection) *Baseline {
 
 // Selection returns what the baseline is of.
 func (b *Baseline) Selection() counts.Selection { return b.selection }
+
+// Share returns its part of the city's count.
+func (b *Baseline) Share() float64 { return b.share }
 
 // read returns what the record holds of a span, at a level of 1.
 func (b *Baseline) read(span ticks) reading {

@@ -23,9 +23,6 @@ type belief struct {
 	dispersion Dispersion
 	// measured is what the quiet days say of the dispersion.
 	measured scatter
-	// odd has the emptier days and the busier ones, and oddShare the chance of each.
-	odd      [2]reading
-	oddShare [2]float64
 	history  History
 }
 
@@ -37,7 +34,10 @@ func (b *Baseline) believe(span ticks, side Side) (result belief) {
 	if b.whole.exposure <= 0 {
 		return result
 	}
-	m, p := b.model, b.model.Params
+	m, p, mixed := b.model, b.model.Params, side == anyState
+	if mixed {
+		side = Even
+	}
 	var buffers [2][mostRepeats]repeat
 	flanks, own := b.repeats(span, side, &buffers)
 	low, high := p.States.Quiet, 0.5
@@ -80,10 +80,12 @@ func (b *Baseline) believe(span ticks, side Side) (result belief) {
 
 	if twoStates {
 		flanks.find(prior.Mean, low, high)
+		flanks.mix(mixed)
 	}
 	narrow(flankRing, &flanks, flanks.like)
 	if twoStates {
 		own.find(prior.Mean, low, high)
+		own.mix(mixed)
 		result.measured = own.scatter(m.knowsWeekdays())
 	}
 	own.dispersion = result.measured.shrunk(own.dispersion, b.selection.Class, &p.Spread)
@@ -96,15 +98,6 @@ func (b *Baseline) believe(span ticks, side Side) (result belief) {
 	if around := flanks.history(); around.Chances > result.history.Chances {
 		result.history = History{max(around.BusyDays, result.history.BusyDays), around.Chances}
 	}
-	all := 0.0
-	for _, r := range own.repeats {
-		weight := own.like[r.weekday] * m.recency(today-int(r.days), p.States.HalfLife)
-		all += weight
-		if side := (r.odd + 1) / 2; r.odd != 0 {
-			result.odd[side], result.oddShare[side] = result.odd[side].plus(r.times(weight)), result.oddShare[side]+weight
-		}
-	}
-	result.oddShare = [2]float64{result.oddShare[0] / max(all, tiny), result.oddShare[1] / max(all, tiny)}
 	return result
 }
 

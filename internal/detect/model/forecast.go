@@ -16,13 +16,15 @@ const (
 	AgainstLull  Side = -1
 	Even         Side = 0
 	AgainstSurge Side = 1
+	// anyState is Even, but learns from the odd days too.
+	anyState Side = 2
 )
 
 // Forecast returns the distribution of the count in a span if the subject is quiet, the
 // city as usual and every feed up. It is empty if the view has nothing to go by.
 func (b *Baseline) Forecast(span clock.Span) negbin.Mixture {
 	believed := b.believe(b.model.ticks(span), Even)
-	return b.distribution(span, believed.rate, b.usualExposure(span), believed.dispersion)
+	return distribution(believed.rate, b.usualExposure(span), believed.dispersion)
 }
 
 // Given is Forecast for a span whose counts are in: it takes the rest of the city, and the feeds and stations that were out, as
@@ -56,7 +58,7 @@ func (b *Baseline) Given(span clock.Span, city CityCount, observed float64, side
 		dispersion.Rate = max(dispersion.Rate, m.Params.Spread.Floor*beyondPoisson/(1+beyondPoisson))
 	}
 	dispersion.Rate += m.unevenness(level, reported*city.Most/city.Usual)
-	return b.distribution(span, believed.rate, exposure*m.following(level), dispersion), believed.history
+	return distribution(believed.rate, exposure*m.following(level), dispersion), believed.history
 }
 
 // usualExposure returns a span's exposure, with the subject's level, when the city is as usual.
@@ -74,14 +76,12 @@ func (b *Baseline) usualExposure(span clock.Span) (exposure float64) {
 }
 
 // distribution turns a belief about a rate, which it overwrites, into that of a count.
-func (b *Baseline) distribution(span clock.Span, rates negbin.Mixture, exposure float64, d Dispersion) negbin.Mixture {
+func distribution(rates negbin.Mixture, exposure float64, d Dispersion) negbin.Mixture {
 	if exposure <= 0 {
 		return nil
 	}
-	m := b.model
-	wander := m.Params.Level.Wander * max(0, float64(m.ticks(span).to)/clock.SlotsPerDay-float64(m.days))
 	for i, part := range rates {
-		rates[i].Dist = d.around(part.Mean*exposure, 1/part.Shape+wander)
+		rates[i].Dist = d.around(part.Mean*exposure, 1/part.Shape)
 	}
 	return rates
 }
@@ -100,22 +100,15 @@ func blend(first, second negbin.Mixture, chance float64) negbin.Mixture {
 // Outlook is Forecast for someone who plans ahead. It does not assume that the subject
 // is quiet: an hour that has often been busy, or empty, may be so again, and a holiday may be like a day of rest.
 func (b *Baseline) Outlook(span clock.Span) negbin.Mixture {
-	m, outlook := b.model, b.outlook(span)
-	if !m.isHoliday(span) || len(outlook) == 0 {
+	m, outlook := b.model, b.Ordinary(span)
+	if !m.IsHoliday(span) || len(outlook) == 0 {
 		return outlook
 	}
-	return blend(outlook, b.outlook(m.onDayOfRest(span)), m.Priors.Rest)
+	return blend(outlook, b.Ordinary(m.onDayOfRest(span)), m.Priors.Rest)
 }
 
-func (b *Baseline) outlook(span clock.Span) negbin.Mixture {
-	const shape = 4 // no two events are alike
-	believed := b.believe(b.model.ticks(span), Even)
-	rates, quiet := believed.rate, 1-believed.oddShare[0]-believed.oddShare[1]
-	for side, share := range believed.oddShare {
-		if share > 0 {
-			quiet += share
-			rates = blend(rates, negbin.Mixture{{Dist: negbin.Dist{Mean: believed.odd[side].rate(), Shape: shape}, Weight: 1}}, share/quiet)
-		}
-	}
-	return b.distribution(span, rates, b.usualExposure(span), believed.dispersion)
+// Ordinary is Outlook for a day that is no holiday.
+func (b *Baseline) Ordinary(span clock.Span) negbin.Mixture {
+	believed := b.believe(b.model.ticks(span), anyState)
+	return distribution(believed.rate, b.usualExposure(span), believed.dispersion)
 }

@@ -7,15 +7,15 @@ import (
 	"github.com/throng/throng/internal/clock"
 )
 
-func (m *Model) isHoliday(span clock.Span) bool {
+// IsHoliday reports whether most of a span is on one.
+func (m *Model) IsHoliday(span clock.Span) bool {
 	return slices.ContainsFunc(m.View.Holidays, func(day clock.Span) bool { return 2*day.Overlap(span) > span.Len() })
 }
 
 // onDayOfRest returns the same hours on the next last day of a weekend.
 func (m *Model) onDayOfRest(span clock.Span) clock.Span {
-	const noon = 12
 	weekday, days := floorMod(floorDiv(m.tick(span.From), clock.SlotsPerDay), daysPerWeek), 0
-	isOff := func(days int) bool { return m.Priors.Kinds.of((weekday+days)%daysPerWeek, noon) == 1 }
+	isOff := func(days int) bool { return m.Priors.Kinds.IsOff((weekday+days)%daysPerWeek) }
 	for days < daysPerWeek && (!isOff(days) || isOff(days+1)) {
 		days++
 	}

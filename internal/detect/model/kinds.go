@@ -28,6 +28,9 @@ type Kinds struct {
 // of returns 1 for an hour that belongs to the weekend, and else 0.
 func (k *Kinds) of(weekday, hour int) int { return int(k.Weekend[hour/bandHours] >> weekday & 1) }
 
+// IsOff reports whether the middle of a day, counted from Monday, belongs to the weekend.
+func (k *Kinds) IsOff(weekday int) bool { return k.of(weekday, hoursPerDay/2) == 1 }
+
 // like returns how much the days that are 0 to 6 days later than a span say of it.
 func (k *Kinds) like(span ticks) (like [daysPerWeek]float64) {
 	for later := range like {

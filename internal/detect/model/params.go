@@ -34,8 +34,6 @@ type LevelParams struct {
 	Shape, CityShape float64
 	// Step is the evidence from which a day has stepped away from the level, and is no part of its drift.
 	Step float64
-	// Wander is the variance that a level gains for each day beyond the record.
-	Wander float64
 }
 
 // StateParams say which days were in the quiet state at some time of day.
@@ -96,7 +94,7 @@ type SpreadParams struct {
 func DefaultParams() Params {
 	return Params{
 		Follow: FollowParams{Share: 0.85, Scatter: 0.35, Doubt: 3, Enough: 25, Clearing: 2, OnePlace: 0.9},
-		Level:  LevelParams{HalfLife: 7, Shape: 150, CityShape: 30, Step: 4.5, Wander: 0.0005},
+		Level:  LevelParams{HalfLife: 7, Shape: 150, CityShape: 30, Step: 4.5},
 		States: StateParams{Deviance: 1.5, Quiet: 0.25, Dark: 0.15, Chance: 0.01, LastingDays: 21, LastingRepeats: 7, Break: 7, Steady: 1.5, MemoryDays: 70, HindsightDays: 28, HalfLife: 21},
 		Rings: RingParams{
 			FlankHours: 2, Closest: 300, Spacing: 5, Apart: [rings]float64{flankRing: 0.62, likeRing: 0.5, weekdayRing: 0.3}, Unrelated: 0.015,

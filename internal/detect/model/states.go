@@ -123,6 +123,14 @@ func entropy(some, all float64) float64 {
 	return -some*math.Log(some/all) - (all-some)*math.Log1p(-some/all)
 }
 
+func (s *states) mix(mixed bool) {
+	for i := range s.repeats {
+		if mixed && !s.repeats[i].apart {
+			s.repeats[i].odd = 0
+		}
+	}
+}
+
 var everyWeekday = byWeekday{1, 1, 1, 1, 1, 1, 1}
 
 // between brings a rate within two weighted quantiles of some repeats.

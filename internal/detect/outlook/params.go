@@ -1,0 +1,63 @@
+package outlook
+
+import "github.com/throng/throng/internal/clock"
+
+// Params are the numbers of a forecast.
+type Params struct {
+	Course   CourseParams
+	Weather  WeatherParams
+	Schedule ScheduleParams
+}
+
+// CourseParams say how a level moves from day to day, as standard deviations of its logarithm.
+type CourseParams struct {
+	// Drift is what the level gains for good in a day, and Spell what it gains for some days, as shares of a single day's own scatter.
+	Drift, Spell float64
+	// A spell keeps the share Persistence from one day to the next, and a slope the share Damping.
+	Persistence, Damping float64
+	// Slope is the daily growth that a place may have.
+	Slope float64
+	// A day that is more than Outlier deviations off teaches no more than one that is that far.
+	Outlier, Lasting, Linear float64
+}
+
+// WeatherParams say what is believed of the weather before it has been seen to matter.
+type WeatherParams struct {
+	// Doubts are the standard deviations of the terms' coefficients for a city. A small place differs from its city by the share Own of those.
+	Doubts terms
+	Own    float64
+	// An effect is told of from Sure standard deviations.
+	Sure float64
+}
+
+// ScheduleParams say what a venue's past entries tell of another.
+type ScheduleParams struct {
+	// People come and go within Margin of an entry's own hours.
+	Margin clock.Slot
+	// An entry counts half if it starts HalfHours from the same time of day, or is HalfDays away.
+	HalfHours, HalfDays float64
+	// Unlike is what one counts that is of another length or, by its root, on another kind of day.
+	Unlike float64
+	// A crowd grows as the entry's size to the power Elasticity.
+	Elasticity float64
+	// An hour in which the entries have had Smooth people in all keeps half of its own shape, and takes the rest from the hours beside it.
+	Smooth float64
+	// A venue with fewer than Few past entries borrows from others, which count as Borrowed entries.
+	Few      int
+	Borrowed float64
+	// Until they have been measured, a venue's crowds are taken to differ by the share Scatter.
+	Scatter float64
+	// Sure is the number of standard deviations from which entries are believed to bring anyone.
+	Sure float64
+}
+
+// DefaultParams were chosen on the hourly forecasts of eight real feeds.
+func DefaultParams() Params {
+	return Params{
+		Course:  CourseParams{Drift: 0.2, Spell: 0.6, Persistence: 0.6, Damping: 0.97, Slope: 0.004, Outlier: 2.5},
+		Weather: WeatherParams{Doubts: terms{rain: 0.15, snow: 0.25, warmth: 0.12, extremes: 0.08}, Own: 0.35, Sure: 2.5},
+		Schedule: ScheduleParams{
+			Margin: 2 * clock.SlotsPerHour, HalfHours: 1, HalfDays: 60, Unlike: 0.3, Elasticity: 0.7, Smooth: 10, Few: 3, Borrowed: 0.5, Scatter: 0.5, Sure: 2,
+		},
+	}
+}
