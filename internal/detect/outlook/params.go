@@ -54,7 +54,7 @@ type ScheduleParams struct {
 // DefaultParams were chosen on the hourly forecasts of eight real feeds.
 func DefaultParams() Params {
 	return Params{
-		Course:  CourseParams{Drift: 0.2, Spell: 0.6, Persistence: 0.6, Damping: 0.97, Slope: 0.004, Outlier: 2.5},
+		Course:  CourseParams{Drift: 0.2, Spell: 2, Lasting: 0.6, Linear: 1, Persistence: 0.6, Damping: 0.97, Slope: 0.004, Outlier: 2.5},
 		Weather: WeatherParams{Doubts: terms{rain: 0.15, snow: 0.25, warmth: 0.12, extremes: 0.08}, Own: 0.35, Sure: 2.5},
 		Schedule: ScheduleParams{
 			Margin: 2 * clock.SlotsPerHour, HalfHours: 1, HalfDays: 60, Unlike: 0.3, Elasticity: 0.7, Smooth: 10, Few: 3, Borrowed: 0.5, Scatter: 0.5, Sure: 2,

@@ -48,6 +48,9 @@ func (r *Region) At(place geo.Place) *Place {
 	for _, v := range near {
 		p.draws = append(p.draws, p.learn(v, near, place.Contains(v.centre)))
 	}
+	if len(near) > 0 {
+		p.followAll(p.draws[len(held):])
+	}
 	return p
 }
 
@@ -68,7 +71,7 @@ func (r *Region) newPlace(selection counts.Selection, venues []*venue) *Place {
 	for at, span := range r.week {
 		p.week[at] = p.baseline.Ordinary(span)
 	}
-	p.follow(r.among(leftOut))
+	p.follow(r.among(leftOut), make([]float64, len(r.steps)))
 	return p
 }
 
@@ -107,15 +110,39 @@ func (p *Place) read(excluded []clock.Span) {
 	}
 }
 
+// followAll fits the course again with the entries' own hours, now that it is known what they bring.
+func (p *Place) followAll(draws []*draw) {
+	r := p.region
+	extras := make([]float64, len(r.steps))
+	for _, d := range draws {
+		for i, e := range d.venue.entries {
+			for at := r.stepAt(e.window.From); at < len(r.steps) && r.steps[at].From < e.window.To; at++ {
+				shared := r.steps[at].Within(e.window)
+				extras[at] += floats.Sum(d.curves[i][shared.From-e.window.From:shared.To-e.window.From]) / d.levels[i]
+			}
+		}
+	}
+	p.follow(make([]bool, len(r.steps)), extras)
+	for _, d := range draws {
+		for i, e := range d.venue.entries {
+			if i >= d.venue.past {
+				factor, _ := p.levelOn(min(r.day(p.calendar, e.span.From), len(r.days)+maxDaysAhead))
+				floats.Scale(factor/d.levels[i], d.curves[i])
+				d.levels[i] = factor
+			}
+		}
+	}
+}
+
 // follow fits the course of the place's days, without some of their steps.
-func (p *Place) follow(leftOut []bool) {
+func (p *Place) follow(leftOut []bool, extras []float64) {
 	r, whole := p.region, [daysPerWeek]float64{}
 	for at := range phase(clock.SlotsPerWeek) {
 		whole[at/clock.SlotsPerDay] += p.week[at].Mean()
 	}
 	days := make([]day, len(r.days))
 	for i, s := range r.steps {
-		if d, usual := &days[s.day], p.exposures[i]*p.week[s.phase].Mean(); !leftOut[i] && usual > 0 {
+		if d, usual := &days[s.day], p.exposures[i]*max(0, p.week[s.phase].Mean()+extras[i]); !leftOut[i] && usual > 0 {
 			d.count, d.usual, d.share = d.count+p.counts[i], d.usual+usual, min(1, d.share+p.week[s.phase].Mean()/whole[s.phase/clock.SlotsPerDay])
 		}
 	}
