@@ -71,12 +71,12 @@ func (o *owner) applyWatermark(ctx context.Context, entry *record) error {
 }
 
 func (o *owner) advance(ctx context.Context, watermark time.Time) ([]throng.Change, error) {
-	leave, err := o.service.judging.enter(ctx)
+	leave, err := o.worker.pace.judging.enter(ctx)
 	if err != nil {
 		return nil, err
 	}
 	defer leave()
-	o.service.lastJudged.Store(time.Now().UnixNano())
+	o.worker.pace.lastJudged.Store(time.Now().UnixNano())
 	defer o.snapshots.worked(time.Now())
 	return o.detector.Advance(ctx, watermark)
 }

@@ -38,22 +38,22 @@ type question struct {
 }
 
 // Forecast returns what a place, or with no radius the whole region, should count in the days ahead.
-func (s *Service) Forecast(ctx context.Context, name string, place throng.Place, days int) (throng.PlaceForecast, error) {
-	return ask[throng.PlaceForecast](ctx, s, name, question{aboutForecast, days, place})
+func (r *Reports) Forecast(ctx context.Context, name string, place throng.Place, days int) (throng.PlaceForecast, error) {
+	return ask[throng.PlaceForecast](ctx, r, name, question{aboutForecast, days, place})
 }
 
 // Places returns a region's events by place, with the hours of the busiest places.
-func (s *Service) Places(ctx context.Context, name string) (api.Places, error) {
-	return ask[api.Places](ctx, s, name, question{About: aboutPlaces})
+func (r *Reports) Places(ctx context.Context, name string) (api.Places, error) {
+	return ask[api.Places](ctx, r, name, question{About: aboutPlaces})
 }
 
 // Form returns a region's stations, and the changes in the form of its feed.
-func (s *Service) Form(ctx context.Context, name string) (api.Form, error) {
-	return ask[api.Form](ctx, s, name, question{About: aboutForm})
+func (r *Reports) Form(ctx context.Context, name string) (api.Form, error) {
+	return ask[api.Form](ctx, r, name, question{About: aboutForm})
 }
 
-func ask[Answer any](ctx context.Context, s *Service, name string, q question) (answer Answer, err error) {
-	if _, err := s.definition(ctx, name); err != nil {
+func ask[Answer any](ctx context.Context, r *Reports, name string, q question) (answer Answer, err error) {
+	if _, err := r.regions.definition(ctx, name); err != nil {
 		return answer, err
 	}
 	message, err := jsonMessage(askPrefix+name, q)
@@ -62,7 +62,7 @@ func ask[Answer any](ctx context.Context, s *Service, name string, q question) (
 	}
 	var reply *nats.Msg
 	err = persist(ctx, func(ctx context.Context) (err error) {
-		reply, err = s.store.conn.RequestMsgWithContext(ctx, message)
+		reply, err = r.store.conn.RequestMsgWithContext(ctx, message)
 		return err
 	})
 	if err != nil {
@@ -128,7 +128,7 @@ func (o *owner) consider(ctx context.Context, asked []byte) (any, error) {
 	case aboutForecast:
 		return o.detector.Forecast(q.Place, q.Days)
 	}
-	states, _, err := o.service.happenings(ctx, o.ledger.Region, time.Time{})
+	states, _, err := o.worker.events.happenings(ctx, o.ledger.Region, time.Time{})
 	if err != nil {
 		return nil, err
 	}

@@ -68,7 +68,7 @@ func BenchmarkRegions(b *testing.B) {
 				after, _ := usage()
 				b.ReportMetric((after-before).Seconds()/idling.Seconds(), "idle-cores")
 				b.ReportMetric(heapMB(), "heap-MB")
-				b.ReportMetric(float64(f.Parked()), "parked")
+				b.ReportMetric(float64(f.Worker.Parked()), "parked")
 			})
 			_, peak := usage()
 			b.ReportMetric(peak, "peak-MB")
@@ -109,7 +109,7 @@ func (f *fleet) run(slots int, atEnd func()) {
 	defer work.Wait()
 	ctx, stop := context.WithCancel(f.b.Context())
 	defer stop()
-	work.Go(func() { f.Work(ctx) })
+	work.Go(func() { f.Worker.Run(ctx) })
 	f.runSlot()
 	f.awaitRest()
 	before, _ := usage()
@@ -129,16 +129,16 @@ func (f *fleet) run(slots int, atEnd func()) {
 // seed judges one region's past, and stores its state as that of every region.
 func (f *fleet) seed() {
 	ctx := f.b.Context()
-	must(0, f.PutRegion(ctx, "model", []byte(manualRegion)))
+	must(0, f.Regions.Put(ctx, "model", []byte(manualRegion)))
 	for day := f.now.AddDate(0, 0, -pastDays); day.Before(f.now); day = day.AddDate(0, 0, 1) {
 		must(0, sendSpan(f.b, f.Service, "model", f.posts, day, day.AddDate(0, 0, 1)))
 	}
-	model := must(f.newOwner(ctx, "model"))
-	must(0, errors.Join(model.restore(ctx), model.catchUp(ctx), f.DeleteRegion(ctx, "model")))
+	model := must(f.Worker.newOwner(ctx, "model"))
+	must(0, errors.Join(model.restore(ctx), model.catchUp(ctx), f.Regions.Delete(ctx, "model")))
 	for i := range f.regions {
 		name := fmt.Sprint("city-", i)
-		must(0, f.PutRegion(ctx, name, []byte(manualRegion)))
-		o := must(f.newOwner(ctx, name))
+		must(0, f.Regions.Put(ctx, name, []byte(manualRegion)))
+		o := must(f.Worker.newOwner(ctx, name))
 		o.detector, o.repeats = model.detector, model.repeats
 		must(0, o.snapshot(ctx))
 		// A log that has run for weeks ends anywhere in a file, which each write brings into memory.
@@ -162,7 +162,7 @@ func (f *fleet) runSlot() {
 	}
 	must(0, senders.Wait())
 	for i := 0; i < f.regions; {
-		region := must(f.Region(f.b.Context(), fmt.Sprint("city-", i)))
+		region := must(f.Reports.Region(f.b.Context(), fmt.Sprint("city-", i)))
 		if region.Problem != "" {
 			f.b.Fatal(region.Problem)
 		} else if region.Backlog == 0 {
@@ -176,7 +176,7 @@ func (f *fleet) runSlot() {
 func (f *fleet) awaitRest() {
 	for quiet := 0; quiet < 10; time.Sleep(20 * time.Millisecond) {
 		quiet++
-		if len(f.chores) > 0 && len(f.saving) == 0 {
+		if len(f.Worker.pace.chores) > 0 && len(f.Worker.pace.saving) == 0 {
 			quiet = 0
 		}
 	}

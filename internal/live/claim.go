@@ -36,15 +36,15 @@ type progress struct {
 	Handover uint64 `json:"handover,omitempty"`
 }
 
-func (s *Service) loadProgress(ctx context.Context, region definition) (progress, uint64, error) {
-	found, sequence, err := load[progress](ctx, s.store, stateStream, progressPrefix+region.Name)
+func (s *store) loadProgress(ctx context.Context, region definition) (progress, uint64, error) {
+	found, sequence, err := load[progress](ctx, s, stateStream, progressPrefix+region.Name)
 	if found.Born != region.Born {
 		found = progress{Born: region.Born}
 	}
 	return found, sequence, err
 }
 
-func (s *Service) progress(ctx context.Context, region definition) (progress, error) {
+func (s *store) progress(ctx context.Context, region definition) (progress, error) {
 	found, _, err := s.loadProgress(ctx, region)
 	return found, err
 }
@@ -59,13 +59,13 @@ type claim struct {
 	sequence uint64
 }
 
-func (s *Service) claim(ctx context.Context, region definition) (*claim, error) {
+func (s *store) claim(ctx context.Context, region definition, worker string) (*claim, error) {
 	found, sequence, err := s.loadProgress(ctx, region)
 	if err != nil {
 		return nil, err
 	}
-	found.Claim, found.Worker = rand.Text(), s.name
-	c := &claim{progress: found, store: s.store, subject: progressPrefix + region.Name, sequence: sequence}
+	found.Claim, found.Worker = rand.Text(), worker
+	c := &claim{progress: found, store: s, subject: progressPrefix + region.Name, sequence: sequence}
 	return c, c.commit(ctx)
 }
 

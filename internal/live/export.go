@@ -12,8 +12,8 @@ import (
 
 // Export hands over the posts that a region holds now, in the order in which they came, and
 // without repeats. If some could not be read, it ends with ErrLost.
-func (s *Service) Export(ctx context.Context, name string, take func(*post.Posts, *time.Location) error) error {
-	region, err := s.definition(ctx, name)
+func (l *Logs) Export(ctx context.Context, name string, take func(*post.Posts, *time.Location) error) error {
+	region, err := l.regions.definition(ctx, name)
 	if err != nil {
 		return err
 	}
@@ -22,7 +22,7 @@ func (s *Service) Export(ctx context.Context, name string, take func(*post.Posts
 		return err
 	}
 	var seen repeats
-	holes, err := s.readLog(ctx, region, func(entry *record) error {
+	holes, err := l.readLog(ctx, region, func(entry *record) error {
 		return export(entry, &seen, func(posts *post.Posts) error { return take(posts, zone) })
 	})
 	return cmp.Or(err, lossOf(holes))

@@ -3,9 +3,22 @@ package live
 import (
 	"context"
 	"encoding/json"
+	"log/slog"
 
 	"github.com/throng/throng/internal/api"
 )
+
+// News hands on the changes that the regions' owners have recorded, to followers and to queues.
+type News struct {
+	store   *store
+	regions *Regions
+	log     *slog.Logger
+}
+
+// Changes returns a channel that is signalled when there is news, a review, a change of settings or of a webhook's health.
+func (n *News) Changes(ctx context.Context) <-chan struct{} {
+	return n.store.bell(ctx, newsPrefix+">", deskPrefix+"*", regionPrefix+"*", webhookPrefix+"*")
+}
 
 // Selection says which news to follow.
 type Selection struct {
@@ -25,10 +38,10 @@ type Follower struct {
 }
 
 // Follow returns a Follower that lasts as long as ctx.
-func (s *Service) Follow(ctx context.Context, selection Selection) (*Follower, error) {
+func (n *News) Follow(ctx context.Context, selection Selection) (*Follower, error) {
 	region, kind := "*", ".alert"
 	if selection.Region != "" {
-		if _, err := s.definition(ctx, selection.Region); err != nil {
+		if _, err := n.regions.definition(ctx, selection.Region); err != nil {
 			return nil, err
 		}
 		region = selection.Region
@@ -36,15 +49,15 @@ func (s *Service) Follow(ctx context.Context, selection Selection) (*Follower, e
 	if selection.Muted {
 		kind = ".*"
 	}
-	state, err := s.store.state(ctx, newsStream, "")
+	state, err := n.store.state(ctx, newsStream, "")
 	if err != nil {
 		return nil, err
 	}
-	f := &Follower{Position: state.LastSeq, store: s.store, subject: newsPrefix + region + kind}
+	f := &Follower{Position: state.LastSeq, store: n.store, subject: newsPrefix + region + kind}
 	if selection.After != nil {
 		f.Position = min(f.Position, *selection.After) // a number from before a restore must not hide what comes
 	}
-	f.bell = s.store.bell(ctx, f.subject)
+	f.bell = n.store.bell(ctx, f.subject)
 	return f, nil
 }
 

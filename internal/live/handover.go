@@ -53,7 +53,7 @@ func (o *owner) inherit(ctx context.Context, applied uint64) error {
 		return nil
 	}
 	told := archive{born: o.claim.Born, latest: map[string]api.Alert{}}
-	if err := told.catchUp(ctx, o.service.store, o.name, o.claim.Handover); err != nil {
+	if err := told.catchUp(ctx, o.worker.store, o.name, o.claim.Handover); err != nil {
 		return err
 	}
 	in := &inheritance{Since: o.judgedUntil, Aliases: map[string]alias{}}

@@ -25,8 +25,7 @@ func fingerprint(key string) string {
 	return fmt.Sprintf("%.8x", sha256.Sum256([]byte("fingerprint "+key)))
 }
 
-func (s *Service) loadHasher(ctx context.Context) (hasher, error) {
-	key := s.options.AuthorKey
+func loadHasher(ctx context.Context, store *store, key string) (hasher, error) {
 	offer := storedKey{Fingerprint: fingerprint(key)}
 	if key == "" {
 		offer.Key = rand.Text()
@@ -34,12 +33,12 @@ func (s *Service) loadHasher(ctx context.Context) (hasher, error) {
 	}
 	message, err := jsonMessage(keySubject, offer)
 	if err == nil {
-		err = s.store.putFirst(ctx, stateStream, message)
+		err = store.putFirst(ctx, stateStream, message)
 	}
 	if err != nil {
 		return hasher{}, err
 	}
-	stored, _, err := load[storedKey](ctx, s.store, stateStream, keySubject)
+	stored, _, err := load[storedKey](ctx, store, stateStream, keySubject)
 	if err != nil {
 		return hasher{}, err
 	}

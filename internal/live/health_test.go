@@ -16,11 +16,11 @@ func streamFolder(dir, stream string) string {
 
 // mendOnce gives the store the time to look at its health once, and reports whether it restarted.
 func mendOnce(t *testing.T, s *Service) (restarted bool) {
-	before := s.embedded.server.Load()
+	before := s.store.embedded.server.Load()
 	ctx, cancel := context.WithTimeout(t.Context(), pollEvery*3/2)
 	defer cancel()
-	s.embedded.mend(ctx)
-	return s.embedded.server.Load() != before
+	s.store.embedded.mend(ctx)
+	return s.store.embedded.server.Load() != before
 }
 
 func TestHalfMadeAndHalfDeletedStreamsAreNoFault(t *testing.T) {
@@ -29,24 +29,24 @@ func TestHalfMadeAndHalfDeletedStreamsAreNoFault(t *testing.T) {
 		logStream("new"):       server.JetStreamMetaFile,
 		"." + logStream("old"): server.JetStreamMetaFileSum,
 	} {
-		folder := streamFolder(w.options.Dir, stream)
+		folder := streamFolder(w.Worker.dir, stream)
 		must(0, os.Mkdir(folder, 0o700))
 		must(0, os.WriteFile(filepath.Join(folder, file), []byte("{}"), 0o600))
 	}
-	if mendOnce(t, w.Service) || w.writable() != nil {
-		t.Errorf("the store took them for a fault: %v", w.writable())
+	if mendOnce(t, w.Service) || w.store.writable() != nil {
+		t.Errorf("the store took them for a fault: %v", w.store.writable())
 	}
 
 	w.Close() // as a crash would leave them
-	s := must(Open(t.Context(), w.options))
-	if err := s.PutRegion(t.Context(), "new", []byte(manualRegion)); err != nil {
+	s := must(Open(t.Context(), optionsIn(w.Worker.dir)))
+	if err := s.Regions.Put(t.Context(), "new", []byte(manualRegion)); err != nil {
 		t.Errorf("the region cannot be made after all: %v", err)
 	}
 	s.Close()
-	s = must(Open(t.Context(), w.options))
+	s = must(Open(t.Context(), optionsIn(w.Worker.dir)))
 	defer s.Close()
 	if mendOnce(t, s) || must(s.store.state(t.Context(), logStream("new"), "")).Msgs != 1 {
-		t.Errorf("the region did not outlast a restart: %v", s.writable())
+		t.Errorf("the region did not outlast a restart: %v", s.store.writable())
 	}
 }
 
@@ -61,24 +61,24 @@ func TestAHealthCheckThatTimedOutIsNoFault(t *testing.T) {
 func TestAStreamThatCannotBeOpenedIsAFaultUntilItCan(t *testing.T) {
 	w := newTown(t)
 	w.Close()
-	path := filepath.Join(streamFolder(w.options.Dir, logStream("town")), server.JetStreamMetaFileSum)
+	path := filepath.Join(streamFolder(w.Worker.dir, logStream("town")), server.JetStreamMetaFileSum)
 	checksum := must(os.ReadFile(path))
 	must(0, os.Remove(path))
-	s := must(Open(t.Context(), w.options))
+	s := must(Open(t.Context(), optionsIn(w.Worker.dir)))
 	defer s.Close()
-	if err := s.writable(); err == nil || !strings.Contains(err.Error(), logStream("town")) {
+	if err := s.store.writable(); err == nil || !strings.Contains(err.Error(), logStream("town")) {
 		t.Errorf("the fault is %v", err)
 	}
 	must(0, os.WriteFile(path, checksum, 0o600))
-	if !mendOnce(t, s) || s.writable() != nil {
-		t.Errorf("it was not mended: %v", s.writable())
+	if !mendOnce(t, s) || s.store.writable() != nil {
+		t.Errorf("it was not mended: %v", s.store.writable())
 	}
 }
 
 func TestAStoreThatTurnedItselfOffIsRestarted(t *testing.T) {
 	w := newTown(t)
-	must(0, w.embedded.server.Load().ShutdownJetStream())
+	must(0, w.store.embedded.server.Load().ShutdownJetStream())
 	if !mendOnce(t, w.Service) || w.Check(t.Context()) != nil {
-		t.Errorf("it was not mended: %v", w.writable())
+		t.Errorf("it was not mended: %v", w.store.writable())
 	}
 }

@@ -32,54 +32,54 @@ func (s *store) nextInLog(ctx context.Context, region string, after, known uint6
 	}
 }
 
-func (s *Service) mendLogs(ctx context.Context) error {
-	names, err := s.regionNames(ctx)
+func (l *Logs) mendAll(ctx context.Context) error {
+	names, err := l.regions.names(ctx)
 	for _, name := range names {
-		region, err := s.definition(ctx, name)
+		region, err := l.regions.definition(ctx, name)
 		if err == nil {
-			_, err = s.mendLog(ctx, region)
+			_, err = l.mend(ctx, region)
 		}
 		if err != nil { // its owner will try again, and the other regions need not wait
-			s.options.Log.Warn("cannot check the end of a log", "region", name, "error", err)
+			l.log.Warn("cannot check the end of a log", "region", name, "error", err)
 		}
 	}
 	return err
 }
 
-// mendLog returns a log's last record. JetStream cuts a damaged file short and gives out its numbers
+// mend returns a log's last record. JetStream cuts a damaged file short and gives out its numbers
 // again, and an owner would pass over the new records that got them. So those numbers are used up first.
-func (s *Service) mendLog(ctx context.Context, region definition) (last uint64, err error) {
-	done, err := s.progress(ctx, region)
+func (l *Logs) mend(ctx context.Context, region definition) (last uint64, err error) {
+	done, err := l.store.progress(ctx, region)
 	if err != nil {
 		return 0, err
 	}
-	told, _, err := load[newsItem](ctx, s.store, newsStream, newsOf(region.Name))
+	told, _, err := load[newsItem](ctx, l.store, newsStream, newsOf(region.Name))
 	if err != nil {
 		return 0, err
 	}
 	if told.Origin.Born == region.Born {
 		done.Applied = max(done.Applied, told.Origin.Record)
 	}
-	log, err := s.store.state(ctx, logStream(region.Name), "")
+	log, err := l.store.state(ctx, logStream(region.Name), "")
 	for last = log.LastSeq; err == nil && last < done.Applied; {
 		filler := newMessage(logSubject(region.Name), nil)
 		filler.Header.Set(kindKey, kindLost)
-		last, err = s.store.put(ctx, filler)
+		last, err = l.store.put(ctx, filler)
 	}
 	return last, err
 }
 
 // scrub checks a region's log now and then, one region at a time, until ctx ends.
-func (s *Service) scrub(ctx context.Context, name string) {
+func (l *Logs) scrub(ctx context.Context, name string) {
 	for ok := true; ok; ok = sleep(ctx, scrubEvery, nil) {
-		leave, err := s.scrubbing.enter(ctx)
+		leave, err := l.scrubbing.enter(ctx)
 		if err != nil {
 			return
 		}
-		err = s.CheckLog(ctx, name)
+		err = l.Check(ctx, name)
 		leave()
 		if err != nil && ctx.Err() == nil {
-			s.options.Log.Error("checking the log", "region", name, "error", err)
+			l.log.Error("checking the log", "region", name, "error", err)
 		}
 	}
 }
@@ -90,27 +90,27 @@ type lostRecords struct {
 	Holes []api.Hole `json:"holes"`
 }
 
-func (s *Service) holes(ctx context.Context, region definition) ([]api.Hole, error) {
-	lost, _, err := load[lostRecords](ctx, s.store, stateStream, holesPrefix+region.Name)
+func (s *store) holes(ctx context.Context, region definition) ([]api.Hole, error) {
+	lost, _, err := load[lostRecords](ctx, s, stateStream, holesPrefix+region.Name)
 	if lost.Born != region.Born {
 		return nil, err
 	}
 	return lost.Holes, err
 }
 
-// CheckLog reads a region's log, and fails with ErrLost if it has holes. The region's status then has them.
-func (s *Service) CheckLog(ctx context.Context, name string) error {
-	region, err := s.definition(ctx, name)
+// Check reads a region's log, and fails with ErrLost if it has holes. The region's status then has them.
+func (l *Logs) Check(ctx context.Context, name string) error {
+	region, err := l.regions.definition(ctx, name)
 	if err != nil {
 		return err
 	}
-	holes, err := s.readLog(ctx, region, func(*record) error { return nil })
+	holes, err := l.readLog(ctx, region, func(*record) error { return nil })
 	if err != nil {
 		return err
 	}
-	known, err := s.holes(ctx, region)
+	known, err := l.store.holes(ctx, region)
 	if err == nil && len(known)+len(holes) > 0 {
-		err = s.store.putJSON(ctx, holesPrefix+name, lostRecords{region.Born, holes})
+		err = l.store.putJSON(ctx, holesPrefix+name, lostRecords{region.Born, holes})
 	}
 	return cmp.Or(lossOf(holes), err)
 }
@@ -131,27 +131,27 @@ func lossOf(holes []api.Hole) error {
 }
 
 // readLog hands on each record that a log holds now, and returns its holes.
-func (s *Service) readLog(ctx context.Context, region definition, take func(*record) error) ([]api.Hole, error) {
-	holes, err := s.readLogAfter(ctx, region, 0, take)
+func (l *Logs) readLog(ctx context.Context, region definition, take func(*record) error) ([]api.Hole, error) {
+	holes, err := l.readLogAfter(ctx, region, 0, take)
 	if err != nil || time.Since(time.Unix(0, region.Born)) < api.MinRetention {
 		return holes, err
 	}
 	// What lies before the first record has expired, perhaps while this was reading.
-	log, err := s.store.state(ctx, logStream(region.Name), "")
+	log, err := l.store.state(ctx, logStream(region.Name), "")
 	return slices.DeleteFunc(holes, func(hole api.Hole) bool { return hole.LastRecord < log.FirstSeq }), err
 }
 
 // readLogAfter is readLog from a position on, and takes records that have expired for a hole too.
-func (s *Service) readLogAfter(ctx context.Context, region definition, after uint64, take func(*record) error) ([]api.Hole, error) {
-	done, progressErr := s.progress(ctx, region)
-	log, logErr := s.store.state(ctx, logStream(region.Name), "")
+func (l *Logs) readLogAfter(ctx context.Context, region definition, after uint64, take func(*record) error) ([]api.Hole, error) {
+	done, progressErr := l.store.progress(ctx, region)
+	log, logErr := l.store.state(ctx, logStream(region.Name), "")
 	zone, zoneErr := region.Settings.Zone()
 	if err := cmp.Or(progressErr, logErr, zoneErr); err != nil {
 		return nil, err
 	}
 	finder := holeFinder{position: after, watermark: done.Tally.First}
 	for finder.position < log.LastSeq {
-		entry, err := s.store.nextInLog(ctx, region.Name, finder.position, log.LastSeq)
+		entry, err := l.store.nextInLog(ctx, region.Name, finder.position, log.LastSeq)
 		if err != nil {
 			return nil, err
 		}

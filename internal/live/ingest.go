@@ -30,29 +30,29 @@ const (
 // Inlet takes posts for one region.
 type Inlet struct {
 	// Zone is the region's, for times that have no offset.
-	Zone    *time.Location
-	service *Service
-	region  string
+	Zone   *time.Location
+	logs   *Logs
+	region string
 }
 
 // Inlet returns a way in for one request, or the reason why the region takes no posts now.
-func (s *Service) Inlet(ctx context.Context, name string) (*Inlet, error) {
-	if err := s.writable(); err != nil {
+func (l *Logs) Inlet(ctx context.Context, name string) (*Inlet, error) {
+	if err := l.store.writable(); err != nil {
 		return nil, err
 	}
-	region, err := s.definition(ctx, name)
+	region, err := l.regions.definition(ctx, name)
 	if err != nil {
 		return nil, err
 	}
-	progress, err := s.progress(ctx, region)
+	progress, err := l.store.progress(ctx, region)
 	if err != nil {
 		return nil, err
 	}
-	if progress.Tally.Waiting >= s.options.MaxWaiting {
+	if progress.Tally.Waiting >= l.maxWaiting {
 		return nil, refuse(ErrBusy, "%d posts are waiting for a watermark, which is the limit; send one", progress.Tally.Waiting)
 	}
 	zone, err := region.Settings.Zone()
-	return &Inlet{Zone: zone, service: s, region: name}, err
+	return &Inlet{Zone: zone, logs: l, region: name}, err
 }
 
 // Append returns once the posts are durable. Of the calls with one key, which
@@ -73,11 +73,11 @@ func (in *Inlet) Append(ctx context.Context, key string, posts *post.Posts) (api
 		if run.Len() == 0 {
 			continue
 		}
-		run.ID, run.Author = in.service.hasher.keyed(run.ID), in.service.hasher.keyed(run.Author)
+		run.ID, run.Author = in.logs.hasher.keyed(run.ID), in.logs.hasher.keyed(run.Author)
 		message := newMessage(logSubject(in.region), pack.Encode(run))
 		message.Header.Set(kindKey, kindPosts)
 		message.Header.Set(batchKey, strconv.FormatUint(xxh3.HashString(fmt.Sprint(i, " ", key)), 16))
-		if _, err := in.service.store.put(ctx, message); err != nil {
+		if _, err := in.logs.store.put(ctx, message); err != nil {
 			return receipt, err
 		}
 		receipt.Accepted += run.Len()
@@ -117,11 +117,11 @@ func keep(posts *post.Posts, wanted func(row int) bool) *post.Posts {
 
 // Watermark records that all posts before a time are in, and returns what it
 // recorded: on the wall clock, no watermark gets ahead of the region's lateness.
-func (s *Service) Watermark(ctx context.Context, name string, mark api.Watermark) (api.Watermark, error) {
-	if err := s.writable(); err != nil {
+func (l *Logs) Watermark(ctx context.Context, name string, mark api.Watermark) (api.Watermark, error) {
+	if err := l.store.writable(); err != nil {
 		return mark, err
 	}
-	region, err := s.definition(ctx, name)
+	region, err := l.regions.definition(ctx, name)
 	if err != nil {
 		return mark, err
 	}
@@ -131,15 +131,5 @@ func (s *Service) Watermark(ctx context.Context, name string, mark api.Watermark
 	if limit := time.Now().Add(-region.Settings.Delay()); region.Settings.Clock == api.WallClock && mark.Time.After(limit) {
 		mark.Time = limit.Truncate(time.Second)
 	}
-	return mark, s.appendJSON(ctx, name, kindWatermark, mark)
-}
-
-func (s *Service) appendJSON(ctx context.Context, region, kind string, value any) error {
-	message, err := jsonMessage(logSubject(region), value)
-	if err != nil {
-		return err
-	}
-	message.Header.Set(kindKey, kind)
-	_, err = s.store.put(ctx, message)
-	return err
+	return mark, l.store.appendJSON(ctx, name, kindWatermark, mark)
 }

@@ -103,6 +103,17 @@ func (s *store) createLog(ctx context.Context, region string, retention time.Dur
 	})
 }
 
+// appendJSON adds a record to a region's log.
+func (s *store) appendJSON(ctx context.Context, region, kind string, value any) error {
+	message, err := jsonMessage(logSubject(region), value)
+	if err != nil {
+		return err
+	}
+	message.Header.Set(kindKey, kind)
+	_, err = s.put(ctx, message)
+	return err
+}
+
 func newMessage(subject string, data []byte) *nats.Msg {
 	return &nats.Msg{Subject: subject, Data: data, Header: nats.Header{formatKey: {strconv.Itoa(format)}}}
 }

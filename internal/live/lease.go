@@ -21,7 +21,7 @@ const (
 
 // lease runs a region's owner in this process for as long as the baton comes here.
 type lease struct {
-	service  *Service
+	worker   *Worker
 	region   string
 	consumer jetstream.Consumer
 
@@ -37,7 +37,7 @@ func leaseName(region string) string { return "region_" + region }
 
 func (l *lease) run(ctx context.Context) {
 	defer l.release(ctx)
-	share, unpinned := &l.service.share, false
+	share, unpinned := &l.worker.share, false
 	for ctx.Err() == nil {
 		if !l.held && !share.hasRoom() {
 			sleep(ctx, beat/2, nil)
@@ -67,7 +67,7 @@ func (l *lease) run(ctx context.Context) {
 // bid asks for the baton, and reports whether it came.
 func (l *lease) bid(ctx context.Context) (won bool, err error) {
 	if l.consumer == nil {
-		l.consumer, err = l.service.store.consumer(ctx, leaseStream, jetstream.ConsumerConfig{
+		l.consumer, err = l.worker.store.consumer(ctx, leaseStream, jetstream.ConsumerConfig{
 			Durable: leaseName(l.region), FilterSubject: batonSubject, AckWait: beat, MemoryStorage: true,
 			PriorityPolicy: jetstream.PriorityPolicyPinned, PriorityGroups: []string{leaseGroup}, PinnedTTL: pinLife,
 			InactiveThreshold: time.Hour, // so that the lease of a deleted region goes away
@@ -88,7 +88,7 @@ func (l *lease) bid(ctx context.Context) (won bool, err error) {
 func (l *lease) consumerIsGone(ctx context.Context) bool {
 	ctx, cancel := context.WithTimeout(ctx, beat/2)
 	defer cancel()
-	_, err := l.service.store.js.Consumer(ctx, leaseStream, leaseName(l.region))
+	_, err := l.worker.store.js.Consumer(ctx, leaseStream, leaseName(l.region))
 	return errors.Is(err, jetstream.ErrConsumerNotFound)
 }
 
@@ -104,14 +104,14 @@ func (l *lease) keepOwnerRunning(ctx context.Context) {
 		done := make(chan error, 1)
 		ctx, l.stopOwner = context.WithCancel(ctx)
 		l.ownerDone, l.started = done, time.Now()
-		go func() { done <- l.service.own(ctx, l.region) }()
+		go func() { done <- l.worker.own(ctx, l.region) }()
 	}
 }
 
 func (l *lease) ended(err error) {
 	l.stopOwner()
 	l.ownerDone = nil
-	log := l.service.options.Log.With("region", l.region)
+	log := l.worker.log.With("region", l.region)
 	if errors.Is(err, errReplaced) || errors.Is(err, ErrNotFound) {
 		log.Info("stopped judging", "cause", err)
 	} else if err != nil && !errors.Is(err, context.Canceled) {
@@ -134,7 +134,7 @@ func (l *lease) stop() {
 func (l *lease) drop() {
 	if l.held {
 		l.held = false
-		l.service.share.held.Add(-1)
+		l.worker.share.held.Add(-1)
 		l.stop()
 	}
 }
@@ -150,7 +150,7 @@ func (l *lease) release(ctx context.Context) {
 func (l *lease) unpin(ctx context.Context) {
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), beat)
 	defer cancel()
-	_ = l.service.store.on(ctx, leaseStream, func(ctx context.Context, stream jetstream.Stream) error {
+	_ = l.worker.store.on(ctx, leaseStream, func(ctx context.Context, stream jetstream.Stream) error {
 		return stream.UnpinConsumer(ctx, leaseName(l.region), leaseGroup)
 	})
 }

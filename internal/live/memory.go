@@ -74,12 +74,12 @@ func (b *budget) evicts(size int64) bool {
 }
 
 // Parked returns how many of this process's regions are out of memory just now.
-func (s *Service) Parked() int { return int(s.budget.parked.Load()) }
+func (w *Worker) Parked() int { return int(w.budget.parked.Load()) }
 
 // parkIfCrowded may be called only when everything that the detector knows has been committed.
 func (o *owner) parkIfCrowded(ctx context.Context) error {
 	size := o.claim.Snapshot.heapSize()
-	if o.parked || size == 0 || !o.service.budget.evicts(size) {
+	if o.parked || size == 0 || !o.worker.budget.evicts(size) {
 		return nil
 	}
 	if o.snapshots.worthwhile() {
@@ -89,13 +89,13 @@ func (o *owner) parkIfCrowded(ctx context.Context) error {
 	}
 	o.detector = nil
 	o.setParked(true)
-	o.service.budget.warning.Do(func() { o.log.Warn("memory is short, so regions are parked between slots; their alerts come later") })
+	o.worker.budget.warning.Do(func() { o.log.Warn("memory is short, so regions are parked between slots; their alerts come later") })
 	return nil
 }
 
 // shelve spares memory at the cost of disk, if there is one with room.
 func (o *owner) shelve() {
-	if dir := o.service.options.Dir; dir != "" && o.service.writable() == nil {
+	if dir := o.worker.dir; dir != "" && o.worker.store.writable() == nil {
 		if err := o.detector.Shelve(dir); err != nil {
 			o.log.Debug("the detector stays in memory whole", "cause", err)
 		}
@@ -104,9 +104,9 @@ func (o *owner) shelve() {
 
 func (o *owner) setParked(parked bool) {
 	if parked && !o.parked {
-		o.service.budget.parked.Add(1)
+		o.worker.budget.parked.Add(1)
 	} else if !parked && o.parked {
-		o.service.budget.parked.Add(-1)
+		o.worker.budget.parked.Add(-1)
 	}
 	o.parked = parked
 }
@@ -116,7 +116,7 @@ func (o *owner) setParked(parked bool) {
 func (o *owner) wake(ctx context.Context) error {
 	o.awake()
 	if o.claim.Snapshot.Detector == detect.Version {
-		leave, err := o.service.waking.enter(ctx)
+		leave, err := o.worker.pace.waking.enter(ctx)
 		if err != nil {
 			return err
 		}

@@ -113,7 +113,7 @@ func TestAMuteOfTheSecondReleaseIsKept(t *testing.T) {
 	must(0, os.CopyFS(dir, folder))
 	s := must(Open(t.Context(), optionsIn(filepath.Join(dir, "data"))))
 	defer s.Close()
-	if mutes := must(s.definition(t.Context(), "town")).Mutes; len(mutes) != 1 || mutes[0].Tag != "derby" || mutes[0].Note != "Match days" {
+	if mutes := must(s.Regions.definition(t.Context(), "town")).Mutes; len(mutes) != 1 || mutes[0].Tag != "derby" || mutes[0].Note != "Match days" {
 		t.Errorf("got %+v", mutes)
 	}
 }

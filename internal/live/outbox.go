@@ -22,28 +22,28 @@ var redelivery = retry.Policy{First: time.Second, Longest: 5 * time.Minute}
 // Outbox is a durable queue of alerts for one receiver. All processes that open
 // the same name share it, and only one alert is out at a time, so order is kept.
 type Outbox struct {
-	service *Service
-	name    string
-	config  jetstream.ConsumerConfig
+	news   *News
+	name   string
+	config jetstream.ConsumerConfig
 }
 
 // Outbox opens a queue. A new one begins with the next alert.
-func (s *Service) Outbox(ctx context.Context, name string) (*Outbox, error) {
-	box := &Outbox{s, name, jetstream.ConsumerConfig{
+func (n *News) Outbox(ctx context.Context, name string) (*Outbox, error) {
+	box := &Outbox{n, name, jetstream.ConsumerConfig{
 		Durable: "webhook_" + name, FilterSubject: newsPrefix + "*.alert",
 		DeliverPolicy: jetstream.DeliverNewPolicy, MaxAckPending: 1, AckWait: deliveryLife,
 	}}
-	_, err := s.store.consumer(ctx, newsStream, box.config)
+	_, err := n.store.consumer(ctx, newsStream, box.config)
 	return box, err
 }
 
 // Health returns how many alerts are still to be delivered, and what was last noted of the deliveries.
 func (b *Outbox) Health(ctx context.Context) (api.Webhook, error) {
-	health, _, err := load[api.Webhook](ctx, b.service.store, stateStream, webhookPrefix+b.name)
+	health, _, err := load[api.Webhook](ctx, b.news.store, stateStream, webhookPrefix+b.name)
 	if err != nil {
 		return health, err
 	}
-	consumer, err := b.service.store.js.Consumer(ctx, newsStream, b.config.Durable)
+	consumer, err := b.news.store.js.Consumer(ctx, newsStream, b.config.Durable)
 	if err != nil {
 		return health, err
 	}
@@ -53,7 +53,7 @@ func (b *Outbox) Health(ctx context.Context) (api.Webhook, error) {
 
 // Note records the outcome of an attempt, for every process to show.
 func (b *Outbox) Note(ctx context.Context, failure error, gone bool) error {
-	old, _, err := load[api.Webhook](ctx, b.service.store, stateStream, webhookPrefix+b.name)
+	old, _, err := load[api.Webhook](ctx, b.news.store, stateStream, webhookPrefix+b.name)
 	var health api.Webhook
 	if failure != nil {
 		health = api.Webhook{FailingSince: cmp.Or(old.FailingSince, time.Now().UTC().Truncate(time.Second)), Reason: failure.Error(), Gone: gone}
@@ -61,7 +61,7 @@ func (b *Outbox) Note(ctx context.Context, failure error, gone bool) error {
 	if err != nil || health == old {
 		return err
 	}
-	return b.service.store.putJSON(ctx, webhookPrefix+b.name, health)
+	return b.news.store.putJSON(ctx, webhookPrefix+b.name, health)
 }
 
 // Sender delivers an alert. Attempts count from 1.
@@ -70,7 +70,7 @@ type Sender func(ctx context.Context, alert api.Alert, attempt int) error
 // Deliver hands each alert to send until that returns nil, for as long as ctx lasts.
 func (b *Outbox) Deliver(ctx context.Context, send Sender) {
 	for ; ctx.Err() == nil; sleep(ctx, retryPause, nil) {
-		consumer, err := b.service.store.consumer(ctx, newsStream, b.config)
+		consumer, err := b.news.store.consumer(ctx, newsStream, b.config)
 		for err == nil {
 			var message jetstream.Msg
 			message, err = pull(ctx, consumer)
@@ -79,7 +79,7 @@ func (b *Outbox) Deliver(ctx context.Context, send Sender) {
 			}
 			err = deliver(ctx, message, send)
 			if err != nil {
-				b.service.options.Log.Warn("an alert will be sent again", "queue", b.config.Durable, "error", err)
+				b.news.log.Warn("an alert will be sent again", "queue", b.config.Durable, "error", err)
 			}
 		}
 	}

@@ -42,15 +42,15 @@ func (o *owner) form() api.Form {
 }
 
 // overview returns a region's overview up to a time or, if its owner cannot give that now, the last that it gave.
-func (s *Service) overview(ctx context.Context, region definition, until time.Time) overview {
-	held := &s.archives.of(region).overview
+func (r *Reports) overview(ctx context.Context, region definition, until time.Time) overview {
+	held := &r.events.of(region).overview
 	last := cmp.Or(held.Load(), &overview{})
 	if !last.Until.Before(until) {
 		return *last
 	}
 	ctx, cancel := context.WithTimeout(ctx, overviewTime)
 	defer cancel()
-	fresh, err := ask[overview](ctx, s, region.Name, question{About: aboutOverview})
+	fresh, err := ask[overview](ctx, r, region.Name, question{About: aboutOverview})
 	if err != nil || fresh.Until.Before(last.Until) {
 		return *last
 	}

@@ -26,13 +26,13 @@ const (
 
 // owner feeds one region's log to its detector.
 type owner struct {
-	service *Service
-	log     *slog.Logger
-	name    string
-	zone    *time.Location
-	claim   *claim
-	news    *newsWriter
-	clock   wallClock
+	worker *Worker
+	log    *slog.Logger
+	name   string
+	zone   *time.Location
+	claim  *claim
+	news   *newsWriter
+	clock  wallClock
 
 	// These are a function of the log up to ledger.Applied, unless midRecord.
 	detector    *throng.Detector // nil while parked
@@ -51,8 +51,8 @@ type owner struct {
 }
 
 // own works on a region until ctx ends, it is replaced, or it fails.
-func (s *Service) own(ctx context.Context, name string) error {
-	o, err := s.newOwner(ctx, name)
+func (w *Worker) own(ctx context.Context, name string) error {
+	o, err := w.newOwner(ctx, name)
 	if err != nil {
 		return err
 	}
@@ -74,29 +74,29 @@ func (s *Service) own(ctx context.Context, name string) error {
 	return err
 }
 
-func (s *Service) newOwner(ctx context.Context, name string) (*owner, error) {
-	region, err := s.definition(ctx, name)
+func (w *Worker) newOwner(ctx context.Context, name string) (*owner, error) {
+	region, err := w.regions.definition(ctx, name)
 	if err != nil {
 		return nil, err
 	}
-	o := &owner{service: s, log: s.options.Log.With("region", name), name: name, ledger: newLedger(region), awake: func() {}}
+	o := &owner{worker: w, log: w.log.With("region", name), name: name, ledger: newLedger(region), awake: func() {}}
 	o.zone, err = region.Settings.Zone()
 	if err != nil {
 		return nil, err
 	}
-	o.logEnd, err = s.mendLog(ctx, region)
+	o.logEnd, err = w.logs.mend(ctx, region)
 	if err != nil {
 		return nil, err
 	}
-	o.claim, err = s.claim(ctx, region)
+	o.claim, err = w.store.claim(ctx, region, w.name)
 	if err != nil {
 		return nil, err
 	}
-	o.news, err = newNewsWriter(ctx, s.store, region)
+	o.news, err = newNewsWriter(ctx, w.store, region)
 	if err != nil {
 		return nil, err
 	}
-	return o, errors.Join(s.store.createSnapshots(ctx, name), o.takeOver(ctx))
+	return o, errors.Join(w.store.createSnapshots(ctx, name), o.takeOver(ctx))
 }
 
 func (o *owner) run(ctx context.Context) (err error) {
@@ -115,12 +115,12 @@ func (o *owner) run(ctx context.Context) (err error) {
 	}()
 	// A write to a deleted stream is never answered, so the owner cannot be left to notice by itself.
 	helpers.Go(func() { cancel(o.claim.awaitLoss(ctx)) })
-	bell := o.service.store.bell(ctx, logSubject(o.name))
+	bell := o.worker.store.bell(ctx, logSubject(o.name))
 	if err := o.wake(ctx); err != nil {
 		return err
 	}
-	helpers.Go(func() { o.service.scrub(ctx, o.name) })
-	o.questions = o.service.store.questions(ctx, o.name)
+	helpers.Go(func() { o.worker.logs.scrub(ctx, o.name) })
+	o.questions = o.worker.store.questions(ctx, o.name)
 	o.log.Info("judging", "from_record", o.ledger.Applied+1)
 	for {
 		if err := o.catchUp(ctx); err != nil {
@@ -148,7 +148,7 @@ func (o *owner) run(ctx context.Context) (err error) {
 func (o *owner) catchUp(ctx context.Context) error {
 	for {
 		began := time.Now()
-		entry, err := o.service.store.nextInLog(ctx, o.name, o.ledger.Applied, o.logEnd)
+		entry, err := o.worker.store.nextInLog(ctx, o.name, o.ledger.Applied, o.logEnd)
 		if err != nil {
 			return err
 		}
@@ -216,7 +216,7 @@ func (o *owner) rest(ctx context.Context) (pause time.Duration, err error) {
 	if wait := commitIdle - time.Since(o.committed); changed && wait > 0 {
 		return wait, nil
 	}
-	if o.parked && o.snapshots.overdue() && o.service.writable() == nil {
+	if o.parked && o.snapshots.overdue() && o.worker.store.writable() == nil {
 		return 0, o.wake(ctx)
 	}
 	o.claim.Problem = ""
@@ -241,11 +241,11 @@ func (o *owner) rest(ctx context.Context) (pause time.Duration, err error) {
 // When hundreds of regions pass midnight together, all are judged before any does these.
 func (o *owner) doChores(ctx context.Context) (done bool, err error) {
 	mustLearn := !o.parked && o.detector.HasChores()
-	mustSave := o.snapshots.overdue() || o.snapshots.dueAtRest() && o.service.maySave()
+	mustSave := o.snapshots.overdue() || o.snapshots.dueAtRest() && o.worker.pace.maySave()
 	if !mustLearn && !mustSave {
 		return true, nil
 	}
-	leave, ok := o.service.choresTurn()
+	leave, ok := o.worker.pace.choresTurn()
 	if !ok {
 		return false, nil
 	}
@@ -256,7 +256,7 @@ func (o *owner) doChores(ctx context.Context) (done bool, err error) {
 		o.shelve()
 		return true, nil
 	}
-	o.service.lastSaved.Store(time.Now().UnixNano())
+	o.worker.pace.lastSaved.Store(time.Now().UnixNano())
 	return true, o.snapshot(ctx)
 }
 

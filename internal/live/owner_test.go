@@ -45,7 +45,7 @@ func newTown(t *testing.T) town {
 	options.Days, options.PostsPerDay, options.Events = townDays, 600, 3
 	s := must(Open(t.Context(), optionsIn(t.TempDir())))
 	t.Cleanup(s.Close)
-	must(0, s.PutRegion(t.Context(), "town", []byte(manualRegion)))
+	must(0, s.Regions.Put(t.Context(), "town", []byte(manualRegion)))
 	return town{s, t, must(simulate.City(t.Context(), options))}
 }
 
@@ -58,19 +58,19 @@ func (w town) send(fromDay, toDay int) {
 }
 
 func sendSpan(t testing.TB, s *Service, region string, posts *throng.Posts, from, to time.Time) error {
-	inlet, err := s.Inlet(t.Context(), region)
+	inlet, err := s.Logs.Inlet(t.Context(), region)
 	if err == nil {
 		_, err = inlet.Append(t.Context(), from.String(), posts.Between(from.Unix(), to.Unix()))
 	}
 	if err == nil {
-		_, err = s.Watermark(t.Context(), region, api.Watermark{Time: to})
+		_, err = s.Logs.Watermark(t.Context(), region, api.Watermark{Time: to})
 	}
 	return err
 }
 
 // owner claims the region, and takes in what its log holds.
 func (w town) owner() *owner {
-	o := must(w.newOwner(w.t.Context(), "town"))
+	o := must(w.Worker.newOwner(w.t.Context(), "town"))
 	must(0, errors.Join(o.restore(w.t.Context()), o.catchUp(w.t.Context()), o.commit(w.t.Context())))
 	return o
 }
@@ -94,7 +94,7 @@ func (w town) check() {
 	if len(want) == 0 || string(must(json.Marshal(got))) != string(must(json.Marshal(want))) {
 		w.t.Errorf("the %d changes recorded are not the detector's %d", len(got), len(want))
 	}
-	if got := must(w.RegionNow(w.t.Context(), "town")); got.Posts != posts.Len() || got.Backlog != 0 {
+	if got := must(w.Reports.RegionNow(w.t.Context(), "town")); got.Posts != posts.Len() || got.Backlog != 0 {
 		w.t.Errorf("got %d posts and a backlog of %d, want %d and none", got.Posts, got.Backlog, posts.Len())
 	}
 }
@@ -159,26 +159,26 @@ func TestLostSnapshotIsRebuiltFromTheLog(t *testing.T) {
 
 func TestParkedRegionMissesNothing(t *testing.T) {
 	w, ctx := newTown(t), t.Context()
-	w.budget.limit = -1 << 40
+	w.Worker.budget.limit = -1 << 40
 	w.send(0, 6)
 	o := w.owner()
 	must(0, o.snapshot(ctx))
 	settle := func() {
 		must(0, o.catchUp(ctx))
 		o.committed = time.Time{}
-		w.lastJudged.Store(0)
+		w.Worker.pace.lastJudged.Store(0)
 		must(o.rest(ctx))
-		if o.detector != nil || w.Parked() != 1 {
+		if o.detector != nil || w.Worker.Parked() != 1 {
 			t.Fatal("the detector was not parked")
 		}
 	}
 	for day := 6; day < townDays; day++ {
 		settle()
 		posts := w.city.Posts.Between(w.day(day).Unix(), w.day(day+1).Unix())
-		must(must(w.Inlet(ctx, "town")).Append(ctx, w.day(day).String(), posts))
-		must(0, w.PutRegion(ctx, "town", []byte(manualRegion)))
+		must(must(w.Logs.Inlet(ctx, "town")).Append(ctx, w.day(day).String(), posts))
+		must(0, w.Regions.Put(ctx, "town", []byte(manualRegion)))
 		settle()
-		if must(w.RegionNow(ctx, "town")).Waiting != posts.Len() {
+		if must(w.Reports.RegionNow(ctx, "town")).Waiting != posts.Len() {
 			t.Error("a parked region does not count its posts")
 		}
 		w.send(day, day+1)
@@ -189,7 +189,7 @@ func TestParkedRegionMissesNothing(t *testing.T) {
 
 func TestRetentionIsASetting(t *testing.T) {
 	w := newTown(t)
-	must(0, w.PutRegion(t.Context(), "town", []byte(`{"retention_days": 100}`)))
+	must(0, w.Regions.Put(t.Context(), "town", []byte(`{"retention_days": 100}`)))
 	if got := must(w.store.js.Stream(t.Context(), logStream("town"))).CachedInfo().Config.MaxAge; got != 100*24*time.Hour {
 		t.Errorf("the log is kept for %v", got)
 	}
@@ -200,10 +200,10 @@ func TestNewerRecordStopsItsRegion(t *testing.T) {
 	message := newMessage(logSubject("town"), nil)
 	message.Header.Set(formatKey, "2")
 	must(w.store.put(t.Context(), message))
-	if err := w.own(t.Context(), "town"); !errors.Is(err, pack.ErrNewer) {
+	if err := w.Worker.own(t.Context(), "town"); !errors.Is(err, pack.ErrNewer) {
 		t.Errorf("got %v", err)
 	}
-	if got := must(w.RegionNow(t.Context(), "town")).Problem; !strings.Contains(got, "format 2 was written by a newer Throng") {
+	if got := must(w.Reports.RegionNow(t.Context(), "town")).Problem; !strings.Contains(got, "format 2 was written by a newer Throng") {
 		t.Errorf("the region's problem is %q", got)
 	}
 }
@@ -236,7 +236,7 @@ func TestOpenRefuses(t *testing.T) {
 }
 
 func TestEmbeddedStoreSyncsAndHasNoPort(t *testing.T) {
-	broker := newTown(t).embedded.server.Load()
+	broker := newTown(t).store.embedded.server.Load()
 	if !broker.JetStreamConfig().SyncAlways || broker.Addr() != nil {
 		t.Errorf("syncs always: %v; listens on %v", broker.JetStreamConfig().SyncAlways, broker.Addr())
 	}

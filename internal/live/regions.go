@@ -6,6 +6,7 @@ import (
 	"errors"
 	"slices"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/throng/throng/internal/api"
@@ -30,28 +31,36 @@ type decodedDefinition struct {
 	sequence uint64
 }
 
-func (s *Service) loadDefinition(ctx context.Context, name string) (definition, uint64, error) {
+// Regions keeps the regions' definitions: their settings and their mutes.
+type Regions struct {
+	store    *store
+	most     int
+	creating sync.Mutex
+	decoded  sync.Map // of decodedDefinition, by name
+}
+
+func (r *Regions) loadDefinition(ctx context.Context, name string) (definition, uint64, error) {
 	if !api.ValidName(name) {
 		return definition{}, 0, refuse(ErrInvalid, "a region's name must be %s", api.NameRule)
 	}
-	found, err := s.store.last(ctx, stateStream, regionPrefix+name)
+	found, err := r.store.last(ctx, stateStream, regionPrefix+name)
 	if found == nil || err != nil {
 		return definition{}, 0, err
 	}
-	held, _ := s.definitions.Load(name)
+	held, _ := r.decoded.Load(name)
 	known, _ := held.(decodedDefinition)
 	if known.sequence != found.Sequence {
 		known = decodedDefinition{sequence: found.Sequence}
 		if err := json.Unmarshal(found.Data, &known.definition); err != nil {
 			return definition{}, 0, err
 		}
-		s.definitions.Store(name, known)
+		r.decoded.Store(name, known)
 	}
 	return known.definition, known.sequence, nil
 }
 
-func (s *Service) definition(ctx context.Context, name string) (definition, error) {
-	region, sequence, err := s.loadDefinition(ctx, name)
+func (r *Regions) definition(ctx context.Context, name string) (definition, error) {
+	region, sequence, err := r.loadDefinition(ctx, name)
 	if err == nil && sequence == 0 {
 		err = noRegion(name)
 	}
@@ -60,8 +69,8 @@ func (s *Service) definition(ctx context.Context, name string) (definition, erro
 
 func noRegion(name string) error { return refuse(ErrNotFound, "there is no region %q", name) }
 
-func (s *Service) regionNames(ctx context.Context) ([]string, error) {
-	state, err := s.store.state(ctx, stateStream, regionPrefix+"*")
+func (r *Regions) names(ctx context.Context) ([]string, error) {
+	state, err := r.store.state(ctx, stateStream, regionPrefix+"*")
 	var names []string
 	for subject := range state.Subjects {
 		names = append(names, strings.TrimPrefix(subject, regionPrefix))
@@ -70,20 +79,20 @@ func (s *Service) regionNames(ctx context.Context) ([]string, error) {
 	return names, err
 }
 
-// PutRegion makes a region, or changes one. The settings that the JSON object leaves out keep their values.
-func (s *Service) PutRegion(ctx context.Context, name string, settings []byte) error {
-	return s.redefine(ctx, name, true, func(region *definition) error { return region.set(settings) })
+// Put makes a region, or changes one. The settings that the JSON object leaves out keep their values.
+func (r *Regions) Put(ctx context.Context, name string, settings []byte) error {
+	return r.redefine(ctx, name, true, func(region *definition) error { return region.set(settings) })
 }
 
 // redefine changes a region's definition, and puts the new one in its log.
-func (s *Service) redefine(ctx context.Context, name string, create bool, change func(*definition) error) error {
-	if err := s.writable(); err != nil {
+func (r *Regions) redefine(ctx context.Context, name string, create bool, change func(*definition) error) error {
+	if err := r.store.writable(); err != nil {
 		return err
 	}
 	for {
-		region, err := s.define(ctx, name, create, change)
+		region, err := r.define(ctx, name, create, change)
 		if err == nil {
-			return s.appendJSON(ctx, name, kindSettings, region)
+			return r.store.appendJSON(ctx, name, kindSettings, region)
 		}
 		if !errors.Is(err, errOvertaken) {
 			return err
@@ -91,8 +100,8 @@ func (s *Service) redefine(ctx context.Context, name string, create bool, change
 	}
 }
 
-func (s *Service) define(ctx context.Context, name string, create bool, change func(*definition) error) (definition, error) {
-	region, sequence, err := s.loadDefinition(ctx, name)
+func (r *Regions) define(ctx context.Context, name string, create bool, change func(*definition) error) (definition, error) {
+	region, sequence, err := r.loadDefinition(ctx, name)
 	if err != nil {
 		return region, err
 	}
@@ -100,12 +109,12 @@ func (s *Service) define(ctx context.Context, name string, create bool, change f
 		if !create {
 			return region, noRegion(name)
 		}
-		s.creating.Lock()
-		defer s.creating.Unlock()
-		if names, err := s.regionNames(ctx); err != nil {
+		r.creating.Lock()
+		defer r.creating.Unlock()
+		if names, err := r.names(ctx); err != nil {
 			return region, err
-		} else if len(names) >= s.options.MaxRegions {
-			return region, refuse(ErrConflict, "the server is at its limit of %d regions", s.options.MaxRegions)
+		} else if len(names) >= r.most {
+			return region, refuse(ErrConflict, "the server is at its limit of %d regions", r.most)
 		}
 		region = definition{Name: name, Settings: api.DefaultSettings(), Born: time.Now().UnixNano()}
 	}
@@ -120,10 +129,10 @@ func (s *Service) define(ctx context.Context, name string, create bool, change f
 	if len(message.Data) > pack.MaxBytes {
 		return region, refuse(ErrInvalid, "a region's settings may take %d bytes in all", pack.MaxBytes)
 	}
-	if err := s.store.createLog(ctx, name, region.Settings.Retention()); err != nil {
+	if err := r.store.createLog(ctx, name, region.Settings.Retention()); err != nil {
 		return region, err
 	}
-	_, err = s.store.putAfter(ctx, message, message.Subject, sequence)
+	_, err = r.store.putAfter(ctx, message, message.Subject, sequence)
 	return region, err
 }
 
@@ -144,25 +153,25 @@ func (d *definition) set(changes []byte) error {
 	return nil
 }
 
-// DeleteRegion removes a region, and takes its posts, events and reviews off the disk.
-func (s *Service) DeleteRegion(ctx context.Context, name string) error {
-	if _, err := s.definition(ctx, name); err != nil {
+// Delete removes a region, and takes its posts, events and reviews off the disk.
+func (r *Regions) Delete(ctx context.Context, name string) error {
+	if _, err := r.definition(ctx, name); err != nil {
 		return err
 	}
 	// Without its log and its progress the region can have no owner. The definition goes last, so that a retry finds it.
 	for _, step := range []func() error{
-		func() error { return s.store.delete(ctx, logStream(name)) },
-		func() error { return s.store.erase(ctx, stateStream, progressPrefix+name) },
-		func() error { return s.store.delete(ctx, snapshotStream(name)) },
-		func() error { return s.store.erase(ctx, newsStream, newsOf(name)) },
-		func() error { return s.store.erase(ctx, deskStream, deskPrefix+name) },
-		func() error { return s.store.erase(ctx, stateStream, holesPrefix+name) },
-		func() error { return s.store.erase(ctx, stateStream, regionPrefix+name) },
+		func() error { return r.store.delete(ctx, logStream(name)) },
+		func() error { return r.store.erase(ctx, stateStream, progressPrefix+name) },
+		func() error { return r.store.delete(ctx, snapshotStream(name)) },
+		func() error { return r.store.erase(ctx, newsStream, newsOf(name)) },
+		func() error { return r.store.erase(ctx, deskStream, deskPrefix+name) },
+		func() error { return r.store.erase(ctx, stateStream, holesPrefix+name) },
+		func() error { return r.store.erase(ctx, stateStream, regionPrefix+name) },
 	} {
 		if err := step(); err != nil {
 			return err
 		}
 	}
-	s.definitions.Delete(name)
+	r.decoded.Delete(name)
 	return nil
 }

@@ -5,7 +5,6 @@ import (
 	"encoding/json"
 	"errors"
 	"slices"
-	"time"
 
 	"github.com/throng/throng"
 	"github.com/throng/throng/internal/api"
@@ -14,25 +13,15 @@ import (
 // reportedEvents is how many of the strongest events a Report holds, how many of the strongest surprises, and how many of the latest.
 const reportedEvents = 500
 
-// Events returns a region's events in rank order.
-func (s *Service) Events(ctx context.Context, name string) ([]api.EventState, error) {
-	region, err := s.definition(ctx, name)
-	if err != nil {
-		return nil, err
-	}
-	events, _, err := s.happenings(ctx, region, time.Time{})
-	return events, err
-}
-
 // Report returns what the page shows of a region.
-func (s *Service) Report(ctx context.Context, name string) (api.Report, error) {
-	region, err := s.definition(ctx, name)
+func (r *Reports) Report(ctx context.Context, name string) (api.Report, error) {
+	region, err := r.regions.definition(ctx, name)
 	if err != nil {
 		return api.Report{}, err
 	}
-	done, progressErr := s.progress(ctx, region)
-	events, gaps, newsErr := s.happenings(ctx, region, done.JudgedUntil)
-	view := s.overview(ctx, region, done.JudgedUntil)
+	done, progressErr := r.store.progress(ctx, region)
+	events, gaps, newsErr := r.events.happenings(ctx, region, done.JudgedUntil)
+	view := r.overview(ctx, region, done.JudgedUntil)
 	tally := done.Tally
 	info := throng.RegionInfo{Name: name, Zone: region.Settings.TZ, Posts: tally.Posts, First: tally.First, Last: tally.Last, Timeline: view.Timeline}
 	info.Stations, info.FormChanges = view.Form.Stations, view.Form.FormChanges

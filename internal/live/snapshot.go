@@ -56,10 +56,10 @@ func (p *snapshotPace) overdue() bool {
 }
 
 func (o *owner) snapshot(ctx context.Context) error {
-	if o.detector == nil || o.service.writable() != nil { // the reserve is for news and progress
+	if o.detector == nil || o.worker.store.writable() != nil { // the reserve is for news and progress
 		return nil
 	}
-	leave, err := o.service.saving.enter(ctx)
+	leave, err := o.worker.pace.saving.enter(ctx)
 	if err != nil {
 		return err
 	}
@@ -67,7 +67,7 @@ func (o *owner) snapshot(ctx context.Context) error {
 	if err := o.claim.confirm(ctx); err != nil { // so as to leave no posts of a deleted region behind
 		return err
 	}
-	began, parts := time.Now(), &partWriter{ctx: ctx, store: o.service.store, subject: snapshotSubject(o.name), ref: snapshotRef{Detector: detect.Version}}
+	began, parts := time.Now(), &partWriter{ctx: ctx, store: o.worker.store, subject: snapshotSubject(o.name), ref: snapshotRef{Detector: detect.Version}}
 	buffer := bufio.NewWriterSize(parts, pack.MaxBytes)
 	w := s2.NewWriter(buffer, s2.WriterConcurrency(1))
 	if err := errors.Join(json.NewEncoder(w).Encode(o.ledger), gob.NewEncoder(w).Encode(o.repeats), o.detector.Snapshot(w), w.Close(), buffer.Flush()); err != nil {
@@ -86,11 +86,11 @@ func (o *owner) snapshot(ctx context.Context) error {
 func (o *owner) restore(ctx context.Context) (err error) {
 	began, ref := time.Now(), o.claim.Snapshot
 	if ref.Detector == detect.Version {
-		parts := &partReader{ctx: ctx, store: o.service.store, region: o.name, parts: ref.Parts}
+		parts := &partReader{ctx: ctx, store: o.worker.store, region: o.name, parts: ref.Parts}
 		err := o.decodeSnapshot(bufio.NewReader(s2.NewReader(parts)))
 		if err == nil {
 			o.shelve()
-			o.service.budget.restored(ref.heapSize())
+			o.worker.budget.restored(ref.heapSize())
 			o.judgedUntil, o.snapshots = o.detector.JudgedUntil(), snapshotPace{cost: 2 * time.Since(began)}
 			return nil
 		}

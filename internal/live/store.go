@@ -38,17 +38,8 @@ type store struct {
 	conn     *nats.Conn
 	js       jetstream.JetStream
 	replicas int
-	// direct spares reads their JSON. A cluster does without, since any replica may answer them.
-	direct  bool
-	streams sync.Map // by name
-}
-
-func newStore(conn *nats.Conn, cluster Cluster) *store {
-	js, _ := jetstream.New(conn) // only an option can fail
-	if cluster.URL == "" {
-		return &store{conn: conn, js: js, replicas: 1, direct: true}
-	}
-	return &store{conn: conn, js: js, replicas: cluster.Replicas}
+	embedded *embedded // nil in a cluster
+	streams  sync.Map  // by name
 }
 
 // persist repeats a call until it succeeds, fails for good, or ctx ends.
@@ -83,7 +74,8 @@ func lasting(err error) bool {
 
 // create makes a stream unless it exists, and returns its configuration.
 func (s *store) create(ctx context.Context, config jetstream.StreamConfig) (found jetstream.StreamConfig, err error) {
-	config.Replicas, config.AllowDirect = s.replicas, s.direct
+	// Direct reads are spared their JSON. A cluster does without, since any replica may answer them.
+	config.Replicas, config.AllowDirect = s.replicas, s.embedded != nil
 	config.Metadata = map[string]string{formatKey: strconv.Itoa(format)}
 	err = persist(ctx, func(ctx context.Context) error {
 		stream, err := s.js.Stream(ctx, config.Name)

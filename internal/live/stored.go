@@ -10,13 +10,13 @@ import (
 
 // Stored is Export for the posts of a span, which it hands over a record at a time, even if that
 // has none of them. It returns the holes that may hide others, and those include what has expired.
-func (s *Service) Stored(ctx context.Context, name string, from, to time.Time, take func(*post.Posts) error) ([]api.Hole, error) {
-	region, err := s.definition(ctx, name)
+func (l *Logs) Stored(ctx context.Context, name string, from, to time.Time, take func(*post.Posts) error) ([]api.Hole, error) {
+	region, err := l.regions.definition(ctx, name)
 	if err != nil {
 		return nil, err
 	}
 	// No post is stored more than maxAhead before its time. The rest allows for the clocks of a cluster.
-	after, err := s.store.lastStoredBefore(ctx, name, from.Add(-2*maxAhead))
+	after, err := l.store.lastStoredBefore(ctx, name, from.Add(-2*maxAhead))
 	if err != nil {
 		return nil, err
 	}
@@ -24,7 +24,7 @@ func (s *Service) Stored(ctx context.Context, name string, from, to time.Time, t
 		return take(keep(posts, func(i int) bool { return posts.Time[i] >= from.Unix() && posts.Time[i] < to.Unix() }))
 	}
 	var seen repeats
-	return s.readLogAfter(ctx, region, after, func(entry *record) error { return export(entry, &seen, takeSpan) })
+	return l.readLogAfter(ctx, region, after, func(entry *record) error { return export(entry, &seen, takeSpan) })
 }
 
 // lastStoredBefore returns the last record that a log took before a time, or 0.
@@ -50,4 +50,4 @@ func (s *store) lastStoredBefore(ctx context.Context, region string, before time
 }
 
 // Keyed returns hashes of ids or authors as they would be stored.
-func (s *Service) Keyed(hashes []uint64) []uint64 { return s.hasher.keyed(hashes) }
+func (l *Logs) Keyed(hashes []uint64) []uint64 { return l.hasher.keyed(hashes) }

@@ -14,7 +14,7 @@ func TestWhatHasExpiredIsAHoleAmongTheStoredPosts(t *testing.T) {
 	w.send(2, 4)
 	must(0, w.store.purge(t.Context(), logStream("town"), logSubject("town"), firstKept))
 	got := 0
-	holes := must(w.Stored(t.Context(), "town", w.day(1), w.day(3), func(posts *post.Posts) error {
+	holes := must(w.Logs.Stored(t.Context(), "town", w.day(1), w.day(3), func(posts *post.Posts) error {
 		got += posts.Len()
 		return nil
 	}))

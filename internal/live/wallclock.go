@@ -54,12 +54,12 @@ func (o *owner) tick(ctx context.Context) (time.Duration, error) {
 	if settings.Clock != api.WallClock || o.ledger.Posts == 0 {
 		return pollEvery, nil
 	}
-	if o.service.writable() != nil { // to the feeds, that is an outage too
+	if o.worker.store.writable() != nil { // to the feeds, that is an outage too
 		o.clock = wallClock{}
 		return pollEvery, nil //nolint:nilerr // a full disk holds the clock; it is no fault of this region
 	}
 	if target := o.clock.due(now, settings.Delay(), o.judgedUntil); !target.IsZero() {
-		return pollEvery, o.service.appendJSON(ctx, o.name, kindWatermark, api.Watermark{Time: target})
+		return pollEvery, o.worker.store.appendJSON(ctx, o.name, kindWatermark, api.Watermark{Time: target})
 	}
 	behind := now.Add(-settings.Delay())
 	return min(pollEvery, behind.Truncate(throng.Slot).Add(throng.Slot).Sub(behind)), nil

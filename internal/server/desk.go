@@ -39,7 +39,7 @@ type statusRequest struct {
 }
 
 func (s *Server) status(ctx context.Context, in *statusRequest) (*reply[status], error) {
-	regions, err := s.live.Regions(ctx)
+	regions, err := s.live.Reports.Regions(ctx)
 	if err != nil {
 		return nil, err
 	}
@@ -57,7 +57,7 @@ type OneOfRegion struct {
 }
 
 func (s *Server) getEvent(ctx context.Context, in *OneOfRegion) (*reply[api.EventState], error) {
-	return replyWith(s.live.Event(ctx, in.Name, in.ID))
+	return replyWith(s.live.Events.Get(ctx, in.Name, in.ID))
 }
 
 type reviewRequest struct {
@@ -66,11 +66,11 @@ type reviewRequest struct {
 }
 
 func (s *Server) review(ctx context.Context, in *reviewRequest) (*reply[api.EventState], error) {
-	return replyWith(s.live.Review(ctx, in.Name, in.ID, in.Body))
+	return replyWith(s.live.Desk.Review(ctx, in.Name, in.ID, in.Body))
 }
 
 func (s *Server) unreview(ctx context.Context, in *OneOfRegion) (*reply[api.EventState], error) {
-	return replyWith(s.live.Review(ctx, in.Name, in.ID, api.Review{Acknowledged: new(false), Verdict: new(""), Note: new("")}))
+	return replyWith(s.live.Desk.Review(ctx, in.Name, in.ID, api.Review{Acknowledged: new(false), Verdict: new(""), Note: new("")}))
 }
 
 type muteRequest struct {
@@ -79,9 +79,9 @@ type muteRequest struct {
 }
 
 func (s *Server) mute(ctx context.Context, in *muteRequest) (*reply[api.Mute], error) {
-	return replyWith(s.live.Mute(ctx, in.Name, in.Body))
+	return replyWith(s.live.Regions.Mute(ctx, in.Name, in.Body))
 }
 
 func (s *Server) unmute(ctx context.Context, in *OneOfRegion) (*struct{}, error) {
-	return &struct{}{}, s.live.Unmute(ctx, in.Name, in.ID)
+	return &struct{}{}, s.live.Regions.Unmute(ctx, in.Name, in.ID)
 }

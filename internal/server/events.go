@@ -46,7 +46,7 @@ func (s *Server) listEvents(ctx context.Context, in *eventsRequest) (*reply[api.
 	if err != nil {
 		return nil, err
 	}
-	events, err := s.live.Events(ctx, in.Name)
+	events, err := s.live.Events.List(ctx, in.Name)
 	if err != nil {
 		return nil, err
 	}
@@ -76,7 +76,7 @@ type pageReport struct {
 func (s *Server) report(w http.ResponseWriter, r *http.Request) error {
 	ctx, cancel := context.WithTimeout(r.Context(), storeTime)
 	defer cancel()
-	found, err := s.live.Report(ctx, r.PathValue("name"))
+	found, err := s.live.Reports.Report(ctx, r.PathValue("name"))
 	if err != nil {
 		return err
 	}
@@ -92,11 +92,11 @@ func (s *Server) report(w http.ResponseWriter, r *http.Request) error {
 }
 
 func (s *Server) places(ctx context.Context, in *InRegion) (*reply[api.Places], error) {
-	return replyWith(s.live.Places(ctx, in.Name))
+	return replyWith(s.live.Reports.Places(ctx, in.Name))
 }
 
 func (s *Server) form(ctx context.Context, in *InRegion) (*reply[api.Form], error) {
-	return replyWith(s.live.Form(ctx, in.Name))
+	return replyWith(s.live.Reports.Form(ctx, in.Name))
 }
 
 type forecastRequest struct {
@@ -110,7 +110,7 @@ func (s *Server) forecast(ctx context.Context, in *forecastRequest) (*reply[thro
 	var place throng.Place
 	switch {
 	case in.Place != "":
-		region, err := s.live.RegionNow(ctx, in.Name)
+		region, err := s.live.Reports.RegionNow(ctx, in.Name)
 		at := slices.IndexFunc(region.Places, func(p throng.Place) bool { return p.Name == in.Place })
 		if at < 0 {
 			return nil, cmp.Or(err, refusal(http.StatusNotFound, fmt.Sprintf("the region has no place %.80q", in.Place)))
@@ -124,5 +124,5 @@ func (s *Server) forecast(ctx context.Context, in *forecastRequest) (*reply[thro
 		}
 		place = throng.Place{Name: in.At, Centre: circle.Centre, RadiusM: circle.RadiusM}
 	}
-	return replyWith(s.live.Forecast(ctx, in.Name, place, in.Days))
+	return replyWith(s.live.Reports.Forecast(ctx, in.Name, place, in.Days))
 }

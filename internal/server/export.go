@@ -39,7 +39,7 @@ func (s *Server) export(w http.ResponseWriter, r *http.Request) error {
 	// Once the posts have begun, there is no way to say what is wrong.
 	partial := r.URL.Query().Get("partial") == "true"
 	if !partial {
-		if err := s.live.CheckLog(ctx, r.PathValue("name")); errors.Is(err, live.ErrLost) {
+		if err := s.live.Logs.Check(ctx, r.PathValue("name")); errors.Is(err, live.ErrLost) {
 			return fmt.Errorf("%w; a partial export gives the rest", err)
 		} else if err != nil {
 			return err
@@ -53,7 +53,7 @@ func (s *Server) export(w http.ResponseWriter, r *http.Request) error {
 	var lines bytes.Buffer
 	encoder, begun := json.NewEncoder(&lines), false
 	encoder.SetEscapeHTML(false)
-	err := s.live.Export(ctx, r.PathValue("name"), func(posts *post.Posts, zone *time.Location) error {
+	err := s.live.Logs.Export(ctx, r.PathValue("name"), func(posts *post.Posts, zone *time.Location) error {
 		giveUp.Stop()
 		defer giveUp.Reset(storeTime)
 		lines.Reset()

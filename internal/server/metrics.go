@@ -65,11 +65,11 @@ func (c storeCollector) Collect(out chan<- prometheus.Metric) {
 	ctx, cancel := context.WithTimeout(context.Background(), scrapeTime)
 	defer cancel()
 	all := gauges{out: out}
-	held, workers := c.live.Share()
+	held, workers := c.live.Worker.Share()
 	all.set("regions_held", "Regions that this process judges.", held)
-	all.set("regions_parked", "Those of them that are out of memory between slots.", c.live.Parked())
+	all.set("regions_parked", "Those of them that are out of memory between slots.", c.live.Worker.Parked())
 	all.set("workers", "Processes at work.", workers)
-	regions, err := c.live.Regions(ctx)
+	regions, err := c.live.Reports.Regions(ctx)
 	all.set("store_up", "1 if the store answers and has space.", oneIf(err == nil && c.live.Check(ctx) == nil))
 	for _, region := range regions {
 		all.with("region", region.Name).describe(region)

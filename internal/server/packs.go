@@ -53,7 +53,7 @@ func (s *Server) packs(w http.ResponseWriter, r *http.Request) error {
 		begun = true
 		return flush(w, append(text, '\n'))
 	}
-	holes, err := s.live.Stored(ctx, r.PathValue("name"), from, to, func(posts *post.Posts) error {
+	holes, err := s.live.Logs.Stored(ctx, r.PathValue("name"), from, to, func(posts *post.Posts) error {
 		giveUp.Stop()
 		defer giveUp.Reset(storeTime)
 		switch {
@@ -79,6 +79,6 @@ func (s *Server) keyHashes(_ context.Context, in *struct{ Body api.Hashes }) (*r
 	if read, _ := binary.Decode(in.Body.Hashes, binary.LittleEndian, hashes); read != len(in.Body.Hashes) {
 		return nil, refusal(http.StatusBadRequest, "each hash must have eight bytes")
 	}
-	keyed, err := binary.Append(nil, binary.LittleEndian, s.live.Keyed(hashes))
+	keyed, err := binary.Append(nil, binary.LittleEndian, s.live.Logs.Keyed(hashes))
 	return replyWith(api.Hashes{Hashes: keyed}, err)
 }

@@ -33,7 +33,7 @@ func (s *Server) addPostsTo(w http.ResponseWriter, r *http.Request) error {
 	}
 	ctx, cancel := context.WithTimeout(r.Context(), storeTime)
 	defer cancel()
-	inlet, err := s.live.Inlet(ctx, r.PathValue("name"))
+	inlet, err := s.live.Logs.Inlet(ctx, r.PathValue("name"))
 	if err != nil {
 		return err
 	}

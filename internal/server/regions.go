@@ -18,12 +18,12 @@ type regionList struct {
 }
 
 func (s *Server) listRegions(ctx context.Context, _ *struct{}) (*reply[regionList], error) {
-	regions, err := s.live.Regions(ctx)
+	regions, err := s.live.Reports.Regions(ctx)
 	return replyWith(regionList{regions}, err)
 }
 
 func (s *Server) getRegion(ctx context.Context, in *InRegion) (*reply[api.Region], error) {
-	return replyWith(s.live.Region(ctx, in.Name))
+	return replyWith(s.live.Reports.Region(ctx, in.Name))
 }
 
 type putRegionRequest struct {
@@ -32,18 +32,18 @@ type putRegionRequest struct {
 }
 
 func (s *Server) putRegion(ctx context.Context, in *putRegionRequest) (*reply[api.Region], error) {
-	if err := s.live.PutRegion(ctx, in.Name, in.RawBody); err != nil {
+	if err := s.live.Regions.Put(ctx, in.Name, in.RawBody); err != nil {
 		return nil, err
 	}
 	s.log.Info("set a region", "region", in.Name)
-	return replyWith(s.live.RegionNow(ctx, in.Name))
+	return replyWith(s.live.Reports.RegionNow(ctx, in.Name))
 }
 
 func (s *Server) deleteRegion(_ context.Context, in *InRegion) (*struct{}, error) {
 	// Overwriting years of events takes longer than a request may, and must not stop half-way.
 	ctx, cancel := context.WithTimeout(s.stopping, time.Hour)
 	defer cancel()
-	err := s.live.DeleteRegion(ctx, in.Name)
+	err := s.live.Regions.Delete(ctx, in.Name)
 	if err == nil {
 		s.log.Info("deleted a region", "region", in.Name)
 	}
@@ -56,7 +56,7 @@ type watermarkRequest struct {
 }
 
 func (s *Server) watermark(ctx context.Context, in *watermarkRequest) (*reply[api.Watermark], error) {
-	return replyWith(s.live.Watermark(ctx, in.Name, in.Body))
+	return replyWith(s.live.Logs.Watermark(ctx, in.Name, in.Body))
 }
 
 type health struct {

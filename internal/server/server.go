@@ -113,7 +113,7 @@ func (s *Server) Serve(ctx context.Context) error {
 	defer workers.Wait()
 	working, stopWork := context.WithCancel(context.WithoutCancel(ctx))
 	defer stopWork()
-	workers.Go(func() { s.live.Work(working) })
+	workers.Go(func() { s.live.Worker.Run(working) })
 	for _, box := range s.outboxes {
 		workers.Go(func() { s.deliver(working, box) })
 	}

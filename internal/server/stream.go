@@ -34,7 +34,7 @@ func (s *Server) follow(w http.ResponseWriter, r *http.Request) error {
 	return s.stream(w, r, func(ctx context.Context, cancel context.CancelFunc) (first []byte, next func() []byte, err error) {
 		giveUp := time.AfterFunc(storeTime, cancel)
 		defer giveUp.Stop()
-		follower, err := s.live.Follow(ctx, selection)
+		follower, err := s.live.News.Follow(ctx, selection)
 		if err != nil {
 			return nil, nil, err
 		}
@@ -46,7 +46,7 @@ func (s *Server) follow(w http.ResponseWriter, r *http.Request) error {
 // followChanges tells a page when to ask again.
 func (s *Server) followChanges(w http.ResponseWriter, r *http.Request) error {
 	return s.stream(w, r, func(ctx context.Context, _ context.CancelFunc) (first []byte, next func() []byte, err error) {
-		changes := s.live.Changes(ctx)
+		changes := s.live.News.Changes(ctx)
 		return []byte(comment), func() []byte {
 			select {
 			case <-changes:

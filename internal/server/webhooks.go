@@ -23,7 +23,7 @@ func (s *Server) openOutboxes(ctx context.Context) error {
 	ctx, cancel := context.WithTimeout(ctx, storeTime)
 	defer cancel()
 	for _, hook := range s.options.Webhooks {
-		queue, err := s.live.Outbox(ctx, hook.Name)
+		queue, err := s.live.News.Outbox(ctx, hook.Name)
 		if err != nil {
 			return fmt.Errorf("webhook %q: %w", hook.Name, err)
 		}

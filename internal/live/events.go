@@ -21,52 +21,75 @@ const archiveLife = 10 * time.Minute
 // archive is the last change of each event and gap in a region's news, as far as it has been read.
 type archive struct {
 	born int64
-	used time.Time // guarded by archives.mu
+	used time.Time // guarded by Events.mu
 
 	mu       sync.Mutex
 	position uint64
 	latest   map[string]api.Alert
 
-	desk     desk
 	overview atomic.Pointer[overview]
 }
 
-type archives struct {
+// Events knows the latest state of each event of the regions that someone has lately asked about.
+type Events struct {
+	store   *store
+	regions *Regions
+	reviews *reviews
+
 	mu       sync.Mutex
 	byRegion map[string]*archive
 }
 
-func (a *archives) of(region definition) *archive {
-	a.mu.Lock()
-	defer a.mu.Unlock()
-	if a.byRegion == nil {
-		a.byRegion = map[string]*archive{}
+func (e *Events) of(region definition) *archive {
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	if e.byRegion == nil {
+		e.byRegion = map[string]*archive{}
 	}
-	found := a.byRegion[region.Name]
+	found := e.byRegion[region.Name]
 	if found == nil || found.born != region.Born {
 		found = &archive{born: region.Born, latest: map[string]api.Alert{}}
-		a.byRegion[region.Name] = found
+		e.byRegion[region.Name] = found
 	}
 	found.used = time.Now()
 	return found
 }
 
-func (a *archives) forgetIdle() {
-	a.mu.Lock()
-	defer a.mu.Unlock()
-	maps.DeleteFunc(a.byRegion, func(_ string, found *archive) bool { return time.Since(found.used) > archiveLife })
+func (e *Events) forgetIdle() {
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	maps.DeleteFunc(e.byRegion, func(_ string, found *archive) bool { return time.Since(found.used) > archiveLife })
+}
+
+// List returns a region's events in rank order.
+func (e *Events) List(ctx context.Context, name string) ([]api.EventState, error) {
+	region, err := e.regions.definition(ctx, name)
+	if err != nil {
+		return nil, err
+	}
+	events, _, err := e.happenings(ctx, region, time.Time{})
+	return events, err
+}
+
+// Get returns one of a region's events.
+func (e *Events) Get(ctx context.Context, name, id string) (api.EventState, error) {
+	events, err := e.List(ctx, name)
+	if at := slices.IndexFunc(events, func(found api.EventState) bool { return found.ID == id }); at >= 0 {
+		return events[at], nil
+	}
+	return api.EventState{}, cmp.Or(err, refuse(ErrNotFound, "the region %q has no event %.40q", name, id))
 }
 
 // happenings returns a region's events in rank order, and its gaps in time order. An open gap lasts until the time given.
-func (s *Service) happenings(ctx context.Context, region definition, until time.Time) ([]api.EventState, []throng.Gap, error) {
-	a := s.archives.of(region)
-	handling, err := a.desk.handling(ctx, s.store, region)
+func (e *Events) happenings(ctx context.Context, region definition, until time.Time) ([]api.EventState, []throng.Gap, error) {
+	a := e.of(region)
+	handling, err := e.reviews.of(ctx, region)
 	if err != nil {
 		return nil, nil, err
 	}
 	a.mu.Lock()
 	defer a.mu.Unlock()
-	if err := a.catchUp(ctx, s.store, region.Name, math.MaxUint64); err != nil {
+	if err := a.catchUp(ctx, e.store, region.Name, math.MaxUint64); err != nil {
 		return nil, nil, err
 	}
 	var ranked []throng.Event

@@ -2,6 +2,7 @@ package live
 
 import (
 	"context"
+	"log/slog"
 	"slices"
 	"sync"
 	"sync/atomic"
@@ -9,6 +10,20 @@ import (
 
 	"github.com/nats-io/nats.go/jetstream"
 )
+
+// Worker judges this process's share of the regions.
+type Worker struct {
+	name, dir string
+	log       *slog.Logger
+	store     *store
+	regions   *Regions
+	logs      *Logs
+	events    *Events
+
+	share  share
+	budget budget
+	pace   *pace
+}
 
 // share is this process's part of the regions. JetStream does not balance pins,
 // so each process asks for none beyond an even share, and gives back any over it.
@@ -37,31 +52,31 @@ func (s *share) shed() bool {
 }
 
 // Share returns how many regions this process judges, and how many processes are at work.
-func (s *Service) Share() (regions, workers int) {
-	return int(s.share.held.Load()), int(max(1, s.share.workers.Load()))
+func (w *Worker) Share() (regions, workers int) {
+	return int(w.share.held.Load()), int(max(1, w.share.workers.Load()))
 }
 
-// Work judges this process's share of the regions until ctx ends, and then hands them back.
-func (s *Service) Work(ctx context.Context) {
+// Run judges regions until ctx ends, and then hands them back.
+func (w *Worker) Run(ctx context.Context) {
 	var group sync.WaitGroup
 	defer group.Wait()
-	group.Go(func() { s.answerRoll(ctx) })
-	if s.embedded != nil {
-		group.Go(func() { s.embedded.mend(ctx) })
+	group.Go(func() { w.answerRoll(ctx) })
+	if w.store.embedded != nil {
+		group.Go(func() { w.store.embedded.mend(ctx) })
 	}
-	leases, bell := map[string]context.CancelFunc{}, s.store.bell(ctx, regionPrefix+"*")
+	leases, bell := map[string]context.CancelFunc{}, w.store.bell(ctx, regionPrefix+"*")
 	for ok := true; ok; ok = sleep(ctx, pollEvery, bell) {
-		s.archives.forgetIdle()
-		names, err := s.regionNames(ctx)
+		w.events.forgetIdle()
+		names, err := w.regions.names(ctx)
 		if err != nil {
 			continue
 		}
-		s.share.regions.Store(int64(len(names)))
+		w.share.regions.Store(int64(len(names)))
 		for _, name := range names {
 			if leases[name] == nil {
 				leaseCtx, cancel := context.WithCancel(ctx)
 				leases[name] = cancel
-				group.Go(func() { (&lease{service: s, region: name}).run(leaseCtx) })
+				group.Go(func() { (&lease{worker: w, region: name}).run(leaseCtx) })
 			}
 		}
 		for name, cancel := range leases {
@@ -75,21 +90,21 @@ func (s *Service) Work(ctx context.Context) {
 
 // answerRoll keeps one request waiting on a consumer that never has a message.
 // The number of requests waiting there is JetStream's own count of the processes.
-func (s *Service) answerRoll(ctx context.Context) {
+func (w *Worker) answerRoll(ctx context.Context) {
 	for ; ctx.Err() == nil; sleep(ctx, retryPause, nil) {
-		roll, err := s.store.consumer(ctx, leaseStream, jetstream.ConsumerConfig{Durable: "roll", FilterSubject: rollSubject, MemoryStorage: true})
+		roll, err := w.store.consumer(ctx, leaseStream, jetstream.ConsumerConfig{Durable: "roll", FilterSubject: rollSubject, MemoryStorage: true})
 		for err == nil {
-			count := time.AfterFunc(pollEvery/4, func() { s.countWorkers(ctx) })
+			count := time.AfterFunc(pollEvery/4, func() { w.countWorkers(ctx) })
 			_, err = pull(ctx, roll)
 			count.Stop()
 		}
 	}
 }
 
-func (s *Service) countWorkers(ctx context.Context) {
+func (w *Worker) countWorkers(ctx context.Context) {
 	ctx, cancel := context.WithTimeout(ctx, beat)
 	defer cancel()
-	if roll, err := s.store.js.Consumer(ctx, leaseStream, "roll"); err == nil {
-		s.share.workers.Store(int64(roll.CachedInfo().NumWaiting))
+	if roll, err := w.store.js.Consumer(ctx, leaseStream, "roll"); err == nil {
+		w.share.workers.Store(int64(roll.CachedInfo().NumWaiting))
 	}
 }

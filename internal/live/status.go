@@ -19,15 +19,23 @@ const (
 	catchUpTime = 3 * time.Second
 )
 
+// Reports says how the regions stand, from what their owners have committed or will answer.
+type Reports struct {
+	store   *store
+	regions *Regions
+	events  *Events
+	reviews *reviews
+}
+
 // Region returns a region's settings and progress. Unless the owner is far
 // behind, which Backlog then says, they count every write acknowledged so far.
-func (s *Service) Region(ctx context.Context, name string) (api.Region, error) {
-	return s.status(ctx, name, catchUpTime)
+func (r *Reports) Region(ctx context.Context, name string) (api.Region, error) {
+	return r.status(ctx, name, catchUpTime)
 }
 
 // Regions returns every region as it stands, in order of name.
-func (s *Service) Regions(ctx context.Context) ([]api.Region, error) {
-	names, err := s.regionNames(ctx)
+func (r *Reports) Regions(ctx context.Context) ([]api.Region, error) {
+	names, err := r.regions.names(ctx)
 	if err != nil {
 		return nil, err
 	}
@@ -36,7 +44,7 @@ func (s *Service) Regions(ctx context.Context) ([]api.Region, error) {
 	group.SetLimit(16)
 	for i, name := range names {
 		group.Go(func() (err error) {
-			regions[i], err = s.status(ctx, name, 0)
+			regions[i], err = r.status(ctx, name, 0)
 			if errors.Is(err, ErrNotFound) {
 				return nil
 			}
@@ -48,20 +56,20 @@ func (s *Service) Regions(ctx context.Context) ([]api.Region, error) {
 }
 
 // RegionNow is Region without the wait.
-func (s *Service) RegionNow(ctx context.Context, name string) (api.Region, error) {
-	return s.status(ctx, name, 0)
+func (r *Reports) RegionNow(ctx context.Context, name string) (api.Region, error) {
+	return r.status(ctx, name, 0)
 }
 
-func (s *Service) status(ctx context.Context, name string, patience time.Duration) (api.Region, error) {
-	region, err := s.definition(ctx, name)
+func (r *Reports) status(ctx context.Context, name string, patience time.Duration) (api.Region, error) {
+	region, err := r.regions.definition(ctx, name)
 	if err != nil {
 		return api.Region{}, err
 	}
-	log, err := s.store.state(ctx, logStream(name), "")
+	log, err := r.store.state(ctx, logStream(name), "")
 	if err != nil && !errors.Is(err, jetstream.ErrStreamNotFound) { // as when a deletion was cut short
 		return api.Region{}, err
 	}
-	done, err := s.awaitProgress(ctx, region, log.LastSeq, patience)
+	done, err := r.awaitProgress(ctx, region, log.LastSeq, patience)
 	if err != nil {
 		return api.Region{}, err
 	}
@@ -77,11 +85,22 @@ func (s *Service) status(ctx context.Context, name string, patience time.Duratio
 	if status.Feeds == nil {
 		status.Feeds = []api.Feed{}
 	}
-	status.Holes, err = s.holes(ctx, region)
+	status.Holes, err = r.store.holes(ctx, region)
 	if loss := lossOf(status.Holes); loss != nil {
 		status.Problem = cmp.Or(status.Problem, loss.Error())
 	}
-	return status, errors.Join(err, s.markAcknowledged(ctx, region, status.Alerts))
+	return status, errors.Join(err, r.markAcknowledged(ctx, region, status.Alerts))
+}
+
+func (r *Reports) markAcknowledged(ctx context.Context, region definition, alerts []api.OpenAlert) error {
+	if len(alerts) == 0 {
+		return nil
+	}
+	handling, err := r.reviews.of(ctx, region)
+	for i, alert := range alerts {
+		alerts[i].Acknowledged = handling[alert.ID].Acknowledged || handling[alert.ID].Verdict != ""
+	}
+	return err
 }
 
 // state says whether a crowd would raise an alert now, and if not, why.
@@ -108,9 +127,9 @@ func (p progress) state(settings api.Settings, now time.Time) (api.State, string
 	return api.Watching, ""
 }
 
-func (s *Service) awaitProgress(ctx context.Context, region definition, record uint64, patience time.Duration) (progress, error) {
+func (r *Reports) awaitProgress(ctx context.Context, region definition, record uint64, patience time.Duration) (progress, error) {
 	for deadline := time.Now().Add(patience); ; {
-		done, err := s.progress(ctx, region)
+		done, err := r.store.progress(ctx, region)
 		if err != nil || done.Applied >= record || done.Problem != "" || !time.Now().Before(deadline) || !sleep(ctx, commitIdle/2, nil) {
 			return done, err
 		}
