@@ -29,6 +29,7 @@ func (l *Live) tell(t *track.Track) (changes []event.Change) {
 		h := l.today.outline(t)
 		*e = l.today.describe(h)
 		e.DetectedAt = l.calendar.Time(t.Opened)
+		l.Tracker.Settle(t, clock.SlotOf(e.End.Unix()), l.Now, &l.params.Track)
 		changes = l.rejoin(l.Chronicle.Update(e, &l.params.Story))
 		l.classify(e)
 		if t.Closed || !l.skim {

@@ -179,3 +179,15 @@ func TestAFewPeopleAreNotPlacedExactly(t *testing.T) {
 		}
 	}
 }
+
+func TestCrowdsKilometresApartAreNoRoute(t *testing.T) {
+	for metres, isRoute := range map[float64]bool{500: true, 3000: false} {
+		town := towntest.New(1, 21, 500)
+		for i := range 5 {
+			gather(town, 200, geo.XY{X: field.X + metres*float64(i), Y: field.Y}, 40)
+		}
+		if route := siteOf(town, judge.Claim{Kind: event.Surge, Span: evening}).Route; (route != nil) != isRoute {
+			t.Errorf("%v m apart: the route is %v", metres, route)
+		}
+	}
+}

@@ -105,7 +105,7 @@ func coarser(masses []Mass, level int32) (gathered []Mass) {
 // route returns the hot cells of the finest level at which they hold most of a citywide excess, if they are one stretch and a small part of the city.
 func (l *Locator) route(f *judge.Finding) []counts.Square {
 	m, expected := l.Judge.Model, f.Forecast.Mean()
-	for level := int32(2); level < counts.Levels; level++ {
+	for level, coarsest := int32(2), int32(counts.Levels-1); level <= coarsest; level++ {
 		cells := l.level(level)
 		var hot []counts.Square
 		var seen, due float64
@@ -123,9 +123,13 @@ func (l *Locator) route(f *judge.Finding) []counts.Square {
 				hot, seen, due = append(hot, cells[i]), seen+count, due+usual
 			}
 		}
-		if seen-due >= l.Params.Most*f.Excess() && due <= l.Params.CityShare*expected && isConnected(hot) {
+		if seen-due < l.Params.Most*f.Excess() {
+			continue
+		}
+		if due <= l.Params.CityShare*expected && isConnected(hot) {
 			return hot
 		}
+		coarsest = min(coarsest, level+1) // that closes the breaks in a route; cells that are large enough would join any crowds
 	}
 	return nil
 }

@@ -136,7 +136,7 @@ func (a admission) standsGiven(p *Part, others ...*Part) bool {
 // replaces reports whether p is a better account of a part of a track.
 func (a admission) replaces(p *Part, track *Track, part *Part) bool {
 	switch {
-	case track.Closed || !part.seesSameAs(p):
+	case track.Closed || !part.seesSameAs(p) || a.strays(p, track):
 		return false
 	case !p.covers(part) && a.standsGiven(part, p):
 		return false
@@ -176,10 +176,23 @@ func (a admission) hasCrowd(t *Track) bool {
 	return t != nil && slices.ContainsFunc(t.Parts, func(p Part) bool { return a.isCrowd(&p) })
 }
 
+// strays reports whether p is talk that has left the crowd of a track behind, as when other crowds take up its tag.
+func (a admission) strays(p *Part, t *Track) bool {
+	main := slices.IndexFunc(t.Parts, func(part Part) bool { return a.isCrowd(&part) })
+	if !p.Tagged() || main < 0 {
+		return false
+	}
+	isMoreThanIt := func(part Part) bool {
+		return part.Citywide() || a.isWideTalk(&part) && !a.isCentreOf(&t.Parts[main], &part)
+	}
+	isAt := func(part Part) bool { return p.Local() && !part.Tagged() && a.adjoin(p, &part) }
+	return !slices.ContainsFunc(t.Parts, isMoreThanIt) && !slices.ContainsFunc(t.Parts, isAt)
+}
+
 // join merges the open tracks that p belongs with into the oldest, which it returns.
 func (a admission) join(p *Part) (home *Track) {
 	for _, track := range a.Tracks {
-		if track.Closed {
+		if track.Closed || a.strays(p, track) {
 			continue
 		}
 		replaced := func(part Part) bool { return a.replaces(p, track, &part) }

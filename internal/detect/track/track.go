@@ -27,7 +27,9 @@ type Track struct {
 	Score float64
 	// Opened is when it was first seen, and Touched when a finding last bore on it.
 	Opened, Touched clock.Slot
-	Closed          bool
+	// Ended is where the last account of it ends, if a stream has given one since its last part.
+	Ended  clock.Slot
+	Closed bool
 	// MergedInto names the track that took over this one's parts.
 	MergedInto string
 
@@ -47,7 +49,7 @@ func (t *Track) add(p Part, now clock.Slot) {
 	t.Parts = append(t.Parts, p)
 	slices.SortStableFunc(t.Parts, func(a, b Part) int { return cmp.Compare(b.Score, a.Score) })
 	t.Parts = t.Parts[:min(len(t.Parts), maxParts)]
-	t.Score, t.Touched, t.changed = max(t.Score, p.Score), now, true
+	t.Score, t.Touched, t.Ended, t.changed = max(t.Score, p.Score), now, 0, true
 }
 
 // Examiner answers what the tracker asks about a finding that may become part of an event.
@@ -92,6 +94,12 @@ func (t *Tracker) Step(now clock.Slot, findings []judge.Finding, scale *judge.Sc
 	return news
 }
 
+// Settle takes the end that a stream's account gives a track with news, and closes it if that is long past.
+func (t *Tracker) Settle(track *Track, end, now clock.Slot, p *Params) {
+	track.Ended = end
+	track.Closed = track.Closed || admission{Tracker: t, Params: p, now: now}.isOver(track)
+}
+
 // quiet returns how long an event stays open with no finding.
 func (a admission) quiet(citywide bool) clock.Slot {
 	if citywide {
@@ -102,7 +110,21 @@ func (a admission) quiet(citywide bool) clock.Slot {
 
 func (a admission) isOver(track *Track) bool {
 	citywide := slices.ContainsFunc(track.Parts, func(p Part) bool { return p.Citywide() && p.Route == nil })
-	return track.MergedInto != "" || a.now-track.Touched > a.quiet(citywide)
+	return track.MergedInto != "" || a.now-a.lastSeen(track) > a.quiet(citywide)
+}
+
+// lastSeen returns when a track's quiet began. For hours after a crowd has left, findings that reach to the present count it again.
+func (a admission) lastSeen(t *Track) clock.Slot {
+	if t.Ended == 0 || !a.hasCrowd(t) {
+		return t.Touched
+	}
+	last := max(t.Ended, t.Opened)
+	for i := range t.Parts {
+		if part := &t.Parts[i]; !a.isCrowd(part) {
+			last = max(last, part.Span.To)
+		}
+	}
+	return min(last, t.Touched)
 }
 
 // linger keeps a track open if its crowd has thinned but not gone.

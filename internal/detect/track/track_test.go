@@ -127,16 +127,39 @@ func TestTalk(t *testing.T) {
 		lines []string
 		want  string
 	}{
-		"tags on the same posts":             {[]string{quake + " #shaking", "10-12 at city: 60 against 1 #shaking #quake"}, "a a."},
-		"a rare tag beside a common":         {[]string{quake, "10-12 at city: 40 against 1 #shaking #quake"}, "a a."},
-		"a common tag after a rare":          {[]string{"10-11 at city: 40 against 1 #shaking #quake", quake}, "a a a."},
-		"tags that only share a time":        {[]string{quake, "10-12 at city: 60 against 1 #oscars"}, "a b a. b."},
-		"tags that go together, a day apart": {[]string{quake + " #shaking", "34-36 at city: 60 against 1 #shaking #quake"}, "a a. b b."},
-		"a crowd and its tag":                {[]string{"10-12 at 0: 90 against 1", "10-12 at 0: 40 against 1 #derby"}, "a a."},
-		"one tag in two far places":          {[]string{"10-12 at 0: 60 against 1 #fire", "10-12 at 9000: 50 against 1 #fire"}, "a b a. b."},
+		"tags on the same posts":              {[]string{quake + " #shaking", "10-12 at city: 60 against 1 #shaking #quake"}, "a a."},
+		"a rare tag beside a common":          {[]string{quake, "10-12 at city: 40 against 1 #shaking #quake"}, "a a."},
+		"a common tag after a rare":           {[]string{"10-11 at city: 40 against 1 #shaking #quake", quake}, "a a a."},
+		"tags that only share a time":         {[]string{quake, "10-12 at city: 60 against 1 #oscars"}, "a b a. b."},
+		"tags that go together, a day apart":  {[]string{quake + " #shaking", "34-36 at city: 60 against 1 #shaking #quake"}, "a a. b b."},
+		"a crowd and its tag":                 {[]string{"10-12 at 0: 90 against 1", "10-12 at 0: 40 against 1 #derby"}, "a a."},
+		"a crowd's tag is taken up elsewhere": {[]string{"10-11 at 0: 60 against 1", "10-11 at 0: 60 against 1 #fair", "10-13 at city: 400 against 1 #fair"}, "a b a. b."},
+		"one tag in two far places":           {[]string{"10-12 at 0: 60 against 1 #fire", "10-12 at 9000: 50 against 1 #fire"}, "a b a. b."},
 	} {
 		if got := story(t, c.lines...); got != c.want {
 			t.Errorf("%s: got %q, want %q", name, got, c.want)
+		}
+	}
+}
+
+func TestACrowdsQuietCountsFromItsEnd(t *testing.T) {
+	const now, hour = 20 * clock.SlotsPerHour, clock.SlotsPerHour
+	crowd := track.Part{Finding: judge.Finding{Claim: judge.Claim{Kind: event.Surge, Span: clock.Span{To: now}}}, Site: locate.Site{Square: counts.Around(geo.XY{}, 150)}}
+	city := track.Part{Finding: crowd.Finding}
+	for name, c := range map[string]struct {
+		track  track.Track
+		end    clock.Slot
+		closed bool
+	}{
+		"it left two hours ago":  {track.Track{Parts: []track.Part{crowd}}, now - 2*hour, false},
+		"it left long ago":       {track.Track{Parts: []track.Part{crowd}}, now - 12*hour, true},
+		"it was found only now":  {track.Track{Parts: []track.Part{crowd}, Opened: now}, now - 12*hour, false},
+		"the city is still busy": {track.Track{Parts: []track.Part{crowd, city}}, now - 12*hour, false},
+	} {
+		c.track.Touched = now
+		new(track.Tracker).Settle(&c.track, c.end, now, new(track.DefaultParams()))
+		if c.track.Closed != c.closed {
+			t.Errorf("%s: closed is %v", name, c.track.Closed)
 		}
 	}
 }

@@ -1,0 +1,92 @@
+package server
+
+import (
+	"fmt"
+	"slices"
+	"testing"
+	"time"
+
+	"github.com/throng/throng"
+	"github.com/throng/throng/event"
+	"github.com/throng/throng/geo"
+	"github.com/throng/throng/internal/api"
+	"github.com/throng/throng/internal/push"
+	"github.com/throng/throng/internal/towntest"
+)
+
+// night is a town of two weeks that a server is told of hour by hour. Hours count from the midnight that begins its last day but one.
+type night struct {
+	site
+	*towntest.Town
+}
+
+const nightsDay = 14
+
+func hourOfNight(hour float64) time.Time { return towntest.Time(towntest.At(nightsDay, hour)) }
+
+func newNight(t *testing.T, options Options) night {
+	t.Parallel()
+	s, _ := serve(t, options)
+	must(s.PutRegion(t.Context(), "town", map[string]any{"tz": "UTC", "clock": "manual"}))
+	return night{s, towntest.New(1, nightsDay+2, 1500).WithAuthors(50_000)}
+}
+
+// crowd gathers people so many metres east of the empty field.
+func (n night) crowd(from, hours float64, people int, east float64, tag string) {
+	at := geo.XY{X: towntest.Field.X + east, Y: towntest.Field.Y}
+	n.Gather(towntest.Crowd{From: towntest.At(nightsDay, from), Hours: hours, People: people, At: at, Spread: 40, Tag: tag})
+}
+
+// until sends the posts up to an hour, and has it judged even if they stop before.
+func (n night) until(hour float64) {
+	n.push(until(throng.Region{Name: "town", Zone: time.UTC, Posts: n.Table()}, hourOfNight(hour)), push.Options{})
+	must(0, n.Watermark(n.t.Context(), "town", api.Watermark{Time: hourOfNight(hour)}))
+	n.settled("town")
+}
+
+// alerts returns all that the server has raised. It may be called once, since it makes another region's alert its last.
+func (n night) alerts() (alerts []api.Alert) {
+	news := n.stream("/v1/alerts", "Last-Event-ID", "0")
+	defer news.Close()
+	n.push(smallCity(n.t, "last", 1), push.Options{})
+	for alert := news.take(1)[0]; alert.Region != "last"; alert = news.take(1)[0] {
+		alerts = append(alerts, alert)
+	}
+	return alerts
+}
+
+// inField returns the one event that is in the field.
+func (n night) inField() api.EventState {
+	n.t.Helper()
+	events := slices.DeleteFunc(must(n.Events(n.t.Context(), "town")), func(e api.EventState) bool {
+		return e.Scope != event.Local || towntest.Plane.Project(geo.Point{Lat: e.Lat, Lon: e.Lon}).To(towntest.Field) > 200
+	})
+	if len(events) != 1 {
+		n.t.Fatalf("the field has %d events", len(events))
+	}
+	return events[0]
+}
+
+func TestCrowdsElsewhereDoNotStretchOneThatHasLeft(t *testing.T) {
+	for name, c := range map[string]struct {
+		tag    string
+		every  float64
+		crowds []int
+	}{
+		"they share its tag":       {"fair", 0.6, []int{400, 80, 400, 80, 400}},
+		"they lift the whole town": {"", 0, slices.Repeat([]int{150}, 8)},
+	} {
+		t.Run(name, func(t *testing.T) {
+			n := newNight(t, testOptions(t.TempDir()))
+			n.crowd(21.5, 0.97, 80, 0, c.tag)
+			for i, people := range c.crowds {
+				n.crowd(22+c.every*float64(i), 1, people, 2500*float64(i+1), c.tag)
+			}
+			n.until(22.5 + 3.5)
+			e := n.inField()
+			if got := fmt.Sprint(e.Kind, " until ", e.End.Format("15:04"), ", open: ", e.Open); got != "surge until 22:30, open: false" || e.Observed > 80 {
+				t.Errorf("got a %s, with %d people", got, e.Observed)
+			}
+		})
+	}
+}
