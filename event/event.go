@@ -127,6 +127,8 @@ type Event struct {
 	MergedInto string    `json:"merged_into,omitempty"`
 	// Ongoing says, of a live event, that its latest quarter hours still look like it and not like the usual.
 	Ongoing bool `json:"ongoing,omitempty"`
+	// Unknown says that its feed has fallen silent, so that Ongoing is only the last that was seen of it.
+	Unknown bool `json:"unknown,omitempty"`
 	// Status compares the event with an earlier result, if one was given.
 	Status Status `json:"status,omitempty"`
 

@@ -74,6 +74,7 @@ type OpenAlert struct {
 	Place        string        `json:"place"`
 	Start        time.Time     `json:"start"`
 	Ongoing      bool          `json:"ongoing"`
+	Unknown      bool          `json:"unknown,omitempty" doc:"Its feed is silent, so ongoing is only the last that was seen"`
 	Novelty      event.Novelty `json:"novelty,omitempty"`
 	Because      string        `json:"because,omitempty"`
 	Acknowledged bool          `json:"acknowledged"`

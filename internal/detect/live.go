@@ -225,6 +225,7 @@ func (l *Live) watchFeeds(arrivals *counts.Arrivals) (changes []event.Change) {
 		changes = append(changes, change)
 	}
 	l.coverage = l.covered()
+	l.Tracker.Miss(history.OutSince())
 	return changes
 }
 

@@ -5,6 +5,7 @@ import (
 
 	"github.com/throng/throng/event"
 	"github.com/throng/throng/internal/clock"
+	"github.com/throng/throng/internal/detect/explain"
 	"github.com/throng/throng/internal/detect/novelty"
 	"github.com/throng/throng/internal/detect/track"
 )
@@ -33,19 +34,29 @@ func (l *Live) tell(t *track.Track) (changes []event.Change) {
 		changes = l.rejoin(l.Chronicle.Update(e, &l.params.Story))
 		l.classify(e)
 		if t.Closed || !l.skim {
-			e.Curve, e.Evidence, e.Ongoing = h.Curve(&l.private), l.options.evidence(t, e, l.Proposals), !t.Closed && h.GoesOn(l.Now)
+			e.Curve, e.Evidence = h.Curve(&l.private), l.options.evidence(t, e, l.Proposals)
+			e.Ongoing, e.Unknown = l.presence(t, h, wasGoingOn)
 		}
 		l.Precedents = latest(append(l.Precedents, novelty.PrecedentOf(e)), keptPrecedents)
 	} else {
 		l.Chronicle.Drop(t.ID)
-		e.Ongoing = false
+		e.Ongoing, e.Unknown = false, false
 	}
-	change.Event, change.Over = new(*e), wasGoingOn && !e.Ongoing && t.MergedInto == ""
+	change.Event, change.Over = new(*e), wasGoingOn && !e.Ongoing && !e.Unknown && t.MergedInto == ""
 	change.Event.MergedInto = t.MergedInto
 	if t.Closed {
 		change.Stage, l.Told = event.Closed, slices.Delete(l.Told, told, told+1)
 	}
 	return append(changes, change)
+}
+
+// presence says whether an event goes on. One that did is not over for want of a feed: it is unknown.
+func (l *Live) presence(t *track.Track, h *explain.Happening, wasGoingOn bool) (ongoing, unknown bool) {
+	if !t.Closed && h.GoesOn(l.Now) {
+		return true, false
+	}
+	unknown = wasGoingOn && h.Unseen(l.Now)
+	return unknown && !t.Closed, unknown
 }
 
 func (l *Live) classify(e *event.Event) {
@@ -74,11 +85,14 @@ func (l *Live) rejoin(ids []string) (changes []event.Change) {
 func (l *Live) tellWhatIsOver(news []*track.Track) (changes []event.Change) {
 	for _, t := range l.Tracker.Tracks {
 		told := slices.IndexFunc(l.Told, func(e event.Event) bool { return e.ID == t.ID && e.Ongoing })
-		if told < 0 || slices.Contains(news, t) || l.today.outline(t).GoesOn(l.Now) {
+		if told < 0 || slices.Contains(news, t) {
 			continue
 		}
-		l.Told[told].Ongoing = false
-		changes = append(changes, event.Change{Stage: event.Updated, At: l.calendar.Time(l.Now), Over: true, Event: new(l.Told[told])})
+		e := &l.Told[told]
+		if ongoing, unknown := l.presence(t, l.today.outline(t), true); !ongoing || unknown != e.Unknown {
+			e.Ongoing, e.Unknown = ongoing, unknown
+			changes = append(changes, event.Change{Stage: event.Updated, At: l.calendar.Time(l.Now), Over: !ongoing, Event: new(*e)})
+		}
 	}
 	return changes
 }

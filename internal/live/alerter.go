@@ -138,7 +138,8 @@ func (a *alerter) told() (alerts []api.OpenAlert) {
 	for _, open := range a.Open {
 		if e := open.Change.Event; e != nil && open.Withheld == "" {
 			alerts = append(alerts, api.OpenAlert{
-				ID: e.ID, Kind: e.Kind, Scope: e.Scope, Place: e.Place, Start: e.Start, Ongoing: e.Ongoing, Novelty: e.Novelty, Because: e.Because,
+				ID: e.ID, Kind: e.Kind, Scope: e.Scope, Place: e.Place, Start: e.Start, Ongoing: e.Ongoing, Unknown: e.Unknown,
+				Novelty: e.Novelty, Because: e.Because,
 			})
 		}
 	}

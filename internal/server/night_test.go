@@ -3,6 +3,7 @@ package server
 import (
 	"fmt"
 	"slices"
+	"strings"
 	"testing"
 	"time"
 
@@ -86,6 +87,58 @@ func TestCrowdsElsewhereDoNotStretchOneThatHasLeft(t *testing.T) {
 			e := n.inField()
 			if got := fmt.Sprint(e.Kind, " until ", e.End.Format("15:04"), ", open: ", e.Open); got != "surge until 22:30, open: false" || e.Observed > 80 {
 				t.Errorf("got a %s, with %d people", got, e.Observed)
+			}
+		})
+	}
+}
+
+// story writes the stages that some alerts tell of an event, without repeats.
+func story(alerts []api.Alert, id string) string {
+	var stages []string
+	for _, alert := range alerts {
+		switch e := alert.Event; {
+		case e == nil || e.ID != id:
+		case alert.Over:
+			stages = append(stages, "over")
+		case e.Unknown:
+			stages = append(stages, string(alert.Stage)+"-unknown")
+		default:
+			stages = append(stages, string(alert.Stage))
+		}
+	}
+	return strings.Join(slices.Compact(stages), " ")
+}
+
+func TestADeadFeedLeavesACrowdUnknown(t *testing.T) {
+	for name, c := range map[string]struct {
+		leaves, dies, returns float64
+		source, want          string
+	}{
+		"it has gone by the feed's return": {19, 18, 23, "", "opened updated updated-unknown over closed"},
+		"it is still there":                {24, 18, 23, "", "opened updated updated-unknown updated over closed"},
+		"the feed dies within a slot":      {19, 18.02, 23, "", "opened updated updated-unknown over closed"},
+		"the feed never returns":           {19, 18, 99, "", "opened updated updated-unknown closed-unknown"},
+		"only its own source dies":         {19, 18, 23, "photos", "opened updated updated-unknown over closed"},
+		"only another source dies":         {19, 18, 23, "calls", "opened updated over closed"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			n := newNight(t, testOptions(t.TempDir()))
+			residents := len(n.Posts)
+			n.crowd(17, c.leaves-17, int(100*(c.leaves-17)), 0, "")
+			for i := range n.Posts {
+				n.Posts[i].Source = map[bool]string{true: "calls", false: "photos"}[i < residents && i%3 > 0]
+			}
+			n.Thin(0, func(p towntest.Post) bool {
+				hour := p.Hour - towntest.At(nightsDay, 0)
+				return hour >= c.dies && hour < c.returns && (c.source == "" || c.source == p.Source)
+			})
+			n.until(22)
+			if alerts, want := n.settled("town").Alerts, strings.Contains(c.want, "unknown"); len(alerts) == 0 || alerts[0].Unknown != want || alerts[0].Ongoing != want {
+				t.Errorf("four hours into the silence, the open alerts are %+v", alerts)
+			}
+			n.until(47)
+			if got := story(n.alerts(), n.inField().ID); got != c.want {
+				t.Errorf("got %q, want %q", got, c.want)
 			}
 		})
 	}

@@ -88,6 +88,16 @@ func (f *Feed) Ongoing() *Outage {
 	return nil
 }
 
+// OutSince returns when the latest of the open outages began, or 0.
+func (h *History) OutSince() (since clock.Slot) {
+	for i := range h.Feeds {
+		if outage := h.Feeds[i].Ongoing(); outage != nil {
+			since = max(since, outage.Span.From)
+		}
+	}
+	return since
+}
+
 // hear ends any silence, and returns its outage.
 func (f *Feed) hear() *Outage {
 	f.Silence = clock.Span{}

@@ -99,3 +99,15 @@ func TestACrowdGoesOnUntilItHasLeft(t *testing.T) {
 		t.Errorf("as it ends: %v; half an hour later: %v", then, later)
 	}
 }
+
+func TestACrowdIsUnseenWhenItsFeedFallsAway(t *testing.T) {
+	for kept, unseen := range map[float64]bool{1: false, 0.1: true} {
+		town := towntest.New(1, 21, 2000)
+		town.Gather(towntest.Crowd{From: at(15, 18), Hours: 2, People: 150, At: field, Spread: 30})
+		town.Thin(kept, func(p towntest.Post) bool { return p.Hour >= at(15, 20) && p.Hour < at(15, 21) })
+		h := outline(town, stagetest.Surge(field, 300, evening))
+		if first, second := h.Unseen(evening.To+1), h.Unseen(evening.To+2); first != unseen || second {
+			t.Errorf("with %v of the posts, it is unseen in the first slot: %v; in the second: %v", kept, first, second)
+		}
+	}
+}

@@ -5,6 +5,8 @@ import (
 
 	"github.com/throng/throng/event"
 	"github.com/throng/throng/internal/clock"
+	"github.com/throng/throng/internal/detect/counts"
+	"github.com/throng/throng/stat/negbin"
 )
 
 // GoesOn reports whether the latest slots look more like the happening than like the usual. It goes by as few
@@ -28,4 +30,43 @@ func (h *Happening) GoesOn(now clock.Slot) bool {
 		}
 	}
 	return during != usual && observed*math.Log(during/max(usual, 0.01)) > during-usual // the ratio of their Poisson likelihoods
+}
+
+// Unseen reports whether the feeds that brought most of its posts may be out, so that the latest slot says nothing of it.
+func (h *Happening) Unseen(now clock.Slot) bool {
+	feeds, out := h.judge.Model.View.Feeds, map[string]bool{}
+	for i := range feeds {
+		if h.mayBeOut(&feeds[i], now) {
+			out[feeds[i].Name] = true
+		}
+	}
+	// One source's outage is a fall of the whole too.
+	if allOut := out[""] && (feeds[0].Silence.Len() > 0 || h.judge.Model.View.OutSince() == 0); allOut || len(out) == 0 {
+		return allOut
+	}
+	all, lost := 0, 0
+	for row := range h.members(h.span) {
+		all++
+		source := ""
+		if len(row.Source) > 0 {
+			source = row.SourceNames[row.Source[row.I]]
+		}
+		if out[source] {
+			lost++
+		}
+	}
+	return 2*lost > all
+}
+
+func (h *Happening) mayBeOut(feed *counts.Feed, now clock.Slot) bool {
+	m, rules := h.judge.Model, &h.rules.Explain
+	before := clock.Span{From: h.span.From - clock.SlotsPerWeek, To: h.span.From}
+	share := feed.Posts.Sum(before) / max(1, m.View.Feeds[0].Posts.Sum(before))
+	isLow := func(slot clock.Slot) bool {
+		return -negbin.PoissonDeviance(feed.Posts.Sum(slot.Span()), share*m.Usual(slot.Span())) >= rules.Fall
+	}
+	if feed.Silence.Len() == 0 {
+		return m.View.Step == 1 && isLow(now-1) && !isLow(now-2)
+	}
+	return feed.Ongoing() != nil || share*m.Usual(clock.Span{From: feed.Silence.From, To: now + h.rules.Track.Quiet}) >= rules.Due
 }

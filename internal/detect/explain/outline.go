@@ -32,11 +32,14 @@ type Params struct {
 	VenueMetres float64
 	// Plain is how far apart the square roots of two counts must be, to say whether an event goes on. The deviation of each is a half.
 	Plain float64
+	// A feed's silence may be an outage if it usually brings Due posts before an event would close. So may
+	// a sudden fall with the evidence Fall, since an outage begins within a slot.
+	Due, Fall float64
 }
 
 // DefaultParams were chosen on made-up towns.
 func DefaultParams() Params {
-	return Params{Outskirts: 0.2, Thin: 0.15, Fringe: 4, VenueMetres: 1000, Plain: 1.5}
+	return Params{Outskirts: 0.2, Thin: 0.15, Fringe: 4, VenueMetres: 1000, Plain: 1.5, Due: 6, Fall: 4}
 }
 
 // Rules are the numbers of every stage that describing draws on.

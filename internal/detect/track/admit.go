@@ -202,7 +202,7 @@ func (a admission) join(p *Part) (home *Track) {
 			if twoCrowds && (p.Tagged() || part.Tagged()) {
 				return false
 			}
-			return replaced(part) || a.continues(p, &part, a.quiet(p.Citywide() || part.Citywide()))
+			return replaced(part) || a.continues(p, &part, a.quiet(track, p.Citywide() || part.Citywide()))
 		}
 		if !slices.ContainsFunc(track.Parts, belongs) {
 			continue

@@ -28,8 +28,10 @@ type Track struct {
 	// Opened is when it was first seen, and Touched when a finding last bore on it.
 	Opened, Touched clock.Slot
 	// Ended is where the last account of it ends, if a stream has given one since its last part.
-	Ended  clock.Slot
-	Closed bool
+	Ended clock.Slot
+	// Unwatched is how many slots since its last part a feed has been out. Those are no quiet.
+	Unwatched clock.Slot
+	Closed    bool
 	// MergedInto names the track that took over this one's parts.
 	MergedInto string
 
@@ -49,7 +51,8 @@ func (t *Track) add(p Part, now clock.Slot) {
 	t.Parts = append(t.Parts, p)
 	slices.SortStableFunc(t.Parts, func(a, b Part) int { return cmp.Compare(b.Score, a.Score) })
 	t.Parts = t.Parts[:min(len(t.Parts), maxParts)]
-	t.Score, t.Touched, t.Ended, t.changed = max(t.Score, p.Score), now, 0, true
+	t.Score, t.Touched, t.changed = max(t.Score, p.Score), now, true
+	t.Ended, t.Unwatched = 0, 0
 }
 
 // Examiner answers what the tracker asks about a finding that may become part of an event.
@@ -100,17 +103,27 @@ func (t *Tracker) Settle(track *Track, end, now clock.Slot, p *Params) {
 	track.Closed = track.Closed || admission{Tracker: t, Params: p, now: now}.isOver(track)
 }
 
-// quiet returns how long an event stays open with no finding.
-func (a admission) quiet(citywide bool) clock.Slot {
-	if citywide {
-		return max(a.CityQuiet, a.Interval+clock.SlotsPerHour)
+// Miss says that a slot has passed with a feed out since some time. The open tracks from before that wait for it.
+func (t *Tracker) Miss(since clock.Slot) {
+	for _, track := range t.Tracks {
+		if !track.Closed && track.Span().From < since {
+			track.Unwatched++
+		}
 	}
-	return max(a.Quiet, a.Interval+clock.SlotsPerHour)
+}
+
+// quiet returns how long a track stays open with no finding.
+func (a admission) quiet(t *Track, citywide bool) clock.Slot {
+	quiet := a.Quiet
+	if citywide {
+		quiet = a.CityQuiet
+	}
+	return min(max(quiet, a.Interval+clock.SlotsPerHour)+t.Unwatched, LongestQuiet)
 }
 
 func (a admission) isOver(track *Track) bool {
 	citywide := slices.ContainsFunc(track.Parts, func(p Part) bool { return p.Citywide() && p.Route == nil })
-	return track.MergedInto != "" || a.now-a.lastSeen(track) > a.quiet(citywide)
+	return track.MergedInto != "" || a.now-a.lastSeen(track) > a.quiet(track, citywide)
 }
 
 // lastSeen returns when a track's quiet began. For hours after a crowd has left, findings that reach to the present count it again.

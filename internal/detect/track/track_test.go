@@ -163,3 +163,19 @@ func TestACrowdsQuietCountsFromItsEnd(t *testing.T) {
 		}
 	}
 }
+
+func TestAnOutageIsNoQuiet(t *testing.T) {
+	rules := track.DefaultParams()
+	for outage, want := range map[clock.Slot]clock.Slot{0: rules.Quiet, 20: rules.Quiet + 20, 500: track.LongestQuiet} {
+		lull := track.Part{Finding: judge.Finding{Claim: judge.Claim{Kind: event.Lull, Subject: counts.Subject{Square: counts.Around(geo.XY{}, 150)}}}}
+		tracker, now := track.Tracker{Tracks: []*track.Track{{Parts: []track.Part{lull}}}}, clock.Slot(0)
+		for ; len(tracker.Step(now+1, nil, nil, nil, &rules)) == 0; now++ {
+			if now < outage {
+				tracker.Miss(1)
+			}
+		}
+		if now != want {
+			t.Errorf("with an outage of %d slots it stays open for %d, want %d", outage, now, want)
+		}
+	}
+}
