@@ -59,7 +59,8 @@ func (d *Detector) SetOptions(options DetectOptions) error {
 }
 
 // Add takes posts in any order, and keeps them: do not change them afterwards.
-// Posts before JudgedUntil are late, and reach only the baseline.
+// Posts before JudgedUntil are late, and reach only the baseline. But if a day or more of
+// history comes before the detector is judging, Advance starts again from that, and gives its news too.
 func (d *Detector) Add(posts *Posts) { d.live.Add(posts) }
 
 // Advance says that all posts before the watermark have been added, judges every

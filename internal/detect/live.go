@@ -25,9 +25,10 @@ type state struct {
 	Name    string
 	Options Options
 	// Now is the first slot that has not been judged. It is set once Started.
-	Now     clock.Slot
-	Started bool
-	Intake  Intake
+	Now      clock.Slot
+	Started  bool
+	Intake   Intake
+	Backfill Backfill
 	// Stalled are the gaps that were open when a long silence emptied the history.
 	Stalled []event.Gap
 
@@ -98,13 +99,14 @@ func (l *Live) SetOptions(options Options) {
 }
 
 // Add takes posts in any order. It keeps them, so they must not be changed
-// afterwards. Those of slots that have been judged reach only the baseline.
+// afterwards. Those of slots that have been judged reach only the baseline, unless they are a [Backfill].
 func (l *Live) Add(posts *post.Posts) {
 	if posts.Len() == 0 {
 		return
 	}
 	sorted := *posts
 	sorted.Sort()
+	l.Backfill.add(&sorted)
 	late := 0
 	if l.Started {
 		late = sorted.Search(l.Now.Unix())
@@ -153,11 +155,13 @@ func (l *Live) Shelve(dir string) error {
 }
 
 func (l *Live) advance(ctx context.Context, watermark time.Time) (changes []event.Change, err error) {
-	for end := clock.SlotOf(watermark.Unix()); l.skipTo(end); {
+	changes = l.backfill()
+	for end := max(clock.SlotOf(watermark.Unix()), l.Backfill.Until); l.skipTo(end); {
 		if err := ctx.Err(); err != nil {
 			return changes, err
 		}
 		changes = append(changes, l.step()...)
+		l.outgrowBackfill()
 	}
 	return changes, nil
 }
@@ -173,6 +177,7 @@ func (l *Live) skipTo(end clock.Slot) bool {
 		for _, batch := range l.Intake.Waiting {
 			l.Now = min(l.Now, clock.SlotOf(batch.Time[0]))
 		}
+		l.Backfill.Began = l.Now
 	}
 	return l.Now < end
 }

@@ -93,6 +93,7 @@ func (l *Live) startOver() {
 	l.state = state{
 		Name: l.Name, Options: l.Options, Now: l.Now, Started: true,
 		Intake: Intake{Waiting: l.Intake.Waiting}, Days: l.Days, Stalled: l.openGaps(),
+		Backfill: Backfill{Posts: slices.Clone(l.Intake.Waiting), Began: l.Now, Until: l.Backfill.Until},
 	}
 	l.connect(l.zone)
 }

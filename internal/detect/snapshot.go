@@ -50,15 +50,20 @@ func (z savedZone) load() (*time.Location, error) {
 func (l *Live) Snapshot(w io.Writer) error {
 	l.Proposers.rest()
 	state := l.state
-	state.Intake.Waiting = nil
-	for _, batch := range l.Intake.Waiting { // a batch may be a cut of far larger columns
-		state.Intake.Waiting = append(state.Intake.Waiting, post.Concat(batch))
-	}
+	state.Intake.Waiting, state.Backfill.Posts = copies(l.Intake.Waiting), copies(l.Backfill.Posts)
 	s := snapshot{State: &state, Zone: saveZone(l.zone)}
 	if _, err := io.WriteString(w, snapshotHeader); err != nil {
 		return err
 	}
 	return gob.NewEncoder(w).Encode(s)
+}
+
+// copies is for batches that may be cuts of far larger columns.
+func copies(batches []*post.Posts) (copied []*post.Posts) {
+	for _, batch := range batches {
+		copied = append(copied, post.Concat(batch))
+	}
+	return copied
 }
 
 // Restore returns the detector that wrote a snapshot.

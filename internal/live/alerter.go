@@ -40,7 +40,8 @@ type occasion struct {
 	region definition
 	mark   api.Watermark
 	stored time.Time
-	until  time.Time // what has been judged with it
+	// What had been judged before it, and what has been with it.
+	since, until time.Time
 }
 
 // alerts returns a watermark's changes, and then what a mute or a history held back and need no longer: an opening, or a new novelty.
@@ -118,7 +119,7 @@ func (a *alerter) muting(on occasion, change throng.Change) string {
 	}
 	covers := func(mute api.Mute) bool { return on.stored.Before(mute.Until) && mute.Covers(change.Event) }
 	switch {
-	case on.mark.History || !change.At.After(historyEnd):
+	case on.mark.History || !change.At.After(historyEnd) || !change.At.After(on.since):
 		return api.MutedHistory
 	case change.Gap != nil:
 		if change.At.Sub(historyEnd) <= firstPostsWithin && (change.Stage == event.Opened || a.Open[subjectOf(change)].Withheld != "") {

@@ -55,6 +55,7 @@ func (o *owner) applyWatermark(ctx context.Context, entry *record) error {
 		return err
 	}
 	o.repeats.pass(mark.Time)
+	since := o.judgedUntil
 	o.judgedUntil = o.detector.JudgedUntil()
 	o.ledger.judged(o.judgedUntil, changes)
 	o.ledger.Replayed = time.Time{}
@@ -67,7 +68,7 @@ func (o *owner) applyWatermark(ctx context.Context, entry *record) error {
 	if o.ledger.Inherited != nil {
 		changes = o.ledger.Inherited.reconcile(changes, o.judgedUntil)
 	}
-	return o.news.write(ctx, entry.Sequence, o.ledger.Alerter.alerts(occasion{o.ledger.Region, mark, entry.Time, o.judgedUntil}, changes))
+	return o.news.write(ctx, entry.Sequence, o.ledger.Alerter.alerts(occasion{o.ledger.Region, mark, entry.Time, since, o.judgedUntil}, changes))
 }
 
 func (o *owner) advance(ctx context.Context, watermark time.Time) ([]throng.Change, error) {

@@ -142,7 +142,7 @@ func TestWhoIsAlerted(t *testing.T) {
 			given, want, _ := strings.Cut(line, "|")
 			words := strings.Fields(given)
 			now := at(words[0] + ":00")
-			on := occasion{c.region, api.Watermark{Time: now, History: slices.Contains(words, "history")}, now, now}
+			on := occasion{c.region, api.Watermark{Time: now, History: slices.Contains(words, "history")}, now, time.Time{}, now}
 			var got []string
 			for _, alert := range a.alerts(on, changesIn(words)) {
 				if alert.Muted == "" {

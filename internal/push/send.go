@@ -18,14 +18,22 @@ type sender struct {
 	receipt *api.Receipt
 }
 
-// send begins with the posts of the time that is judged, which need neither a watermark nor a pace.
+// send begins with the posts of the time that is judged, which need no pace.
 func (s sender) send(ctx context.Context, judgedUntil *time.Time) error {
 	judged := 0
 	if judgedUntil != nil {
 		judged = s.posts.Search(judgedUntil.Unix())
 	}
-	if err := s.sendRows(ctx, 0, judged); err != nil || judged == s.posts.Len() {
+	if err := s.sendRows(ctx, 0, judged); err != nil {
 		return err
+	}
+	if s.receipt.Accepted > 0 { // a region that is still learning takes a history in at a watermark
+		if err := s.client.Watermark(ctx, s.name, api.Watermark{Time: *judgedUntil}); err != nil {
+			return err
+		}
+	}
+	if judged == s.posts.Len() {
+		return nil
 	}
 	return s.sendInSteps(ctx, judged)
 }

@@ -143,3 +143,26 @@ func TestADeadFeedLeavesACrowdUnknown(t *testing.T) {
 		})
 	}
 }
+
+func TestAHistoryMayFollowTheFirstLivePosts(t *testing.T) {
+	for name, liveFrom := range map[string]float64{"on the same day": 16, "after a midnight": -2} {
+		t.Run(name, func(t *testing.T) {
+			n := newNight(t, testOptions(t.TempDir()))
+			n.crowd(-54, 2, 200, 5000, "past")
+			n.crowd(19, 1, 200, 0, "gig")
+			whole := until(throng.Region{Name: "town", Zone: time.UTC, Posts: n.Table()}, hourOfNight(18))
+			first := whole
+			first.Posts = whole.Posts.Between(hourOfNight(liveFrom).Unix(), hourOfNight(18).Unix())
+			n.push(first, push.Options{})
+			n.push(until(whole, hourOfNight(liveFrom)), push.Options{History: true})
+			if past := n.eventOf("past"); past.Observed < 190 {
+				t.Errorf("the history's crowd is %+v", past)
+			}
+			n.until(24)
+			alerts := n.alerts()
+			if got := story(alerts, n.inField().ID); got != "opened updated over closed" || story(alerts, n.eventOf("past").ID) != "" {
+				t.Errorf("the crowd went through %q, in %d alerts", got, len(alerts))
+			}
+		})
+	}
+}
