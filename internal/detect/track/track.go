@@ -103,10 +103,10 @@ func (t *Tracker) Settle(track *Track, end, now clock.Slot, p *Params) {
 	track.Closed = track.Closed || admission{Tracker: t, Params: p, now: now}.isOver(track)
 }
 
-// Miss says that a slot has passed with a feed out since some time. The open tracks from before that wait for it.
+// Miss says that a slot has passed with a feed out since some time. The tracks that reached that time, to within an hour, wait for it.
 func (t *Tracker) Miss(since clock.Slot) {
 	for _, track := range t.Tracks {
-		if !track.Closed && track.Span().From < since {
+		if !track.Closed && track.Span().From < since && track.Ended >= since-clock.SlotsPerHour {
 			track.Unwatched++
 		}
 	}

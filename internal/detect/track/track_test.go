@@ -166,16 +166,18 @@ func TestACrowdsQuietCountsFromItsEnd(t *testing.T) {
 
 func TestAnOutageIsNoQuiet(t *testing.T) {
 	rules := track.DefaultParams()
-	for outage, want := range map[clock.Slot]clock.Slot{0: rules.Quiet, 20: rules.Quiet + 20, 500: track.LongestQuiet} {
+	for outage, want := range map[clock.Span]clock.Slot{
+		{From: 1, To: 21}: rules.Quiet + 20, {From: 1, To: 500}: track.LongestQuiet, {From: 8, To: 500}: rules.Quiet, // the last begins after it has ended
+	} {
 		lull := track.Part{Finding: judge.Finding{Claim: judge.Claim{Kind: event.Lull, Subject: counts.Subject{Square: counts.Around(geo.XY{}, 150)}}}}
 		tracker, now := track.Tracker{Tracks: []*track.Track{{Parts: []track.Part{lull}}}}, clock.Slot(0)
 		for ; len(tracker.Step(now+1, nil, nil, nil, &rules)) == 0; now++ {
-			if now < outage {
-				tracker.Miss(1)
+			if outage.Overlap(now.Span()) > 0 {
+				tracker.Miss(outage.From)
 			}
 		}
 		if now != want {
-			t.Errorf("with an outage of %d slots it stays open for %d, want %d", outage, now, want)
+			t.Errorf("with the outage %v it stays open for %d, want %d", outage, now, want)
 		}
 	}
 }
