@@ -19,13 +19,15 @@ import (
 
 // liveDemo shows a simulated city unfolding on a server of its own.
 type liveDemo struct {
-	on    bool
-	speed float64
+	on     bool
+	speed  float64
+	listen string
 }
 
 func (d *liveDemo) register(cmd *cobra.Command) {
 	cmd.Flags().BoolVar(&d.on, "live", false, "serve the city as it unfolds, in place of the report")
 	cmd.Flags().Float64Var(&d.speed, "speed", 3600, "with --live, unfold `N` times faster than life")
+	cmd.Flags().StringVar(&d.listen, "listen", "127.0.0.1:0", "with --live, the `ADDRESS` to answer on; port 0 is any that is free")
 	cmd.MarkFlagsMutuallyExclusive("live", "output")
 }
 
@@ -38,7 +40,7 @@ func (d *liveDemo) run(cmd *cobra.Command, city *cityFlags) error {
 		return err
 	}
 	options := server.DefaultOptions()
-	options.Listen, options.Tokens = "127.0.0.1:0", server.Tokens{Operator: rand.Text(), Viewer: rand.Text()}
+	options.Listen, options.Tokens = d.listen, server.Tokens{Operator: rand.Text(), Viewer: rand.Text()}
 	options.Live.Log = slog.New(slog.NewTextHandler(cmd.ErrOrStderr(), &slog.HandlerOptions{Level: slog.LevelWarn}))
 	options.Live.Dir, err = os.MkdirTemp("", "throng-demo-")
 	if err != nil {

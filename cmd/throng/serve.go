@@ -9,6 +9,7 @@ import (
 	"io"
 	"io/fs"
 	"log/slog"
+	"net/url"
 	"os"
 	"path/filepath"
 	"strings"
@@ -26,10 +27,10 @@ const (
 )
 
 type serveFlags struct {
-	options               server.Options
-	webhooks, logFormat   string
-	maxBodyMiB            uint16
-	reserveMiB, memoryMiB uint32
+	options                       server.Options
+	webhooks, logFormat           string
+	maxBodyMiB                    uint16
+	reserveMiB, memoryMiB, logMiB uint32
 }
 
 func newServeCommand() *cobra.Command {
@@ -56,6 +57,7 @@ With --nats, any number of servers share the regions of one NATS cluster.
 	flags.StringVar(&o.CertFile, "tls-cert", "", "serve HTTPS with the certificate in this PEM `FILE`")
 	flags.StringVar(&o.KeyFile, "tls-key", "", "the PEM `FILE` of that certificate's key")
 	flags.StringVar(&f.webhooks, "webhooks", "", "a JSON `FILE` that lists where alerts go")
+	flags.StringVar(&o.PublicURL, "public-url", "", "the `URL` at which people open the page, for the links in alerts (default: as --listen)")
 	flags.StringVar(&o.Basemap, "basemap", "", "the `URL` of a map to draw the page's events on")
 	flags.IntVar(&o.Live.MaxRegions, "max-regions", o.Live.MaxRegions, "refuse to make more than `N` regions")
 	flags.Uint16Var(&f.maxBodyMiB, "max-body", uint16(o.MaxBodyBytes>>20), "refuse a body of more than `MIB`, also once decompressed")
@@ -69,6 +71,7 @@ With --nats, any number of servers share the regions of one NATS cluster.
 	flags.StringVar(&cluster.CertFile, "nats-cert", "", "the PEM `FILE` of a client certificate for NATS")
 	flags.StringVar(&cluster.KeyFile, "nats-key", "", "the PEM `FILE` of that certificate's key")
 	flags.IntVar(&cluster.Replicas, "replicas", cluster.Replicas, "keep `N` copies of each new stream in the cluster")
+	flags.Uint32Var(&f.logMiB, "nats-log-size", 0, "reserve `MIB` for each new region's log (default: no limit, unless the account requires one)")
 	cmd.MarkFlagsRequiredTogether("tls-cert", "tls-key")
 	cmd.MarkFlagsRequiredTogether("nats-cert", "nats-key")
 	return cmd
@@ -77,7 +80,7 @@ With --nats, any number of servers share the regions of one NATS cluster.
 func (f *serveFlags) run(cmd *cobra.Command, _ []string) (err error) {
 	options := f.options
 	options.MaxBodyBytes, options.Live.Reserve = int64(f.maxBodyMiB)<<20, uint64(f.reserveMiB)<<20
-	options.Live.Memory = uint64(f.memoryMiB) << 20
+	options.Live.Memory, options.Live.Cluster.LogBytes = uint64(f.memoryMiB)<<20, int64(f.logMiB)<<20
 	options.Live.AuthorKey = os.Getenv(authorKeyVariable)
 	options.Live.Cluster.URL = cmp.Or(options.Live.Cluster.URL, os.Getenv(natsVariable))
 	if replicas := options.Live.Cluster.Replicas; replicas < 1 || replicas > 5 {
@@ -85,6 +88,9 @@ func (f *serveFlags) run(cmd *cobra.Command, _ []string) (err error) {
 	}
 	if options.Live.MaxRegions < 1 || options.MaxBodyBytes == 0 {
 		return usagef("--max-regions and --max-body must be 1 or more")
+	}
+	if address, err := url.Parse(options.PublicURL); options.PublicURL != "" && (err != nil || !isPageAddress(address)) {
+		return usagef("--public-url must be an address such as https://throng.example.org")
 	}
 	if err := checkBasemap(options.Basemap); err != nil {
 		return err
@@ -112,6 +118,10 @@ func (f *serveFlags) run(cmd *cobra.Command, _ []string) (err error) {
 		return err
 	}
 	return s.Serve(cmd.Context())
+}
+
+func isPageAddress(address *url.URL) bool {
+	return (address.Scheme == "http" || address.Scheme == "https") && address.Host != "" && address.User == nil && address.RawQuery+address.Fragment == ""
 }
 
 // loadTokens takes each token from the environment, or else keeps one in the folder.

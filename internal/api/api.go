@@ -77,6 +77,7 @@ type OpenAlert struct {
 	Unknown      bool          `json:"unknown,omitempty" doc:"Its feed is silent, so ongoing is only the last that was seen"`
 	Novelty      event.Novelty `json:"novelty,omitempty"`
 	Because      string        `json:"because,omitempty"`
+	Round        int           `json:"round,omitempty"`
 	Acknowledged bool          `json:"acknowledged"`
 }
 
@@ -95,6 +96,16 @@ type Webhook struct {
 	FailingSince time.Time `json:"failing_since,omitzero"`
 	Reason       string    `json:"reason,omitempty" doc:"Why the last attempt failed"`
 	Gone         bool      `json:"gone,omitempty" doc:"Nothing more is sent until the server restarts"`
+	GivenUp      GivenUp   `json:"given_up,omitzero"`
+}
+
+// GivenUp counts the alerts that a receiver never took, until an operator clears them. The rest is of the last.
+type GivenUp struct {
+	Alerts int       `json:"alerts"`
+	At     time.Time `json:"at"`
+	Region string    `json:"region"`
+	Event  string    `json:"event,omitempty" doc:"Its id, unless the alert was of a gap"`
+	Reason string    `json:"reason"`
 }
 
 // Tally counts what a region has been sent since it was made.
@@ -131,6 +142,11 @@ type Alert struct {
 	Region string `json:"region"`
 	event.Change
 	Muted string `json:"muted,omitempty" enum:"history,planned,operator" doc:"Why no one is alerted"`
+	Again string `json:"again,omitempty" enum:"returned,grown" doc:"Why this update needs attention as an opening does"`
+	Round int    `json:"round,omitempty" doc:"How many times that has been so for its event"`
+	URL   string `json:"url,omitempty" doc:"Where the page shows it"`
+	// Earlier are the traits that the event had in its earlier alerts. They are stored, and not sent.
+	Earlier []Traits `json:"-"`
 	// AlertedAs and Reclassified are what [Alert.For] goes by.
 	AlertedAs    []event.Novelty `json:"alerted_as,omitempty" doc:"The novelties that the event has had in its alerts so far, in the order in which they came"`
 	Reclassified bool            `json:"reclassified,omitempty" doc:"This alert adds the last of them, and is not the event's first"`
@@ -139,7 +155,8 @@ type Alert struct {
 // EventState is the latest state of an event.
 type EventState struct {
 	event.Event
-	Open bool `json:"open" doc:"It has not closed. Whether it is going on is told by ongoing"`
+	Open  bool `json:"open" doc:"It has not closed. Whether it is going on is told by ongoing"`
+	Round int  `json:"round,omitempty" doc:"How many times it has returned, or outgrown a review"`
 	Handling
 }
 
@@ -157,6 +174,8 @@ type Report struct {
 	Open []string `json:"open" doc:"The ids of the events that have not closed"`
 	// Handling is by the ids of the events that have any.
 	Handling map[string]Handling `json:"handling"`
+	Mutes    map[string][]Mute   `json:"mutes,omitempty" doc:"The mutes in force, by the ids of the events that they cover"`
+	Merged   map[string]string   `json:"merged,omitempty" doc:"If the event asked for has joined another: its id, and that one's"`
 	Total    int                 `json:"total" doc:"How many events there are. The report holds the strongest and the latest"`
 	Verdicts Verdicts            `json:"verdicts"`
 	Density  []event.DensityCell `json:"-"`

@@ -27,14 +27,36 @@ type Handling struct {
 	Note         string    `json:"note,omitempty"`
 	ReviewedAt   time.Time `json:"reviewed_at,omitzero"`
 	Muted        bool      `json:"muted,omitempty" doc:"A mute held back its latest alert"`
+	Again        string    `json:"again,omitempty" enum:"returned,grown" doc:"Why it last needed attention again"`
+	Lapsed       Lapsed    `json:"lapsed,omitzero"`
 }
+
+// Why an event needs attention again.
+const (
+	Returned = "returned"
+	Grown    = "grown"
+)
+
+// Lapsed is an acknowledgement or a verdict that no longer holds, since the event has returned or grown far beyond it.
+type Lapsed struct {
+	At       time.Time `json:"at"`
+	Verdict  string    `json:"verdict,omitempty" enum:"real,not_real"`
+	Observed int       `json:"observed,omitempty" doc:"The event's count at that time"`
+}
+
+// Handled reports whether someone has taken the event in hand.
+func (h Handling) Handled() bool { return h.Acknowledged || h.Verdict != "" }
 
 // Review changes an event's handling. What it leaves out stays as it is.
 type Review struct {
 	Acknowledged *bool   `json:"acknowledged,omitempty"`
 	Verdict      *string `json:"verdict,omitempty" enum:"real,not_real," doc:"Empty takes a verdict back"`
 	Note         *string `json:"note,omitempty" maxLength:"2000"`
+	NoteWas      *string `json:"note_was,omitempty" doc:"The note that the writer saw. If it has changed since, both are kept"`
 }
+
+// MaxNote is how many characters a note may have.
+const MaxNote = 2000
 
 // With returns the handling after a review.
 func (h Handling) With(r Review, at time.Time) Handling {
@@ -45,13 +67,29 @@ func (h Handling) With(r Review, at time.Time) Handling {
 		h.Verdict = *r.Verdict
 	}
 	if r.Note != nil {
-		h.Note = *r.Note
+		h.Note = r.noteOver(h.Note)
 	}
 	h.ReviewedAt = at
-	if !h.Acknowledged && h.Verdict == "" && h.Note == "" {
+	if !h.Handled() && h.Note == "" {
 		h.ReviewedAt = time.Time{}
 	}
 	return h
+}
+
+// noteOver returns the note that is to follow another. What someone else has written meanwhile is kept.
+func (r Review) noteOver(current string) string {
+	if r.NoteWas == nil || *r.NoteWas == current || current == "" {
+		return *r.Note
+	}
+	own := *r.Note
+	if strings.HasPrefix(current, *r.NoteWas) {
+		own = strings.TrimSpace(strings.TrimPrefix(own, *r.NoteWas))
+	}
+	const between = " / "
+	if own == "" || current == *r.Note || strings.HasSuffix(current, between+own) { // as when a request is repeated
+		return current
+	}
+	return current + between + own
 }
 
 // Verdicts counts the events that have been marked.
@@ -72,6 +110,9 @@ func VerdictsOn(events []EventState) (count Verdicts) {
 	}
 	return count
 }
+
+// leadingTerms is how many of its tags, and of its words, an event is known by.
+const leadingTerms = 3
 
 // Cover says which events a mute is for. All that is given must hold.
 type Cover struct {
@@ -114,10 +155,15 @@ func (r MuteRequest) Mute(now time.Time) (Mute, error) {
 	return Mute{ID: strings.ToLower(rand.Text()[:12]), Cover: r.Cover, Until: now.Add(length).UTC().Truncate(time.Millisecond), Note: r.Note}, nil
 }
 
+// Same reports whether two covers are for the same events.
+func (c Cover) Same(other Cover) bool {
+	sameCentre := c.Centre == other.Centre || c.Centre != nil && other.Centre != nil && *c.Centre == *other.Centre
+	return sameCentre && c.RadiusM == other.RadiusM && c.Tag == other.Tag && strings.EqualFold(c.Place, other.Place)
+}
+
 // Covers reports whether an event is one of those meant. A tag that it only has in passing does not count.
 func (c Cover) Covers(e *event.Event) bool {
-	const leading = 3
-	terms := slices.Concat(e.Tags[:min(len(e.Tags), leading)], e.Words[:min(len(e.Words), leading)])
+	terms := slices.Concat(e.Tags[:min(len(e.Tags), leadingTerms)], e.Words[:min(len(e.Words), leadingTerms)])
 	switch {
 	case c.Tag != "" && !slices.Contains(terms, c.Tag):
 		return false

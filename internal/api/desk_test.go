@@ -29,3 +29,20 @@ func TestAMuteCoversOnlyWhatItNames(t *testing.T) {
 		}
 	}
 }
+
+func TestANoteKeepsWhatWasWrittenMeanwhile(t *testing.T) {
+	for _, c := range []struct{ seen, current, written, want string }{
+		{"", "", "A gig", "A gig"},
+		{"A gig", "A gig", "A fair", "A fair"},
+		{"A gig", "A gig", "", ""},
+		{"", "Police told", "A gig", "Police told / A gig"},
+		{"", "Police told / A gig", "A gig", "Police told / A gig"},
+		{"A gig.", "A gig. Police told", "A gig. Sold out", "A gig. Police told / Sold out"},
+		{"A gig.", "A fair", "A gig. Sold out", "A fair / A gig. Sold out"},
+		{"A gig", "A fair", "", "A fair"},
+	} {
+		if got := (Handling{Note: c.current}).With(Review{Note: &c.written, NoteWas: &c.seen}, time.Time{}).Note; got != c.want {
+			t.Errorf("%+v: got %q", c, got)
+		}
+	}
+}

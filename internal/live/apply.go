@@ -20,6 +20,11 @@ func (o *owner) apply(ctx context.Context, entry *record) error {
 		return o.applyWatermark(ctx, entry)
 	case kindSettings:
 		return o.applySettings(entry)
+	case kindReview:
+		var item deskItem
+		err := json.Unmarshal(entry.Data, &item)
+		o.ledger.Alerter.review(item)
+		return err
 	default:
 		return fmt.Errorf("its kind, %q, is unknown", kind)
 	}

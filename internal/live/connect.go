@@ -39,6 +39,10 @@ func openStore(ctx context.Context, name string, options Options) (_ *store, err
 	}
 	ctx, cancel := context.WithTimeout(ctx, openingTime)
 	defer cancel()
+	s.quota, err = s.findQuota(ctx, options.Cluster.LogBytes)
+	if err != nil {
+		return nil, err
+	}
 	return s, s.createShared(ctx)
 }
 

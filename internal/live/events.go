@@ -83,7 +83,7 @@ func (e *Events) Get(ctx context.Context, name, id string) (api.EventState, erro
 // happenings returns a region's events in rank order, and its gaps in time order. An open gap lasts until the time given.
 func (e *Events) happenings(ctx context.Context, region definition, until time.Time) ([]api.EventState, []throng.Gap, error) {
 	a := e.of(region)
-	handling, err := e.reviews.of(ctx, region)
+	byEvent, err := e.reviews.of(ctx, region)
 	if err != nil {
 		return nil, nil, err
 	}
@@ -106,28 +106,34 @@ func (e *Events) happenings(ctx context.Context, region definition, until time.T
 			ranked = append(ranked, *alert.Event)
 		}
 	}
-	a.passOn(handling)
+	passOn(byEvent, a.mergedInto)
 	throng.Rank(ranked)
 	slices.SortFunc(gaps, func(a, b throng.Gap) int { return cmp.Or(a.Start.Compare(b.Start), cmp.Compare(a.Source, b.Source)) })
 	events := make([]api.EventState, len(ranked))
 	for i, found := range ranked {
 		last := a.latest[found.ID]
-		events[i] = api.EventState{Event: found, Open: last.Stage != event.Closed, Handling: handling[found.ID]}
-		events[i].Muted = last.Muted == api.MutedByOperator
+		events[i] = api.EventState{Event: found, Open: last.Stage != event.Closed, Round: last.Round, Handling: byEvent[found.ID].now(sightingOf(&found, last.Round))}
+		events[i].Muted, events[i].Again = last.Muted == api.MutedByOperator, last.Again
 	}
 	return events, gaps, nil
 }
 
-// passOn gives the handling of an event that has joined another to that one, unless it was reviewed itself.
-func (a *archive) passOn(handling map[string]api.Handling) {
-	for _, id := range slices.Sorted(maps.Keys(handling)) {
-		for at := a.latest[id].Event; at != nil && at.MergedInto != ""; at = a.latest[at.MergedInto].Event {
-			if _, reviewed := handling[at.MergedInto]; reviewed {
-				break
-			}
-			handling[at.MergedInto] = handling[id]
-		}
+// survivor returns the id of the event that one has become part of, or else its own. It goes by what happenings has read.
+func (e *Events) survivor(region definition, id string) string {
+	a := e.of(region)
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	for a.mergedInto(id) != "" {
+		id = a.mergedInto(id)
 	}
+	return id
+}
+
+func (a *archive) mergedInto(id string) string {
+	if found := a.latest[id].Event; found != nil {
+		return found.MergedInto
+	}
+	return ""
 }
 
 // catchUp reads the news that the log's records brought, up to and including one.
@@ -144,7 +150,7 @@ func (a *archive) catchUp(ctx context.Context, store *store, region string, last
 	}
 }
 
-// keep also works out, for an alert of an older release, whether anyone has been alerted to its event.
+// keep also works out, for an alert of an older release, whether anyone has been alerted to its event, and to what.
 func (a *archive) keep(alert api.Alert) {
 	subject := subjectOf(alert.Change)
 	if alert.Event != nil && len(alert.AlertedAs) == 0 {
@@ -153,5 +159,16 @@ func (a *archive) keep(alert api.Alert) {
 			alert.AlertedAs = []event.Novelty{alert.Event.Novelty.OrSurprise()}
 		}
 	}
+	before := a.latest[subject]
+	if before.Event != nil && len(alert.Earlier) == 0 {
+		alert.Earlier = before.Earlier
+		if before.Muted == "" {
+			alert.Earlier = api.TraitsOf(before.Event).Join(before.Earlier)
+		}
+	}
+	if alert.Stage == event.Closed {
+		alert.Earlier = nil
+	}
+	alert.Again = cmp.Or(alert.Again, before.Again)
 	a.latest[subject] = alert
 }

@@ -2,17 +2,18 @@ package live
 
 import (
 	"context"
-	"encoding/json"
 	"log/slog"
 
 	"github.com/throng/throng/internal/api"
+	"github.com/throng/throng/internal/retry"
 )
 
 // News hands on the changes that the regions' owners have recorded, to followers and to queues.
 type News struct {
-	store   *store
-	regions *Regions
-	log     *slog.Logger
+	store      *store
+	regions    *Regions
+	log        *slog.Logger
+	redelivery retry.Policy
 }
 
 // Changes returns a channel that is signalled when there is news, a review, a change of settings or of a webhook's health.
@@ -83,6 +84,7 @@ func (s *store) nextNews(ctx context.Context, subject string, after uint64) (ite
 	if found == nil || err != nil {
 		return item, 0, err
 	}
-	err = json.Unmarshal(found.Data, &item)
+	item, err = decodeNews(found.Data)
+	item.stored = found.Time
 	return item, found.Sequence, err
 }

@@ -64,6 +64,7 @@ const (
 	kindPosts     = "posts"
 	kindWatermark = "watermark"
 	kindSettings  = "settings"
+	kindReview    = "review"
 	kindLost      = "lost" // stands in the place of a record that the disk has lost
 )
 

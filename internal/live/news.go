@@ -2,8 +2,10 @@ package live
 
 import (
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
+	"time"
 
 	"github.com/nats-io/nats.go"
 	"github.com/zeebo/xxh3"
@@ -16,8 +18,16 @@ import (
 
 // newsItem is a change as it is stored.
 type newsItem struct {
-	Origin origin    `json:"origin"`
-	Alert  api.Alert `json:"alert"`
+	Origin  origin       `json:"origin"`
+	Alert   api.Alert    `json:"alert"`
+	Earlier []api.Traits `json:"earlier,omitempty"`
+	stored  time.Time
+}
+
+func decodeNews(data []byte) (item newsItem, err error) {
+	err = json.Unmarshal(data, &item)
+	item.Alert.Earlier = item.Earlier
+	return item, err
 }
 
 // origin names a change by the watermark that brought it and its place among that one's changes.
@@ -68,7 +78,7 @@ func (w *newsWriter) refresh(ctx context.Context) error {
 
 func (w *newsWriter) write(ctx context.Context, record uint64, alerts []api.Alert) error {
 	for index, alert := range alerts {
-		item := newsItem{origin{w.region.Born, record, index}, alert}
+		item := newsItem{Origin: origin{w.region.Born, record, index}, Alert: alert, Earlier: alert.Earlier}
 		for !w.last.reaches(item.Origin) {
 			if err := w.try(ctx, item); err != nil {
 				return err

@@ -3,21 +3,16 @@ package live
 import (
 	"cmp"
 	"context"
-	"encoding/json"
+	"errors"
 	"time"
 
 	"github.com/nats-io/nats.go/jetstream"
 
 	"github.com/throng/throng/internal/api"
-	"github.com/throng/throng/internal/retry"
 )
 
-const (
-	// deliveryLife is how soon another process takes over an alert whose sender has died.
-	deliveryLife = 5 * time.Second
-)
-
-var redelivery = retry.Policy{First: time.Second, Longest: 5 * time.Minute}
+// deliveryLife is how soon another process takes over an alert whose sender has died.
+const deliveryLife = 5 * time.Second
 
 // Outbox is a durable queue of alerts for one receiver. All processes that open
 // the same name share it, and only one alert is out at a time, so order is kept.
@@ -53,15 +48,46 @@ func (b *Outbox) Health(ctx context.Context) (api.Webhook, error) {
 
 // Note records the outcome of an attempt, for every process to show.
 func (b *Outbox) Note(ctx context.Context, failure error, gone bool) error {
-	old, _, err := load[api.Webhook](ctx, b.news.store, stateStream, webhookPrefix+b.name)
-	var health api.Webhook
-	if failure != nil {
-		health = api.Webhook{FailingSince: cmp.Or(old.FailingSince, time.Now().UTC().Truncate(time.Second)), Reason: failure.Error(), Gone: gone}
+	return b.update(ctx, func(health *api.Webhook) {
+		since := cmp.Or(health.FailingSince, time.Now().UTC().Truncate(time.Second))
+		*health = api.Webhook{GivenUp: health.GivenUp}
+		if failure != nil {
+			health.FailingSince, health.Reason, health.Gone = since, failure.Error(), gone
+		}
+	})
+}
+
+// GiveUp records that an alert will not be delivered. That stays in the health until Clear is called.
+func (b *Outbox) GiveUp(ctx context.Context, alert api.Alert, failure error) error {
+	return b.update(ctx, func(health *api.Webhook) {
+		health.GivenUp = api.GivenUp{Alerts: health.GivenUp.Alerts + 1, At: time.Now().UTC().Truncate(time.Second), Region: alert.Region, Reason: failure.Error()}
+		if alert.Event != nil {
+			health.GivenUp.Event = alert.Event.ID
+		}
+	})
+}
+
+// Clear forgets the alerts that were given up.
+func (b *Outbox) Clear(ctx context.Context) error {
+	return b.update(ctx, func(health *api.Webhook) { health.GivenUp = api.GivenUp{} })
+}
+
+func (b *Outbox) update(ctx context.Context, change func(*api.Webhook)) error {
+	for {
+		old, sequence, err := load[api.Webhook](ctx, b.news.store, stateStream, webhookPrefix+b.name)
+		health := old
+		change(&health)
+		if err != nil || health == old {
+			return err
+		}
+		message, err := jsonMessage(webhookPrefix+b.name, health)
+		if err == nil {
+			_, err = b.news.store.putAfter(ctx, message, message.Subject, sequence)
+		}
+		if !errors.Is(err, errOvertaken) {
+			return err
+		}
 	}
-	if err != nil || health == old {
-		return err
-	}
-	return b.news.store.putJSON(ctx, webhookPrefix+b.name, health)
 }
 
 // Sender delivers an alert. Attempts count from 1.
@@ -77,7 +103,7 @@ func (b *Outbox) Deliver(ctx context.Context, send Sender) {
 			if message == nil {
 				continue
 			}
-			err = deliver(ctx, message, send)
+			err = b.deliver(ctx, message, send)
 			if err != nil {
 				b.news.log.Warn("an alert will be sent again", "queue", b.config.Durable, "error", err)
 			}
@@ -85,12 +111,12 @@ func (b *Outbox) Deliver(ctx context.Context, send Sender) {
 	}
 }
 
-func deliver(ctx context.Context, message jetstream.Msg, send Sender) error {
+func (b *Outbox) deliver(ctx context.Context, message jetstream.Msg, send Sender) error {
 	if err := checkFormat(message.Headers().Get(formatKey)); err != nil {
 		return err
 	}
-	var item newsItem
-	if err := json.Unmarshal(message.Data(), &item); err != nil {
+	item, err := decodeNews(message.Data())
+	if err != nil {
 		return err
 	}
 	metadata, err := message.Metadata()
@@ -105,7 +131,7 @@ func deliver(ctx context.Context, message jetstream.Msg, send Sender) error {
 			_ = message.InProgress() // at worst the alert goes out twice
 		case err := <-sent:
 			if err != nil {
-				return message.NakWithDelay(redelivery.Pause(err, int(metadata.NumDelivered)))
+				return message.NakWithDelay(b.news.redelivery.Pause(err, int(metadata.NumDelivered)))
 			}
 			return message.Ack()
 		}

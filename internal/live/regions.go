@@ -132,6 +132,11 @@ func (r *Regions) define(ctx context.Context, name string, create bool, change f
 	if err := r.store.createLog(ctx, name, region.Settings.Retention()); err != nil {
 		return region, err
 	}
+	if sequence == 0 { // a region that has no room for them is refused now, and not by its owner
+		if err := r.store.createSnapshots(ctx, name); err != nil {
+			return region, err
+		}
+	}
 	_, err = r.store.putAfter(ctx, message, message.Subject, sequence)
 	return region, err
 }

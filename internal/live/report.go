@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"slices"
+	"time"
 
 	"github.com/throng/throng"
 	"github.com/throng/throng/internal/api"
@@ -13,8 +14,8 @@ import (
 // reportedEvents is how many of the strongest events a Report holds, how many of the strongest surprises, and how many of the latest.
 const reportedEvents = 500
 
-// Report returns what the page shows of a region.
-func (r *Reports) Report(ctx context.Context, name string) (api.Report, error) {
+// Report returns what the page shows of a region. It has the event with the id given, if there is one, however weak and old.
+func (r *Reports) Report(ctx context.Context, name, id string) (api.Report, error) {
 	region, err := r.regions.definition(ctx, name)
 	if err != nil {
 		return api.Report{}, err
@@ -42,6 +43,17 @@ func (r *Reports) Report(ctx context.Context, name string) (api.Report, error) {
 	if tally.Repeats > 0 {
 		report.Input.Skipped["sent before"] = tally.Repeats
 	}
+	wanted := r.events.survivor(region, id)
+	if wanted != id {
+		report.Merged = map[string]string{id: wanted}
+	}
+	choose(&report, events, wanted)
+	report.Mutes = mutesByEvent(region.mutesAt(time.Now()), report.Events)
+	return report, nil
+}
+
+// choose puts the open, the strongest and the latest events in a report, and the one that is wanted.
+func choose(report *api.Report, events []api.EventState, wanted string) {
 	latest := slices.SortedFunc(slices.Values(events), func(a, b api.EventState) int { return b.Start.Compare(a.Start) })
 	surprises := 0
 	for rank, found := range events {
@@ -52,7 +64,7 @@ func (r *Reports) Report(ctx context.Context, name string) (api.Report, error) {
 		if found.Open {
 			report.Open = append(report.Open, found.ID)
 		}
-		if !found.Open && !strong && !found.Start.After(latest[reportedEvents].Start) {
+		if !found.Open && found.ID != wanted && !strong && !found.Start.After(latest[reportedEvents].Start) {
 			continue
 		}
 		report.Events = append(report.Events, found.Event)
@@ -60,5 +72,4 @@ func (r *Reports) Report(ctx context.Context, name string) (api.Report, error) {
 			report.Handling[found.ID] = found.Handling
 		}
 	}
-	return report, nil
 }

@@ -135,6 +135,9 @@ func TestWhoIsAlerted(t *testing.T) {
 			11:00 gig/opened a/opened | a/opened
 			11:45 gig/updated |
 			12:00 | gig/opened`},
+		"the end of what was told comes in a history": {definition{}, `
+			10:00 a/opened gap/opened | a/opened gap/opened
+			14:00 history a/updated a/over gap/closed | a/updated gap/closed`},
 		"a mute lasts": {muted, `11:00 gig/opened gig/over gig/closed |`},
 	} {
 		var a alerter

@@ -15,6 +15,8 @@ import (
 	"log/slog"
 	"os"
 	"time"
+
+	"github.com/throng/throng/internal/retry"
 )
 
 // The reasons for which a request can be refused. Any other error may pass with time.
@@ -55,7 +57,9 @@ type Options struct {
 	MaxWaiting int
 	// AuthorKey keys the hashes of authors and ids. If empty, one is made and stored with the data.
 	AuthorKey string
-	Log       *slog.Logger
+	// Redelivery spaces the attempts at an alert that a receiver has not taken.
+	Redelivery retry.Policy
+	Log        *slog.Logger
 }
 
 // Cluster says how to reach an existing NATS cluster.
@@ -64,13 +68,16 @@ type Cluster struct {
 	CredentialsFile           string
 	CAFile, CertFile, KeyFile string
 	Replicas                  int
+	// LogBytes bounds each new region's log. If it is 0, a log is bounded only if the account requires that.
+	LogBytes int64
 }
 
 // DefaultOptions returns the limits that a Service has unless told otherwise.
 func DefaultOptions() Options {
 	return Options{
 		Reserve: 256 << 20, Memory: 3750 << 20, Cluster: Cluster{Replicas: 3},
-		MaxRegions: 1000, MaxWaiting: 20_000_000, Log: slog.New(slog.DiscardHandler),
+		MaxRegions: 1000, MaxWaiting: 20_000_000,
+		Redelivery: retry.Policy{First: time.Second, Longest: 5 * time.Minute}, Log: slog.New(slog.DiscardHandler),
 	}
 }
 
@@ -81,6 +88,7 @@ type Service struct {
 	News    *News
 	Events  *Events
 	Desk    *Desk
+	Board   *Board
 	Reports *Reports
 	Worker  *Worker
 	store   *store
@@ -105,8 +113,9 @@ func Open(ctx context.Context, options Options) (*Service, error) {
 	events := &Events{store: store, regions: regions, reviews: reviews}
 	return &Service{
 		Regions: regions, Logs: logs, Events: events, store: store,
-		News:    &News{store: store, regions: regions, log: options.Log},
+		News:    &News{store: store, regions: regions, log: options.Log, redelivery: options.Redelivery},
 		Desk:    &Desk{store: store, regions: regions, events: events},
+		Board:   &Board{store: store, regions: regions, reviews: reviews, byRegion: map[regionID]lines{}},
 		Reports: &Reports{store: store, regions: regions, events: events, reviews: reviews},
 		Worker: &Worker{
 			name: name, dir: options.Dir, log: options.Log, store: store, regions: regions, logs: logs, events: events,

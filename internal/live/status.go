@@ -96,9 +96,9 @@ func (r *Reports) markAcknowledged(ctx context.Context, region definition, alert
 	if len(alerts) == 0 {
 		return nil
 	}
-	handling, err := r.reviews.of(ctx, region)
+	byEvent, err := r.reviews.of(ctx, region)
 	for i, alert := range alerts {
-		alerts[i].Acknowledged = handling[alert.ID].Acknowledged || handling[alert.ID].Verdict != ""
+		alerts[i].Acknowledged = byEvent[alert.ID].now(sighting{Round: alert.Round}).Handled()
 	}
 	return err
 }

@@ -38,6 +38,7 @@ type store struct {
 	conn     *nats.Conn
 	js       jetstream.JetStream
 	replicas int
+	quota    quota
 	embedded *embedded // nil in a cluster
 	streams  sync.Map  // by name
 }
@@ -69,18 +70,20 @@ func lasting(err error) bool {
 		}
 		return refused.Code < 500
 	}
-	return errors.Is(err, pack.ErrNewer) || errors.Is(err, nats.ErrMaxPayload) || errors.Is(err, nats.ErrConnectionClosed)
+	return errors.Is(err, ErrDiskFull) || errors.Is(err, pack.ErrNewer) || errors.Is(err, nats.ErrMaxPayload) || errors.Is(err, nats.ErrConnectionClosed)
 }
 
 // create makes a stream unless it exists, and returns its configuration.
 func (s *store) create(ctx context.Context, config jetstream.StreamConfig) (found jetstream.StreamConfig, err error) {
 	// Direct reads are spared their JSON. A cluster does without, since any replica may answer them.
 	config.Replicas, config.AllowDirect = s.replicas, s.embedded != nil
+	s.quota.limit(&config)
 	config.Metadata = map[string]string{formatKey: strconv.Itoa(format)}
 	err = persist(ctx, func(ctx context.Context) error {
 		stream, err := s.js.Stream(ctx, config.Name)
 		if errors.Is(err, jetstream.ErrStreamNotFound) {
 			stream, err = s.js.CreateStream(ctx, config)
+			err = explainQuota(err, config.Name)
 		}
 		if err != nil {
 			return err
@@ -175,7 +178,7 @@ func (s *store) put(ctx context.Context, message *nats.Msg, options ...jetstream
 	if refused, ok := errors.AsType[*jetstream.APIError](err); ok && refused.ErrorCode == jetstream.JSErrCodeStreamWrongLastSequence {
 		return 0, errOvertaken
 	} else if err != nil {
-		return 0, fmt.Errorf("writing to JetStream: %w", err)
+		return 0, fmt.Errorf("writing to JetStream: %w", explainQuota(err, message.Subject))
 	}
 	_ = s.conn.Publish(bellPrefix+message.Subject, nil) // readers also poll
 	return sequence, nil

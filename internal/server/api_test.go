@@ -61,6 +61,8 @@ func TestTokens(t *testing.T) {
 		{"DELETE", town, 401, 403},
 		{"GET", "/v1/status", 401, 200},
 		{"GET", "/v1/changes", 401, 200},
+		{"GET", "/v1/shift", 401, 200},
+		{"DELETE", "/v1/webhooks/desk/given-up", 401, 403},
 		{"GET", town + "/places", 401, 200},
 		{"GET", town + "/events/x", 401, 404},
 		{"PUT", town + "/events/x/review", 401, 403},

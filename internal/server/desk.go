@@ -3,6 +3,7 @@ package server
 import (
 	"context"
 	"net/http"
+	"time"
 
 	"github.com/danielgtaylor/huma/v2"
 
@@ -14,6 +15,11 @@ const eventPath = regionPath + "/events/{id}"
 func (r routes) addDesk() {
 	asJSON := huma.Middlewares{assumeJSON}
 	typed(r, huma.Operation{OperationID: "get-status", Method: http.MethodGet, Path: "/v1/status", Summary: "Get every region's and webhook's health"}, r.status)
+	typed(r, huma.Operation{OperationID: "get-shift", Method: http.MethodGet, Path: "/v1/shift", Summary: "Get what is going on, unhandled or lately past in all regions"}, r.shift)
+	typed(r, huma.Operation{
+		OperationID: "clear-given-up", Method: http.MethodDelete, Path: "/v1/webhooks/{webhook}/given-up",
+		Summary: "Clear a webhook's count of the alerts that were given up",
+	}, r.clearGivenUp)
 	r.raw(huma.Operation{
 		OperationID: "follow-changes", Method: http.MethodGet, Path: "/v1/changes", Responses: answers[struct{}](r, eventStream),
 		Summary: "Get an empty server-sent event whenever an event, a review, a mute or a setting changes",
@@ -48,6 +54,14 @@ func (s *Server) status(ctx context.Context, in *statusRequest) (*reply[status],
 	}
 	webhooks, err := s.webhookHealth(ctx)
 	return replyWith(status{s.options.Tokens.roleOf(in.Authorization) == operator, regions, webhooks}, err)
+}
+
+type shiftRequest struct {
+	Hours int `query:"hours" default:"24" minimum:"1" maximum:"8760" doc:"How far back the past goes, by the wall clock"`
+}
+
+func (s *Server) shift(ctx context.Context, in *shiftRequest) (*reply[api.Shift], error) {
+	return replyWith(s.live.Board.Shift(ctx, time.Now().Add(-time.Duration(in.Hours)*time.Hour)))
 }
 
 // OneOfRegion is the part of a request that names an event or a mute.

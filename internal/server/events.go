@@ -76,7 +76,7 @@ type pageReport struct {
 func (s *Server) report(w http.ResponseWriter, r *http.Request) error {
 	ctx, cancel := context.WithTimeout(r.Context(), storeTime)
 	defer cancel()
-	found, err := s.live.Reports.Report(ctx, r.PathValue("name"))
+	found, err := s.live.Reports.Report(ctx, r.PathValue("name"), r.URL.Query().Get("event"))
 	if err != nil {
 		return err
 	}

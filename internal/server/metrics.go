@@ -78,6 +78,7 @@ func (c storeCollector) Collect(out chan<- prometheus.Metric) {
 	for _, hook := range webhooks {
 		g := all.with("webhook", hook.Name)
 		g.set("webhook_pending", "Alerts still to be offered to a webhook.", hook.Pending)
+		g.set("webhook_given_up", "Alerts that it never took, until they are cleared.", hook.GivenUp.Alerts)
 		g.set("webhook_failing", "1 if the last attempt failed.", oneIf(hook.Reason != ""))
 	}
 }

@@ -38,9 +38,13 @@ func (n night) crowd(from, hours float64, people int, east float64, tag string) 
 	n.Gather(towntest.Crowd{From: towntest.At(nightsDay, from), Hours: hours, People: people, At: at, Spread: 40, Tag: tag})
 }
 
+func (n night) region() throng.Region {
+	return throng.Region{Name: "town", Zone: time.UTC, Posts: n.Table()}
+}
+
 // until sends the posts up to an hour, and has it judged even if they stop before.
 func (n night) until(hour float64) {
-	n.push(until(throng.Region{Name: "town", Zone: time.UTC, Posts: n.Table()}, hourOfNight(hour)), push.Options{})
+	n.push(until(n.region(), hourOfNight(hour)), push.Options{})
 	must(0, n.Watermark(n.t.Context(), "town", api.Watermark{Time: hourOfNight(hour)}))
 	n.settled("town")
 }
@@ -100,6 +104,8 @@ func story(alerts []api.Alert, id string) string {
 		case e == nil || e.ID != id:
 		case alert.Over:
 			stages = append(stages, "over")
+		case alert.Again != "":
+			stages = append(stages, string(alert.Stage)+"-"+alert.Again)
 		case e.Unknown:
 			stages = append(stages, string(alert.Stage)+"-unknown")
 		default:
@@ -150,7 +156,7 @@ func TestAHistoryMayFollowTheFirstLivePosts(t *testing.T) {
 			n := newNight(t, testOptions(t.TempDir()))
 			n.crowd(-54, 2, 200, 5000, "past")
 			n.crowd(19, 1, 200, 0, "gig")
-			whole := until(throng.Region{Name: "town", Zone: time.UTC, Posts: n.Table()}, hourOfNight(18))
+			whole := until(n.region(), hourOfNight(18))
 			first := whole
 			first.Posts = whole.Posts.Between(hourOfNight(liveFrom).Unix(), hourOfNight(18).Unix())
 			n.push(first, push.Options{})

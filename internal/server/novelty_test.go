@@ -3,7 +3,6 @@ package server
 import (
 	"fmt"
 	"net/http"
-	"os"
 	"slices"
 	"strings"
 	"testing"
@@ -14,7 +13,6 @@ import (
 	"github.com/throng/throng/internal/api"
 	"github.com/throng/throng/internal/push"
 	"github.com/throng/throng/internal/towntest"
-	"github.com/throng/throng/internal/webhook"
 )
 
 // stadiumTown has four games of a size in one field, and then one of six times that, which at first looks like them.
@@ -34,10 +32,7 @@ func stadiumTown() throng.Region {
 
 func TestAGameThatOutgrowsTheOthersOpensForThoseWhoWantSurprises(t *testing.T) {
 	t.Parallel()
-	desk, options := newReceiver(t), testOptions(t.TempDir())
-	config := strings.Replace(string(must(os.ReadFile(desk.config))), "{", `{"novelty": ["surprise"], `, 1)
-	must(0, os.WriteFile(desk.config, []byte(config), 0o600))
-	options.Webhooks = must(webhook.Load(desk.config))
+	options, desk := withReceiver(t, `"novelty": ["surprise"]`)
 	s, _ := serve(t, options)
 	must(s.PutRegion(t.Context(), "town", map[string]any{"tz": "UTC", "clock": "manual"}))
 	s.push(stadiumTown(), push.Options{})

@@ -93,7 +93,8 @@ func (r routes) addEvents() {
 	}, r.listEvents)
 	r.raw(huma.Operation{
 		OperationID: "get-report", Method: http.MethodGet, Path: regionPath + "/report", Summary: "Get a region in the form of detect's JSON",
-		Parameters: []*huma.Param{param("path", "name", "")}, Responses: answers[pageReport](r, mediaJSON),
+		Parameters: []*huma.Param{param("path", "name", ""), param("query", "event", "The id of an event to include in any case")},
+		Responses:  answers[pageReport](r, mediaJSON),
 	}, r.report)
 	typed(r, huma.Operation{OperationID: "get-places", Method: http.MethodGet, Path: regionPath + "/places", Summary: "Get a region's events by place"}, r.places)
 	typed(r, huma.Operation{OperationID: "get-forecast", Method: http.MethodGet, Path: regionPath + "/forecast", Summary: "Get the counts to expect"}, r.forecast)

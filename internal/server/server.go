@@ -8,7 +8,10 @@ import (
 	"log/slog"
 	"net"
 	"net/http"
+	"os"
 	"runtime"
+	"strconv"
+	"strings"
 	"sync"
 	"time"
 
@@ -36,6 +39,8 @@ type Options struct {
 	Live              live.Options
 	Webhooks          []*webhook.Hook
 	Basemap           string
+	// PublicURL is where people open the page, for the links in alerts. By default it is where the server listens.
+	PublicURL string
 
 	// MaxBodyBytes bounds a request's posts, both as sent and decompressed.
 	MaxBodyBytes int64
@@ -103,6 +108,17 @@ func (s *Server) URL() string {
 		return "https://" + s.listener.Addr().String()
 	}
 	return "http://" + s.listener.Addr().String()
+}
+
+func (s *Server) publicURL() string {
+	if s.options.PublicURL != "" {
+		return strings.TrimRight(s.options.PublicURL, "/")
+	}
+	bound := s.listener.Addr().(*net.TCPAddr)
+	if host, err := os.Hostname(); err == nil && bound.IP.IsUnspecified() {
+		return strings.Replace(s.URL(), bound.String(), net.JoinHostPort(host, strconv.Itoa(bound.Port)), 1)
+	}
+	return s.URL()
 }
 
 // Serve answers requests and judges regions until ctx ends. Then it finishes

@@ -39,7 +39,7 @@ func (s *Server) follow(w http.ResponseWriter, r *http.Request) error {
 			return nil, nil, err
 		}
 		// An id with no data lets a client resume even if it has had no alert yet.
-		return fmt.Appendf(nil, "id: %d\n\n", follower.Position), func() []byte { return nextFrame(ctx, follower, novelties) }, nil
+		return fmt.Appendf(nil, "id: %d\n\n", follower.Position), func() []byte { return s.nextFrame(ctx, follower, novelties) }, nil
 	})
 }
 
@@ -102,7 +102,7 @@ func selectionOf(r *http.Request) (selection live.Selection, err error) {
 }
 
 // nextFrame returns nil when the stream is to end.
-func nextFrame(ctx context.Context, follower *live.Follower, novelties []event.Novelty) []byte {
+func (s *Server) nextFrame(ctx context.Context, follower *live.Follower, novelties []event.Novelty) []byte {
 	waiting, cancel := context.WithTimeout(ctx, keepAlive)
 	defer cancel()
 	alert, err := follower.Next(waiting)
@@ -112,7 +112,7 @@ func nextFrame(ctx context.Context, follower *live.Follower, novelties []event.N
 	if err != nil {
 		return nil
 	}
-	alerts := alert.For(novelties)
+	alerts := alert.Linked(s.publicURL()).For(novelties)
 	if len(alerts) == 0 { // an id alone moves the client on, and keeps the stream alive
 		return fmt.Appendf(nil, "id: %d\n\n", follower.Position)
 	}

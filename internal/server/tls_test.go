@@ -53,6 +53,10 @@ func guardedNATS(t *testing.T, certFile, keyFile string) (url, credentialsFile s
 		resolver_preload { %[5]s: %[6]q, %[7]s: %[8]q }`,
 		t.TempDir(), certFile, keyFile, must(jwt.NewOperatorClaims(id(operator)).Encode(operator)),
 		id(system), must(jwt.NewAccountClaims(id(system)).Encode(operator)), id(account), must(claims.Encode(operator)))
+	return startNode(t, config), fileWith(t, must(jwt.FormatUserConfig(must(jwt.NewUserClaims(id(user)).Encode(account)), must(user.Seed()))))
+}
+
+func startNode(t *testing.T, config []byte) (url string) {
 	options := must(natsserver.ProcessConfigFile(fileWith(t, config)))
 	options.NoSigs = true
 	node := must(natsserver.NewServer(options))
@@ -61,7 +65,7 @@ func guardedNATS(t *testing.T, certFile, keyFile string) (url, credentialsFile s
 	if !node.ReadyForConnections(patience) {
 		t.Fatal("NATS did not start")
 	}
-	return node.ClientURL(), fileWith(t, must(jwt.FormatUserConfig(must(jwt.NewUserClaims(id(user)).Encode(account)), must(user.Seed()))))
+	return node.ClientURL()
 }
 
 func TestTLSAndCredentials(t *testing.T) {

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"net/http"
 
 	"github.com/throng/throng/internal/api"
 	"github.com/throng/throng/internal/live"
@@ -50,7 +51,7 @@ func (s *Server) deliver(ctx context.Context, box outbox) {
 			stop()
 		case errors.Is(err, webhook.ErrRejected) && attempt >= attemptsIfRejected:
 			log.Error("giving up on an alert", "error", err)
-			outcome, err = "abandoned", nil
+			outcome, err = "abandoned", box.queue.GiveUp(ctx, alert, err) // unless that is on record, it is tried again
 		default:
 			log.Warn("an alert was not delivered, and will be sent again", "error", err)
 		}
@@ -58,13 +59,27 @@ func (s *Server) deliver(ctx context.Context, box outbox) {
 		return err
 	}
 	box.queue.Deliver(ctx, func(ctx context.Context, alert api.Alert, attempt int) error {
-		for _, due := range box.hook.Due(alert) {
+		for _, due := range box.hook.Due(alert.Linked(s.publicURL())) {
 			if err := send(ctx, due, attempt); err != nil {
 				return err
 			}
 		}
 		return nil
 	})
+}
+
+// OfWebhook is the part of a request that names a webhook.
+type OfWebhook struct {
+	Name string `path:"webhook"`
+}
+
+func (s *Server) clearGivenUp(ctx context.Context, in *OfWebhook) (*struct{}, error) {
+	for _, box := range s.outboxes {
+		if box.hook.Name == in.Name {
+			return &struct{}{}, box.queue.Clear(ctx)
+		}
+	}
+	return nil, refusal(http.StatusNotFound, fmt.Sprintf("there is no webhook %.80q", in.Name))
 }
 
 func (s *Server) webhookHealth(ctx context.Context) ([]api.Webhook, error) {

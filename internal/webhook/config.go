@@ -23,7 +23,7 @@ const (
 	formatPlain = "plain"
 	formatSlack = "slack"
 	kindGap     = "gap"
-	// stageOver stands for the change with which an event stops going on.
+	// stageOver stands for the change with which an event stops going on, or a gap ends.
 	stageOver event.Stage = "over"
 
 	secretPrefix   = "whsec_"
@@ -124,28 +124,4 @@ func (h *Hook) checkFilter() (err error) {
 		h.area, err = geo.LoadArea(h.Area)
 	}
 	return err
-}
-
-// Due returns what the hook is to be sent of an alert, in order. The novelty comes first, since it may change the stage.
-func (h *Hook) Due(alert api.Alert) []api.Alert {
-	return slices.DeleteFunc(alert.For(h.Novelty), func(a api.Alert) bool { return !h.wants(a) })
-}
-
-// wants reports whether the alert passes the other filters. An area holds back only
-// local events, and a strength only events: a gap or a citywide event concerns everyone.
-func (h *Hook) wants(alert api.Alert) bool {
-	wantsStage := allows(h.Stages, alert.Stage) || alert.Over && allows(h.Stages, stageOver)
-	if !allows(h.Regions, alert.Region) || !wantsStage {
-		return false
-	}
-	found := alert.Event
-	if found == nil {
-		return allows(h.Kinds, kindGap)
-	}
-	return allows(h.Kinds, string(found.Kind)) && found.RecurrenceDays >= h.MinRecurrenceDays &&
-		(h.area == nil || found.Scope == event.Citywide || h.area.Contains(geo.Point{Lat: found.Lat, Lon: found.Lon}))
-}
-
-func allows[T comparable](listed []T, value T) bool {
-	return len(listed) == 0 || slices.Contains(listed, value)
 }

@@ -20,8 +20,13 @@ func slackMessageOf(alert api.Alert) slackMessage {
 	stage := alert.Stage
 	if alert.Over && stage == event.Updated {
 		stage = stageOver
+	} else if alert.Again != "" && stage != event.Closed {
+		stage = event.Stage(alert.Again)
 	}
 	text := fmt.Sprintf("%s, %s: %s", alert.Region, stage, describe(alert.Change))
+	if alert.URL != "" {
+		text += " " + alert.URL
+	}
 	// Slack's mentions and links are in angle brackets; its look-alikes also heed a bare @channel.
 	escape := strings.NewReplacer("&", "&amp;", "<", "&lt;", ">", "&gt;", "@", "@\u200b")
 	return slackMessage{Text: escape.Replace(words.Harmless(text))}
@@ -42,7 +47,11 @@ func describe(change event.Change) string {
 		if gap.Source != "" {
 			from = gap.Source
 		}
-		return fmt.Sprintf("no posts from %s, %s", from, words.Span(gap.Start, gap.End))
+		text := fmt.Sprintf("no posts from %s, %s", from, words.Span(gap.Start, gap.End))
+		if change.Stage == event.Closed {
+			text += ". The gap has ended."
+		}
+		return text
 	}
 	found := change.Event
 	if found.MergedInto != "" {
@@ -60,7 +69,9 @@ func describe(change event.Change) string {
 	if found.Novelty != "" {
 		sentences = append(sentences, noveltyOf(found))
 	}
-	if found.Ongoing {
+	if found.Unknown {
+		sentences = append(sentences, "Its feed is silent, so whether it goes on is unknown.")
+	} else if found.Ongoing {
 		sentences = append(sentences, "Going on.")
 	}
 	if found.TimesHere > 1 {

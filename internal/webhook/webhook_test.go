@@ -51,6 +51,8 @@ func surge() api.Alert {
 	}}}
 }
 
+func wants(hook *Hook, alert api.Alert) bool { return len(hook.Due(alert)) > 0 }
+
 func TestSignatureMatchesTheReference(t *testing.T) {
 	got := sign(hookWith(t, `"format": "plain"`).key, "msg_p5jXN8AQM9LWM0D4loKWxJek", "1614265330", []byte(`{"test": 2432232314}`))
 	if want := "v1,g0hM9SsE+OTPJTGt/tmIKtSyZlE3uFJELVlNIOLJ1OE="; got != want {
@@ -85,7 +87,7 @@ func TestWants(t *testing.T) {
 		`"area": "52.5,13.4,1km"`: {true, true, true}, fmt.Sprintf(`"area": %q`, triangle): {false, true, true},
 	} {
 		hook := hookWith(t, fields)
-		if got := [3]bool{hook.wants(surge()), hook.wants(citywide), hook.wants(gap)}; got != want {
+		if got := [3]bool{wants(hook, surge()), wants(hook, citywide), wants(hook, gap)}; got != want {
 			t.Errorf("%s: a local event, a citywide one and a gap give %v, want %v", fields, got, want)
 		}
 	}
@@ -154,8 +156,8 @@ func TestOverIsAStageOfItsOwn(t *testing.T) {
 	update.Stage = event.Updated
 	over := update
 	over.Over = true
-	if hook.wants(update) || !hook.wants(over) || !strings.HasPrefix(slackMessageOf(over).Text, "berlin, over: ") {
-		t.Errorf("wants an update: %v; its end: %v, as %q", hook.wants(update), hook.wants(over), slackMessageOf(over).Text)
+	if wants(hook, update) || !wants(hook, over) || !strings.HasPrefix(slackMessageOf(over).Text, "berlin, over: ") {
+		t.Errorf("wants an update: %v; its end: %v, as %q", wants(hook, update), wants(hook, over), slackMessageOf(over).Text)
 	}
 }
 
@@ -192,5 +194,50 @@ func TestSlackTextSaysWhetherItIsNews(t *testing.T) {
 	alert.Event.Novelty, alert.Event.Because = event.Routine, "like 5 others here, on <May Day>"
 	if got := slackMessageOf(alert).Text; !strings.Contains(got, " Routine: like 5 others here, on &lt;May Day&gt;. ") {
 		t.Errorf("got %q", got)
+	}
+}
+
+func TestAnEventOpensWhenItFirstPassesAndIsToldToItsEnd(t *testing.T) {
+	for name, c := range map[string]struct {
+		fields string
+		change func(*event.Event)
+	}{
+		"strength": {`"min_recurrence_days": 40`, func(e *event.Event) { e.RecurrenceDays = 39 }},
+		"kind":     {`"kinds": ["surge"]`, func(e *event.Event) { e.Kind = event.Topic }},
+		"area":     {`"area": "52.5,13.4,1km"`, func(e *event.Event) { e.Lat++ }},
+	} {
+		hook, got := hookWith(t, c.fields+`, "stages": ["opened", "over"]`), ""
+		var earlier []api.Traits
+		for i, step := range strings.Fields("out out in in out in again over") {
+			alert := surge()
+			if step == "out" || step == "over" {
+				c.change(alert.Event)
+			}
+			alert.Earlier, alert.Over, alert.Again = earlier, step == "over", map[string]string{"again": api.Grown}[step]
+			if i > 0 {
+				alert.Stage = event.Updated
+			}
+			for _, due := range hook.Due(alert) {
+				got += fmt.Sprint(i, " ", due.Stage, ";")
+			}
+			earlier = api.TraitsOf(alert.Event).Join(earlier)
+		}
+		if want := "2 opened;6 opened;7 updated;"; got != want {
+			t.Errorf("%s: got %q, want %q", name, got, want)
+		}
+	}
+}
+
+func TestSlackTextSaysWhatHasChangedAndWhere(t *testing.T) {
+	back, unknown := surge(), surge()
+	back.Again, unknown.Event.Ongoing, unknown.Event.Unknown = api.Returned, true, true
+	ended := api.Alert{Region: "berlin", Change: event.Change{Stage: event.Closed, Gap: &event.Gap{}}}
+	for want, alert := range map[string]api.Alert{
+		"berlin, returned: ": back, "whether it goes on is unknown": unknown,
+		" https://desk.example/#region=berlin&amp;event=e1": back, "The gap has ended. https://desk.example/#region=berlin&amp;tab=health": ended,
+	} {
+		if got := slackMessageOf(alert.Linked("https://desk.example")).Text; !strings.Contains(got, want) || strings.Contains(got, "Going on") {
+			t.Errorf("got %q, want %q", got, want)
+		}
 	}
 }
