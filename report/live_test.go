@@ -28,7 +28,7 @@ type fakeServer struct {
 
 	mu          sync.Mutex
 	later, down bool
-	alerts      []api.OpenAlert // Austin's
+	shift       api.Shift
 	handling    api.Handling
 	mutes       []api.Mute
 }
@@ -64,7 +64,7 @@ func newFakeServer(t *testing.T) *fakeServer {
 		region := api.Region{Name: "houston", JudgedUntil: &last, State: api.Watching, Mutes: f.mutes}
 		region.TZ, region.Feeds = "America/Chicago", []api.Feed{{Source: "photos", LastPost: last, LastReceived: last}}
 		other := region
-		other.Name, other.Feeds, other.Alerts, other.Mutes = "austin", nil, f.alerts, nil
+		other.Name, other.Feeds, other.Mutes = "austin", nil, nil
 		webhooks := []api.Webhook{}
 		if f.later {
 			region.Feeds[0].SilentSince, region.RecentGaps = last, result.Gaps
@@ -72,8 +72,11 @@ func newFakeServer(t *testing.T) *fakeServer {
 		}
 		return map[string]any{"regions": []api.Region{region, other}, "webhooks": webhooks, "operator": strings.HasSuffix(r.Header.Get("Authorization"), operatorToken)}
 	})
+	f.shift = api.Shift{GoingOn: []api.Entry{}, Unhandled: []api.Entry{}, Past: []api.Entry{}}
+	handle("/v1/shift", func(*http.Request) any { return f.shift })
 	handle("/v1/regions/houston/report", func(*http.Request) any {
 		report := api.Report{Result: *result, Total: 700, Handling: map[string]api.Handling{"game": f.handling}}
+		report.Mutes = map[string][]api.Mute{"game": f.mutes}
 		report.Verdicts = api.VerdictsOn([]api.EventState{{Handling: f.handling}})
 		report.Events = slices.Clone(result.Events)
 		report.Events[2].Ongoing, report.Events[0].End = true, report.Events[0].Start.Add(16*time.Hour)
@@ -198,7 +201,8 @@ func TestOtherRegionsAndOutages(t *testing.T) {
 	b.do(chromedp.EmulateViewport(360, 740), chromedp.Navigate(server.URL+"/#token="+viewerToken))
 	b.sees(".gate", "503 restarting. Retrying")
 	server.change(func() {
-		server.down, server.alerts = false, []api.OpenAlert{{ID: "gig", Kind: "surge", Scope: "local", Place: "Moody Center", Ongoing: true}}
+		gig := &api.Brief{ID: "gig", Kind: "surge", Scope: "local", Place: "Moody Center", Ongoing: true}
+		server.down, server.shift.Waiting, server.shift.GoingOn = false, 1, []api.Entry{{Region: "austin", Event: gig, Open: true, Unhandled: true}}
 	})
 	b.lists("game storm")
 	b.sees(".bar", "1 alert in Austin")

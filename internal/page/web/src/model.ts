@@ -17,6 +17,22 @@ export interface Handling {
   verdict?: "real" | "not_real" | "";
   note?: string;
   muted?: boolean;
+  again?: "returned" | "grown";
+  lapsed?: { at: string; verdict?: "real" | "not_real"; observed?: number };
+}
+
+/** Which events a mute is for. */
+export interface Cover {
+  tag?: string;
+  place?: string;
+  centre?: Point;
+  radius_m?: number;
+}
+
+export interface Mute extends Cover {
+  id: string;
+  until: string;
+  note?: string;
 }
 
 export interface Happening extends Point, Span, Handling {
@@ -50,6 +66,9 @@ export interface Happening extends Point, Span, Handling {
   merged_into?: string;
   status?: "new" | "changed" | "same";
   ongoing?: boolean;
+  unknown?: boolean;
+  /** Those of a server's mutes that cover it. */
+  mutes?: Mute[];
 }
 
 export interface Day {
@@ -166,7 +185,7 @@ export interface Report {
   total?: number;
   verdicts?: { real: number; not_real: number };
   /** A server's tools for an event's card. */
-  desk?: (event: Happening) => HTMLElement;
+  desk?: (event: Happening, zone: string) => HTMLElement;
   /** The tab to open first, if not the events. */
   opens?: string;
 }

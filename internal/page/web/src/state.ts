@@ -18,6 +18,7 @@ const blank = {
   segment: "",
   area: "",
   place: "",
+  hours: "",
 };
 
 export type State = typeof blank;
@@ -72,7 +73,12 @@ function tell(changed: Key[]): void {
 
 /** Chooses a region, and forgets what was chosen within the last one. */
 export function chooseRegion(region: string): void {
-  choose({ ...blank, tab: state.tab, region });
+  choose({ ...blank, tab: state.tab, hours: state.hours, region });
+}
+
+/** Opens an event's card, with no filter left that could hide it. */
+export function showEvent(region: string, event: string): void {
+  choose({ ...blank, tab: "events", hours: state.hours, region, event });
 }
 
 /** Calls now, and whenever one of the keys changes until the signal aborts. */

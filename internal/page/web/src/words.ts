@@ -1,5 +1,5 @@
 // Numbers and events in plain words.
-import type { Happening, Kind, Novelty } from "./model";
+import type { Handling, Happening, Kind, Novelty } from "./model";
 import { durationText } from "./time";
 
 const grouped = new Intl.NumberFormat("en", { maximumFractionDigits: 0 });
@@ -36,10 +36,21 @@ export function title(event: Happening): string {
 export const noveltyOf = (event: Happening): Novelty => event.novelty ?? "surprise";
 
 /** A published method that was run alone may have no count to expect. */
-export const hasUsual = (event: Happening) => event.expected > 0 || event.recurrence_days > 0;
+export const hasUsual = (event: Counted) => event.expected > 0 || event.recurrence_days !== 0;
+
+type Counted = Pick<Happening, "observed" | "expected" | "unit"> & { recurrence_days?: number };
+
+/** Whether a live event is going on, as a badge says it. */
+export const presence = ({ ongoing, unknown }: Pick<Happening, "ongoing" | "unknown">) =>
+  unknown ? "unknown" : ongoing ? "now" : "";
+
+export function handlingBadges({ muted, verdict, acknowledged, again }: Handling): string[] {
+  const handled = verdict?.replace("_", " ") || (acknowledged && "seen");
+  return [muted && "muted", handled || again].flatMap((text) => text || []);
+}
 
 /** "171 posts where 4.2 are usual". The figure is as exact as the change beside it needs. */
-export function howMany(event: Happening): string {
+export function howMany(event: Counted): string {
   const seen = `${count(event.observed)} ${event.unit}`;
   if (!hasUsual(event)) return seen;
   return `${seen} where ${event.expected < 0.5 ? "there are usually none" : `${about(event.expected)} are usual`}`;
@@ -65,7 +76,7 @@ export function rarity(days: number): string {
 }
 
 /** The event's tags and words. */
-export function subjects(event: Happening): string[] {
+export function subjects(event: Pick<Happening, "kind" | "words"> & { tags?: string[] | null }): string[] {
   const [tags, words] = [(event.tags ?? []).map((tag) => `#${tag}`), event.words ?? []];
   return event.kind === "topic" ? [...words.slice(0, 1), ...tags, ...words.slice(1)] : [...tags, ...words];
 }

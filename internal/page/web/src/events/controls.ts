@@ -13,7 +13,11 @@ export function controls(signal: AbortSignal) {
     return input;
   };
   const fields = {
-    find: field("find", { type: "search", placeholder: "Find a tag or place", "aria-label": "Find a tag or place" }),
+    find: field("find", {
+      type: "search",
+      placeholder: "Find a tag, place or id",
+      "aria-label": "Find a tag, place or id",
+    }),
     from: field("from", { type: "date" }),
     to: field("to", { type: "date" }),
     rarity: select(

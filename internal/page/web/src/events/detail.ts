@@ -15,6 +15,7 @@ import {
   hasUsual,
   kindMarks,
   per,
+  presence,
   rarity,
   subjects,
   timesHere,
@@ -27,6 +28,8 @@ const meanings = {
   topic: "More talk than usual",
   oddity: "Unlike other days",
 };
+
+const presences = { now: ", still going on", unknown: ", until its feed fell silent", "": "" };
 
 /** All that is known of one event. */
 export function detail(event: Happening, { region, places, report }: Scene, signal: AbortSignal): HTMLElement {
@@ -42,7 +45,7 @@ export function detail(event: Happening, { region, places, report }: Scene, sign
     `section.detail.${event.kind}`,
     { "aria-label": "The chosen event" },
     h("button.tool.close", close, icon("close")),
-    h("p.kind", {}, `${kindMarks[event.kind]} ${meanings[event.kind]}${event.ongoing ? ", still going on" : ""}`),
+    h("p.kind", {}, `${kindMarks[event.kind]} ${meanings[event.kind]}${presences[presence(event)]}`),
     h("h2", {}, title(event)),
     h("p.muted", {}, spanText(event, true)),
     h(
@@ -60,7 +63,7 @@ export function detail(event: Happening, { region, places, report }: Scene, sign
         event.because && ": ",
         event.because && h("bdi", {}, event.because),
       ),
-    report.desk?.(event),
+    report.desk?.(event, region.zone),
     ...(event.curve ? curveChart(event, event.curve, region.zone, signal) : []),
     event.recurrence_days > 0
       ? h("p", {}, "Chance alone gives this once in ", h("b", {}, rarity(event.recurrence_days)), ".")
@@ -86,7 +89,7 @@ function part(heading: string, items: HTMLElement[], style: string): Child[] {
 function smallPrint(event: Happening): string {
   const after = (time: string) => durationText(unix(time) - unix(event.start));
   return [
-    `${event.ongoing ? "So far" : "Lasted"} ${after(event.end)}`,
+    `${presence(event) ? "So far" : "Lasted"} ${after(event.end)}`,
     event.scope === "local" &&
       `${event.recurrence_days > 0 ? "80% of it" : "mostly"} within ${distance(event.radius_m)} of ${event.lat.toFixed(4)}, ${event.lon.toFixed(4)}`,
     event.detected_at && `first seen after ${after(event.detected_at)}`,

@@ -31,9 +31,12 @@ export function filtered(scene: Scene): Happening[] {
       (!state.to || dateOf(event.start) <= state.to) &&
       event.recurrence_days >= (Number(state.rarity) || 0) &&
       (!state.area || isInArea(event)) &&
-      terms.every((term) => textOf(event, scene).includes(term)),
+      terms.every((term) => textOf(event, scene).includes(term) || namesId(term, event)),
   );
 }
+
+/** A few letters would match some id by chance. */
+const namesId = (term: string, { id }: Happening) => id === term || (term.length >= 6 && id.startsWith(term));
 
 function isInArea({ scope, lat, lon }: Happening): boolean {
   const [west = 0, south = 0, east = 0, north = 0] = state.area.split("_").map(Number);

@@ -3,7 +3,19 @@ import type { Day, Happening, Scene } from "../model";
 import { choose, state, watch } from "../state";
 import { datesText, isDate, lastDate, spanText, unix, yearOf } from "../time";
 import type { Curve } from "../values";
-import { capital, change, count, howMany, kindMarks, plural, subjects, timesHere, title } from "../words";
+import {
+  capital,
+  change,
+  count,
+  handlingBadges,
+  howMany,
+  kindMarks,
+  plural,
+  presence,
+  subjects,
+  timesHere,
+  title,
+} from "../words";
 import { isFiltered, isFolded, noFilters, orderOf } from "./filter";
 import { foldContents, foldName, type Group, stories, surprisesFirst } from "./folds";
 
@@ -168,13 +180,12 @@ function eventRow(event: Happening, rank: number, withYear: boolean) {
     .filter((subject) => !title(event).startsWith(`${subject},`))
     .slice(0, 3);
   const states = [
-    event.muted && "muted",
-    event.verdict?.replace("_", " ") || (event.acknowledged && "seen"),
+    ...handlingBadges(event),
     event.planned ? "planned" : event.novelty !== "surprise" && event.novelty,
     event.status !== "same" && event.status,
   ];
   const badges = [
-    ...(event.ongoing ? [h("span.badge.now", {}, "now")] : []),
+    ...(presence(event) ? [h(`span.badge.${presence(event)}`, {}, presence(event))] : []),
     ...states.flatMap((text) => (text ? h("span.badge", {}, text) : [])),
   ];
   const text = h(

@@ -55,7 +55,7 @@ export function eventMap(first: Scene, signal: AbortSignal) {
       const element = h(`span.pin.${event.kind}`, { "aria-hidden": true }, String(scene.events.indexOf(event) + 1));
       element.classList.toggle("chosen", event.id === state.event);
       element.classList.toggle("faded", Boolean(find(state.event)) && event.id !== state.event);
-      element.classList.toggle("now", Boolean(event.ongoing));
+      element.classList.toggle("now", Boolean(event.ongoing && !event.unknown));
       pins.push(new maplibregl.Marker({ element }).setLngLat(position(event)).addTo(within));
       if (taken.push(at) === numbered()) break;
     }

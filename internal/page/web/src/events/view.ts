@@ -85,7 +85,8 @@ export function eventsView(first: Scene, signal: AbortSignal): View {
 }
 
 function headline({ region, events, days, unjudged, report }: Scene): Child[] {
-  const open = events.filter((event) => event.ongoing).length;
+  const open = events.filter((event) => event.ongoing && !event.unknown).length;
+  const unknown = events.filter((event) => event.ongoing && event.unknown).length;
   const blind = unjudged.length > 0 && days.every((day) => day.score === null);
   const none = blind
     ? "Nothing could be judged"
@@ -109,6 +110,7 @@ function headline({ region, events, days, unjudged, report }: Scene): Child[] {
       h("p.muted", {}, `The list has the ${count(events.length)} strongest and latest.`),
     marked > 0 &&
       h("p.muted", {}, `${percent(real / marked)} marked real: ${count(real)} of the ${count(marked)} with a verdict`),
+    unknown > 0 && h("p.problem", {}, `A feed is silent, so ${plural(unknown, "event")} may or may not be going on.`),
     region.blind && h("p.problem", {}, region.blind),
     chosen && h("p.muted", {}, `Reported: ${spanText(period, true)}`),
     elsewhere > 0 &&

@@ -1,7 +1,7 @@
 // The server's API. The token travels in a header and never in an address.
 import type { Forecast } from "../methods/model";
-import type { Backdrop, Gap, Handling, Kind, Profile, Report, Site } from "../model";
-import type { Point } from "../values";
+import type { Backdrop, Cover, Gap, Handling, Happening, Mute, Profile, Report, Site } from "../model";
+import type { Span } from "../values";
 
 export interface Feed {
   source: string;
@@ -12,27 +12,32 @@ export interface Feed {
   silent_since?: string;
 }
 
-export interface OpenAlert {
-  id: string;
-  kind: Kind;
-  scope: "local" | "citywide";
-  place: string;
-  start: string;
-  ongoing: boolean;
-  acknowledged: boolean;
+export type Brief = Handling &
+  Span &
+  Pick<
+    Happening,
+    "id" | "kind" | "scope" | "place" | "observed" | "expected" | "unit" | "words" | "novelty" | "ongoing" | "unknown"
+  > & { tags?: string[] };
+
+/** An event or a gap. */
+export interface Entry {
+  region: string;
+  event?: Brief;
+  gap?: Gap;
+  open: boolean;
+  unhandled: boolean;
 }
 
-export interface Cover {
-  tag?: string;
-  place?: string;
-  centre?: Point;
-  radius_m?: number;
+export interface Shift {
+  going_on: Entry[];
+  unhandled: Entry[];
+  past: Entry[];
+  waiting: number;
+  left_out?: number;
 }
 
-export interface Mute extends Cover {
-  id: string;
-  until: string;
-  note?: string;
+export interface Review extends Pick<Handling, "acknowledged" | "verdict" | "note"> {
+  note_was?: string;
 }
 
 export interface Webhook {
@@ -41,12 +46,14 @@ export interface Webhook {
   failing_since?: string;
   reason?: string;
   gone?: boolean;
+  given_up?: { alerts: number; at: string; region: string; event?: string; reason: string };
 }
 
 export interface Status {
   operator: boolean;
   regions: RegionStatus[];
   webhooks: Webhook[];
+  shift: Shift;
 }
 
 export interface RegionStatus {
@@ -60,7 +67,6 @@ export interface RegionStatus {
   judged_until: string | null;
   state: "watching" | "learning" | "stale" | "replaying" | "stopped";
   reason?: string;
-  alerts: OpenAlert[] | null;
   recent_gaps?: Gap[];
   mutes?: Mute[];
   problem?: string;
@@ -69,6 +75,8 @@ export interface RegionStatus {
 
 export type RegionReport = Omit<Report, "backdrops"> & {
   handling: Record<string, Handling> | null;
+  mutes?: Record<string, Mute[]>;
+  merged?: Record<string, string>;
   backdrop?: Backdrop | null;
 };
 
@@ -87,8 +95,13 @@ export class Api {
     private readonly signal: AbortSignal,
   ) {}
 
-  async status(): Promise<Status> {
-    return JSON.parse(await this.text("status"));
+  /** The shift goes back so many hours, or by default a day. */
+  async status(hours: string): Promise<Status> {
+    const [status, shift] = await Promise.all([
+      this.text("status"),
+      this.text(/^[1-9]\d{0,2}$/.test(hours) ? `shift?hours=${hours}` : "shift"),
+    ]);
+    return { ...JSON.parse(status), shift: JSON.parse(shift) };
   }
 
   async places(region: string): Promise<{ places: Site[]; profiles: Profile[] }> {
@@ -99,7 +112,7 @@ export class Api {
     return JSON.parse(await this.text(`${pathOf(region)}/forecast`));
   }
 
-  review(region: string, id: string, review: Handling): Promise<string> {
+  review(region: string, id: string, review: Review): Promise<string> {
     return this.text(`${pathOf(region)}/events/${encodeURIComponent(id)}/review`, "PUT", review);
   }
 
@@ -111,9 +124,13 @@ export class Api {
     return this.text(`${pathOf(region)}/mutes/${encodeURIComponent(id)}`, "DELETE");
   }
 
-  /** The region's report as text, in which a caller can see cheaply that nothing has changed. */
-  report(name: string): Promise<string> {
-    return this.text(`${pathOf(name)}/report`);
+  /** The region's report as text, in which a caller can see cheaply that nothing has changed. It has the event given, if there is one. */
+  report(name: string, event: string): Promise<string> {
+    return this.text(`${pathOf(name)}/report${event && `?event=${encodeURIComponent(event)}`}`);
+  }
+
+  clearGivenUp(webhook: string): Promise<string> {
+    return this.text(`webhooks/${encodeURIComponent(webhook)}/given-up`, "DELETE");
   }
 
   /** Calls on each server-sent event, until the stream ends. EventSource cannot send a header. */

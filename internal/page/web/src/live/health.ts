@@ -1,14 +1,14 @@
 import { sheet, wideCard } from "../card";
 import { h, table } from "../dom";
-import { choose, chooseRegion } from "../state";
+import { choose, chooseRegion, showEvent } from "../state";
 import { durationText, spanText, unix } from "../time";
-import { capital, count, regionTitle } from "../words";
-import type { Api, Feed, RegionStatus, Status, Webhook } from "./api";
-import { coverText, unmuteButton } from "./desk";
+import { capital, count, plural, regionTitle } from "../words";
+import type { Api, Entry, Feed, RegionStatus, Status, Webhook } from "./api";
+import { actionLink, coverText } from "./desk";
 import { isBlind, light, localTime } from "./summary";
 
 /** Each region's progress, and the state of each of its feeds. */
-export function health({ regions, webhooks, operator }: Status, api: Api): HTMLElement {
+export function health({ regions, webhooks, operator, shift }: Status, api: Api): HTMLElement {
   return sheet(
     "Regions and feeds",
     "A feed is silent when it sends nothing where many posts were due. That is a gap, not a lull.",
@@ -19,18 +19,41 @@ export function health({ regions, webhooks, operator }: Status, api: Api): HTMLE
         h("p", {}, "Send posts with ", h("code", {}, "throng push"), ", and they appear here."),
       ),
     webhooks.length > 0 &&
-      wideCard("Webhooks", "", table(["Receiver", "State", "Waiting"], webhooks.map(webhookRow), ["Waiting"])),
-    ...regions.map((region) => regionCard(region, operator ? api : undefined)),
+      wideCard(
+        "Webhooks",
+        "",
+        table(
+          ["Receiver", "State", "Waiting"],
+          webhooks.map((hook) => webhookRow(hook, operator ? api : undefined)),
+          ["Waiting"],
+        ),
+      ),
+    ...regions.map((region) => regionCard(region, shift.going_on, operator ? api : undefined)),
   );
 }
 
-function webhookRow({ name, pending, reason, failing_since, gone }: Webhook) {
-  const since = failing_since ? ` for ${durationText(Date.now() / 1000 - unix(failing_since))}` : "";
-  const state = reason ? `${gone ? "Stopped until the server restarts" : `Failing${since}`}: ${reason}` : "Well";
-  return [name, light(state, Boolean(reason)), count(pending)];
+function webhookRow({ name, pending, reason, failing_since, gone, given_up }: Webhook, operator: Api | undefined) {
+  const since = (time: string) => durationText(Date.now() / 1000 - unix(time));
+  const failing = gone
+    ? "Stopped until the server restarts"
+    : `Failing${failing_since ? ` for ${since(failing_since)}` : ""}`;
+  const { region = "", event } = given_up ?? {};
+  const state = h(
+    "div.row.wraps",
+    {},
+    reason ? light(`${failing}: ${reason}`, true) : !given_up && light("Well", false),
+    given_up &&
+      light(
+        `${plural(given_up.alerts, "alert")} given up, the last ${since(given_up.at)} ago: ${given_up.reason}`,
+        true,
+      ),
+    event && h("button.link", { name: event, onclick: () => showEvent(region, event) }, "Show its event"),
+    given_up && operator && actionLink(`clear-${name}`, "Clear", () => operator.clearGivenUp(name)),
+  );
+  return [name, state, count(pending)];
 }
 
-function regionCard(region: RegionStatus, operator: Api | undefined): HTMLElement {
+function regionCard(region: RegionStatus, goingOn: Entry[], operator: Api | undefined): HTMLElement {
   const fact = (value: number, name: string) => h("div", {}, h("dt", {}, name), h("dd", {}, count(value)));
   const judged = region.judged_until
     ? `Judged until ${localTime(region.judged_until, region.tz)}`
@@ -45,7 +68,7 @@ function regionCard(region: RegionStatus, operator: Api | undefined): HTMLElemen
     coverText(mute),
     localTime(mute.until, region.tz),
     mute.note,
-    operator && unmuteButton(operator, region.name, mute),
+    operator && actionLink(mute.id, "Unmute", () => operator.unmute(region.name, mute.id)),
   ]);
   return wideCard(
     regionTitle(region.name),
@@ -55,7 +78,10 @@ function regionCard(region: RegionStatus, operator: Api | undefined): HTMLElemen
     h(
       "dl.facts",
       {},
-      fact(region.alerts?.filter((alert) => alert.ongoing).length ?? 0, "going on"),
+      fact(
+        goingOn.filter((entry) => entry.region === region.name && entry.event && !entry.event.unknown).length,
+        "going on",
+      ),
       fact(region.posts, "posts"),
       fact(region.waiting, "waiting"),
       fact(region.late, "late"),

@@ -1,39 +1,48 @@
 import { sheet, wideCard } from "../card";
 import { h, table } from "../dom";
-import { choose, chooseRegion } from "../state";
-import { capital, kindMarks, regionTitle } from "../words";
-import type { RegionStatus, Status } from "./api";
-import { light, localTime, showAlert, trouble } from "./summary";
+import { choose, chooseRegion, showEvent } from "../state";
+import { capital, count, regionTitle } from "../words";
+import type { Entry, RegionStatus, Status } from "./api";
+import { briefTitle } from "./shift";
+import { light, localTime, trouble } from "./summary";
 
 /** Every region on a line, with those that want attention first. */
-export function regionsSheet({ regions }: Status): HTMLElement {
-  const waiting = (region: RegionStatus) => (region.alerts ?? []).filter((alert) => !alert.acknowledged).length;
-  const urgency = (region: RegionStatus) => 2 * waiting(region) + Number(Boolean(trouble(region)));
-  const rows = regions.toSorted((a, b) => urgency(b) - urgency(a)).map(row);
+export function regionsSheet({ regions, shift }: Status): HTMLElement {
+  const byRegion = Map.groupBy([...shift.going_on, ...shift.unhandled], (entry) => entry.region);
+  const entriesOf = (region: RegionStatus) => byRegion.get(region.name) ?? [];
+  const urgency = (region: RegionStatus) => 2 * waiting(entriesOf(region)) + Number(Boolean(trouble(region)));
+  const rows = regions.toSorted((a, b) => urgency(b) - urgency(a)).map((region) => row(region, entriesOf(region)));
   return sheet(
     "All regions",
-    "An alert stays here until its event closes. The tab's title counts those that no one has acknowledged.",
-    wideCard("Now", "", table(["Region", "Alerts", "State", "Judged until"], rows)),
+    "Those with unhandled alerts come first, and then those in trouble.",
+    wideCard("Now", "", table(["Region", "Going on", "Unhandled", "State", "Judged until"], rows)),
   );
 }
 
-function row(region: RegionStatus) {
+const waiting = (entries: Entry[]) => entries.filter((entry) => entry.unhandled).length;
+
+function row(region: RegionStatus, entries: Entry[]) {
   const onclick = () => {
     chooseRegion(region.name);
     choose({ tab: "events" });
   };
-  const alerts = (region.alerts ?? []).map((alert) =>
-    h(
-      `button.link.alert.${alert.kind}`,
-      { name: alert.id, onclick: () => showAlert(region, alert) },
-      `${kindMarks[alert.kind]} ${alert.scope === "local" ? capital(alert.place) : "Citywide"}`,
-      alert.ongoing ? h("span.badge.now", {}, "now") : h("span.badge", {}, "over"),
-      alert.acknowledged && h("span.badge", {}, "seen"),
-    ),
-  );
+  const events = entries
+    .flatMap(({ event }) => (event?.ongoing ? event : []))
+    .map((event) =>
+      h(
+        `button.link.alert.${event.kind}`,
+        { name: event.id, onclick: () => showEvent(region.name, event.id) },
+        ...briefTitle(event),
+      ),
+    );
   return [
     h("button.link", { name: region.name, onclick }, regionTitle(region.name)),
-    alerts.length > 0 ? h("div", {}, ...alerts) : h("span.muted", {}, "None"),
+    events.length > 0 ? h("div", {}, ...events) : h("span.muted", {}, "None"),
+    h(
+      "button.link",
+      { name: `shift-${region.name}`, onclick: () => choose({ tab: "shift" }) },
+      count(waiting(entries)),
+    ),
     light(capital(trouble(region) ?? region.state), Boolean(trouble(region))),
     region.judged_until && localTime(region.judged_until, region.tz),
   ];

@@ -9,8 +9,9 @@ import { askedTabs } from "./asked";
 import { desk, handlingText } from "./desk";
 import { health } from "./health";
 import { regionsSheet } from "./regions";
+import { shiftSheet } from "./shift";
 import { follow } from "./source";
-import { elsewhere, light, statusLight, unseen } from "./summary";
+import { light, statusLight, unhandledButton } from "./summary";
 
 const tokenKey = "throng-token";
 
@@ -56,8 +57,8 @@ function connect(token: string): void {
     askForToken(problem);
   };
   const [lamp, alerts] = [h("button.status-light", { onclick: () => choose({ tab: "health" }) }), h("span")];
-  const [overview, feeds] = [h("div.whole"), h("div.whole")];
-  const tabs = [...askedTabs(api), tabOf("Regions", overview), tabOf("Health", feeds)];
+  const [shift, overview, feeds] = [h("div.whole"), h("div.whole"), h("div.whole")];
+  const tabs = [tabOf("Shift", shift), ...askedTabs(api), tabOf("Regions", overview), tabOf("Health", feeds)];
   const operatorsDesk = desk(api);
   let show: ((report: Report) => void) | undefined;
   sessionStorage.setItem(tokenKey, token);
@@ -66,10 +67,11 @@ function connect(token: string): void {
     update(status, report) {
       waiting.remove();
       fill(lamp, statusLight(status)).title = lamp.textContent ?? "";
-      refill(alerts, h("span", {}, elsewhere(status)));
+      refill(alerts, h("span", {}, unhandledButton(status)));
+      refill(shift, shiftSheet(status, api));
       refill(overview, regionsSheet(status));
       refill(feeds, health(status, api));
-      const count = unseen(status).length;
+      const count = status.shift.waiting;
       setTitle({ mark: count > 0 ? `(${count}) ` : "" });
       if (!report) return;
       report.desk = status.operator ? operatorsDesk : handlingText;
@@ -100,8 +102,10 @@ function tabOf(title: string, element: HTMLElement): Tab {
 function refill(host: HTMLElement, sheet: HTMLElement): void {
   if (host.firstElementChild?.isEqualNode(sheet)) return;
   const scrolled = host.firstElementChild?.scrollTop ?? 0;
-  const focused = host.querySelector<HTMLButtonElement>("button:focus")?.name;
+  const focused = host.querySelector<HTMLButtonElement>(":is(button, select):focus")?.name;
   fill(host, sheet);
   sheet.scrollTop = scrolled;
-  [...sheet.querySelectorAll("button")].find((button) => button.name === focused)?.focus({ preventScroll: true });
+  [...sheet.querySelectorAll<HTMLButtonElement>("button, select")]
+    .find((control) => control.name === focused)
+    ?.focus({ preventScroll: true });
 }

@@ -1,6 +1,6 @@
 // Keeps a report of the chosen region up to date from a server.
 import type { Report } from "../model";
-import { watch } from "../state";
+import { choose, state, watch } from "../state";
 import { type Api, Refused, type RegionReport, type RegionStatus, type Status } from "./api";
 import { shownRegion, whyBlind } from "./summary";
 
@@ -19,7 +19,7 @@ const pause = (ms: number) => new Promise((resolve) => setTimeout(resolve, ms));
 
 export async function follow(api: Api, signal: AbortSignal, watcher: Watcher): Promise<void> {
   let wake = () => {};
-  watch(["region"], signal, () => wake());
+  watch(["region", "event", "find", "hours"], signal, () => wake());
   void hearNews(api, signal, () => wake());
   const load = loader(api);
   while (!signal.aborted) {
@@ -44,21 +44,27 @@ async function hearNews(api: Api, signal: AbortSignal, news: () => void): Promis
   }
 }
 
+const soughtId = () => state.find.match(/\b[0-9a-f]{16}\b/)?.[0] ?? "";
+
 function loader(api: Api): () => Promise<[Status, Report | undefined]> {
   let last: string | undefined;
   let drawn: { text: string; backdrop: RegionReport["backdrop"] } | undefined;
   return async () => {
-    const status = await api.status();
+    const status = await api.status(state.hours);
     const { regions } = status;
     const shown = shownRegion(status);
     const name = shown?.name;
-    const text = name === undefined ? "" : await api.report(name);
+    const text = name === undefined ? "" : await api.report(name, soughtId() || state.event);
     const key = `${regions.map((region) => region.name)} ${shown?.reason} ${text}`;
     if (key === last) return [status, undefined];
     last = key;
     if (name === undefined) return [status, { regions: [], events: [], days: [], gaps: [], backdrops: {} }];
 
-    const { handling, backdrop, ...report }: RegionReport = JSON.parse(text);
+    const { handling, mutes, merged, backdrop, ...report }: RegionReport = JSON.parse(text);
+    for (const [id, into] of Object.entries(merged ?? {})) {
+      if (soughtId() === id) choose({ find: into });
+      if (state.event === id) choose({ event: into });
+    }
     // The map redraws only for a backdrop that is a new object.
     if (JSON.stringify(backdrop) !== drawn?.text) drawn = { text: JSON.stringify(backdrop), backdrop };
     const unloaded = ({ name, tz, posts }: RegionStatus) => ({ name, zone: tz, posts, loading: true });
@@ -72,7 +78,7 @@ function loader(api: Api): () => Promise<[Status, Report | undefined]> {
             ? { ...report.regions[0], blind: whyBlind(region) }
             : unloaded(region),
         ),
-        events: report.events.map((event) => ({ ...event, ...handling?.[event.id] })),
+        events: report.events.map((event) => ({ ...event, ...handling?.[event.id], mutes: mutes?.[event.id] })),
         backdrops: { [name]: drawn?.backdrop ?? undefined },
       },
     ];

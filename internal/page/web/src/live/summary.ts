@@ -1,9 +1,9 @@
 // What the bar and the tab's title say of all the regions.
 import { type Child, h } from "../dom";
-import { choose, chooseRegion, state } from "../state";
+import { choose, state } from "../state";
 import { dayName, hourOf, knownZone, unix, wall } from "../time";
-import { capital, plural, regionTitle } from "../words";
-import type { OpenAlert, RegionStatus, Status } from "./api";
+import { capital, count, plural, regionTitle } from "../words";
+import type { RegionStatus, Status } from "./api";
 
 export function light(text: string, bad: boolean): HTMLElement {
   return h(bad ? "span.light.bad" : "span.light", {}, text);
@@ -33,27 +33,19 @@ export function trouble(region: RegionStatus): string | undefined {
   return isBlind(region) ? region.state : undefined;
 }
 
-/** The alerts that no one has acknowledged. */
-export function unseen({ regions }: Status): [RegionStatus, OpenAlert][] {
-  return regions.flatMap((region) =>
-    (region.alerts ?? [])
-      .filter((alert) => !alert.acknowledged)
-      .map((alert): [RegionStatus, OpenAlert] => [region, alert]),
-  );
-}
-
-export function showAlert(region: RegionStatus, alert: OpenAlert): void {
-  if (region.name !== state.region) chooseRegion(region.name);
-  choose({ tab: "events", event: alert.id });
-}
-
 /** The trouble of the region on show comes first, then that of the others, then the webhooks'. */
 export function statusLight(status: Status): HTMLElement {
   const shown = shownRegion(status);
   const troubled = status.regions.filter(trouble).sort((a, b) => Number(b === shown) - Number(a === shown));
   const [first, ...others] = [
     ...troubled.map((region) => `${regionTitle(region.name)}: ${trouble(region)}`),
-    ...status.webhooks.filter((hook) => hook.reason).map((hook) => `Webhook ${hook.name} is failing`),
+    ...status.webhooks.flatMap(({ name, reason, given_up }) =>
+      reason
+        ? `Webhook ${name} is failing`
+        : given_up
+          ? `Webhook ${name} missed ${plural(given_up.alerts, "alert")}`
+          : [],
+    ),
   ];
   if (first) return light(others.length > 0 ? `${first} +${others.length}` : first, true);
   const element = light(shown ? capital(shown.state) : "No regions", !shown);
@@ -61,13 +53,12 @@ export function statusLight(status: Status): HTMLElement {
   return element;
 }
 
-/** Names the alerts that wait in the regions that are not on show. */
-export function elsewhere(status: Status): Child {
-  const waiting = unseen(status).filter(([region]) => region !== shownRegion(status));
-  const [first] = waiting;
-  if (!first) return null;
-  const regions = new Set(waiting.map(([region]) => region)).size;
-  const onclick = () => (regions > 1 ? choose({ tab: "regions" }) : showAlert(...first));
-  const where = regions > 1 ? `${regions} other regions` : regionTitle(first[0].name);
-  return h("button.button.elsewhere", { name: "elsewhere", onclick }, `${plural(waiting.length, "alert")} in ${where}`);
+/** Counts the unhandled alerts, and names their region if that is not the one on show. */
+export function unhandledButton(status: Status): Child {
+  const { going_on, unhandled, waiting } = status.shift;
+  const regions = new Set([...going_on, ...unhandled].filter((entry) => entry.unhandled).map((entry) => entry.region));
+  const [only = ""] = regions;
+  const isElsewhere = regions.size === 1 && only !== shownRegion(status)?.name;
+  const text = isElsewhere ? `${plural(waiting, "alert")} in ${regionTitle(only)}` : `${count(waiting)} unhandled`;
+  return waiting > 0 && h("button.button.waiting", { name: "waiting", onclick: () => choose({ tab: "shift" }) }, text);
 }
