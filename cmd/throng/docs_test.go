@@ -71,13 +71,17 @@ func TestTheFirstStepsRunAsWritten(t *testing.T) {
 			script += strings.ReplaceAll(block[2], "http://127.0.0.1:8080", url)
 		}
 	}
-	run := exec.CommandContext(t.Context(), "sh", "-ec", script+"api 'regions/berlin/events?ongoing=true'")
+	run := exec.CommandContext(t.Context(), "sh", "-ec", script+"api regions/berlin/events")
 	run.Dir = folder
 	out, err := run.CombinedOutput()
 	for _, text := range wanted {
 		if err != nil || !strings.Contains(string(out), text) {
 			t.Fatalf("%v, or no %q in:\n%s", err, text, out)
 		}
+	}
+	// Another that is beyond chance would, at some hours of the day, outlast the history and raise a second alert.
+	if crowds := strings.Count(string(out), `"recurrence_days":36500`); crowds != 1 {
+		t.Errorf("%d events are beyond chance, want only the reader's", crowds)
 	}
 }
 

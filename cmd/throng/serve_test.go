@@ -3,8 +3,11 @@
 package main
 
 import (
+	"bufio"
 	"encoding/json"
+	"errors"
 	"io"
+	"net"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -26,6 +29,25 @@ func TestScriptsWithAServer(t *testing.T) {
 		env.Setenv("VIEWER", privateFile(t, filepath.Join(dir, "viewer-token")))
 		return nil
 	}})
+}
+
+func TestTheLiveDemoListensWhereItIsTold(t *testing.T) {
+	t.Parallel()
+	free, err := new(net.ListenConfig).Listen(t.Context(), "tcp", "127.0.0.1:0")
+	if err != nil {
+		t.Fatal(err)
+	}
+	address := free.Addr().String()
+	free.Close()
+	demo := exec.Command("throng", "demo", "--live", "--listen", address, "--days", "10", "--posts-per-day", "300")
+	out, err := demo.StdoutPipe()
+	if err := errors.Join(err, demo.Start()); err != nil {
+		t.Fatal(err)
+	}
+	line, _ := bufio.NewReader(out).ReadString('\n')
+	if err := errors.Join(demo.Process.Signal(syscall.SIGINT), demo.Wait()); err != nil || !strings.HasPrefix(line, "Open http://"+address+"/#token=") {
+		t.Errorf("it said %q, and ended with %v", line, err)
+	}
 }
 
 func startServer(t *testing.T, dir string) (url string) {
