@@ -5,6 +5,7 @@ import (
 
 	"github.com/throng/throng/event"
 	"github.com/throng/throng/internal/clock"
+	"github.com/throng/throng/internal/detect/counts"
 	"github.com/throng/throng/post"
 )
 
@@ -14,34 +15,48 @@ type Backfill struct {
 	// Posts are batches, each in time order. They are dropped once it is Done.
 	Posts []*post.Posts
 	Done  bool
-	// Began is the first slot that had posts in its turn. Arriving says that older ones have come since the last watermark.
-	Began    clock.Slot
-	Arriving bool
+	// Began is the slot by which enough Rows had come in their turn to be more than strays.
+	Began clock.Slot
+	Rows  int
+	// History counts the posts that have come since, and are over a day older than that. Reaches says that some were
+	// less old, and Arriving that older posts have come since the last watermark.
+	History           int
+	Arriving, Reaches bool
 	// Until is how far the stream had come when it started again.
 	Until clock.Slot
 }
 
 func (b *Backfill) add(posts *post.Posts) {
-	if !b.Done {
-		b.Posts, b.Arriving = append(b.Posts, posts), b.Arriving || posts.Time[0] < b.Began.Unix()
+	if b.Done {
+		return
+	}
+	b.Posts = append(b.Posts, posts)
+	if older := posts.Search(b.Began.Unix()); older > 0 {
+		history := posts.Search((b.Began - clock.SlotsPerDay).Unix())
+		b.History, b.Arriving, b.Reaches = b.History+history, true, b.Reaches || older > history
 	}
 }
 
-// due reports, at a watermark, whether a day or more of history has come and is whole: it reaches the stream's own posts, or has stopped coming.
-func (b *Backfill) due() bool {
-	dayBefore, hasHistory, reaches := (b.Began - clock.SlotsPerDay).Unix(), false, false
-	for _, batch := range b.Posts {
-		hasHistory = hasHistory || batch.Time[0] < dayBefore
-		reaches = reaches || batch.Search(dayBefore) < batch.Search(b.Began.Unix())
+// pass notes a slot that has closed. The posts are dropped once the stream judges, or has long failed to.
+func (b *Backfill) pass(arrivals *counts.Arrivals, judging bool) {
+	if b.Rows < minEarlyPosts {
+		b.Began, b.Rows = arrivals.Slot, b.Rows+arrivals.Rows
 	}
-	paused := !b.Arriving
+	if judging || arrivals.Slot-b.Began > clock.SlotsPerWeek {
+		b.Posts, b.Done = nil, true
+	}
+}
+
+// due reports, at a watermark, whether a history has come and is whole: it reaches the stream's own posts, or has stopped coming.
+func (b *Backfill) due() bool {
+	whole := b.Reaches || !b.Arriving
 	b.Arriving = false
-	return hasHistory && (reaches || paused)
+	return !b.Done && b.History >= minEarlyPosts && whole
 }
 
 // backfill starts again if that is due, and returns the close of the gaps that were open.
 func (l *Live) backfill() (changes []event.Change) {
-	if !l.Started || !l.Backfill.due() {
+	if !l.Started || l.Scale != nil || !l.Backfill.due() {
 		return nil
 	}
 	for _, gap := range l.openGaps() {
@@ -51,11 +66,4 @@ func (l *Live) backfill() (changes []event.Change) {
 	l.state = state{Name: l.Name, Options: l.Options, Intake: Intake{Waiting: slices.Clone(posts)}, Backfill: Backfill{Posts: posts, Until: l.Now}}
 	l.connect(l.zone)
 	return changes
-}
-
-// outgrowBackfill drops the posts once the stream judges, or has long failed to.
-func (l *Live) outgrowBackfill() {
-	if l.Scale != nil || l.Now-l.Backfill.Began > clock.SlotsPerWeek {
-		l.Backfill.Posts, l.Backfill.Done = nil, true
-	}
 }

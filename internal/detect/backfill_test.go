@@ -13,7 +13,7 @@ import (
 func TestAHistoryThatComesInPiecesGivesTheSameDetector(t *testing.T) {
 	town := towntest.New(1, 15, 600)
 	town.Gather(towntest.Crowd{From: towntest.At(14, 18), Hours: 1, People: 200, At: towntest.Field, Spread: 40})
-	posts := town.Table()
+	posts, stray := town.Table(), (&towntest.Town{Posts: []towntest.Post{{Hour: towntest.At(-30, 0.3)}}}).Table()
 	send := func(l *Live, fromDay, toDay, watermark float64) []event.Change {
 		l.Add(posts.Between(towntest.Time(24*fromDay).Unix(), towntest.Time(24*toDay).Unix()))
 		changes, err := l.Advance(t.Context(), towntest.Time(24*watermark))
@@ -24,6 +24,9 @@ func TestAHistoryThatComesInPiecesGivesTheSameDetector(t *testing.T) {
 	}
 	for name, historyEnd := range map[string]float64{"it reaches the live posts": 14.25, "it ends days before them": 12} {
 		inOrder, late := NewLive("town", time.UTC, Options{FalseAlarmDays: 30}), NewLive("town", time.UTC, Options{FalseAlarmDays: 30})
+		for _, l := range []*Live{inOrder, late} { // a feed of active incidents may begin with one that was never closed
+			l.Add(stray)
+		}
 		send(inOrder, 0, historyEnd, historyEnd)
 		send(inOrder, 14.25, 14.5, 14.5)
 

@@ -161,7 +161,6 @@ func (l *Live) advance(ctx context.Context, watermark time.Time) (changes []even
 			return changes, err
 		}
 		changes = append(changes, l.step()...)
-		l.outgrowBackfill()
 	}
 	return changes, nil
 }
@@ -177,7 +176,7 @@ func (l *Live) skipTo(end clock.Slot) bool {
 		for _, batch := range l.Intake.Waiting {
 			l.Now = min(l.Now, clock.SlotOf(batch.Time[0]))
 		}
-		l.Backfill.Began = l.Now
+		l.Backfill.Began, l.Backfill.Rows = l.Now, 0
 	}
 	return l.Now < end
 }
@@ -187,6 +186,7 @@ func (l *Live) step() (changes []event.Change) {
 	slot := l.Now
 	arrivals := l.Intake.close(slot)
 	l.Now++
+	l.Backfill.pass(arrivals, l.Scale != nil)
 	if arrivals.Rows > 0 {
 		for _, gap := range l.Stalled {
 			gap.End = l.calendar.Time(slot)
