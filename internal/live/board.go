@@ -35,8 +35,11 @@ type line struct {
 	seen       sighting
 	mergedInto string
 	// raised is how many of its rounds, from the first, someone was alerted to.
-	raised int
+	raised  int
+	history bool
 }
+
+func (l line) isOnlyHistory() bool { return l.history && l.raised == 0 }
 
 // Shift returns what is going on, what is unhandled, and what else has changed since a time.
 func (b *Board) Shift(ctx context.Context, since time.Time) (api.Shift, error) {
@@ -115,11 +118,8 @@ func (b *Board) catchUp(ctx context.Context) error {
 
 func (ls lines) take(alert api.Alert, stored time.Time) {
 	subject := subjectOf(alert.Change)
-	before, known := ls[subject]
-	if !known && alert.Muted == api.MutedHistory {
-		return
-	}
-	now := line{raised: before.raised}
+	before := ls[subject]
+	now := line{raised: before.raised, history: alert.Muted == api.MutedHistory}
 	now.Entry = api.Entry{Region: alert.Region, Gap: alert.Gap, Open: alert.Stage != event.Closed, ChangedAt: stored.UTC().Truncate(time.Second)}
 	if alert.Muted == "" && (alert.Stage == event.Opened || alert.Again != "") {
 		now.raised = alert.Round + 1
@@ -133,12 +133,15 @@ func (ls lines) take(alert api.Alert, stored time.Time) {
 		ls[now.mergedInto] = into
 	}
 	ls[subject] = now
+	if now.isOnlyHistory() && !now.Open { // until then, an alert may yet join it
+		delete(ls, subject)
+	}
 }
 
 func (ls lines) entries(byEvent map[string]reviewed) (entries []api.Entry) {
 	passOn(byEvent, func(id string) string { return ls[id].mergedInto })
 	for _, l := range ls {
-		if l.mergedInto != "" {
+		if l.mergedInto != "" || l.isOnlyHistory() {
 			continue
 		}
 		if l.Event != nil {

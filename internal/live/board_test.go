@@ -12,13 +12,15 @@ import (
 	"github.com/throng/throng/internal/api"
 )
 
-// A step is an event's id and then its count, "muted", "seen" by an operator, or the id of the event that it joins.
+// A step is an event's id and then its count, "muted", "history", "seen" by an operator, or the id of the event that it joins.
 func TestAnAlertStaysUnhandledThroughAMerge(t *testing.T) {
 	for steps, want := range map[string]string{
 		"a 50, b 50, b a":          "a true",
 		"a 50, b 50, b seen, b a":  "a false",
 		"a 400, b 50, b seen, b a": "a true",
 		"a 50, a seen, b 50, b a":  "a false",
+		"a history, b 50, b a":     "a true",
+		"a history, b 50":          "b true",
 		"a muted":                  "a false",
 		"a muted, b 50, b a":       "a true",
 	} {
@@ -33,6 +35,8 @@ func TestAnAlertStaysUnhandledThroughAMerge(t *testing.T) {
 				continue
 			case what == "muted":
 				alert.Muted = api.MutedByOperator
+			case what == "history":
+				alert.Muted = api.MutedHistory
 			case notCount != nil:
 				alert.Stage, alert.Event.MergedInto = event.Closed, what
 			}
