@@ -20,6 +20,11 @@ func (o *owner) apply(ctx context.Context, entry *record) error {
 		return o.applyWatermark(ctx, entry)
 	case kindSettings:
 		return o.applySettings(entry)
+	case kindReview:
+		var item deskItem
+		err := json.Unmarshal(entry.Data, &item)
+		o.ledger.Alerter.review(item)
+		return err
 	default:
 		return fmt.Errorf("its kind, %q, is unknown", kind)
 	}
@@ -55,6 +60,7 @@ func (o *owner) applyWatermark(ctx context.Context, entry *record) error {
 		return err
 	}
 	o.repeats.pass(mark.Time)
+	since := o.judgedUntil
 	o.judgedUntil = o.detector.JudgedUntil()
 	o.ledger.judged(o.judgedUntil, changes)
 	o.ledger.Replayed = time.Time{}
@@ -67,16 +73,16 @@ func (o *owner) applyWatermark(ctx context.Context, entry *record) error {
 	if o.ledger.Inherited != nil {
 		changes = o.ledger.Inherited.reconcile(changes, o.judgedUntil)
 	}
-	return o.news.write(ctx, entry.Sequence, o.ledger.Alerter.alerts(occasion{o.ledger.Region, mark, entry.Time, o.judgedUntil}, changes))
+	return o.news.write(ctx, entry.Sequence, o.ledger.Alerter.alerts(occasion{o.ledger.Region, mark, entry.Time, since, o.judgedUntil}, changes))
 }
 
 func (o *owner) advance(ctx context.Context, watermark time.Time) ([]throng.Change, error) {
-	leave, err := o.service.judging.enter(ctx)
+	leave, err := o.worker.pace.judging.enter(ctx)
 	if err != nil {
 		return nil, err
 	}
 	defer leave()
-	o.service.lastJudged.Store(time.Now().UnixNano())
+	o.worker.pace.lastJudged.Store(time.Now().UnixNano())
 	defer o.snapshots.worked(time.Now())
 	return o.detector.Advance(ctx, watermark)
 }

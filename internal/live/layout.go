@@ -64,6 +64,7 @@ const (
 	kindPosts     = "posts"
 	kindWatermark = "watermark"
 	kindSettings  = "settings"
+	kindReview    = "review"
 	kindLost      = "lost" // stands in the place of a record that the disk has lost
 )
 
@@ -101,6 +102,17 @@ func (s *store) createLog(ctx context.Context, region string, retention time.Dur
 		_, err := s.js.UpdateStream(ctx, config)
 		return err
 	})
+}
+
+// appendJSON adds a record to a region's log.
+func (s *store) appendJSON(ctx context.Context, region, kind string, value any) error {
+	message, err := jsonMessage(logSubject(region), value)
+	if err != nil {
+		return err
+	}
+	message.Header.Set(kindKey, kind)
+	_, err = s.put(ctx, message)
+	return err
 }
 
 func newMessage(subject string, data []byte) *nats.Msg {

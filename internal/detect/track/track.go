@@ -27,7 +27,11 @@ type Track struct {
 	Score float64
 	// Opened is when it was first seen, and Touched when a finding last bore on it.
 	Opened, Touched clock.Slot
-	Closed          bool
+	// Ended is where the last account of it ends, if a stream has given one since its last part.
+	Ended clock.Slot
+	// Unwatched is how many slots since its last part a feed has been out. Those are no quiet.
+	Unwatched clock.Slot
+	Closed    bool
 	// MergedInto names the track that took over this one's parts.
 	MergedInto string
 
@@ -48,6 +52,7 @@ func (t *Track) add(p Part, now clock.Slot) {
 	slices.SortStableFunc(t.Parts, func(a, b Part) int { return cmp.Compare(b.Score, a.Score) })
 	t.Parts = t.Parts[:min(len(t.Parts), maxParts)]
 	t.Score, t.Touched, t.changed = max(t.Score, p.Score), now, true
+	t.Ended, t.Unwatched = 0, 0
 }
 
 // Examiner answers what the tracker asks about a finding that may become part of an event.
@@ -92,17 +97,47 @@ func (t *Tracker) Step(now clock.Slot, findings []judge.Finding, scale *judge.Sc
 	return news
 }
 
-// quiet returns how long an event stays open with no finding.
-func (a admission) quiet(citywide bool) clock.Slot {
-	if citywide {
-		return max(a.CityQuiet, a.Interval+clock.SlotsPerHour)
+// Settle takes the end that a stream's account gives a track with news, and closes it if that is long past.
+func (t *Tracker) Settle(track *Track, end, now clock.Slot, p *Params) {
+	track.Ended = end
+	track.Closed = track.Closed || admission{Tracker: t, Params: p, now: now}.isOver(track)
+}
+
+// Miss says that a slot has passed with a feed out since some time. The tracks that reached that time, to within an hour, wait for it.
+func (t *Tracker) Miss(since clock.Slot) {
+	for _, track := range t.Tracks {
+		if !track.Closed && track.Span().From < since && track.Ended >= since-clock.SlotsPerHour {
+			track.Unwatched++
+		}
 	}
-	return max(a.Quiet, a.Interval+clock.SlotsPerHour)
+}
+
+// quiet returns how long a track stays open with no finding.
+func (a admission) quiet(t *Track, citywide bool) clock.Slot {
+	quiet := a.Quiet
+	if citywide {
+		quiet = a.CityQuiet
+	}
+	return min(max(quiet, a.Interval+clock.SlotsPerHour)+t.Unwatched, LongestQuiet)
 }
 
 func (a admission) isOver(track *Track) bool {
 	citywide := slices.ContainsFunc(track.Parts, func(p Part) bool { return p.Citywide() && p.Route == nil })
-	return track.MergedInto != "" || a.now-track.Touched > a.quiet(citywide)
+	return track.MergedInto != "" || a.now-a.lastSeen(track) > a.quiet(track, citywide)
+}
+
+// lastSeen returns when a track's quiet began. For hours after a crowd has left, findings that reach to the present count it again.
+func (a admission) lastSeen(t *Track) clock.Slot {
+	if t.Ended == 0 || !a.hasCrowd(t) {
+		return t.Touched
+	}
+	last := max(t.Ended, t.Opened)
+	for i := range t.Parts {
+		if part := &t.Parts[i]; !a.isCrowd(part) {
+			last = max(last, part.Span.To)
+		}
+	}
+	return min(last, t.Touched)
 }
 
 // linger keeps a track open if its crowd has thinned but not gone.
