@@ -44,7 +44,7 @@ func TestAccuracyOnRealData(t *testing.T) {
 		}
 	}
 	uber, bikes, calls := scoreOn(t, "uber-nyc-2014"), scoreOn(t, "bikes-sf-2014"), scoreOn(t, "calls-montco-2016")
-	if uber.PlacesFound < 17 || calls.TaggedNamed < 2 {
+	if uber.PlacesFound < 18 || calls.TaggedNamed < 2 {
 		t.Errorf("%d of Uber's places are found, and %d of the calls' rows named", uber.PlacesFound, calls.TaggedNamed)
 	}
 	top10, top20 := uber.DaysInTop10+bikes.DaysInTop10+calls.DaysInTop10, uber.DaysInTop20+bikes.DaysInTop20+calls.DaysInTop20

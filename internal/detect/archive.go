@@ -3,7 +3,6 @@ package detect
 import (
 	"cmp"
 	"context"
-	"math"
 	"slices"
 	"sort"
 	"sync"
@@ -258,7 +257,7 @@ func (a *archive) track(ctx context.Context, proposals []paper.Proposal) (closed
 		if i+1 < len(a.epochs) {
 			end = min(end, a.epochs[i+1].span.From)
 		}
-		e.scale = judge.Calibrate(watched, e.model.Usual(a.spanOf(e.dates))/float64(e.to-e.from), math.Inf(1), a.options.FalseAlarmDays, a.params.Judge)
+		e.scale = judge.Calibrate(watched, e.model.Usual(a.spanOf(e.dates))/float64(e.to-e.from), a.options.FalseAlarmDays, a.params.Judge)
 		for now := e.span.From + 1; now <= end && ctx.Err() == nil; now++ {
 			due := sort.Search(len(findings), func(i int) bool { return findings[i].Span.To > now })
 			for _, t := range a.follow(&tracker, x, now, findings[:due], e.scale) {

@@ -61,7 +61,7 @@ func (w *Watch) judgeRuns(x *examiner) {
 	for _, candidate := range w.Scan.Candidates(x.Model, x.Coverage, &x.params.Scan) {
 		f := w.test(x, candidate)
 		if f.Forecast != nil || f.Observed >= judge.MinCrowd || f.Kind == event.Lull { // a handful may yet grow
-			w.Scan.Judged(candidate, f.Strength, x.params.Promising*w.worthKeeping(x, &f), &x.params.Scan)
+			w.Scan.Judged(candidate, f.Strength, w.worthKeeping(x, &f), &x.params.Scan)
 		}
 		if f.Strength >= w.worthKeeping(x, &f) {
 			w.Findings = append(w.Findings, f)
@@ -90,23 +90,15 @@ func (w *Watch) clusters(x *examiner, slot clock.Slot) []scan.Candidate {
 	return w.Trails.Clusters(x.Model, slot+1, w.notable(x), &x.params.Scan)
 }
 
-// test tests the sharpest account of a candidate. A crowd that has come on days running
-// is judged by the latest alone, if that is notable, so that each is an event.
+// test tests the sharpest account of a candidate.
 func (w *Watch) test(x *examiner, candidate scan.Candidate) judge.Finding {
 	if candidate.Kind != event.Surge || !candidate.Subject.Local() {
 		return x.Test(claim(candidate))
 	}
-	sharper, lastBurst := w.Scan.Sharpen(x.Model, x.Coverage, candidate, &x.params.Scan)
-	if lastBurst > min(candidate.Span.From, sharper.Span.From)+x.params.Scan.Apart {
-		burst := claim(sharper)
-		burst.Span.From = lastBurst
-		if latest := x.Test(burst); latest.Strength >= w.worthKeeping(x, &latest) && latest.Observed >= judge.MinCrowd {
-			return latest
-		}
-	}
+	sharper := w.Scan.Sharpen(x.Model, x.Coverage, candidate)
 	f := x.Test(claim(sharper))
 	// The rough shares may have misled it, which matters only where the call is close.
-	inDoubt := f.Strength >= x.params.Promising*w.worthKeeping(x, &f) && f.Strength < w.notable(x)+x.params.Judge.Reach
+	inDoubt := f.Strength >= w.worthKeeping(x, &f) && f.Strength < w.notable(x)+x.params.Judge.Reach
 	if inDoubt && claim(sharper) != claim(candidate) {
 		if block := x.Test(claim(candidate)); block.Strength > f.Strength {
 			return block

@@ -145,8 +145,7 @@ func (l *Live) oldest() clock.Slot {
 func (l *Live) calibrate() {
 	l.Scale = nil
 	if unjudgeable(l.today.Model) == "" {
-		learned, _ := l.today.Model.Days()
-		l.Scale = judge.Calibrate(l.Calibration, l.Watch.Day.Usual, learned, l.Options.FalseAlarmDays, l.params.Judge)
+		l.Scale = judge.Calibrate(l.Calibration, l.Watch.Day.Usual, l.Options.FalseAlarmDays, l.params.Judge)
 	}
 }
 

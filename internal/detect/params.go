@@ -34,8 +34,6 @@ type Params struct {
 	JudgeEvery clock.Slot
 	// A stream learns its priors again once the share Relearn of its days is new.
 	Relearn float64
-	// A candidate gets a second look from the share Promising of the strength that would make it worth keeping.
-	Promising float64
 	// Beside the scan, the published methods work on a sample of about MethodPosts a day.
 	MethodPosts int
 }
@@ -46,6 +44,6 @@ func DefaultParams() Params {
 		Counts: counts.DefaultParams(), Model: model.DefaultParams(), Scan: scan.DefaultParams(), Witness: witness.DefaultParams(), Judge: judge.DefaultParams(),
 		Rules: explain.Rules{Explain: explain.DefaultParams(), About: about.DefaultParams(), Locate: locate.DefaultParams(), Track: track.DefaultParams()},
 		Story: story.DefaultParams(), Novelty: novelty.DefaultParams(), Days: days.DefaultParams(),
-		EpochDays: 91, JudgeEvery: clock.SlotsPerHour, Relearn: 0.25, Promising: 0.75, MethodPosts: 2000,
+		EpochDays: 91, JudgeEvery: clock.SlotsPerHour, Relearn: 0.25, MethodPosts: 2000,
 	}
 }

@@ -16,17 +16,18 @@ import (
 
 // exportedPost is a line of an export, in a form that the readers take with no flag.
 type exportedPost struct {
-	Time   string   `json:"time"`
-	Lat    float64  `json:"lat"`
-	Lon    float64  `json:"lon"`
-	ID     string   `json:"id,omitempty" doc:"A keyed hash"`
-	User   string   `json:"user,omitempty" doc:"A keyed hash"`
-	Source string   `json:"source,omitempty"`
-	Venue  string   `json:"venue,omitempty"`
-	Count  *uint32  `json:"count,omitempty"`
-	Coarse bool     `json:"coarse,omitempty"`
-	Tags   []string `json:"tags,omitempty"`
-	Text   string   `json:"text,omitempty"`
+	Time         string   `json:"time"`
+	Lat          float64  `json:"lat"`
+	Lon          float64  `json:"lon"`
+	ID           string   `json:"id,omitempty" doc:"A keyed hash"`
+	User         string   `json:"user,omitempty" doc:"A keyed hash"`
+	Source       string   `json:"source,omitempty"`
+	Venue        string   `json:"venue,omitempty"`
+	Count        *uint32  `json:"count,omitempty"`
+	Coarse       bool     `json:"coarse,omitempty"`
+	Undercounted bool     `json:"undercounted,omitempty" doc:"Its poll came too late to see every post"`
+	Tags         []string `json:"tags,omitempty"`
+	Text         string   `json:"text,omitempty"`
 }
 
 func (s *Server) export(w http.ResponseWriter, r *http.Request) error {
@@ -82,7 +83,7 @@ func exported(posts *post.Posts, i int, zone *time.Location) exportedPost {
 	}
 	line := exportedPost{
 		Time: time.Unix(posts.Time[i], 0).In(zone).Format(layout), Lat: posts.Lat[i].Degrees(), Lon: posts.Lon[i].Degrees(),
-		ID: hashText(posts.ID, i), User: hashText(posts.Author, i), Coarse: posts.Is(i, post.Coarse), Text: string(posts.Text.At(i)),
+		ID: hashText(posts.ID, i), User: hashText(posts.Author, i), Coarse: posts.Is(i, post.Coarse), Undercounted: posts.Is(i, post.Undercounted), Text: string(posts.Text.At(i)),
 	}
 	if len(posts.Weight) > 0 {
 		line.Count = &posts.Weight[i]

@@ -58,7 +58,7 @@ func days(byChance, happenings int, p judge.Params) []judge.Day {
 func TestTheCutFollowsChanceAndNotEvents(t *testing.T) {
 	p := judge.DefaultParams()
 	for _, c := range []struct{ byChance, happenings int }{{5, 0}, {100, 0}, {20, 3}} {
-		tail := judge.Calibrate(days(c.byChance, c.happenings, p), 3000, math.Inf(1), 30, p).Tails[judge.LocalSurges]
+		tail := judge.Calibrate(days(c.byChance, c.happenings, p), 3000, 30, p).Tails[judge.LocalSurges]
 		alarms := 30 * float64(c.byChance) * math.Exp(-p.Slope*(tail.Needed-p.NotableOn(3000)))
 		if share := p.Shares[judge.LocalSurges] + p.Shares[judge.TagBursts] + p.Shares[judge.TagsInPlaces] + p.Shares[judge.WordBursts]; alarms < 0.7*share || alarms > 1.3*share {
 			t.Errorf("%+v: %.2f false alarms in 30 days, want %.2f", c, alarms, share)
@@ -75,7 +75,7 @@ func TestWithinFindsTheCrowdInADay(t *testing.T) {
 	if crowd := j.Within(&day, day.Span); crowd.Span != towntest.Span(at(15, 14), 2) || crowd.Observed < 80 || crowd.Strength <= day.Strength {
 		t.Errorf("got %+v", crowd)
 	}
-	if peaks := judge.Peaks([]judge.Finding{day, j.Within(&day, day.Span)}, j.Params.LeastNotable); len(peaks) != 1 || peaks[0].Span.Len() != 8 {
+	if peaks := judge.Peaks([]judge.Finding{day, j.Within(&day, day.Span)}, j.Params.NotableOn(1000)); len(peaks) != 1 || peaks[0].Span.Len() != 8 {
 		t.Errorf("peaks: %v", peaks)
 	}
 }
@@ -97,7 +97,7 @@ func TestAVenueNeedsLessEvidence(t *testing.T) {
 		game.BusyDays, game.Chances = 19, 19
 		list[day].Peaks = append(list[day].Peaks, game)
 	}
-	scale := judge.Calibrate(list, 3000, math.Inf(1), 30, p)
+	scale := judge.Calibrate(list, 3000, 30, p)
 	for name, c := range map[string]struct {
 		place geo.XY
 		from  float64

@@ -12,9 +12,7 @@ type Scale struct {
 }
 
 // Calibrate returns the scale for a day of the given usual count, on which chance should give one event in so many days.
-// In a stream's warm-up, weekly habits that it knows only in part give chance a longer tail.
-func Calibrate(days []Day, usual, learnedDays, falseAlarmDays float64, p Params) *Scale {
-	p.Slope, p.SlopeDoubt = p.Slope*min(1, learnedDays/p.WarmUpDays), p.SlopeDoubt*min(1, learnedDays/p.WarmUpDays)
+func Calibrate(days []Day, usual, falseAlarmDays float64, p Params) *Scale {
 	s := &Scale{Params: p, Cut: math.Log(falseAlarmDays), Venues: findVenues(days, &p)}
 	notable := p.NotableOn(usual)
 	var beyond [families][]float64
@@ -40,10 +38,9 @@ func Calibrate(days []Day, usual, learnedDays, falseAlarmDays float64, p Params)
 		shares[LocalSurges] -= p.Venue.Share
 	}
 	for f := range families {
-		tail := fitTail(beyond[f], max(1, p.PriorPeaks*p.Shares[f]*p.PriorDays), p)
-		tail.From, tail.Allowed = notable+p.margin(f), shares[f]*watched
-		tail.Needed = tail.Strength(s.Cut)
-		s.Tails[f] = tail
+		peaks := chancePeaks(beyond[f], &p) + max(1, p.PriorPeaks*p.Shares[f]*p.PriorDays)
+		atZero := math.Log(shares[f]*watched/peaks) - p.Slope*(notable+p.margin(f))
+		s.Tails[f] = Tail{atZero, (s.Cut - atZero) / p.Slope}
 	}
 	return s
 }
@@ -52,7 +49,7 @@ func Calibrate(days []Day, usual, learnedDays, falseAlarmDays float64, p Params)
 // the finding, and the strength that it needs to be an event.
 func (s *Scale) Score(f *Finding) (score, needed float64) {
 	tail, venue := &s.Tails[f.family()], &s.Params.Venue
-	score, needed = tail.Score(f.Strength), tail.Needed
+	score, needed = tail.AtZero+s.Params.Slope*f.Strength, tail.Needed
 	own := f.peak()
 	if f.Strength < venue.Least || !venue.fits(&own) {
 		return score, needed

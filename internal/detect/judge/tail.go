@@ -6,18 +6,10 @@ import (
 	"gonum.org/v1/gonum/floats"
 )
 
-// slopes is how many values of a tail's slope are weighed, over three standard deviations each way.
-const slopes = 13
-
 // Tail is how often chance gives a family a peak of any strength.
 type Tail struct {
-	// Peaks has, for each slope, the logarithm of its probability times the number of chance peaks of strength From or more.
-	Slopes, Peaks [slopes]float64
-	From          float64
-	// Allowed is the number of days that were watched, times the family's share of the false alarms.
-	Allowed float64
-	// Needed is the strength that makes an event.
-	Needed float64
+	// AtZero is the score of a strength of 0, and Needed the strength that makes an event.
+	AtZero, Needed float64
 }
 
 // bins is how many equal parts of the reach the peaks are counted in.
@@ -29,31 +21,23 @@ var (
 	realScales = [...]float64{3, 10, 100}
 )
 
-// fitTail weighs each slope by the strengths of the peaks, beyond notable. Some of them
-// are real, and those thin out slowly, as a power; their share and their scale are weighed too.
-func fitTail(beyond []float64, priorPeaks float64, p Params) (t Tail) {
+// chancePeaks returns how many of some peaks, given by their strengths beyond notable, are chance. The
+// others are real, and thin out slowly, as a power; their share and their scale are weighed.
+func chancePeaks(beyond []float64, p *Params) float64 {
 	var histogram [bins]float64
 	for _, strength := range beyond {
 		if strength < p.Reach {
 			histogram[int(strength/p.Reach*bins)]++
 		}
 	}
-	total := floats.Sum(histogram[:])
-	var all [slopes]float64
-	for i := range slopes {
-		deviations := float64(i-slopes/2) / 2
-		t.Slopes[i] = p.Slope + deviations*p.SlopeDoubt
-		var logs, peaks []float64
-		for _, scale := range realScales {
-			for _, share := range realShares {
-				weight := logLikelihood(&histogram, p.Reach, t.Slopes[i], share, scale) - deviations*deviations/2
-				logs, peaks = append(logs, weight), append(peaks, weight+math.Log((1-share)*total+priorPeaks))
-			}
+	var all, byChance []float64
+	for _, scale := range realScales {
+		for _, share := range realShares {
+			weight := logLikelihood(&histogram, p.Reach, p.Slope, share, scale)
+			all, byChance = append(all, weight), append(byChance, weight+math.Log(1-share))
 		}
-		all[i], t.Peaks[i] = floats.LogSumExp(logs), floats.LogSumExp(peaks)
 	}
-	floats.AddConst(-floats.LogSumExp(all[:]), t.Peaks[:])
-	return t
+	return floats.Sum(histogram[:]) * math.Exp(floats.LogSumExp(byChance)-floats.LogSumExp(all))
 }
 
 // logLikelihood is that of a mixture of an exponential distribution and, with the given share, a Lomax distribution of shape 1.
@@ -66,23 +50,4 @@ func logLikelihood(histogram *[bins]float64, reach, slope, share, scale float64)
 		}
 	}
 	return sum
-}
-
-// Score returns the logarithm of the days in which chance gives one event, of any family, as rare as this strength is in this one.
-func (t *Tail) Score(strength float64) float64 {
-	var peaks [slopes]float64
-	for i, slope := range t.Slopes {
-		peaks[i] = t.Peaks[i] - slope*(strength-t.From)
-	}
-	return math.Log(t.Allowed) - floats.LogSumExp(peaks[:])
-}
-
-// Strength is the inverse of Score.
-func (t *Tail) Strength(score float64) float64 {
-	const steps = 8 // the score is all but straight
-	strength := t.From
-	for range steps {
-		strength += (score - t.Score(strength)) / t.Slopes[slopes/2]
-	}
-	return strength
 }

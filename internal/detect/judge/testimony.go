@@ -23,7 +23,6 @@ type Testimony struct {
 
 // Hear counts a finding's independent witnesses. It reads their posts, so it is for findings that are about to make an event.
 func (j *Judge) Hear(f *Finding) (t Testimony) {
-	const large = 200 // where so many are usual, the regulars are always there again and again
 	witnesses, squares := f.Observed, f.Subject.Squares()
 	switch {
 	case f.Subject.Tag != "":
@@ -34,7 +33,7 @@ func (j *Judge) Hear(f *Finding) (t Testimony) {
 		witnesses = j.Posts.Independent(slices.Values(t.Rows), f.Span)
 	case f.Kind == event.Lull && f.Subject.Local() && j.wasOneSource(f):
 		return t
-	case f.Kind != event.Lull && j.Posts.HaveVoices(f.Span) && (f.Subject.Local() || f.Forecast.Mean() < large):
+	case f.Kind != event.Lull && j.Posts.HaveVoices(f.Span) && (f.Subject.Local() || f.Forecast.Mean() < j.Params.Regulars):
 		witnesses = j.Posts.Independent(j.Posts.In(f.Span, squares...), f.Span)
 	}
 	t.Independent = *f

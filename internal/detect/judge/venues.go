@@ -28,7 +28,7 @@ func findVenues(days []Day, p *Params) (found venues) {
 
 // fits reports whether a peak is as narrow, as brief and as sharp as a venue's crowd.
 func (p *VenueParams) fits(peak *Peak) bool {
-	return peak.Family == LocalSurges && peak.Square.Metres() <= p.Metres && peak.Span.Len() <= clock.SlotsPerDay/4 && peak.Ratio >= p.Ratio
+	return peak.Family == LocalSurges && peak.Square.Metres() <= p.Metres && float64(peak.Span.Len()) <= p.Hours*clock.SlotsPerHour && peak.Ratio >= p.Ratio
 }
 
 // daysLike returns on how many other days there was a peak at about the place and the time of day of one, and how many days away the nearest is.

@@ -42,7 +42,7 @@ func (m *Model) Baseline(s counts.Selection) *Baseline {
 	b := &Baseline{model: m, selection: s, counts: m.count(s, leftOut), exposure: m.citywide.without(leftOut)}
 	// The city's count holds the subject's own, which must not seem to explain itself.
 	all := ticks{0, len(m.covered)}
-	b.share = min(1, b.counts.in(all)/max(b.exposure.in(all, 0), 1))
+	b.share = min(1, b.counts.in(all)/max(b.exposure.in(all, 1), 1))
 	b.follow = m.Params.Follow.Share * (1 - b.share)
 	b.fitLevel(m.Params.Level.Shape)
 	return b

@@ -10,7 +10,7 @@ import (
 
 // The rings that a span's rate is narrowed through, from the widest.
 const (
-	flankRing   = iota // the hours around the span, on all days
+	flankRing   = iota // the hours around the span, on the days of its kind
 	likeRing           // the span's hours on the other days of their kind
 	weekdayRing        // the span itself, in the other weeks
 	rings
@@ -72,7 +72,7 @@ func (b *Baseline) believe(span ticks, side Side) (result belief) {
 		result.rate = p.Rings.resembling(result.rate[:0], ring, prior, seen)
 		// An archive of one week has no other to wait for, so it must judge as it is.
 		if ring == weekdayRing && (m.View.OneSided || days > 0) {
-			result.rate = append(result.rate, b.unmetHabit(prior))
+			result.rate = append(result.rate, b.unmetHabit())
 		}
 		update(result.rate, seen)
 		prior = collapse(result.rate)
@@ -128,10 +128,7 @@ func (b *Baseline) repeats(span ticks, side Side, buffers *[2][mostRepeats]repea
 		remembered = max(today, first+p.States.MemoryDays/2)
 	}
 	own = states{p: &p.States, repeats: buffers[0][:0], like: m.Priors.Kinds.like(span), dispersion: b.dispersion(span.len())}
-	flanks = states{p: &p.States, repeats: buffers[1][:0], dispersion: b.dispersion(span.len() + 2*flank)}
-	for weekday, like := range own.like {
-		flanks.like[weekday] = p.Rings.Unlike + (1-p.Rings.Unlike)*like
-	}
+	flanks = states{p: &p.States, repeats: buffers[1][:0], like: own.like, dispersion: b.dispersion(span.len() + 2*flank)}
 	weekday := int16(floorMod(first-today-1, daysPerWeek))
 	for day := first; day < min(m.days, first+reach); day++ {
 		days := day - today
@@ -159,9 +156,9 @@ const tiny = 1e-6
 
 // unmetHabit is the belief that an hour has a weekly habit which the record has yet to show.
 // Each week without it makes it smaller, so it is a warm-up that ends by itself.
-func (b *Baseline) unmetHabit(usual negbin.Dist) negbin.Component {
+func (b *Baseline) unmetHabit() negbin.Component {
 	p := &b.model.Params.Rings
-	rate := p.UnmetRatio*usual.Mean + math.Ldexp(p.UnmetShare, -b.selection.Halvings)
+	rate := math.Ldexp(p.UnmetShare, -b.selection.Halvings)
 	return negbin.Component{Dist: negbin.Dist{Mean: rate, Shape: vague}, Weight: p.UnmetChance}
 }
 

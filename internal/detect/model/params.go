@@ -70,11 +70,9 @@ type RingParams struct {
 	Unrelated        float64
 	// HalfLife is the age, in days, at which a day counts half where the view ends now.
 	HalfLife float64
-	// Unlike is how much a day of another kind counts in the first ring.
-	Unlike float64
 	// UnmetChance is the share of places and hours that have a weekly habit which nothing around them foretells.
-	// Its mean size is UnmetRatio times the place's usual count, plus UnmetShare of the city's.
-	UnmetChance, UnmetRatio, UnmetShare float64
+	// Its mean size is the share UnmetShare of the city's count.
+	UnmetChance, UnmetShare float64
 }
 
 // SpreadParams say how dispersion is learned.
@@ -88,8 +86,7 @@ type SpreadParams struct {
 	// Doubt is how many standard errors are added to a subject's own.
 	Doubt float64
 	// CityFloor keeps a drift of a few percent, which a large city's counts could prove and nobody would call an event, from being one.
-	// Floor does so for a surge at a place, whose few weeks may happen to agree more closely than its next will.
-	CityFloor, Floor float64
+	CityFloor float64
 }
 
 // DefaultParams were chosen on made-up towns, and on games and hourly forecasts in real cities.
@@ -100,8 +97,8 @@ func DefaultParams() Params {
 		States: StateParams{Deviance: 1.5, Quiet: 0.25, Dark: 0.15, Chance: 0.01, LastingDays: 21, LastingRepeats: 7, Break: 7, Steady: 1.5, MemoryDays: 70, HindsightDays: 28, HalfLife: 21},
 		Rings: RingParams{
 			FlankHours: 2, Closest: 300, Spacing: 5, Apart: [rings]float64{flankRing: 0.62, likeRing: 0.5, weekdayRing: 0.3}, Unrelated: 0.015,
-			HalfLife: 56, Unlike: 0.3, UnmetChance: 0.001, UnmetRatio: 3, UnmetShare: 0.03,
+			HalfLife: 56, UnmetChance: 0.001, UnmetShare: 0.03,
 		},
-		Spread: SpreadParams{Start: Dispersion{Clump: 0.3, Rate: 0.03}, Sample: 32, Freedom: 0.15, Doubt: 1, CityFloor: 0.04 * 0.04, Floor: 0.12 * 0.12},
+		Spread: SpreadParams{Start: Dispersion{Clump: 0.3, Rate: 0.03}, Sample: 32, Freedom: 0.15, Doubt: 1, CityFloor: 0.04 * 0.04},
 	}
 }

@@ -25,7 +25,7 @@ func candidatesOn(town *towntest.Town, day int) (candidates []scan.Candidate) {
 		s.Step(m, &view.Coverage, &arrivals[slot-view.Days.From], p)
 		for _, c := range s.Candidates(m, &view.Coverage, p) {
 			if c.Kind == event.Surge && c.Subject.Local() {
-				c, _ = s.Sharpen(m, &view.Coverage, c, p)
+				c = s.Sharpen(m, &view.Coverage, c)
 			}
 			candidates = append(candidates, c)
 		}

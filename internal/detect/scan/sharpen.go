@@ -8,9 +8,8 @@ import (
 )
 
 // Sharpen returns the square and span, close to a local surge's own, that fit its crowd best
-// by the rough shares: crowds keep to no grid and to none of a run's ratios. If the span
-// is several bursts with quiet hours between, it also returns the start of the last.
-func (s *Scan) Sharpen(m *model.Model, coverage *counts.Coverage, c Candidate, p *Params) (sharper Candidate, lastBurst clock.Slot) {
+// by the rough shares: crowds keep to no grid and to none of a run's ratios.
+func (s *Scan) Sharpen(m *model.Model, coverage *counts.Coverage, c Candidate) Candidate {
 	c.Subject.Square = s.bestSquare(m, c)
 	window := clock.Span{From: c.Span.From - clock.SlotsPerHour, To: c.Span.To}.Within(coverage.Span)
 	window.From = coverage.Resumed(window)
@@ -18,25 +17,20 @@ func (s *Scan) Sharpen(m *model.Model, coverage *counts.Coverage, c Candidate, p
 	cells := m.View.Grid.Within(make([]int32, 0, 9), c.Subject.Square)
 
 	var count, expected, highest float64
-	band, share, burstEnded := -1, 0.0, false
-	lastBurst = c.Span.From
+	band, share := -1, 0.0
 	for from := window.To - 1; from >= window.From; from-- {
 		if now := m.Band(from); now != band {
 			band, share = now, float64(m.Priors.Shares.OfCells(now, cells))
 		}
 		count, expected = count+bySlot[from-window.From], expected+share*max(0, *s.volume(from)-*s.volume(from - 1))
-		burstEnded = burstEnded || highest > 0 && c.Span.From-from > p.Apart
 		if bySlot[from-window.From] == 0 || expected == 0 {
 			continue
 		}
 		if height := negbin.PoissonDeviance(count, expected); height > highest {
 			c.Span.From, highest = from, height
 		}
-		if !burstEnded {
-			lastBurst = c.Span.From
-		}
 	}
-	return c, lastBurst
+	return c
 }
 
 // bestSquare tries every square of up to three cells a side among the block and the cells around it.

@@ -86,7 +86,7 @@ func (t *Trails) Clusters(m *model.Model, now clock.Slot, notable float64, p *Pa
 		})
 		trail.trim(now, p.Trail)
 		fresh = trail.Uses[len(trail.Uses)-trail.New:]
-		best := Candidate{height: float32(notable - p.ClusterSlack)}
+		best := Candidate{height: float32(notable - p.Slack)}
 		for n := range min(centres, len(fresh)) {
 			trail.bunch(fresh[len(fresh)-1-n*len(fresh)/min(centres, len(fresh))], m.Priors.Common[i].Usual, now, &best)
 		}

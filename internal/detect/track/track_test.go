@@ -2,7 +2,6 @@ package track_test
 
 import (
 	"fmt"
-	"math"
 	"strings"
 	"testing"
 
@@ -81,7 +80,7 @@ func story(t *testing.T, lines ...string) string {
 	}
 	var tracker track.Tracker
 	var news []string
-	scale, rules := judge.Calibrate(nil, 3000, math.Inf(1), 30, p), track.DefaultParams()
+	scale, rules := judge.Calibrate(nil, 3000, 30, p), track.DefaultParams()
 	for now := range clock.Slot(3 * clock.SlotsPerDay) {
 		for _, changed := range tracker.Step(now, bySlot[now], scale, x, &rules) {
 			switch {
