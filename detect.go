@@ -15,6 +15,7 @@ import (
 	"github.com/throng/throng/internal/clock"
 	"github.com/throng/throng/internal/detect"
 	"github.com/throng/throng/internal/parallel"
+	"github.com/throng/throng/weather"
 )
 
 // DetectOptions are the settings of Detect and of a Detector.
@@ -23,8 +24,10 @@ type DetectOptions struct {
 	FalseAlarmDays float64 `json:"false_alarm_days"`
 	// Methods names who may propose events, from Methods. None means all.
 	Methods []string `json:"methods,omitempty"`
-	// Planned happenings label the events that match them, and stay out of the baseline.
+	// Planned happenings label the events that match them, stay out of the baseline, and are news if no crowd comes. See [ReadPlanned].
 	Planned []Known `json:"planned,omitempty"`
+	// Weather explains the events that it brings. It is that of the first region. See [ReadWeather].
+	Weather weather.Series `json:"-"`
 	// Exclude only keeps happenings out of the baseline.
 	Exclude []Known `json:"exclude,omitempty"`
 	// PileUps are points whose posts count only citywide, besides those that are found.
@@ -60,7 +63,7 @@ func (o DetectOptions) Validate() error {
 
 func (o DetectOptions) core() detect.Options {
 	return detect.Options{
-		FalseAlarmDays: o.FalseAlarmDays, Methods: o.Methods, Planned: o.Planned, Exclude: o.Exclude,
+		FalseAlarmDays: o.FalseAlarmDays, Methods: o.Methods, Planned: o.Planned, Weather: o.Weather, Exclude: o.Exclude,
 		PileUps: o.PileUps, NotPileUps: o.NotPileUps, Places: o.Places, Holidays: o.Holidays, Samples: o.Samples,
 	}
 }
@@ -106,7 +109,7 @@ func detectAll(ctx context.Context, data *Data, options DetectOptions, withForec
 	options.Progress.Report("Detecting", 0, days)
 	reports := make([]*detect.Report, len(data.Regions))
 	err := parallel.For(ctx, len(reports), func(_, i int) (err error) {
-		reports[i], err = run(ctx, data.Regions[i].Name, data.Regions[i].input(), options.core(), func() {
+		reports[i], err = run(ctx, data.Regions[i].Name, data.Regions[i].input(), forRegion(options.core(), data.Regions, i), func() {
 			options.Progress.Report("Detecting", done.Add(1), days)
 		})
 		if err == nil && !withForecasters {
@@ -127,7 +130,7 @@ func detectAll(ctx context.Context, data *Data, options DetectOptions, withForec
 	if options.Previous != nil {
 		keepIDs(result.Events, earlier)
 	}
-	result.addEffects(data.Regions, reports)
+	result.addEffects(reports)
 	for i, report := range reports {
 		result.setPeriod(&result.Regions[i], report, options)
 	}
@@ -136,15 +139,25 @@ func detectAll(ctx context.Context, data *Data, options DetectOptions, withForec
 	return &result, reports, nil
 }
 
-// addEffects keeps, of each planned happening with a place, what its own region measured.
-func (r *Result) addEffects(regions []Region, reports []*detect.Report) {
-	for i, report := range reports {
+// forRegion keeps of some options the weather and the entries that are one region's own.
+func forRegion(options detect.Options, regions []Region, i int) detect.Options {
+	if i > 0 {
+		options.Weather = nil
+	}
+	options.Planned = slices.DeleteFunc(slices.Clone(options.Planned), func(known Known) bool {
+		if known.Centre == nil {
+			return false
+		}
+		nearest, _ := regionOf(regions, geo.Circle{Centre: *known.Centre})
+		return nearest != i
+	})
+	return options
+}
+
+// addEffects ties what was measured of each planned happening to its events.
+func (r *Result) addEffects(reports []*detect.Report) {
+	for _, report := range reports {
 		for _, effect := range report.Effects {
-			if effect.Centre != nil {
-				if nearest, _ := regionOf(regions, geo.Circle{Centre: *effect.Centre}); nearest != i {
-					continue
-				}
-			}
 			for _, e := range r.Events {
 				if e.Region != effect.Region || !effect.Matches(e) {
 					continue
@@ -176,7 +189,8 @@ func (r *Result) addReport(region Region, info *RegionInfo, report *detect.Repor
 
 	note := func(format string, args ...any) { r.notef(region, format, args...) }
 	info.Stations, info.FormChanges = report.Stations, report.Changes
-	for _, text := range feedNotes(&report.Feed) {
+	info.Weather = report.Weather
+	for _, text := range slices.Concat(feedNotes(&report.Feed), weatherNotes(report.Weather, len(options.Weather) > 0 && info == &r.Regions[0])) {
 		note("%s", text)
 	}
 	if report.Collapsed > 0 {

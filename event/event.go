@@ -3,6 +3,8 @@ package event
 
 import (
 	"time"
+
+	"github.com/throng/throng/weather"
 )
 
 // Kind says in what way an event departs from the usual.
@@ -127,6 +129,8 @@ type Event struct {
 	MergedInto string    `json:"merged_into,omitempty"`
 	// Ongoing says, of a live event, that its latest quarter hours still look like it and not like the usual.
 	Ongoing bool `json:"ongoing,omitempty"`
+	// Unknown says that its feed has fallen silent, so that Ongoing is only the last that was seen of it.
+	Unknown bool `json:"unknown,omitempty"`
 	// Status compares the event with an earlier result, if one was given.
 	Status Status `json:"status,omitempty"`
 
@@ -180,6 +184,8 @@ type Day struct {
 	Unusual bool   `json:"unusual,omitempty"`
 	Why     string `json:"why,omitempty"`
 	Holiday string `json:"holiday,omitempty"`
+	// Weather is given if any of it is known.
+	Weather *weather.Observation `json:"weather,omitempty"`
 }
 
 // Gap is a span with no posts where many were due.

@@ -33,45 +33,69 @@ type Horizon struct {
 	Days int
 	// Places are in the region. With none, the forecast is the region's own.
 	Places []geo.Place
+	// Check also has the last weeks forecast, each from those before it.
+	Check bool
 }
 
-// Forecast fits the model to a region's latest weeks, and returns a forecast for each place.
-func Forecast(ctx context.Context, name string, in paper.Input, options Options, horizon Horizon) ([]event.Forecast, error) {
+// Forecast fits the model to a region's latest weeks, and returns a forecast for each place, with what the weather has been seen to do.
+func Forecast(ctx context.Context, name string, in paper.Input, options Options, horizon Horizon) ([]event.Forecast, []event.WeatherEffect, error) {
 	r, in := wholeRegion(name, in, options)
-	calendar := clock.NewCalendar(in.Zone)
-	end := clock.SlotOf(endOf(in).Unix()) + 1
-	posts := in.Posts.Between((end - clock.Slot(r.params.Model.States.MemoryDays+r.params.Model.States.HindsightDays)*clock.SlotsPerDay).Unix(), end.Unix())
-	in.Posts = posts
-	rec := r.count(ctx, withoutTalk(posts))
+	end, days := clock.SlotOf(endOf(in).Unix())+1, r.learnedDays()
+	if horizon.Check {
+		days += checkedWeeks * daysPerWeek
+	}
+	in.Posts = in.Posts.Between((end - clock.Slot(days)*clock.SlotsPerDay).Unix(), end.Unix())
+	rec := r.count(ctx, withoutTalk(in.Posts))
 	stretches := r.stretches(rec, time.Unix(end.Unix()-1, 0))
 	if len(stretches) == 0 {
-		return nil, errors.Join(ErrTooFewDays, ctx.Err())
+		return nil, nil, errors.Join(ErrTooFewDays, ctx.Err())
 	}
 	r.findGaps(rec, stretches)
-	view := counts.View{History: rec.History, Days: stretches[len(stretches)-1], Masks: counts.Masks{Coverage: rec.Covered(true)}, OneSided: true}
-	view.Coverage.Span = view.Days
-	m := r.fit(view, end, nil)
-	if unjudgeable(m) != "" {
-		return nil, errors.Join(ErrTooFewDays, ctx.Err())
+	taken := sync.OnceValue(func() *census.Census { return census.Take(r.visits(in.Posts, rec.repeated, r.findPileUps(ctx, in))) })
+	forecaster := r.forecasterOf(rec.History, stretches[len(stretches)-1], taken)
+	if forecaster == nil {
+		return nil, nil, errors.Join(ErrTooFewDays, ctx.Err())
 	}
-	forecaster := &Forecaster{region: r, eras: []era{{view.Days, m, &m.View.Coverage}}}
-	forecaster.census = sync.OnceValue(func() *census.Census { return census.Take(r.visits(posts, rec.repeated, r.findPileUps(ctx, in))) })
-
-	ahead := outlook.Steps(calendar, max(end, clock.SlotOf(horizon.From.Unix())), horizon.Days, m.View.Step)
+	ahead := outlook.Steps(clock.NewCalendar(in.Zone), max(end, clock.SlotOf(horizon.From.Unix())), horizon.Days, forecaster.latest().View.Step)
 	if beyond := int(ahead[len(ahead)-1].To-end) / clock.SlotsPerDay; beyond > MaxForecastDays {
-		return nil, fmt.Errorf("the forecast would end %d days after the last post; the most is %d", beyond, MaxForecastDays)
+		return nil, nil, fmt.Errorf("the forecast would end %d days after the last post; the most is %d", beyond, MaxForecastDays)
 	}
 	places := horizon.Places
 	if len(places) == 0 {
 		places = []geo.Place{{}}
 	}
+	var trials []trial
+	if horizon.Check {
+		trials = forecaster.trials(stretches[len(stretches)-1])
+	}
 	forecasts := make([]event.Forecast, len(places))
 	err := parallel.For(ctx, len(places), func(_, i int) error {
 		forecasts[i] = forecaster.forecast(places[i], ahead)
+		forecasts[i].Check = forecaster.check(places[i], trials)
 		return nil
 	})
-	return forecasts, err
+	return forecasts, forecaster.WeatherEffects(), err
 }
+
+// learnedDays is how many a forecast from a file goes by.
+func (r *region) learnedDays() int {
+	return r.params.Model.States.MemoryDays + r.params.Model.States.HindsightDays
+}
+
+// forecasterOf returns one that knows the last weeks of a stretch, or nil if those are too few.
+func (r *region) forecasterOf(history *counts.History, stretch clock.Span, taken func() *census.Census) *Forecaster {
+	stretch.From = max(stretch.From, stretch.To-clock.Slot(r.learnedDays())*clock.SlotsPerDay)
+	view := counts.View{History: history, Days: stretch, Masks: counts.Masks{Coverage: history.Covered(true)}, OneSided: true}
+	view.Coverage.Span = stretch
+	m := r.fit(view, stretch.To, nil)
+	if unjudgeable(m) != "" {
+		return nil
+	}
+	return &Forecaster{region: r, eras: []era{{stretch, m, &m.View.Coverage}}, census: taken}
+}
+
+// WeatherEffects returns what the weather has been seen to do.
+func (f *Forecaster) WeatherEffects() []event.WeatherEffect { return f.climate(f.eras...).effects() }
 
 // Forecast returns what a place should count in the days after those judged. One with no radius is the whole region.
 func (f *Forecaster) Forecast(place geo.Place, days int) (event.Forecast, error) {
@@ -83,32 +107,19 @@ func (f *Forecaster) Forecast(place geo.Place, days int) (event.Forecast, error)
 }
 
 func (f *Forecaster) forecast(place geo.Place, ahead []clock.Span) event.Forecast {
-	m, latest := f.latest(), f.eras[len(f.eras)-1]
-	selection, remaining, there := f.selection(m, place), 1.0, f.outlook().At(place)
+	m, latest, calendar := f.latest(), f.eras[len(f.eras)-1], clock.NewCalendar(f.zone)
+	selection, remaining := f.selection(m, place), 1.0
+	there := f.outlook().Of(place, selection)
+	planned := there.Entries(place, clock.Span{From: latest.span.To - clock.SlotsPerWeek, To: ahead[len(ahead)-1].To})
 	if place.RadiusM == 0 {
 		place, remaining = geo.Place{Name: f.name, Centre: paper.RoundPoint(f.plane.Origin)}, m.View.Roster.Remaining()
 	}
-	baseline, calendar, holidays := there.Baseline(), clock.NewCalendar(f.zone), f.holidays(latest.span)
 	forecast := event.Forecast{
 		Place: place.Name, Region: f.name, Lat: place.Centre.Lat, Lon: place.Centre.Lon, RadiusM: place.RadiusM,
-		Unit: m.View.Unit(), TooFew: len(selection.Plus) == 0,
+		Unit: m.View.Unit(), TooFew: len(selection.Plus) == 0, Days: f.days(there, ahead, remaining), Planned: planned,
 	}
-	const tail = 0.025
-	step := func(spans ...clock.Span) event.Step {
-		count, planned := there.Count(spans...)
-		count = count.Scaled(remaining)
-		return event.Step{
-			Start: calendar.Time(spans[0].From), End: calendar.Time(spans[len(spans)-1].To),
-			Expected: paper.Round(count.Mean(), 3), Low: count.Quantile(tail), High: count.Quantile(1 - tail), Planned: paper.Round(planned*remaining, 3),
-		}
-	}
-	for from, to := 0, 1; to <= len(ahead); to++ {
-		forecast.Steps = append(forecast.Steps, step(ahead[to-1]))
-		if date := calendar.Date(ahead[from].From); to == len(ahead) || calendar.Date(ahead[to].From) != date {
-			day := step(ahead[from:to]...)
-			day.Holiday = holidays[date]
-			forecast.Days, from = append(forecast.Days, day), to
-		}
+	for _, span := range ahead {
+		forecast.Steps = append(forecast.Steps, stepOf(calendar, there, remaining, span))
 	}
 
 	known := latest.span
@@ -117,12 +128,35 @@ func (f *Forecaster) forecast(place geo.Place, ahead []clock.Span) event.Forecas
 	for _, span := range recent {
 		if span.From < known.To {
 			city := m.CityIn(latest.coverage, span) // nothing is due while the feed is out
-			due := baseline.Forecast(span).Mean() * min(m.View.Roster.Reporting(selection, span), 1) * city.Most / max(city.Usual, math.SmallestNonzeroFloat64)
+			due := there.Baseline().Forecast(span).Mean() * min(m.View.Roster.Reporting(selection, span), 1) * city.Most / max(city.Usual, math.SmallestNonzeroFloat64)
 			forecast.Recent.Observed = append(forecast.Recent.Observed, int(selection.Sum(span)))
 			forecast.Recent.Expected = append(forecast.Recent.Expected, paper.Round(due, 2))
 		}
 	}
 	return forecast
+}
+
+// stepOf returns the forecast of some steps together, for the part of a place's stations that remain.
+func stepOf(calendar *clock.Calendar, there *outlook.Place, remaining float64, spans ...clock.Span) event.Step {
+	count, planned := there.Count(spans...)
+	count = count.Scaled(remaining)
+	return event.Step{
+		Start: calendar.Time(spans[0].From), End: calendar.Time(spans[len(spans)-1].To), Expected: paper.Round(count.Mean(), 3),
+		Low: count.Quantile(outlook.Tail), High: count.Quantile(1 - outlook.Tail), Planned: paper.Round(planned*remaining, 3),
+	}
+}
+
+// days returns the forecast of each date among some steps.
+func (f *Forecaster) days(there *outlook.Place, steps []clock.Span, remaining float64) (days []event.Step) {
+	calendar, holidays := clock.NewCalendar(f.zone), f.holidays(f.eras[len(f.eras)-1].span)
+	for from, to := 0, 1; to <= len(steps); to++ {
+		if date := calendar.Date(steps[from].From); to == len(steps) || calendar.Date(steps[to].From) != date {
+			day := stepOf(calendar, there, remaining, steps[from:to]...)
+			day.Holiday, day.Weather = holidays[date], f.weatherOn(calendar, date)
+			days, from = append(days, day), to
+		}
+	}
+	return days
 }
 
 const daysPerWeek = 7

@@ -32,16 +32,11 @@ type Forecaster struct {
 func (f *Forecaster) outlook() *outlook.Region {
 	f.once.Do(func() {
 		latest := f.eras[len(f.eras)-1]
-		f.future = f.outlookOf(latest, func(place geo.Place) counts.Selection { return f.selection(latest.model, place) })
+		sources := f.sources(latest)
+		sources.Count = func(place geo.Place) counts.Selection { return f.selection(latest.model, place) }
+		f.future = outlook.New(sources)
 	})
 	return f.future
-}
-
-func (r *region) outlookOf(e era, count func(geo.Place) counts.Selection) *outlook.Region {
-	return outlook.New(outlook.Sources{
-		Model: e.model, Coverage: e.coverage, Now: max(e.span.To, min(e.model.View.Days.To, e.coverage.Span.To)),
-		Planned: r.options.Planned, Weather: r.options.Weather, Count: count, Params: &r.params.Outlook,
-	})
 }
 
 // selection returns the count of a place or, for one with no radius, of the whole region.
@@ -189,11 +184,14 @@ func (f *Forecaster) profile(place geo.Place, selection counts.Selection) event.
 	}
 	p.Missing = f.missing(calendar, selection, p.First, days)
 	p.Week, p.Ahead = f.week(baseline), make([]float64, daysPerWeek*hoursPerDay)
-	for hour, span := range hoursOf(calendar, f.ahead(calendar), daysPerWeek) {
-		if span.Len() > 0 {
-			p.Ahead[hour] = paper.Round(baseline.Outlook(span).Mean(), 2)
-		}
+	there, next := f.outlook().Of(place, selection), f.ahead(calendar)
+	ahead := outlook.Steps(calendar, calendar.Day(next).From, daysPerWeek, f.latest().View.Step)
+	for _, span := range ahead {
+		count, _ := there.Count(span)
+		hour := &p.Ahead[int(calendar.Date(span.From)-next)*hoursPerDay+calendar.Hour(span.From)]
+		*hour = paper.Round(*hour+count.Mean(), 2)
 	}
+	p.Days, p.Planned = f.days(there, ahead, 1), there.Entries(place, f.latest().View.Days.Union(ahead[len(ahead)-1]))
 	return p
 }
 

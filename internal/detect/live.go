@@ -18,6 +18,7 @@ import (
 	"github.com/throng/throng/internal/memory"
 	"github.com/throng/throng/paper"
 	"github.com/throng/throng/post"
+	"github.com/throng/throng/weather"
 )
 
 // state is all that a Live knows. Its fields are exported for snapshots.
@@ -25,9 +26,10 @@ type state struct {
 	Name    string
 	Options Options
 	// Now is the first slot that has not been judged. It is set once Started.
-	Now     clock.Slot
-	Started bool
-	Intake  Intake
+	Now      clock.Slot
+	Started  bool
+	Intake   Intake
+	Backfill Backfill
 	// Stalled are the gaps that were open when a long silence emptied the history.
 	Stalled []event.Gap
 
@@ -57,10 +59,11 @@ type state struct {
 type Live struct {
 	state
 	region
-	calendar *clock.Calendar
-	coverage counts.Coverage
-	today    *examiner           // nil until there is a model
-	density  []event.DensityCell // of today's model, once asked for
+	calendar      *clock.Calendar
+	coverage      counts.Coverage
+	today         *examiner           // nil until there is a model
+	density       []event.DensityCell // of today's model, once asked for
+	todaysClimate *climate            // likewise
 	// sources, if not nil, gathers the points whose bursts were one source.
 	sources map[uint64]bool
 	// skim says that only the last word on each event will be read, as in a replay before its last day.
@@ -77,7 +80,7 @@ func NewLive(name string, zone *time.Location, options Options) *Live {
 // connect sets up what is derived from the state.
 func (l *Live) connect(zone *time.Location) {
 	l.region = region{name: l.Name, zone: zone, plane: geo.NewPlane(l.Intake.Origin), options: l.Options, params: l.Options.params(), posts: l.Intake.recent, private: l.Fit.Private}
-	l.calendar, l.today, l.density = clock.NewCalendar(zone), nil, nil
+	l.calendar, l.today, l.density, l.todaysClimate = clock.NewCalendar(zone), nil, nil, nil
 	l.Intake.calendar, l.Intake.params = l.calendar, &l.params.Counts
 	if l.Fit.Priors != nil {
 		l.coverage = l.covered()
@@ -87,9 +90,16 @@ func (l *Live) connect(zone *time.Location) {
 	}
 }
 
-// SetOptions changes the settings from the next slot on.
+// AddWeather takes observations, which replace those that they overlap.
+func (l *Live) AddWeather(series weather.Series) {
+	l.Options.Weather = l.Options.Weather.With(series)
+	l.options, l.todaysClimate = l.Options, nil
+}
+
+// SetOptions changes the settings from the next slot on. Any weather among them is added to that which it has.
 func (l *Live) SetOptions(options Options) {
 	l.learn()
+	options.Weather = l.Options.Weather.With(options.Weather)
 	l.Options = options
 	l.connect(l.zone)
 	if l.today != nil {
@@ -98,13 +108,14 @@ func (l *Live) SetOptions(options Options) {
 }
 
 // Add takes posts in any order. It keeps them, so they must not be changed
-// afterwards. Those of slots that have been judged reach only the baseline.
+// afterwards. Those of slots that have been judged reach only the baseline, unless they are a [Backfill].
 func (l *Live) Add(posts *post.Posts) {
 	if posts.Len() == 0 {
 		return
 	}
 	sorted := *posts
 	sorted.Sort()
+	l.Backfill.add(&sorted)
 	late := 0
 	if l.Started {
 		late = sorted.Search(l.Now.Unix())
@@ -153,7 +164,8 @@ func (l *Live) Shelve(dir string) error {
 }
 
 func (l *Live) advance(ctx context.Context, watermark time.Time) (changes []event.Change, err error) {
-	for end := clock.SlotOf(watermark.Unix()); l.skipTo(end); {
+	changes = l.backfill()
+	for end := max(clock.SlotOf(watermark.Unix()), l.Backfill.Until); l.skipTo(end); {
 		if err := ctx.Err(); err != nil {
 			return changes, err
 		}
@@ -173,6 +185,7 @@ func (l *Live) skipTo(end clock.Slot) bool {
 		for _, batch := range l.Intake.Waiting {
 			l.Now = min(l.Now, clock.SlotOf(batch.Time[0]))
 		}
+		l.Backfill.Began, l.Backfill.Rows = l.Now, 0
 	}
 	return l.Now < end
 }
@@ -182,6 +195,7 @@ func (l *Live) step() (changes []event.Change) {
 	slot := l.Now
 	arrivals := l.Intake.close(slot)
 	l.Now++
+	l.Backfill.pass(arrivals, l.Scale != nil)
 	if arrivals.Rows > 0 {
 		for _, gap := range l.Stalled {
 			gap.End = l.calendar.Time(slot)
@@ -211,7 +225,7 @@ func (l *Live) step() (changes []event.Change) {
 	for _, t := range news {
 		changes = append(changes, l.tell(t)...)
 	}
-	return append(changes, l.tellWhatIsOver(news)...)
+	return slices.Concat(changes, l.tellWhatIsOver(news), l.tellAbsences())
 }
 
 // watchFeeds returns the news of gaps.
@@ -225,6 +239,7 @@ func (l *Live) watchFeeds(arrivals *counts.Arrivals) (changes []event.Change) {
 		changes = append(changes, change)
 	}
 	l.coverage = l.covered()
+	l.Tracker.Miss(history.OutSince())
 	return changes
 }
 

@@ -62,7 +62,7 @@ func (o Options) Validate() error {
 	if o.Samples < 0 || o.Samples > MaxSamples {
 		return fmt.Errorf("samples must be from 0 to %d", MaxSamples)
 	}
-	if err := holiday.Validate(o.Holidays); err != nil {
+	if err := errors.Join(holiday.Validate(o.Holidays), o.Weather.Check()); err != nil {
 		return err
 	}
 	for _, place := range o.Places {

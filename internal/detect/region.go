@@ -16,7 +16,9 @@ import (
 	"github.com/throng/throng/internal/detect/model"
 	"github.com/throng/throng/internal/detect/novelty"
 	"github.com/throng/throng/internal/holiday"
+	"github.com/throng/throng/paper"
 	"github.com/throng/throng/post"
+	"github.com/throng/throng/weather"
 )
 
 // region is the place that is watched, and how.
@@ -87,15 +89,26 @@ func unjudgeable(m *model.Model) event.Reason {
 // scoreDay scores a day against others.
 func (r *region) scoreDay(norms *days.Norms, measure days.Measure, holidays map[clock.Date]string) event.Day {
 	day := norms.Score(measure, holidays[measure.Date], &r.params.Days)
-	day.Region = r.name
+	day.Region, day.Weather = r.name, r.weatherOn(clock.NewCalendar(r.zone), measure.Date)
 	return day
 }
 
+// weatherOn returns a date's weather, or nil if none of it is known.
+func (r *region) weatherOn(calendar *clock.Calendar, date clock.Date) *weather.Observation {
+	day := calendar.Day(date)
+	seen := r.options.Weather.Over(calendar.Time(day.From), calendar.Time(day.To))
+	if seen.IsUnknown() {
+		return nil
+	}
+	seen.RainMM, seen.TempC, seen.SnowCM = paper.Round(seen.RainMM, 1), paper.Round(seen.TempC, 1), paper.Round(seen.SnowCM, 1)
+	return &seen
+}
+
 // knowledge returns what the events of a span are set against.
-func (r *region) knowledge(others []novelty.Precedent, record clock.Span, holidays map[clock.Date]string) *novelty.Knowledge {
+func (r *region) knowledge(others []novelty.Precedent, record clock.Span, holidays map[clock.Date]string, c *climate) *novelty.Knowledge {
 	return &novelty.Knowledge{
 		Params: &r.params.Novelty, Story: &r.params.Story, Others: others,
-		Since: time.Unix(record.From.Unix(), 0), Until: time.Unix(record.To.Unix(), 0), Holidays: holidays,
+		Since: time.Unix(record.From.Unix(), 0), Until: time.Unix(record.To.Unix(), 0), Holidays: holidays, Weather: c.explainer(r.params.Novelty.Ratio),
 	}
 }
 

@@ -23,6 +23,7 @@ type Report struct {
 	Origin   geo.Point
 	// Effects has an item for each planned happening, in their order.
 	Effects    []event.Effect
+	Weather    []event.WeatherEffect
 	Forecaster *Forecaster
 	// Collapsed is how many rows were of an incident that had been counted, and Sources how many points' bursts were one source.
 	Collapsed, Sources int

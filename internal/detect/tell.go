@@ -5,6 +5,7 @@ import (
 
 	"github.com/throng/throng/event"
 	"github.com/throng/throng/internal/clock"
+	"github.com/throng/throng/internal/detect/explain"
 	"github.com/throng/throng/internal/detect/novelty"
 	"github.com/throng/throng/internal/detect/track"
 )
@@ -29,17 +30,19 @@ func (l *Live) tell(t *track.Track) (changes []event.Change) {
 		h := l.today.outline(t)
 		*e = l.today.describe(h)
 		e.DetectedAt = l.calendar.Time(t.Opened)
+		l.Tracker.Settle(t, clock.SlotOf(e.End.Unix()), l.Now, &l.params.Track)
 		changes = l.rejoin(l.Chronicle.Update(e, &l.params.Story))
 		l.classify(e)
 		if t.Closed || !l.skim {
-			e.Curve, e.Evidence, e.Ongoing = h.Curve(&l.private), l.options.evidence(t, e, l.Proposals), !t.Closed && h.GoesOn(l.Now)
+			e.Curve, e.Evidence = h.Curve(&l.private), l.options.evidence(t, e, l.Proposals)
+			e.Ongoing, e.Unknown = l.presence(t, h, wasGoingOn)
 		}
 		l.Precedents = latest(append(l.Precedents, novelty.PrecedentOf(e)), keptPrecedents)
 	} else {
 		l.Chronicle.Drop(t.ID)
-		e.Ongoing = false
+		e.Ongoing, e.Unknown = false, false
 	}
-	change.Event, change.Over = new(*e), wasGoingOn && !e.Ongoing && t.MergedInto == ""
+	change.Event, change.Over = new(*e), wasGoingOn && !e.Ongoing && !e.Unknown && t.MergedInto == ""
 	change.Event.MergedInto = t.MergedInto
 	if t.Closed {
 		change.Stage, l.Told = event.Closed, slices.Delete(l.Told, told, told+1)
@@ -47,8 +50,41 @@ func (l *Live) tell(t *track.Track) (changes []event.Change) {
 	return append(changes, change)
 }
 
+// presence says whether an event goes on. One that did is not over for want of a feed: it is unknown.
+func (l *Live) presence(t *track.Track, h *explain.Happening, wasGoingOn bool) (ongoing, unknown bool) {
+	if !t.Closed && h.GoesOn(l.Now) {
+		return true, false
+	}
+	unknown = wasGoingOn && h.Unseen(l.Now)
+	return unknown && !t.Closed, unknown
+}
+
 func (l *Live) classify(e *event.Event) {
-	l.knowledge(l.Precedents, l.Fit.Days, l.holidays(clock.SpanOf(e.Start.Unix(), e.End.Unix()))).Classify(e)
+	l.knowledge(l.Precedents, l.Fit.Days, l.holidays(clock.SpanOf(e.Start.Unix(), e.End.Unix())), l.climateToday()).Classify(e)
+}
+
+// climateToday returns what the weather did until today.
+func (l *Live) climateToday() *climate {
+	if l.todaysClimate == nil && l.today != nil {
+		l.todaysClimate = l.climate(era{l.Fit.Days, l.today.Model, &l.Fit.Coverage})
+	}
+	return l.todaysClimate
+}
+
+// tellAbsences returns the news of the entries that end now, if no crowd came. Such an event is over when it is known.
+func (l *Live) tellAbsences() (changes []event.Change) {
+	var found []event.Event
+	for i := range l.options.Planned {
+		if known := &l.options.Planned[i]; l.Scale != nil && clock.SlotOf(known.End.Unix()-1) == l.Now-1 {
+			e, _ := l.absence(era{l.coverage.Span, l.today.Model, &l.coverage}, known)
+			found = append(found, e)
+		}
+	}
+	for _, e := range withAbsences(nil, found) {
+		e.DetectedAt = l.calendar.Time(l.Now)
+		changes = append(changes, event.Change{Stage: event.Opened, At: e.DetectedAt, Event: new(e)}, event.Change{Stage: event.Closed, At: e.DetectedAt, Event: new(e)})
+	}
+	return changes
 }
 
 // rejoin moves some events to the stories that they have turned out to be part of, and returns the news of those that are still open.
@@ -73,11 +109,14 @@ func (l *Live) rejoin(ids []string) (changes []event.Change) {
 func (l *Live) tellWhatIsOver(news []*track.Track) (changes []event.Change) {
 	for _, t := range l.Tracker.Tracks {
 		told := slices.IndexFunc(l.Told, func(e event.Event) bool { return e.ID == t.ID && e.Ongoing })
-		if told < 0 || slices.Contains(news, t) || l.today.outline(t).GoesOn(l.Now) {
+		if told < 0 || slices.Contains(news, t) {
 			continue
 		}
-		l.Told[told].Ongoing = false
-		changes = append(changes, event.Change{Stage: event.Updated, At: l.calendar.Time(l.Now), Over: true, Event: new(l.Told[told])})
+		e := &l.Told[told]
+		if ongoing, unknown := l.presence(t, l.today.outline(t), true); !ongoing || unknown != e.Unknown {
+			e.Ongoing, e.Unknown = ongoing, unknown
+			changes = append(changes, event.Change{Stage: event.Updated, At: l.calendar.Time(l.Now), Over: !ongoing, Event: new(*e)})
+		}
 	}
 	return changes
 }

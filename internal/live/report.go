@@ -14,25 +14,15 @@ import (
 // reportedEvents is how many of the strongest events a Report holds, how many of the strongest surprises, and how many of the latest.
 const reportedEvents = 500
 
-// Events returns a region's events in rank order.
-func (s *Service) Events(ctx context.Context, name string) ([]api.EventState, error) {
-	region, err := s.definition(ctx, name)
-	if err != nil {
-		return nil, err
-	}
-	events, _, err := s.happenings(ctx, region, time.Time{})
-	return events, err
-}
-
-// Report returns what the page shows of a region.
-func (s *Service) Report(ctx context.Context, name string) (api.Report, error) {
-	region, err := s.definition(ctx, name)
+// Report returns what the page shows of a region. It has the event with the id given, if there is one, however weak and old.
+func (r *Reports) Report(ctx context.Context, name, id string) (api.Report, error) {
+	region, err := r.regions.definition(ctx, name)
 	if err != nil {
 		return api.Report{}, err
 	}
-	done, progressErr := s.progress(ctx, region)
-	events, gaps, newsErr := s.happenings(ctx, region, done.JudgedUntil)
-	view := s.overview(ctx, region, done.JudgedUntil)
+	done, progressErr := r.store.progress(ctx, region)
+	events, gaps, newsErr := r.events.happenings(ctx, region, done.JudgedUntil)
+	view := r.overview(ctx, region, done.JudgedUntil)
 	tally := done.Tally
 	info := throng.RegionInfo{Name: name, Zone: region.Settings.TZ, Posts: tally.Posts, First: tally.First, Last: tally.Last, Timeline: view.Timeline}
 	info.Stations, info.FormChanges = view.Form.Stations, view.Form.FormChanges
@@ -53,6 +43,17 @@ func (s *Service) Report(ctx context.Context, name string) (api.Report, error) {
 	if tally.Repeats > 0 {
 		report.Input.Skipped["sent before"] = tally.Repeats
 	}
+	wanted := r.events.survivor(region, id)
+	if wanted != id {
+		report.Merged = map[string]string{id: wanted}
+	}
+	choose(&report, events, wanted)
+	report.Mutes = mutesByEvent(region.mutesAt(time.Now()), report.Events)
+	return report, nil
+}
+
+// choose puts the open, the strongest and the latest events in a report, and the one that is wanted.
+func choose(report *api.Report, events []api.EventState, wanted string) {
 	latest := slices.SortedFunc(slices.Values(events), func(a, b api.EventState) int { return b.Start.Compare(a.Start) })
 	surprises := 0
 	for rank, found := range events {
@@ -63,7 +64,7 @@ func (s *Service) Report(ctx context.Context, name string) (api.Report, error) {
 		if found.Open {
 			report.Open = append(report.Open, found.ID)
 		}
-		if !found.Open && !strong && !found.Start.After(latest[reportedEvents].Start) {
+		if !found.Open && found.ID != wanted && !strong && !found.Start.After(latest[reportedEvents].Start) {
 			continue
 		}
 		report.Events = append(report.Events, found.Event)
@@ -71,5 +72,4 @@ func (s *Service) Report(ctx context.Context, name string) (api.Report, error) {
 			report.Handling[found.ID] = found.Handling
 		}
 	}
-	return report, nil
 }

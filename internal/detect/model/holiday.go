@@ -15,7 +15,7 @@ func (m *Model) IsHoliday(span clock.Span) bool {
 // onDayOfRest returns the same hours on the next last day of a weekend.
 func (m *Model) onDayOfRest(span clock.Span) clock.Span {
 	weekday, days := floorMod(floorDiv(m.tick(span.From), clock.SlotsPerDay), daysPerWeek), 0
-	isOff := func(days int) bool { return m.Priors.Kinds.IsOff((weekday+days)%daysPerWeek) }
+	isOff := func(days int) bool { return m.Priors.Kinds.IsOff((weekday + days) % daysPerWeek) }
 	for days < daysPerWeek && (!isOff(days) || isOff(days+1)) {
 		days++
 	}

@@ -1,5 +1,5 @@
 // Package novelty says whether an event is news, against all else that is known: the schedule,
-// holidays, the other events of its place, topic or city, and its story so far.
+// holidays, the weather, the other events of its place, topic or city, and its story so far.
 package novelty
 
 import (
@@ -42,8 +42,9 @@ type Precedent struct {
 	Start, End time.Time
 	Kind       event.Kind
 	Local      bool
-	// OnHoliday is true of what a holiday may have brought, which says nothing of other days.
-	OnHoliday bool
+	// Explained is true of what a holiday or the weather brought, which says nothing of other days.
+	Explained bool
+	Planned   bool
 	Place     story.Place
 	// Term is what a topic was of.
 	Term string
@@ -54,7 +55,7 @@ type Precedent struct {
 // PrecedentOf reduces an event that has its story.
 func PrecedentOf(e *event.Event) Precedent {
 	p := Precedent{
-		ID: e.ID, Story: e.Story, Start: e.Start, End: e.End, Kind: e.Kind, Local: e.Scope == event.Local, OnHoliday: e.Novelty == event.Explained, Place: story.PlaceOf(e),
+		ID: e.ID, Story: e.Story, Start: e.Start, End: e.End, Kind: e.Kind, Local: e.Scope == event.Local, Explained: e.Novelty == event.Explained, Planned: e.Planned != "", Place: story.PlaceOf(e),
 		Size: math.Abs(float64(e.Observed)-e.Expected) / max(1, e.End.Sub(e.Start).Hours()/24),
 	}
 	if terms := slices.Concat(e.Tags, e.Words); e.Kind == event.Topic && len(terms) > 0 {
@@ -72,6 +73,8 @@ type Knowledge struct {
 	// Since is when the record begins, and Until when it ends.
 	Since, Until time.Time
 	Holidays     map[clock.Date]string
+	// Weather, if not nil, returns that which accounts for an event, or nothing.
+	Weather func(*event.Event) string
 }
 
 // ClassifyAll classifies the events of an archive, each against all the others.
@@ -95,13 +98,21 @@ func (k *Knowledge) Classify(e *event.Event) {
 	e.Holiday = cmp.Or(middle, k.Holidays[local.Date(e.Start.Unix())])
 	like, all, stories := k.precedents(&own)
 	began := k.storySoFar(&own)
-	switch {
+	weather := ""
+	if k.Weather != nil {
+		weather = k.Weather(e)
+	}
+	switch outdone := k.outdone(&own); {
+	case outdone > 0:
+		e.Novelty, e.Because = event.Surprise, fmt.Sprintf("%s, far larger than the %d others planned here", e.Planned, outdone)
 	case e.Planned != "":
 		e.Novelty, e.Because = event.Planned, e.Planned
 	case middle != "" && k.comesWithHoliday(e), e.Holiday != "" && e.Kind == event.Lull: // people also take the day after off
 		e.Novelty, e.Because = event.Explained, e.Holiday
 		return
-	case k.isOften(&own, stories) && float64(like) >= min(k.Params.Share*float64(all), 1/k.Params.Share): // the days of one storm are one precedent
+	case weather != "":
+		e.Novelty, e.Because = event.Explained, weather
+	case k.isOften(&own, stories) && k.isCommon(like, all): // the days of one storm are one precedent
 		e.Novelty, e.Because = event.Routine, fmt.Sprintf("like %d others%s", like, where(&own))
 	case !began.IsZero():
 		e.Novelty, e.Because = event.Continuing, "since "+began.In(e.Start.Location()).Format("Mon 2 Jan")
@@ -146,7 +157,7 @@ func (k *Knowledge) precedents(own *Precedent) (like, all, stories int) {
 	earlier, told := false, map[string]bool{}
 	for i := range k.Others {
 		other := &k.Others[i]
-		if other.OnHoliday || other.Story == own.Story || !k.sameSubject(own, other) || !own.Local && other.End.Before(k.Since) {
+		if other.Explained || other.Story == own.Story || !k.sameSubject(own, other) || !own.Local && other.End.Before(k.Since) {
 			continue
 		}
 		if other.Size >= k.Params.Share*own.Size { // trifles say nothing of how rare it is
@@ -161,6 +172,28 @@ func (k *Knowledge) precedents(own *Precedent) (like, all, stories int) {
 		return 0, 0, 0
 	}
 	return like, all, len(told)
+}
+
+// outdone returns how many other planned events a planned one's place has had, if they are enough to say that it is far larger.
+func (k *Knowledge) outdone(own *Precedent) (all int) {
+	like := 0
+	for i := 0; i < len(k.Others) && own.Planned && own.Local; i++ {
+		if other := &k.Others[i]; other.Planned && other.ID != own.ID && k.sameSubject(own, other) {
+			all++
+			if k.Params.Ratio*other.Size >= own.Size {
+				like++
+			}
+		}
+	}
+	if all <= k.Params.Often || k.isCommon(like, all) {
+		return 0
+	}
+	return all
+}
+
+// isCommon reports whether enough of a place's events are like one.
+func (k *Knowledge) isCommon(like, all int) bool {
+	return float64(like) >= min(k.Params.Share*float64(all), 1/k.Params.Share)
 }
 
 // sameSubject reports whether two events moved the same place, topic or city the same way.

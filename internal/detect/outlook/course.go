@@ -35,9 +35,9 @@ func (d *day) loadings() vector {
 type course struct {
 	mean       vector
 	covariance [parts]vector
-	// scatter is the standard deviation of a day's own part, and clump the excess variance of people who come in groups.
-	scatter, clump float64
-	p              *CourseParams
+	// scatter is the standard deviation of a day's own part and growth that of the slope. clump is the excess variance of people who come in groups.
+	scatter, growth, clump float64
+	p                      *CourseParams
 	// expected has the logarithm of each past day's level without its own part, and realised with it.
 	expected, realised []float64
 	logLikelihood      float64
@@ -49,9 +49,9 @@ var scatters = [...]float64{0.015, 0.03, 0.06, 0.12, 0.25, 0.5, 1}
 // fitCourse returns the likeliest course of some days, from a belief about the coefficients.
 func fitCourse(days []day, means, deviations vector, clump float64, p *CourseParams) (best course) {
 	const levelDoubt = 0.5
-	deviations[level], deviations[slope] = levelDoubt, p.Slope
+	deviations[level] = levelDoubt
 	run := func(scatter float64) course {
-		c := course{mean: means, scatter: scatter, clump: clump, p: p}
+		c := course{mean: means, growth: deviations[slope], scatter: scatter, clump: clump, p: p}
 		for i, deviation := range deviations {
 			c.covariance[i][i] = deviation * deviation
 		}
@@ -89,7 +89,7 @@ func (c *course) turn() {
 		v[level][j], v[slope][j], v[spell][j], v[own][j] = v[level][j]+v[slope][j], c.p.Damping*v[slope][j], c.p.Persistence*v[spell][j], 0
 	}
 	v[level][level] += square(c.p.Drift * c.scatter)
-	v[slope][slope] += square(c.p.Slope) * (1 - square(c.p.Damping))
+	v[slope][slope] += square(c.growth) * (1 - square(c.p.Damping))
 	v[spell][spell] += square(c.p.Spell * c.scatter)
 	v[own][own] = square(c.scatter)
 }
@@ -145,18 +145,8 @@ func (c *course) update(d *day, h *vector) {
 	}
 	gain := variance / (variance + noise)
 	moved := math.Log1p(gain * off) // as a gamma belief would, which keeps the mean true
-	if off > 0 && c.p.Linear > 0 {
-		// The other parts move as if it were a difference, since a logarithm would all but ignore a hall's full nights.
-		for i := range with {
-			c.mean[i] += with[i] / variance * gain * off
-		}
-		c.mean[own] += moved - gain*off
-	} else {
-		for i := range with {
-			c.mean[i] += with[i] / variance * moved
-		}
-	}
 	for i := range with {
+		c.mean[i] += with[i] / variance * moved
 		for j := range with {
 			c.covariance[i][j] -= with[i] * with[j] / variance * gain
 		}

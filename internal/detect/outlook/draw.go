@@ -190,29 +190,32 @@ func (d *draw) mean(span clock.Span) (sum float64) {
 	return sum
 }
 
-// variance returns that of the place's count in a span, from the one that it has with nothing on and how much the precedents differed.
+// variance returns that of the place's count in a span, from the one that it has with nothing on. It is 0 if nothing is on.
 func (d *draw) variance(span clock.Span, ordinary float64) (variance float64) {
-	const priorEntries = 2
-	d.overlapping(span, func(i int, from, to clock.Slot) {
-		e, mean := &d.venue.entries[i], floats.Sum(d.curves[i][from:to])
-		precedents := d.precedents(e, d.levels[i])
-		var squares, weights float64
-		for _, precedent := range precedents {
-			sum, whole := 0.0, true
-			for at := from; at < to; at++ {
-				excess, known := d.excessAt(precedent, e.window.From+at-e.span.From)
-				sum, whole = sum+excess, whole && known
-			}
-			if whole {
-				squares, weights = squares+precedent.weight*square(sum*precedent.scale-mean), weights+precedent.weight
-			}
-		}
-		entries := worth(precedents)
-		prior := ordinary + math.Abs(mean) + square(d.region.Params.Schedule.Scatter*mean)
-		measured := entries * squares / max(weights, math.SmallestNonzeroFloat64)
-		variance += (priorEntries*prior + measured) / (priorEntries + entries) * (1 + 1/(entries+d.region.Params.Schedule.Borrowed))
-	})
+	d.overlapping(span, func(i int, _, _ clock.Slot) { variance += d.varianceOf(i, span, ordinary) })
 	return variance
+}
+
+// varianceOf is variance for one entry. It goes by how much the precedents differed.
+func (d *draw) varianceOf(i int, span clock.Span, ordinary float64) float64 {
+	const priorEntries = 2
+	e, p := &d.venue.entries[i], &d.region.Params.Schedule
+	span = span.Within(e.window)
+	mean, precedents := floats.Sum(d.curves[i][span.From-e.window.From:span.To-e.window.From]), d.precedents(e, d.levels[i])
+	var squares, weights float64
+	for _, precedent := range precedents {
+		sum, whole := 0.0, true
+		for slot := span.From; slot < span.To; slot++ {
+			excess, known := d.excessAt(precedent, slot-e.span.From)
+			sum, whole = sum+excess, whole && known
+		}
+		if whole {
+			squares, weights = squares+precedent.weight*square(sum*precedent.scale-mean), weights+precedent.weight
+		}
+	}
+	entries, prior := worth(precedents), ordinary+math.Abs(mean)+square(p.Scatter*mean)
+	measured := entries * squares / max(weights, math.SmallestNonzeroFloat64)
+	return (priorEntries*prior + measured) / (priorEntries + entries) * (1 + 1/(entries+p.Borrowed))
 }
 
 // brought returns what the past entries brought, as far as a wider place that holds the venue has counted that many.

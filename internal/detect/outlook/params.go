@@ -17,17 +17,20 @@ type CourseParams struct {
 	Persistence, Damping float64
 	// Slope is the daily growth that a place may have.
 	Slope float64
-	// A day that is more than Outlier deviations off teaches no more than one that is that far.
-	Outlier, Lasting, Linear float64
+	// A day that is more than Outlier deviations off teaches no more than one that is that far. The share Lasting of the rest is a spell.
+	Outlier, Lasting float64
+	// A small place departs from its city's growth and weather by the share Own of what a city may have.
+	Own float64
 }
 
 // WeatherParams say what is believed of the weather before it has been seen to matter.
 type WeatherParams struct {
-	// Doubts are the standard deviations of the terms' coefficients for a city. A small place differs from its city by the share Own of those.
+	// Doubts are the standard deviations of the terms' coefficients for a city.
 	Doubts terms
-	Own    float64
 	// An effect is told of from Sure standard deviations.
 	Sure float64
+	// A day is warm or cold beside the UsualDays before it.
+	UsualDays int
 }
 
 // ScheduleParams say what a venue's past entries tell of another.
@@ -49,15 +52,18 @@ type ScheduleParams struct {
 	Scatter float64
 	// Sure is the number of standard deviations from which entries are believed to bring anyone.
 	Sure float64
+	// No crowd has come to an entry that has under the share Absent of one. Such events have the share FalseAlarms of those.
+	Absent, FalseAlarms float64
 }
 
 // DefaultParams were chosen on the hourly forecasts of eight real feeds.
 func DefaultParams() Params {
 	return Params{
-		Course:  CourseParams{Drift: 0.2, Spell: 2, Lasting: 0.6, Linear: 1, Persistence: 0.6, Damping: 0.97, Slope: 0.004, Outlier: 2.5},
-		Weather: WeatherParams{Doubts: terms{rain: 0.15, snow: 0.25, warmth: 0.12, extremes: 0.08}, Own: 0.35, Sure: 2.5},
+		Course:  CourseParams{Drift: 0.2, Spell: 2, Lasting: 0.6, Own: 0.35, Persistence: 0.6, Damping: 0.97, Slope: 0.004, Outlier: 2.5},
+		Weather: WeatherParams{Doubts: terms{rain: 0.15, snow: 0.25, warmth: 0.12, extremes: 0.08}, Sure: 2.5, UsualDays: 14},
 		Schedule: ScheduleParams{
 			Margin: 2 * clock.SlotsPerHour, HalfHours: 1, HalfDays: 60, Unlike: 0.3, Elasticity: 0.7, Smooth: 10, Few: 3, Borrowed: 0.5, Scatter: 0.5, Sure: 2,
+			Absent: 0.2, FalseAlarms: 0.1,
 		},
 	}
 }

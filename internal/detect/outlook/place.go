@@ -28,13 +28,13 @@ type Place struct {
 	course            course
 	// later has the course as it stands on each day from the last of the past.
 	later []course
-	// draws are what the venues bring to it.
+	// draws are what the venues bring to it. The first, so many held, are of small parts of it.
 	draws []*draw
+	held  int
 }
 
-// At returns the outlook of a place or, for one with no radius, of the whole region.
-func (r *Region) At(place geo.Place) *Place {
-	selection := r.Count(place)
+// Of returns the outlook of a place or, for one with no radius, of the whole region.
+func (r *Region) Of(place geo.Place, selection counts.Selection) *Place {
 	near, inside := r.venuesOf(place, selection)
 	var held []*draw
 	for _, v := range inside {
@@ -44,7 +44,7 @@ func (r *Region) At(place geo.Place) *Place {
 		}
 	}
 	p := r.newPlace(selection, near)
-	p.draws = held
+	p.draws, p.held = held, len(held)
 	for _, v := range near {
 		p.draws = append(p.draws, p.learn(v, near, place.Contains(v.centre)))
 	}
@@ -156,9 +156,11 @@ func (p *Place) follow(leftOut []bool, extras []float64) {
 	}
 	follows := &r.Model.Params.Follow
 	means[follow], deviations[follow] = rest*follows.Share, rest*follows.Scatter
+	apart := 1 - rest*(1-r.Params.Course.Own)
+	deviations[slope] = apart * r.Params.Course.Slope
 	for term, doubt := range r.Params.Weather.Doubts {
 		if r.sky.variances[term] > 0 {
-			deviations[byTerms+term] = doubt * (1 - rest*(1-r.Params.Weather.Own))
+			deviations[byTerms+term] = apart * doubt
 		}
 	}
 	p.course = fitCourse(days, means, deviations, r.Model.Priors.Dispersions[p.selection.Class].At(1).Clump, &r.Params.Course)
@@ -237,7 +239,10 @@ func (p *Place) Count(steps ...clock.Span) (count negbin.Mixture, planned float6
 		return count, 0
 	}
 	variance := count.Variance() * min(1, square(1+planned/ordinary))
-	for _, d := range p.draws {
+	for _, d := range p.draws[:p.held] {
+		variance += d.variance(span, 0)
+	}
+	for _, d := range p.draws[p.held:] { // these have measured the place's own variance too
 		variance = max(variance, d.variance(span, count.Variance()))
 	}
 	return withMoments(ordinary+planned, variance), planned

@@ -95,8 +95,7 @@ func (r *Region) venueOf(venues *[]*venue, known *event.Known) *venue {
 	const sameMetres = 50
 	v := &venue{lull: known.Kind == event.Lull}
 	if known.Centre != nil {
-		v.centre = *known.Centre
-		v.catchment = geo.Place{Centre: v.centre, RadiusM: max(known.RadiusM, event.KnownSlackM)} // positions are not exact
+		v.centre, v.catchment = *known.Centre, catchmentOf(known)
 		for _, other := range *venues {
 			if other.lull == v.lull && math.Abs(other.centre.Lat-v.centre.Lat)*geo.MetresPerDegree <= sameMetres && geo.Distance(other.centre, v.centre) <= sameMetres {
 				return other
@@ -118,6 +117,11 @@ func (r *Region) venueOf(venues *[]*venue, known *event.Known) *venue {
 	})
 	*venues = append(*venues, v)
 	return v
+}
+
+// catchmentOf returns where an entry's people are counted. Positions are not exact.
+func catchmentOf(known *event.Known) geo.Place {
+	return geo.Place{Centre: *known.Centre, RadiusM: max(known.RadiusM, event.KnownSlackM)}
 }
 
 // venuesOf returns the venues whose draw a place must learn for itself, and those that are small parts of it.

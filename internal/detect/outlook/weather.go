@@ -23,13 +23,13 @@ type conditions struct{ terms, unknown terms }
 
 // sky is what the weather of the past was like.
 type sky struct {
-	meanTempC         float64
-	means, variances  terms
+	meanTempC        float64
+	means, variances terms
 	// byShower is the coefficient of an hour's own rain, among the hours of its day.
 	byShower float64
 }
 
-// Conditions returns a date's weather. Hourly rain counts by how busy its hour is, since few mind a wet night.
+// conditionsOn returns a date's weather. Hourly rain counts by how busy its hour is, since few mind a wet night.
 func (r *Region) conditionsOn(calendar *clock.Calendar, date clock.Date) weather.Observation {
 	span := calendar.Day(date)
 	from, to := calendar.Time(span.From), calendar.Time(span.To)

@@ -1,0 +1,47 @@
+package outlook
+
+import (
+	"cmp"
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+
+	"github.com/throng/throng/event"
+	"github.com/throng/throng/geo"
+	"github.com/throng/throng/internal/clock"
+	"github.com/throng/throng/paper"
+)
+
+// Tail is the chance of a count beyond each end of a range.
+const Tail = 0.025
+
+// Entries returns those of a span that are at the place or bring people to it, in time order, with what each should bring.
+func (p *Place) Entries(place geo.Place, span clock.Span) (list []event.Entry) {
+	for _, v := range p.region.venues {
+		at := slices.IndexFunc(p.draws, func(d *draw) bool { return d.venue == v })
+		if at < 0 && place.RadiusM > 0 && v.catchment.RadiusM > 0 && !place.Contains(v.centre) {
+			continue
+		}
+		for i, e := range v.entries {
+			if e.span.Overlap(span) == 0 {
+				continue
+			}
+			told := event.Entry{Known: *e.Known, Precedents: v.past}
+			if at >= 0 {
+				d := p.draws[at]
+				mean, borrowed := floats.Sum(d.curves[i]), len(d.lenders) > 0
+				size := withMoments(math.Abs(mean), d.varianceOf(i, e.window, 0))
+				told.Brings, told.Borrowed = paper.Round(mean, 1), borrowed
+				if mean > 0 {
+					told.Low, told.High = size.Quantile(Tail), size.Quantile(1-Tail)
+				} else if mean < 0 {
+					told.Low, told.High = -size.Quantile(1-Tail), -size.Quantile(Tail)
+				}
+			}
+			list = append(list, told)
+		}
+	}
+	slices.SortStableFunc(list, func(a, b event.Entry) int { return cmp.Or(a.Start.Compare(b.Start), cmp.Compare(a.Name, b.Name)) })
+	return list
+}
