@@ -1,4 +1,4 @@
-package detect
+package outlook_test
 
 import (
 	"testing"
