@@ -44,7 +44,7 @@ func DefaultParams() Params {
 	return Params{
 		SizeWeight: 2.5, EvenSize: 10, FullSize: 25, Notable: 2,
 		Shares:     [families]float64{LocalSurges: 0.5, LocalLulls: 0.05, Citywide: 0.06, TagBursts: 0.07, TagsInPlaces: 0.05, WordBursts: 0.05},
-		PriorPeaks: 6, PriorDays: 2, Slope: 0.79, Margin: 2, Reach: 10, Regulars: 200,
+		PriorPeaks: 6, PriorDays: 2, Slope: 0.75, Margin: 2, Reach: 10, Regulars: 200,
 		Venue: VenueParams{Metres: 1600, Hours: 6, Ratio: 4, Days: 3, SeasonDays: 45, Share: 0.2, Chances: 0.15, Least: 5},
 	}
 }

@@ -51,6 +51,10 @@ func (b *Baseline) Given(span clock.Span, city CityCount, observed float64, side
 		// ones. Groups of one size, with the same variance, are all absent more often.
 		dispersion.Clump *= 1 + math.Log1p(dispersion.Clump)
 	}
+	if side == AgainstSurge && b.selection.Class != counts.CityClass && len(b.selection.Squares) > 0 {
+		beyondPoisson := m.Params.Spread.Floor * believed.rate.Mean() * exposure // small counts hide such a doubt, and need none
+		dispersion.Rate = max(dispersion.Rate, m.Params.Spread.Floor*beyondPoisson/(1+beyondPoisson))
+	}
 	dispersion.Rate += m.unevenness(level, reported*city.Most/city.Usual)
 	return b.distribution(span, believed.rate, exposure*m.following(level), dispersion), believed.history
 }

@@ -86,7 +86,8 @@ type SpreadParams struct {
 	// Doubt is how many standard errors are added to a subject's own.
 	Doubt float64
 	// CityFloor keeps a drift of a few percent, which a large city's counts could prove and nobody would call an event, from being one.
-	CityFloor float64
+	// Floor does so for a surge at a place, whose few weeks may happen to agree more closely than its next will.
+	CityFloor, Floor float64
 }
 
 // DefaultParams were chosen on made-up towns, and on games and hourly forecasts in real cities.
@@ -99,6 +100,6 @@ func DefaultParams() Params {
 			FlankHours: 2, Closest: 300, Spacing: 5, Apart: [rings]float64{flankRing: 0.62, likeRing: 0.5, weekdayRing: 0.3}, Unrelated: 0.015,
 			HalfLife: 56, UnmetChance: 0.001, UnmetShare: 0.03,
 		},
-		Spread: SpreadParams{Start: Dispersion{Clump: 0.3, Rate: 0.03}, Sample: 32, Freedom: 0.15, Doubt: 1, CityFloor: 0.04 * 0.04},
+		Spread: SpreadParams{Start: Dispersion{Clump: 0.3, Rate: 0.03}, Sample: 32, Freedom: 0.15, Doubt: 1, CityFloor: 0.04 * 0.04, Floor: 0.15 * 0.15},
 	}
 }
