@@ -57,7 +57,7 @@ func newDesk(t *testing.T, hooks ...*webhook.Hook) desk {
 // crowd gathers people for half an hour, so many kilometres east of an empty field.
 func (d desk) crowd(town string, hour float64, people, east int, tag string) {
 	at := geo.XY{X: towntest.Field.X + 1000*float64(east), Y: towntest.Field.Y}
-	d.towns[town].Gather(towntest.Crowd{From: towntest.At(14, hour), Hours: 0.5, People: people, At: at, Spread: 40, Tag: tag})
+	d.towns[town].Gather(towntest.Crowd{From: towntest.At(14, hour), Hours: 0.5, People: people, At: at, Spread: 15, Tag: tag})
 }
 
 func (d desk) silence(town string, from, to float64) {

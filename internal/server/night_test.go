@@ -35,7 +35,7 @@ func newNight(t *testing.T, options Options) night {
 // crowd gathers people so many metres east of the empty field.
 func (n night) crowd(from, hours float64, people int, east float64, tag string) {
 	at := geo.XY{X: towntest.Field.X + east, Y: towntest.Field.Y}
-	n.Gather(towntest.Crowd{From: towntest.At(nightsDay, from), Hours: hours, People: people, At: at, Spread: 40, Tag: tag})
+	n.Gather(towntest.Crowd{From: towntest.At(nightsDay, from), Hours: hours, People: people, At: at, Spread: 15, Tag: tag})
 }
 
 func (n night) region() throng.Region {

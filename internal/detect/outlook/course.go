@@ -15,8 +15,8 @@ const (
 
 type vector = [parts]float64
 
-// day is what a course learns from.
-type day struct {
+// courseDay is what a course learns from.
+type courseDay struct {
 	count, usual float64
 	// share is the part of a whole day's usual count that these are of.
 	share float64
@@ -25,7 +25,7 @@ type day struct {
 	conditions
 }
 
-func (d *day) loadings() vector {
+func (d *courseDay) loadings() vector {
 	h := vector{level: 1, spell: 1, own: 1, follow: d.city}
 	copy(h[byTerms:], d.terms[:])
 	return h
@@ -38,16 +38,16 @@ type course struct {
 	// scatter is the standard deviation of a day's own part and growth that of the slope. clump is the excess variance of people who come in groups.
 	scatter, growth, clump float64
 	p                      *CourseParams
-	// expected has the logarithm of each past day's level without its own part, and realised with it.
-	expected, realised []float64
-	logLikelihood      float64
+	// Each past day has the logarithm of the level that was foreseen for it, that which it had without its own part, and with it.
+	foreseen, lasting, realised []float64
+	logLikelihood               float64
 }
 
 // scatters are tried in turn, from that of a large city's total to that of a hall.
 var scatters = [...]float64{0.015, 0.03, 0.06, 0.12, 0.25, 0.5, 1}
 
 // fitCourse returns the likeliest course of some days, from a belief about the coefficients.
-func fitCourse(days []day, means, deviations vector, clump float64, p *CourseParams) (best course) {
+func fitCourse(days []courseDay, means, deviations vector, clump float64, p *CourseParams) (best course) {
 	const levelDoubt = 0.5
 	deviations[level] = levelDoubt
 	run := func(scatter float64) course {
@@ -66,12 +66,20 @@ func fitCourse(days []day, means, deviations vector, clump float64, p *CoursePar
 			best = c
 		}
 	}
-	if terms(deviations[byTerms:]) != (terms{}) { // weather that does not earn its terms has none
-		clear(deviations[byTerms:])
-		if c := run(best.scatter); c.logLikelihood > best.logLikelihood {
+	prefer := func(change func(*vector), odds float64) {
+		before := deviations
+		change(&deviations)
+		if deviations == before {
+			return
+		}
+		if c := run(best.scatter); c.logLikelihood+math.Log(odds) > best.logLikelihood {
 			best = c
+		} else {
+			deviations = before
 		}
 	}
+	prefer(func(v *vector) { v[slope] *= p.Boom }, 1/p.Boom)
+	prefer(func(v *vector) { clear(v[byTerms:]) }, 1) // weather that does not earn its terms has none
 	return best
 }
 
@@ -112,25 +120,26 @@ func (c *course) predict(h *vector) (mean, variance float64, with vector) {
 }
 
 // see learns from a day.
-func (c *course) see(d *day) {
+func (c *course) see(d *courseDay) {
 	h := d.loadings()
+	c.foreseen = append(c.foreseen, dot(&c.mean, &h))
 	if d.usual > 0 {
 		c.covariance[own][own] += c.unknownWeather(d)
 		c.update(d, &h)
 	}
 	realised := dot(&c.mean, &h)
-	c.expected, c.realised = append(c.expected, realised-c.mean[own]), append(c.realised, realised)
+	c.lasting, c.realised = append(c.lasting, realised-c.mean[own]), append(c.realised, realised)
 }
 
 // unknownWeather returns the variance that a day has for want of its weather.
-func (c *course) unknownWeather(d *day) (variance float64) {
+func (c *course) unknownWeather(d *courseDay) (variance float64) {
 	for term, spread := range d.unknown {
 		variance += square(c.mean[byTerms+term]) * spread
 	}
 	return variance
 }
 
-func (c *course) update(d *day, h *vector) {
+func (c *course) update(d *courseDay, h *vector) {
 	const freedom = 4 // of the Student's t by which courses are compared
 	mean, variance, with := c.predict(h)
 	due := d.usual * math.Exp(mean)

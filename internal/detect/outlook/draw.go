@@ -17,7 +17,7 @@ type draw struct {
 	venue  *venue
 	// excess is the place's count beyond the ordinary in each slot of the past, or NaN if that is not known. Entries that overlap share it.
 	excess []float32
-	// levels has the place's level on the day of each entry, and curves what each should bring in each slot of its window.
+	// levels has the city's level on the day of each entry, and curves what each should bring in each slot of its window.
 	levels []float64
 	curves [][]float64
 	// belief is the part of the excess that is taken to be the entries' doing.
@@ -36,17 +36,13 @@ func (p *Place) learn(v *venue, others []*venue, mayBorrow bool) *draw {
 		}
 	}
 	for _, e := range v.entries {
-		factor, _ := p.levelOn(min(r.day(p.calendar, e.span.From), len(r.days)+maxDaysAhead))
-		d.levels = append(d.levels, factor)
+		d.levels = append(d.levels, p.cityLevelOn(r.day(p.calendar, e.span.From)))
 	}
 	for i := range v.entries {
 		d.curves[i] = d.curve(&v.entries[i], d.levels[i])
 	}
 	return d
 }
-
-// maxDaysAhead is beyond any forecast.
-const maxDaysAhead = 370
 
 func (p *Place) excess(v *venue, others []*venue) []float32 {
 	r := p.region
@@ -60,7 +56,7 @@ func (p *Place) excess(v *venue, others []*venue) []float32 {
 	}
 	bySlot, levels := p.selection.BySlot(r.past), make([]float64, len(r.days))
 	for day := range levels {
-		levels[day] = math.Exp(p.course.expected[day])
+		levels[day] = math.Exp(p.course.lasting[day])
 	}
 	for i, s := range r.steps {
 		ordinary := p.week[s.phase].Mean() * levels[s.day]
@@ -143,7 +139,7 @@ func (d *draw) curve(e *entry, level float64) []float64 {
 		floats.Scale(own, curve)
 		for _, lender := range d.lenders {
 			if lender != nil { // one that brings nobody counts too
-				floats.AddScaled(curve, (1-own)/float64(len(d.lenders)), lender.curve(e, lender.levels[lender.venue.past-1]))
+				floats.AddScaled(curve, (1-own)/float64(len(d.lenders)), lender.curve(e, level))
 			}
 		}
 	}

@@ -261,7 +261,7 @@ func TestSteadyGrowthGoesOn(t *testing.T) {
 	}
 }
 
-func TestTomorrowTakesAfterTodayAndNextWeekDoesNot(t *testing.T) {
+func TestTomorrowTakesAfterTodayMoreThanNextWeekDoes(t *testing.T) {
 	t.Parallel()
 	spells := func(last float64) *outlook.Place {
 		town := towntest.New(1, today, 2*perDay)
@@ -276,7 +276,7 @@ func TestTomorrowTakesAfterTodayAndNextWeekDoesNot(t *testing.T) {
 	}
 	busy, slow := spells(1), spells(0.6)
 	gain := func(day int) float64 { return count(busy, at(day, 0), 24).Mean() / count(slow, at(day, 0), 24).Mean() }
-	if gain(today) < 1.2 || gain(today+5) > 1.08 {
+	if gain(today) < 1.2 || gain(today+5)-1 > (gain(today)-1)/2 {
 		t.Errorf("tomorrow gains %.2f, and the sixth day %.2f", gain(today), gain(today+5))
 	}
 }

@@ -7,6 +7,8 @@ type Params struct {
 	Course   CourseParams
 	Weather  WeatherParams
 	Schedule ScheduleParams
+	// Unforeseen is the share by which a step may differ for reasons that the past has not shown.
+	Unforeseen float64
 }
 
 // CourseParams say how a level moves from day to day, as standard deviations of its logarithm.
@@ -15,8 +17,8 @@ type CourseParams struct {
 	Drift, Spell float64
 	// A spell keeps the share Persistence from one day to the next, and a slope the share Damping.
 	Persistence, Damping float64
-	// Slope is the daily growth that a place may have.
-	Slope float64
+	// Slope is the daily growth that a city may have, and Boom times that is as many times less likely.
+	Slope, Boom float64
 	// A day that is more than Outlier deviations off teaches no more than one that is that far. The share Lasting of the rest is a spell.
 	Outlier, Lasting float64
 	// A small place departs from its city's growth and weather by the share Own of what a city may have.
@@ -59,10 +61,11 @@ type ScheduleParams struct {
 // DefaultParams were chosen on the hourly forecasts of eight real feeds.
 func DefaultParams() Params {
 	return Params{
-		Course:  CourseParams{Drift: 0.2, Spell: 2, Lasting: 0.6, Own: 0.35, Persistence: 0.6, Damping: 0.97, Slope: 0.004, Outlier: 2.5},
-		Weather: WeatherParams{Doubts: terms{rain: 0.15, snow: 0.25, warmth: 0.12, extremes: 0.08}, Sure: 2.5, UsualDays: 14},
+		Unforeseen: 0.1,
+		Course:     CourseParams{Drift: 0.1, Spell: 2, Persistence: 0.6, Damping: 0.98, Slope: 0.004, Boom: 4, Outlier: 4, Lasting: 0.5, Own: 0.2},
+		Weather:    WeatherParams{Doubts: terms{rain: 0.15, snow: 0.25, warmth: 0.12, extremes: 0.08}, Sure: 2.5, UsualDays: 14},
 		Schedule: ScheduleParams{
-			Margin: 2 * clock.SlotsPerHour, HalfHours: 1, HalfDays: 60, Unlike: 0.3, Elasticity: 0.7, Smooth: 10, Few: 3, Borrowed: 0.5, Scatter: 0.5, Sure: 2,
+			Margin: 2 * clock.SlotsPerHour, HalfHours: 1, HalfDays: 60, Unlike: 0.3, Elasticity: 1, Smooth: 10, Few: 3, Borrowed: 0.5, Scatter: 0.5, Sure: 2,
 			Absent: 0.2, FalseAlarms: 0.1,
 		},
 	}

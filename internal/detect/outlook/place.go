@@ -1,6 +1,7 @@
 package outlook
 
 import (
+	"cmp"
 	"math"
 	"slices"
 
@@ -28,6 +29,8 @@ type Place struct {
 	course            course
 	// later has the course as it stands on each day from the last of the past.
 	later []course
+	// city is its own copy of the outlook that it follows, or nil if it is all of the city.
+	city *Place
 	// draws are what the venues bring to it. The first, so many held, are of small parts of it.
 	draws []*draw
 	held  int
@@ -125,8 +128,8 @@ func (p *Place) followAll(draws []*draw) {
 	p.follow(make([]bool, len(r.steps)), extras)
 	for _, d := range draws {
 		for i, e := range d.venue.entries {
-			if i >= d.venue.past {
-				factor, _ := p.levelOn(min(r.day(p.calendar, e.span.From), len(r.days)+maxDaysAhead))
+			if i >= d.venue.past && len(d.lenders) == 0 {
+				factor, _ := p.levelOn(r.day(p.calendar, e.span.From))
 				floats.Scale(factor/d.levels[i], d.curves[i])
 				d.levels[i] = factor
 			}
@@ -140,18 +143,21 @@ func (p *Place) follow(leftOut []bool, extras []float64) {
 	for at := range phase(clock.SlotsPerWeek) {
 		whole[at/clock.SlotsPerDay] += p.week[at].Mean()
 	}
-	days := make([]day, len(r.days))
+	days := make([]courseDay, len(r.days))
 	for i, s := range r.steps {
 		if d, usual := &days[s.day], p.exposures[i]*max(0, p.week[s.phase].Mean()+extras[i]); !leftOut[i] && usual > 0 {
 			d.count, d.usual, d.share = d.count+p.counts[i], d.usual+usual, min(1, d.share+p.week[s.phase].Mean()/whole[s.phase/clock.SlotsPerDay])
 		}
 	}
 	rest := 1 - p.baseline.Share() // the city says nothing of a place that is all of it
+	if rest > 0 && p.city == nil {
+		p.city = &Place{region: r, calendar: p.calendar, course: r.city().course, later: []course{r.city().course}}
+	}
 	var means, deviations vector
 	for i := range days {
 		days[i].conditions = r.days[i]
-		if rest > 0 {
-			days[i].city = r.city().course.realised[i]
+		if p.city != nil {
+			days[i].city = p.city.course.realised[i]
 		}
 	}
 	follows := &r.Model.Params.Follow
@@ -171,34 +177,36 @@ func (p *Place) follow(leftOut []bool, extras []float64) {
 func (p *Place) levelOn(day int) (factor, doubt float64) {
 	r := p.region
 	if day < len(r.days)-1 {
-		return math.Exp(p.course.expected[max(day, 0)]), 0
+		return math.Exp(p.course.foreseen[max(day, 0)]), 0
 	}
+	day = min(day, len(r.days)+maxDaysAhead)
 	for len(p.later) <= day-len(r.days)+1 {
 		p.later = append(p.later, p.later[len(p.later)-1])
 		p.later[len(p.later)-1].turn()
 	}
-	mean, doubt := r.predict(p.calendar, &p.later[day-len(r.days)+1], day, p.baseline.Share() < 1)
-	return math.Exp(mean), doubt
-}
-
-// predict returns the logarithm of a future day's level, from a course as it stands on that day.
-func (r *Region) predict(calendar *clock.Calendar, c *course, on int, followsCity bool) (mean, doubt float64) {
-	var d day
+	var d courseDay
 	if len(r.Weather) > 0 {
-		d.conditions = r.sky.conditions(r.conditionsOn(calendar, r.first+clock.Date(on)))
+		d.conditions = r.sky.conditions(r.conditionsOn(p.calendar, r.first+clock.Date(day)))
 	}
-	if followsCity {
-		city := r.city().course
-		for range on - len(r.days) + 1 {
-			city.turn()
-		}
-		d.city, doubt = r.predict(calendar, &city, on, false)
+	c := &p.later[day-len(r.days)+1]
+	if p.city != nil {
+		factor, doubt = p.city.levelOn(day)
+		d.city = math.Log(factor)
 	}
 	h := d.loadings()
-	mean = dot(&c.mean, &h)
-	h[spell], h[own] = 0, 0
+	factor = math.Exp(dot(&c.mean, &h))
+	h[own] = 0
 	_, variance, _ := c.predict(&h)
-	return mean, variance + doubt*square(c.mean[follow])
+	return factor, variance + doubt*square(c.mean[follow])
+}
+
+// maxDaysAhead is beyond any forecast, though not beyond any schedule.
+const maxDaysAhead = 370
+
+// cityLevelOn returns the level that a day's entries are taken to follow. A venue's own says little, since few are there between them.
+func (p *Place) cityLevelOn(day int) float64 {
+	factor, _ := cmp.Or(p.city, p).levelOn(day)
+	return factor
 }
 
 // ordinary returns the count of a future step if nothing is on.
@@ -208,7 +216,8 @@ func (p *Place) ordinary(span clock.Span) negbin.Mixture {
 		count = p.baseline.Outlook(span)
 	}
 	factor, doubt := p.levelOn(p.region.day(p.calendar, span.From))
-	return widened(count.Scaled(factor*p.region.showers(p.calendar, span)), doubt)
+	count = count.Scaled(factor * p.region.showers(p.calendar, span))
+	return widened(count, doubt+square(p.region.Params.Unforeseen))
 }
 
 // widened adds a relative variance to the rates of a mixture.

@@ -24,7 +24,7 @@ type Params struct {
 
 // DefaultParams were chosen on made-up towns.
 func DefaultParams() Params {
-	return Params{PauseHours: 24, PlaceMetres: 250, WideMetres: 1000, SiteMetres: 330, LeadingTerms: 5}
+	return Params{PauseHours: 24, PlaceMetres: 250, WideMetres: 1000, SiteMetres: 360, LeadingTerms: 5}
 }
 
 // Chronicle is the events that later ones may belong with. Its fields are exported for snapshots.
