@@ -58,7 +58,8 @@ func TestEveryFigureOfAPlaceIsThePlainCountOfItsRows(t *testing.T) {
 			t.Errorf("%s has %d rows, %d in the last week; its profile has %d, its forecast %d and the detector's %d", place.Name,
 				total(want), total(want[7*24:]), total(profile.Observed), total(forecasts[i].Recent.Observed), total(live.Recent.Observed))
 		}
-		if fromFile, fromStream := forecasts[i].Days[0].Expected, live.Days[0].Expected; math.Abs(fromStream/fromFile-1) > 0.03 {
+		// A stream's priors are some days old, which may move it by a little of a day's own noise.
+		if fromFile, fromStream := forecasts[i].Days[0].Expected, live.Days[0].Expected; math.Abs(fromStream-fromFile) > max(0.03*fromFile, math.Sqrt(fromFile)/5) {
 			t.Errorf("%s is forecast %v from a file and %v from a stream", place.Name, fromFile, fromStream)
 		}
 	}

@@ -116,9 +116,7 @@ func Archive(ctx context.Context, name string, in paper.Input, options Options, 
 	a.describeFeed(a.History, &a.report.Feed)
 	a.sumUp()
 	a.report.Collapsed, a.report.Forecaster = a.Collapsed, &Forecaster{region: a.region, eras: eras, census: lazyCensus(a.visits(in.Posts, a.repeated, a.report.PileUps))}
-	for _, planned := range options.Planned {
-		a.report.Effects = append(a.report.Effects, a.report.Forecaster.effect(planned))
-	}
+	a.report.Effects = a.report.Forecaster.effects(options.Planned)
 	return new(a.report), nil // a pointer into the archive would keep all of it alive
 }
 
@@ -303,7 +301,7 @@ func (a *archive) findAbsences(ctx context.Context) error {
 	planned := a.options.Planned
 	found := make([]event.Event, len(planned))
 	err := parallel.For(ctx, len(planned), func(_, i int) error {
-		found[i], _ = a.absence(a.epochAt(clock.SlotOf(planned[i].Start.Unix())).era(), &planned[i])
+		found[i] = a.absence(a.epochAt(clock.SlotOf(planned[i].Start.Unix())).era(), &planned[i])
 		return nil
 	})
 	a.report.Events = withAbsences(a.report.Events, found)

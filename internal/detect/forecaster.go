@@ -3,7 +3,6 @@ package detect
 import (
 	"cmp"
 	"iter"
-	"slices"
 	"sync"
 
 	"github.com/throng/throng/event"
@@ -11,7 +10,6 @@ import (
 	"github.com/throng/throng/internal/clock"
 	"github.com/throng/throng/internal/detect/census"
 	"github.com/throng/throng/internal/detect/counts"
-	"github.com/throng/throng/internal/detect/judge"
 	"github.com/throng/throng/internal/detect/model"
 	"github.com/throng/throng/internal/detect/outlook"
 	"github.com/throng/throng/paper"
@@ -215,44 +213,4 @@ func (f *Forecaster) missing(calendar *clock.Calendar, selection counts.Selectio
 		}
 	}
 	return runs
-}
-
-// effect measures a happening. With its span out of the baseline, that is a fair test, and being one
-// test it needs far less evidence than an event that was searched for.
-func (f *Forecaster) effect(planned event.Known) event.Effect {
-	const significant = 5.3 // a chance of one in 200 on either side
-	effect := event.Effect{Known: planned, Region: f.name, Verdict: event.NotJudged}
-	span := clock.SpanOf(planned.Start.Unix(), planned.End.Unix())
-	if len(f.eras) == 0 {
-		return effect
-	}
-	era := slices.MaxFunc(f.eras, func(x, y era) int { return x.span.Overlap(span) - y.span.Overlap(span) })
-	m := era.model
-	judged := span.Within(era.coverage.Span)
-	if 2*judged.Len() < span.Len() {
-		return effect
-	}
-	selection := f.everyone(m)
-	if planned.Centre != nil {
-		selection = f.count(geo.Place{Centre: *planned.Centre, RadiusM: max(planned.RadiusM, event.KnownSlackM)}) // positions are not exact
-	}
-	if len(selection.Plus) == 0 { // no crowd ever posts there
-		return effect
-	}
-	observed, city := selection.Sum(judged), m.CityIn(era.coverage, judged)
-	usual, _ := m.Baseline(selection).Given(judged, city, observed, model.Even)
-	if len(usual) == 0 || 2*city.Most < city.Usual {
-		return effect
-	}
-	effect.Observed, effect.Expected = int(observed), paper.Round(usual.Mean(), 2)
-	effect.Unit = event.StepUnit(m.View.Unit(), judged.Len()*clock.SlotSeconds/60, m.View.WholeDays())
-	switch {
-	case observed >= judge.MinCrowd && -usual.LogAtLeast(observed) > significant:
-		effect.Verdict = event.More
-	case f.params.Judge.Strength(event.Lull, observed, usual) > significant:
-		effect.Verdict = event.Fewer
-	default:
-		effect.Verdict = event.NoneSeen
-	}
-	return effect
 }

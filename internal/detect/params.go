@@ -36,6 +36,8 @@ type Params struct {
 	JudgeEvery clock.Slot
 	// A stream learns its priors again once the share Relearn of its days is new.
 	Relearn float64
+	// An entry of the schedule has an effect from a strength of Measured, which is a chance of one in 200 on either side.
+	Measured float64
 	// Beside the scan, the published methods work on a sample of about MethodPosts a day.
 	MethodPosts int
 }
@@ -46,6 +48,6 @@ func DefaultParams() Params {
 		Counts: counts.DefaultParams(), Model: model.DefaultParams(), Scan: scan.DefaultParams(), Witness: witness.DefaultParams(), Judge: judge.DefaultParams(),
 		Rules: explain.Rules{Explain: explain.DefaultParams(), About: about.DefaultParams(), Locate: locate.DefaultParams(), Track: track.DefaultParams()},
 		Story: story.DefaultParams(), Novelty: novelty.DefaultParams(), Days: days.DefaultParams(), Outlook: outlook.DefaultParams(),
-		EpochDays: 91, JudgeEvery: clock.SlotsPerHour, Relearn: 0.25, MethodPosts: 2000,
+		EpochDays: 91, JudgeEvery: clock.SlotsPerHour, Relearn: 0.25, Measured: 5.3, MethodPosts: 2000,
 	}
 }

@@ -45,12 +45,21 @@ func (r *region) visits(posts *post.Posts, repeated []bool, pileUps []geo.Point)
 
 // exclusions returns what the user keeps out of the baseline.
 func (r *region) exclusions() (exclusions []counts.Exclusion) {
+	type key struct {
+		square  counts.Square
+		planned bool
+	}
+	places := map[key]int{}
 	for i, known := range slices.Concat(r.options.Planned, r.options.Exclude) {
-		exclusion := counts.Exclusion{Span: clock.SpanOf(known.Start.Unix(), known.End.Unix()), Planned: i < len(r.options.Planned)}
+		k := key{planned: i < len(r.options.Planned)}
 		if known.Centre != nil {
-			exclusion.Square = counts.Around(r.plane.Project(*known.Centre), known.RadiusM)
+			k.square = counts.Around(r.plane.Project(*known.Centre), known.RadiusM)
 		}
-		exclusions = append(exclusions, exclusion)
+		at, met := places[k]
+		if !met {
+			at, places[k], exclusions = len(exclusions), len(exclusions), append(exclusions, counts.Exclusion{Square: k.square, Planned: k.planned})
+		}
+		exclusions[at].Spans = append(exclusions[at].Spans, clock.SpanOf(known.Start.Unix(), known.End.Unix()))
 	}
 	return exclusions
 }

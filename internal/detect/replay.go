@@ -34,14 +34,12 @@ func Replay(ctx context.Context, name string, in paper.Input, options Options, o
 	if len(in.Posts.Author) > 0 {
 		private = census.Protect(visits())
 	}
-	effect := func(planned event.Known) event.Effect {
+	effects := func(planned ...event.Known) []event.Effect {
 		forecaster := live.Forecaster()
 		forecaster.census = counted
-		return forecaster.effect(planned)
+		return forecaster.effects(planned)
 	}
-	for _, planned := range options.Planned {
-		report.Effects = append(report.Effects, effect(planned))
-	}
+	report.Effects = effects(options.Planned...)
 	for date := first; date <= last; date++ {
 		day := live.calendar.Day(date).Within(record)
 		if reason := live.unjudgeable(); reason != "" {
@@ -69,7 +67,7 @@ func Replay(ctx context.Context, name string, in paper.Input, options Options, o
 		}
 		for i, planned := range options.Planned { // while the history still holds it
 			if day.Overlap(min(clock.SlotOf(planned.End.Unix()-1), record.To-1).Span()) > 0 {
-				report.Effects[i] = effect(planned)
+				report.Effects[i] = effects(planned)[0]
 			}
 		}
 		report.Timeline = live.extendTimeline(report.Timeline, &private)

@@ -30,11 +30,11 @@ func (r *region) sources(e era) outlook.Sources {
 	}
 }
 
-// absence returns the event of an entry to which no crowd came, if that is beyond chance.
-func (r *region) absence(e era, known *event.Known) (event.Event, bool) {
+// absence returns the event of an entry to which no crowd came, if that is beyond chance. Otherwise it has no id.
+func (r *region) absence(e era, known *event.Known) event.Event {
 	found, absent := outlook.Absent(r.sources(e), known)
 	if !absent || found.Score < math.Log(r.options.FalseAlarmDays) {
-		return event.Event{}, false
+		return event.Event{}
 	}
 	calendar, span, centre := clock.NewCalendar(r.zone), clock.SpanOf(known.Start.Unix(), known.End.Unix()), paper.RoundPoint(*known.Centre)
 	id := fmt.Sprintf("%016x", xxh3.Hash(fmt.Appendf(nil, "absent %v %v", span, centre)))
@@ -49,7 +49,7 @@ func (r *region) absence(e era, known *event.Known) (event.Event, bool) {
 		Score: paper.Round(found.Score, 2), RecurrenceDays: math.Round(min(math.Exp(found.Score), event.MaxRecurrenceDays)),
 		Planned: known.Name, Novelty: event.Surprise, Because: "no crowd came to " + known.Name,
 		Evidence: []event.Evidence{{Method: "schedule", Detail: "far fewer than the venue's other entries brought"}},
-	}, true
+	}
 }
 
 // withAbsences adds those that were found, each once.

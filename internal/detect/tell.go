@@ -76,8 +76,7 @@ func (l *Live) tellAbsences() (changes []event.Change) {
 	var found []event.Event
 	for i := range l.options.Planned {
 		if known := &l.options.Planned[i]; l.Scale != nil && clock.SlotOf(known.End.Unix()-1) == l.Now-1 {
-			e, _ := l.absence(era{l.coverage.Span, l.today.Model, &l.coverage}, known)
-			found = append(found, e)
+			found = append(found, l.absence(era{l.coverage.Span, l.today.Model, &l.coverage}, known))
 		}
 	}
 	for _, e := range withAbsences(nil, found) {

@@ -8,11 +8,11 @@ import (
 	"github.com/throng/throng/internal/clock"
 )
 
-// Exclusion is a span, and perhaps a place, that the user keeps out of the baseline.
+// Exclusion is some spans, and perhaps a place, that the user keeps out of the baseline.
 type Exclusion struct {
-	Span   clock.Span
+	Spans  []clock.Span
 	Square Square // it has no side if the whole region is excluded
-	// Planned says that it is an entry of the schedule.
+	// Planned says that they are entries of the schedule.
 	Planned bool
 }
 
@@ -166,33 +166,57 @@ func (s Selection) BySlot(span clock.Span) []float64 {
 // The exclusion of a place reaches a wider subject only if it holds most of that one's count.
 func (v *View) Excluded(s Selection) (spans []clock.Span) {
 	for _, x := range v.Exclusions {
-		span, everywhere := x.Span.Within(v.Days), x.Square.Side == 0
-		if span.Len() > 0 && everywhere == (len(s.Plus) == 0) && (everywhere || v.dominates(x.Square, s, span)) {
-			spans = append(spans, span)
+		everywhere := x.Square.Side == 0
+		if everywhere != (len(s.Plus) == 0) {
+			continue
+		}
+		shared, whole := x.Square.shared(s.Squares)
+		if !everywhere && len(shared) == 0 {
+			continue
+		}
+		var there Selection
+		if !everywhere && !whole {
+			there = v.SelectSquares(s.Class, shared...)
+		}
+		for _, span := range x.Spans {
+			if span := span.Within(v.Days); span.Len() > 0 && (everywhere || whole || holdsMost(there, s, span)) {
+				spans = append(spans, span)
+			}
 		}
 	}
 	return spans
 }
 
-func (v *View) dominates(place Square, s Selection, span clock.Span) bool {
-	var shared []Square
+func holdsMost(part, whole Selection, span clock.Span) bool {
+	rest := 2 * part.Sum(span)
+	for _, series := range whole.Minus {
+		rest += series.Sum(span)
+	}
+	for i := 0; i < len(whole.Plus) && rest > 0; i++ {
+		rest -= whole.Plus[i].Sum(span)
+	}
+	return rest > 0
+}
+
+// shared returns the cells that a square shares with some others, and whether those are all of them.
+func (s Square) shared(others []Square) (cells []Square, whole bool) {
 	sharedArea, area := 0.0, 0.0
-	for _, square := range s.Squares {
-		area += square.Metres() * square.Metres()
-		if square.Apart(place) >= 0 {
+	for _, other := range others {
+		area += other.Metres() * other.Metres()
+		if other.Apart(s) >= 0 {
 			continue
 		}
-		fine, coarse := square, place
+		fine, coarse := other, s
 		if fine.Level > coarse.Level {
 			fine, coarse = coarse, fine
 		}
 		for _, cell := range fine.Cells(fine.Level) {
 			if coarse.Apart(cell) < 0 {
-				shared, sharedArea = append(shared, cell), sharedArea+cell.Metres()*cell.Metres()
+				cells, sharedArea = append(cells, cell), sharedArea+cell.Metres()*cell.Metres()
 			}
 		}
 	}
-	return len(shared) > 0 && (sharedArea == area || 2*v.SelectSquares(s.Class, shared...).Sum(span) > s.Sum(span))
+	return cells, sharedArea == area
 }
 
 // Placed reports whether people at a place count as being there.

@@ -51,7 +51,7 @@ func TestAPileUpLeavesEveryLevelButNotTheCity(t *testing.T) {
 func TestAnExclusionReachesOnlyWhatItCovers(t *testing.T) {
 	view, _ := towntest.New(1, 3, 2000).View()
 	spot := counts.Around(geo.XY{X: 900}, 100)
-	view.Exclusions = []counts.Exclusion{{Span: towntest.Span(0, 48), Square: spot}}
+	view.Exclusions = []counts.Exclusion{{Spans: []clock.Span{towntest.Span(0, 48)}, Square: spot}}
 	for subject, want := range map[counts.Subject]int{
 		{Square: spot}: 1, {Square: counts.Around(field, 100)}: 0, {Square: counts.Around(towntest.Centre, 3000)}: 0, {}: 0,
 	} {
@@ -112,7 +112,7 @@ func TestOnlyAFeedThatLogsIncidentsTwiceHasRepeats(t *testing.T) {
 func TestAnExclusionWithNoPlaceIsOfTheWholeRegion(t *testing.T) {
 	view, _ := towntest.New(1, 3, 500).View()
 	day := towntest.Span(at(1, 0), 24)
-	view.Exclusions = []counts.Exclusion{{Span: day}, {Span: towntest.Span(at(9, 0), 24)}}
+	view.Exclusions = []counts.Exclusion{{Spans: []clock.Span{day, towntest.Span(at(9, 0), 24)}}}
 	if got := view.Excluded(counts.Selection{}); len(got) != 1 || got[0] != day {
 		t.Errorf("got %v, want only %v, which is in the view", got, day)
 	}

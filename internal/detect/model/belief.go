@@ -50,7 +50,7 @@ func (b *Baseline) believe(span ticks, side Side) (result belief) {
 		high = low
 	}
 	twoStates := b.selection.Halvings == 0 // in a sample, a habit's weeks differ so much that some would pass for events
-	flanks.side, own.side = side, side
+	flanks.side, own.side, flanks.mixed, own.mixed = side, side, mixed, mixed
 	whole := b.whole.times(1 / (1 + b.dispersion(clock.SlotsPerDay).Clump))
 	prior := negbin.Dist{Mean: whole.rate(), Shape: whole.count + vague}
 	result.rate = make(negbin.Mixture, 0, ways+2)
@@ -80,12 +80,10 @@ func (b *Baseline) believe(span ticks, side Side) (result belief) {
 
 	if twoStates {
 		flanks.find(prior.Mean, low, high)
-		flanks.mix(mixed)
 	}
 	narrow(flankRing, &flanks, flanks.like)
 	if twoStates {
 		own.find(prior.Mean, low, high)
-		own.mix(mixed)
 		result.measured = own.scatter(m.knowsWeekdays())
 	}
 	own.dispersion = result.measured.shrunk(own.dispersion, b.selection.Class, &p.Spread)

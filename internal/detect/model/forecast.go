@@ -98,7 +98,7 @@ func blend(first, second negbin.Mixture, chance float64) negbin.Mixture {
 }
 
 // Outlook is Forecast for someone who plans ahead. It does not assume that the subject
-// is quiet: an hour that has often been busy, or empty, may be so again, and a holiday may be like a day of rest.
+// is quiet: it learns from the busy and the empty days too, and a holiday may be like a day of rest.
 func (b *Baseline) Outlook(span clock.Span) negbin.Mixture {
 	m, outlook := b.model, b.Ordinary(span)
 	if !m.IsHoliday(span) || len(outlook) == 0 {

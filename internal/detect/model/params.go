@@ -53,8 +53,6 @@ type StateParams struct {
 	Steady float64
 	// A day is set against MemoryDays before it and, where there are any, HindsightDays after it.
 	MemoryDays, HindsightDays int
-	// HalfLife is the age, in days, at which an odd day counts half towards the chance of another.
-	HalfLife float64
 }
 
 // RingParams say how a span borrows from the hours and days around it.
@@ -93,7 +91,7 @@ func DefaultParams() Params {
 	return Params{
 		Follow: FollowParams{Share: 0.85, Scatter: 0.35, Doubt: 3, Enough: 25, Clearing: 2, OnePlace: 0.9},
 		Level:  LevelParams{HalfLife: 7, Shape: 150, CityShape: 30, Step: 4.5},
-		States: StateParams{Deviance: 1.5, Quiet: 0.25, Dark: 0.15, Chance: 0.01, LastingDays: 21, LastingRepeats: 7, Break: 7, Steady: 1.5, MemoryDays: 70, HindsightDays: 28, HalfLife: 21},
+		States: StateParams{Deviance: 1.5, Quiet: 0.25, Dark: 0.15, Chance: 0.01, LastingDays: 21, LastingRepeats: 7, Break: 7, Steady: 1.5, MemoryDays: 70, HindsightDays: 28},
 		Rings: RingParams{
 			FlankHours: 2, Closest: 300, Spacing: 5, Apart: [rings]float64{flankRing: 0.62, likeRing: 0.5, weekdayRing: 0.3}, Unrelated: 0.015,
 			HalfLife: 56, UnmetChance: 0.001, UnmetShare: 0.03,

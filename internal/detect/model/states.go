@@ -50,6 +50,8 @@ type states struct {
 	like       byWeekday
 	dispersion Dispersion
 	side       Side
+	// mixed says that only the days outside a lasting state are to stay odd.
+	mixed bool
 	// remembered is how many of the repeats say which state is the quiet one. The later ones would make a change usual from its first day.
 	remembered int
 	// rates are those of the quiet state.
@@ -84,6 +86,11 @@ func (s *states) find(prior, low, high float64) {
 	for _, among := range [3]*byWeekday{&everyWeekday, &s.like, &ownWeekday} {
 		if lasting := s.lasting(among); lasting.sign != 0 {
 			s.adopt(lasting, among)
+		}
+	}
+	for i := 0; i < len(s.repeats) && s.mixed; i++ {
+		if !s.repeats[i].apart {
+			s.repeats[i].odd = 0
 		}
 	}
 }
@@ -121,14 +128,6 @@ func entropy(some, all float64) float64 {
 		return 0
 	}
 	return -some*math.Log(some/all) - (all-some)*math.Log1p(-some/all)
-}
-
-func (s *states) mix(mixed bool) {
-	for i := range s.repeats {
-		if mixed && !s.repeats[i].apart {
-			s.repeats[i].odd = 0
-		}
-	}
 }
 
 var everyWeekday = byWeekday{1, 1, 1, 1, 1, 1, 1}

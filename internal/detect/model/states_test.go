@@ -59,7 +59,7 @@ func TestWhatTheUserExcludesIsNotLearned(t *testing.T) {
 	} {
 		view.Exclusions = nil
 		for day := 3; day < 42; day += 7 {
-			view.Exclusions = append(view.Exclusions, counts.Exclusion{Span: evening(day), Square: c.square})
+			view.Exclusions = append(view.Exclusions, counts.Exclusion{Spans: []clock.Span{evening(day)}, Square: c.square})
 		}
 		if got := stagetest.Fit(view).Forecast(venue, evening(45)).Mean(); got < c.least || got > c.most {
 			t.Errorf("with a weekly crowd's hours excluded %s: got %.1f, want %v to %v", name, got, c.least, c.most)

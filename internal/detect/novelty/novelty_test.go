@@ -131,6 +131,15 @@ func TestWhatIsOnTheScheduleIsPlanned(t *testing.T) {
 	})
 }
 
+func TestAPlannedGameThatIsFarLargerIsNews(t *testing.T) {
+	season := weekly(2, "surge at 0: 200 against 10 planned=Derby")
+	check(t, map[string]scenario{
+		"a good crowd":    {"40 surge at 0: 350 against 10 planned=Final", season, "planned: Final"},
+		"a huge one":      {"40 surge at 0: 900 against 10 planned=Final", season, "surprise: Final, far larger than the 5 others planned here"},
+		"one after a few": {"40 surge at 0: 900 against 10 planned=Final", season[:2], "planned: Final"},
+	})
+}
+
 func TestAHolidayExplainsOnlyWhatHolidaysBring(t *testing.T) {
 	check(t, map[string]scenario{
 		"an empty city":           {"60 lull at city: 300 against 900", nil, "explained: Labour Day"},

@@ -25,7 +25,7 @@ func Absent(s Sources, known *event.Known) (a Absence, absent bool) {
 	if known.Centre == nil || known.Kind == event.Lull || span.Within(past) != span || !s.Coverage.Whole(span) {
 		return a, false
 	}
-	selection, all := s.Count(catchmentOf(known)), s.Planned
+	selection, all := s.Count(Catchment(known)), s.Planned
 	a.Observed, s.Planned = selection.Sum(span), []event.Known{*known}
 	var rates []float64
 	entries := 0.0
@@ -46,8 +46,12 @@ func Absent(s Sources, known *event.Known) (a Absence, absent bool) {
 		-negbin.PoissonDeviance(a.Observed, rates[len(rates)/4]*float64(span.Len())) < square(s.Params.Schedule.Sure) {
 		return a, false
 	}
-	r := New(s)
+	r := withVenues(s)
 	v := r.venues[0]
+	if r.evidence(v, selection) <= 1-s.Params.Schedule.Absent {
+		return a, false
+	}
+	r.layOut()
 	p, at := r.newPlace(selection, r.venues), slices.IndexFunc(v.entries, func(e entry) bool { return e.Known == &r.Planned[0] })
 	d, e := p.learn(v, nil, false), &v.entries[at]
 	var ordinary, variance float64

@@ -18,8 +18,6 @@ type vector = [parts]float64
 // courseDay is what a course learns from.
 type courseDay struct {
 	count, usual float64
-	// share is the part of a whole day's usual count that these are of.
-	share float64
 	// city is the logarithm of the city's level.
 	city float64
 	conditions
@@ -37,7 +35,9 @@ type course struct {
 	covariance [parts]vector
 	// scatter is the standard deviation of a day's own part and growth that of the slope. clump is the excess variance of people who come in groups.
 	scatter, growth, clump float64
-	p                      *CourseParams
+	// fullDay is the usual count of the day of a typical post. A day with less, or a part of one, says less of the level.
+	fullDay float64
+	p       *CourseParams
 	// Each past day has the logarithm of the level that was foreseen for it, that which it had without its own part, and with it.
 	foreseen, lasting, realised []float64
 	logLikelihood               float64
@@ -50,8 +50,12 @@ var scatters = [...]float64{0.015, 0.03, 0.06, 0.12, 0.25, 0.5, 1}
 func fitCourse(days []courseDay, means, deviations vector, clump float64, p *CourseParams) (best course) {
 	const levelDoubt = 0.5
 	deviations[level] = levelDoubt
+	var sum, squares float64
+	for i := range days {
+		sum, squares = sum+days[i].usual, squares+square(days[i].usual)
+	}
 	run := func(scatter float64) course {
-		c := course{mean: means, growth: deviations[slope], scatter: scatter, clump: clump, p: p}
+		c := course{mean: means, growth: deviations[slope], scatter: scatter, fullDay: squares / sum, clump: clump, p: p}
 		for i, deviation := range deviations {
 			c.covariance[i][i] = deviation * deviation
 		}
@@ -143,7 +147,7 @@ func (c *course) update(d *courseDay, h *vector) {
 	const freedom = 4 // of the Student's t by which courses are compared
 	mean, variance, with := c.predict(h)
 	due := d.usual * math.Exp(mean)
-	off, noise := d.count/due-1, (1+c.clump)/due+square(c.scatter)*(1/d.share-1)
+	off, noise := d.count/due-1, (1+c.clump)/due+square(c.scatter)*max(0, c.fullDay/d.usual-1)
 	c.logLikelihood -= math.Log(variance+noise)/2 + math.Log(due) + (freedom+1)/2.0*math.Log1p(square(off)/(variance+noise)/freedom)
 	// One person more than a fraction of one is many deviations, and no outlier.
 	if beyond := square(max(0, math.Abs(off)-1/due)/c.p.Outlier) - variance - noise; beyond > 0 {

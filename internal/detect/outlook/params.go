@@ -62,7 +62,7 @@ type ScheduleParams struct {
 func DefaultParams() Params {
 	return Params{
 		Unforeseen: 0.1,
-		Course:     CourseParams{Drift: 0.1, Spell: 2, Persistence: 0.6, Damping: 0.98, Slope: 0.004, Boom: 4, Outlier: 4, Lasting: 0.5, Own: 0.2},
+		Course:     CourseParams{Drift: 0.1, Spell: 2, Persistence: 0.6, Damping: 0.98, Slope: 0.004, Boom: 4, Outlier: 2.5, Lasting: 0.5, Own: 0.2},
 		Weather:    WeatherParams{Doubts: terms{rain: 0.15, snow: 0.25, warmth: 0.12, extremes: 0.08}, Sure: 2.5, UsualDays: 14},
 		Schedule: ScheduleParams{
 			Margin: 2 * clock.SlotsPerHour, HalfHours: 1, HalfDays: 60, Unlike: 0.3, Elasticity: 1, Smooth: 10, Few: 3, Borrowed: 0.5, Scatter: 0.5, Sure: 2,

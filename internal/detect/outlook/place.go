@@ -11,6 +11,7 @@ import (
 	"github.com/throng/throng/internal/clock"
 	"github.com/throng/throng/internal/detect/counts"
 	"github.com/throng/throng/internal/detect/model"
+	"github.com/throng/throng/internal/parallel"
 	"github.com/throng/throng/stat/negbin"
 )
 
@@ -39,6 +40,7 @@ type Place struct {
 // Of returns the outlook of a place or, for one with no radius, of the whole region.
 func (r *Region) Of(place geo.Place, selection counts.Selection) *Place {
 	near, inside := r.venuesOf(place, selection)
+	parallel.Each(len(inside), func(i int) { inside[i].draw() })
 	var held []*draw
 	for _, v := range inside {
 		if d := v.draw(); d != nil {
@@ -139,14 +141,11 @@ func (p *Place) followAll(draws []*draw) {
 
 // follow fits the course of the place's days, without some of their steps.
 func (p *Place) follow(leftOut []bool, extras []float64) {
-	r, whole := p.region, [daysPerWeek]float64{}
-	for at := range phase(clock.SlotsPerWeek) {
-		whole[at/clock.SlotsPerDay] += p.week[at].Mean()
-	}
+	r := p.region
 	days := make([]courseDay, len(r.days))
 	for i, s := range r.steps {
 		if d, usual := &days[s.day], p.exposures[i]*max(0, p.week[s.phase].Mean()+extras[i]); !leftOut[i] && usual > 0 {
-			d.count, d.usual, d.share = d.count+p.counts[i], d.usual+usual, min(1, d.share+p.week[s.phase].Mean()/whole[s.phase/clock.SlotsPerDay])
+			d.count, d.usual = d.count+p.counts[i], d.usual+usual
 		}
 	}
 	rest := 1 - p.baseline.Share() // the city says nothing of a place that is all of it

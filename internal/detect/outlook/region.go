@@ -62,10 +62,23 @@ type step struct {
 
 // New returns a region's outlook. It learns what it needs when it is first asked.
 func New(s Sources) *Region {
+	r := withVenues(s)
+	r.layOut()
+	return r
+}
+
+// withVenues returns a region that knows its schedule, and has yet to be laid out.
+func withVenues(s Sources) *Region {
 	r := &Region{Sources: s, view: s.Model.View, past: clock.Span{From: s.Model.View.Days.From, To: s.Now}, week: map[phase]clock.Span{}}
+	r.city, r.venues = sync.OnceValue(func() *Place { return r.newPlace(s.Count(geo.Place{}), nil) }), r.findVenues(r.calendar())
+	return r
+}
+
+// layOut finds the steps and the weather of the past.
+func (r *Region) layOut() {
 	r.view.Exclusions = slices.DeleteFunc(slices.Clone(r.view.Exclusions), func(x counts.Exclusion) bool { return x.Planned })
 	calendar := r.calendar()
-	for _, span := range Steps(calendar, max(s.Now, r.view.Days.To), 2*daysPerWeek, r.view.Step) { // the clocks may skip an hour in one
+	for _, span := range Steps(calendar, max(r.Now, r.view.Days.To), 2*daysPerWeek, r.view.Step) { // the clocks may skip an hour in one
 		if at := phaseOf(calendar, span.From); r.week[at].Len() == 0 {
 			r.week[at] = span
 		}
@@ -79,8 +92,6 @@ func New(s Sources) *Region {
 		}
 	}
 	r.readWeather(calendar)
-	r.city, r.venues = sync.OnceValue(func() *Place { return r.newPlace(s.Count(geo.Place{}), nil) }), r.findVenues(calendar)
-	return r
 }
 
 // calendar returns one for the goroutine that asks.

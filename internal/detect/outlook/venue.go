@@ -95,7 +95,7 @@ func (r *Region) venueOf(venues *[]*venue, known *event.Known) *venue {
 	const sameMetres = 50
 	v := &venue{lull: known.Kind == event.Lull}
 	if known.Centre != nil {
-		v.centre, v.catchment = *known.Centre, catchmentOf(known)
+		v.centre, v.catchment = *known.Centre, Catchment(known)
 		for _, other := range *venues {
 			if other.lull == v.lull && math.Abs(other.centre.Lat-v.centre.Lat)*geo.MetresPerDegree <= sameMetres && geo.Distance(other.centre, v.centre) <= sameMetres {
 				return other
@@ -119,8 +119,11 @@ func (r *Region) venueOf(venues *[]*venue, known *event.Known) *venue {
 	return v
 }
 
-// catchmentOf returns where an entry's people are counted. Positions are not exact.
-func catchmentOf(known *event.Known) geo.Place {
+// Catchment returns where an entry's people are counted, with room for positions that are not exact. It has no radius if that is everywhere.
+func Catchment(known *event.Known) geo.Place {
+	if known.Centre == nil {
+		return geo.Place{}
+	}
 	return geo.Place{Centre: *known.Centre, RadiusM: max(known.RadiusM, event.KnownSlackM)}
 }
 

@@ -2,6 +2,7 @@ package outlook
 
 import (
 	"math"
+	"slices"
 
 	"github.com/throng/throng/internal/clock"
 	"github.com/throng/throng/weather"
@@ -77,7 +78,9 @@ func (r *Region) readWeather(calendar *clock.Calendar) {
 	for i := range seen {
 		r.days[i] = r.sky.conditions(seen[i])
 	}
-	r.learnShowers(calendar)
+	if slices.ContainsFunc(r.Weather, func(o weather.Observation) bool { return !o.Daily() }) {
+		r.learnShowers(calendar)
+	}
 }
 
 // moments returns the mean and the variance of what is known of some days.
