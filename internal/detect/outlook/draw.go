@@ -1,6 +1,7 @@
 package outlook
 
 import (
+	"cmp"
 	"math"
 	"slices"
 	"sort"
@@ -17,7 +18,7 @@ type draw struct {
 	venue  *venue
 	// excess is the place's count beyond the ordinary in each slot of the past, or NaN if that is not known. Entries that overlap share it.
 	excess []float32
-	// levels has the city's level on the day of each entry, and curves what each should bring in each slot of its window.
+	// levels has the level on the day of each entry, and curves what each should bring in each slot of its window.
 	levels []float64
 	curves [][]float64
 	// belief is the part of the excess that is taken to be the entries' doing.
@@ -28,20 +29,26 @@ type draw struct {
 // learn finds what a venue brings to the place, beside some others.
 func (p *Place) learn(v *venue, others []*venue, mayBorrow bool) *draw {
 	r := p.region
-	d := &draw{region: r, venue: v, excess: p.excess(v, others), belief: r.evidence(v, p.selection), curves: make([][]float64, len(v.entries))}
+	d := &draw{region: r, venue: v, excess: p.excess(v, others), belief: r.evidence(v, p.selection)}
 	if mayBorrow && r.borrows(v) {
 		d.belief = 1
 		for _, lender := range r.lenders(v) {
 			d.lenders = append(d.lenders, lender.learned())
 		}
 	}
-	for _, e := range v.entries {
-		d.levels = append(d.levels, p.cityLevelOn(r.day(p.calendar, e.span.From)))
-	}
-	for i := range v.entries {
-		d.curves[i] = d.curve(&v.entries[i], d.levels[i])
-	}
+	d.scaleBy(cmp.Or(p.city, p)) // a venue's own level says little yet, since few are there between its entries
 	return d
+}
+
+// scaleBy finds the curves of entries that follow a place's level.
+func (d *draw) scaleBy(p *Place) {
+	d.levels, d.curves = make([]float64, len(d.venue.entries)), make([][]float64, len(d.venue.entries))
+	for i, e := range d.venue.entries {
+		d.levels[i], _ = p.levelOn(d.region.day(p.calendar, e.span.From))
+	}
+	for i := range d.curves {
+		d.curves[i] = d.curve(&d.venue.entries[i], d.levels[i])
+	}
 }
 
 func (p *Place) excess(v *venue, others []*venue) []float32 {

@@ -1,7 +1,6 @@
 package outlook
 
 import (
-	"cmp"
 	"math"
 	"slices"
 
@@ -129,12 +128,8 @@ func (p *Place) followAll(draws []*draw) {
 	}
 	p.follow(make([]bool, len(r.steps)), extras)
 	for _, d := range draws {
-		for i, e := range d.venue.entries {
-			if i >= d.venue.past && len(d.lenders) == 0 {
-				factor, _ := p.levelOn(r.day(p.calendar, e.span.From))
-				floats.Scale(factor/d.levels[i], d.curves[i])
-				d.levels[i] = factor
-			}
+		if len(d.lenders) == 0 {
+			d.scaleBy(p)
 		}
 	}
 }
@@ -201,12 +196,6 @@ func (p *Place) levelOn(day int) (factor, doubt float64) {
 
 // maxDaysAhead is beyond any forecast, though not beyond any schedule.
 const maxDaysAhead = 370
-
-// cityLevelOn returns the level that a day's entries are taken to follow. A venue's own says little, since few are there between them.
-func (p *Place) cityLevelOn(day int) float64 {
-	factor, _ := cmp.Or(p.city, p).levelOn(day)
-	return factor
-}
 
 // ordinary returns the count of a future step if nothing is on.
 func (p *Place) ordinary(span clock.Span) negbin.Mixture {
