@@ -11,7 +11,6 @@ import (
 	"sync/atomic"
 
 	"github.com/throng/throng/event"
-	"github.com/throng/throng/geo"
 	"github.com/throng/throng/internal/clock"
 	"github.com/throng/throng/internal/detect"
 	"github.com/throng/throng/internal/parallel"
@@ -144,13 +143,7 @@ func forRegion(options detect.Options, regions []Region, i int) detect.Options {
 	if i > 0 {
 		options.Weather = nil
 	}
-	options.Planned = slices.DeleteFunc(slices.Clone(options.Planned), func(known Known) bool {
-		if known.Centre == nil {
-			return false
-		}
-		nearest, _ := regionOf(regions, geo.Circle{Centre: *known.Centre})
-		return nearest != i
-	})
+	options.Planned = PlannedIn(options.Planned, regions, i)
 	return options
 }
 

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/throng/throng/geo"
 	"github.com/throng/throng/internal/clock"
 	"github.com/throng/throng/internal/known"
 )
@@ -42,6 +43,17 @@ func ReadPlanned(path string, data *Data, options PlannedOptions) (planned []Kno
 		return list, err
 	})
 	return planned, aboutFile(path, notes), err
+}
+
+// PlannedIn returns the entries of one of some regions: those that are nearest to it, and those that have no place.
+func PlannedIn(planned []Known, regions []Region, i int) []Known {
+	return slices.DeleteFunc(slices.Clone(planned), func(known Known) bool {
+		if known.Centre == nil {
+			return false
+		}
+		nearest, _ := regionOf(regions, geo.Circle{Centre: *known.Centre})
+		return nearest != i
+	})
 }
 
 // days returns the midnights around the posts, or up to where they were cut off.

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"errors"
 	"fmt"
 	"strings"
 	"sync/atomic"
@@ -18,13 +19,18 @@ import (
 	"github.com/throng/throng/internal/words"
 )
 
-const slowestReplay = 0.1
+const (
+	slowestReplay = 0.1
+	// plannedDays is how far past the posts a calendar's repeats are sent.
+	plannedDays = 180
+)
 
 type pushFlags struct {
-	input          inputFlags
-	remote         remoteFlags
-	region, places string
-	options        push.Options
+	input            inputFlags
+	remote           remoteFlags
+	region, places   string
+	planned, weather string
+	options          push.Options
 }
 
 func newPushCommand() *cobra.Command {
@@ -50,6 +56,8 @@ cities becomes a region for each, named NAME-CITY.`,
 	flags.BoolVar(&f.options.History, "history", false, "record the events, but raise no alert")
 	flags.StringVar(&f.options.Holidays, "holidays", "", holidaysUsage)
 	flags.StringVar(&f.places, "places", "", "set the region's places from a `FILE`: CSV, GeoJSON or an OpenStreetMap .pbf")
+	flags.StringVar(&f.planned, "planned", "", "set the region's scheduled events from a CSV or iCalendar `FILE`")
+	flags.StringVar(&f.weather, "weather", "", weatherUsage)
 	flags.Float64Var(&f.options.Speed, "speed", 0, "replay `N` times faster than life (default: at once)")
 	flags.BoolVar(&f.options.Complete, "complete", false, "judge the last quarter hour too: no more of its posts will come")
 	flags.BoolVar(&f.options.Late, "late", false, "also send posts of a judged time for which the log is gone; they may count twice")
@@ -79,6 +87,9 @@ func (f *pushFlags) run(cmd *cobra.Command, paths []string) error {
 		return err
 	}
 	nameRegions(data.Regions, f.region)
+	if err := f.readExplanations(cmd, c, data); err != nil {
+		return err
+	}
 	summaries, err := f.send(cmd, c, data)
 	if err != nil {
 		return err
@@ -97,6 +108,25 @@ func (f *pushFlags) run(cmd *cobra.Command, paths []string) error {
 	return nil
 }
 
+// readExplanations reads the weather and the schedule, whose venues are among --places, or else those that the server has.
+func (f *pushFlags) readExplanations(cmd *cobra.Command, c *client.Client, data *throng.Data) (err error) {
+	f.options.Weather, err = readWeather(cmd, f.weather, data.Regions[0])
+	if err != nil || f.planned == "" {
+		return err
+	}
+	places := f.options.Places
+	for i := 0; f.places == "" && i < len(data.Regions); i++ {
+		remote, err := c.Region(cmd.Context(), data.Regions[i].Name)
+		if err != nil && !errors.Is(err, client.ErrNotFound) {
+			return err
+		}
+		places = append(places, remote.Places...)
+	}
+	planned, err := readPlanned(cmd, f.planned, data, throng.PlannedOptions{Places: places, DaysAhead: plannedDays})
+	f.options.Planned = append([]throng.Known{}, planned...) // a calendar that is all cancelled clears the schedule
+	return err
+}
+
 func (f *pushFlags) send(cmd *cobra.Command, c *client.Client, data *throng.Data) ([]push.Summary, error) {
 	progress, stop := newProgress(cmd)
 	defer stop()
@@ -110,8 +140,13 @@ func (f *pushFlags) send(cmd *cobra.Command, c *client.Client, data *throng.Data
 		group.SetLimit(8)
 	}
 	for i, region := range data.Regions {
+		own := options
+		own.Planned = throng.PlannedIn(options.Planned, data.Regions, i)
+		if i > 0 { // as in detect, the weather is that of the largest city
+			own.Weather = nil
+		}
 		group.Go(func() (err error) {
-			summaries[i], err = push.Region(ctx, c, region, options)
+			summaries[i], err = push.Region(ctx, c, region, own)
 			if err != nil {
 				return fmt.Errorf("region %s: %w", region.Name, err)
 			}
@@ -164,6 +199,13 @@ func describePush(summary push.Summary) string {
 	line += fmt.Sprintf(". Among those sent: %s, %s late.", words.Plural(summary.Repeats, "repeat"), words.Count(summary.Late))
 	if len(summary.Skipped) > 0 {
 		line += " It skipped: " + listSkipped(summary.Skipped) + "."
+	}
+	if weather := summary.Weather; weather.Accepted+len(weather.Skipped) > 0 {
+		line += " Weather: " + words.Plural(weather.Accepted, "new observation")
+		if len(weather.Skipped) > 0 {
+			line += "; skipped: " + listSkipped(weather.Skipped)
+		}
+		line += "."
 	}
 	line += describeComparison(summary.Comparison)
 	if region.Waiting > 0 && region.Clock == api.ManualClock {

@@ -8,10 +8,12 @@ import (
 	"io"
 	"net/http"
 	"net/url"
+	"slices"
 
 	"github.com/throng/throng/internal/api"
 	"github.com/throng/throng/internal/pack"
 	"github.com/throng/throng/post"
+	"github.com/throng/throng/weather"
 )
 
 // Batch is the body of one request with posts.
@@ -51,6 +53,21 @@ func (c *Client) SendPosts(ctx context.Context, region, key string, posts *post.
 	key = cmp.Or(key, rand.Text())
 	for i, run := range runs {
 		receipt, err := c.Send(ctx, region, Batch{Key: fmt.Sprint(key, "/", i), ContentType: api.Packed, Body: pack.Encode(run)})
+		if err != nil {
+			return total, err
+		}
+		total.Add(receipt)
+	}
+	return total, nil
+}
+
+// SendWeather returns once any number of observations are durable.
+func (c *Client) SendWeather(ctx context.Context, region string, series weather.Series) (api.Receipt, error) {
+	// Half the limit fits the smallest body that a server can be set to take.
+	const atOnce = api.MaxObservations / 2
+	total := api.Receipt{Skipped: map[string]int{}}
+	for part := range slices.Chunk(series, atOnce) {
+		receipt, err := callWithJSON[api.Receipt](ctx, c, http.MethodPost, regionPath(region)+"/weather", api.Weather{Observations: part})
 		if err != nil {
 			return total, err
 		}

@@ -10,6 +10,7 @@ import (
 
 	"github.com/throng/throng"
 	"github.com/throng/throng/internal/api"
+	"github.com/throng/throng/weather"
 )
 
 func (o *owner) apply(ctx context.Context, entry *record) error {
@@ -20,6 +21,12 @@ func (o *owner) apply(ctx context.Context, entry *record) error {
 		return o.applyWatermark(ctx, entry)
 	case kindSettings:
 		return o.applySettings(entry)
+	case kindWeather:
+		var series weather.Series
+		if err := inflateJSON(entry.Data, &series); err != nil {
+			return err
+		}
+		return o.applyWeather(entry.Sequence, series)
 	case kindReview:
 		var item deskItem
 		err := json.Unmarshal(entry.Data, &item)
@@ -101,4 +108,17 @@ func (o *owner) applySettings(entry *record) error {
 		return nil
 	}
 	return o.detector.SetOptions(region.Settings.DetectOptions)
+}
+
+func (o *owner) applyWeather(record uint64, series weather.Series) error {
+	if len(series) == 0 {
+		return nil
+	}
+	o.ledger.Weather = record
+	if o.parked {
+		return nil
+	}
+	defer o.snapshots.worked(time.Now())
+	o.detector.DoChores() // or the result would depend on whether the owner had found time for them
+	return o.detector.AddWeather(inZone(series, o.zone))
 }

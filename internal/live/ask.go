@@ -71,10 +71,7 @@ func ask[Answer any](ctx context.Context, r *Reports, name string, q question) (
 	if reply.Header.Get(faultKey) != "" {
 		return answer, refuse(ErrConflict, "%s", reply.Data)
 	}
-	data, err := pack.Inflate(reply.Data)
-	if err == nil {
-		err = json.Unmarshal(data, &answer)
-	}
+	err = inflateJSON(reply.Data, &answer)
 	return answer, err
 }
 

@@ -31,6 +31,8 @@ type progress struct {
 	Replayed    time.Time   `json:"replayed,omitzero"`
 	Problem     string      `json:"problem,omitempty"`
 	Snapshot    snapshotRef `json:"snapshot,omitzero"`
+	// Weather is as in the ledger.
+	Weather uint64 `json:"weather,omitempty"`
 	// Detector is the version that judges the records after Handover. Those up to it were judged by another.
 	Detector string `json:"detector,omitempty"`
 	Handover uint64 `json:"handover,omitempty"`

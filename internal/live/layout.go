@@ -29,6 +29,7 @@ const (
 	regionPrefix   = "throng.state.region."
 	progressPrefix = "throng.state.progress."
 	holesPrefix    = "throng.state.holes."
+	weatherPrefix  = "throng.state.weather."
 	webhookPrefix  = "throng.state.webhook."
 
 	newsStream = "THRONG_NEWS"
@@ -65,6 +66,7 @@ const (
 	kindWatermark = "watermark"
 	kindSettings  = "settings"
 	kindReview    = "review"
+	kindWeather   = "weather"
 	kindLost      = "lost" // stands in the place of a record that the disk has lost
 )
 

@@ -36,6 +36,8 @@ type ledger struct {
 	// Replayed is when the last watermark was stored, if it was one of a replay.
 	Replayed time.Time `json:"replayed"`
 	Alerter  alerter   `json:"alerter"`
+	// Weather is the last record that brought any.
+	Weather uint64 `json:"weather,omitempty"`
 	// Inherited is set from a handover on.
 	Inherited *inheritance `json:"inherited,omitempty"`
 }

@@ -27,6 +27,9 @@ type overview struct {
 	Timeline *throng.Curve       `json:"timeline"`
 	Density  []event.DensityCell `json:"density"`
 	Form     api.Form            `json:"form"`
+	// Effects are those of the weather up to the record Weather.
+	Effects []event.WeatherEffect `json:"effects"`
+	Weather uint64                `json:"weather"`
 }
 
 func (o *owner) overview() overview {
@@ -34,18 +37,25 @@ func (o *owner) overview() overview {
 	slices.SortStableFunc(cells, func(a, b event.DensityCell) int { return cmp.Compare(b.Count, a.Count) })
 	form := o.form()
 	form.Stations = form.Stations[:min(len(form.Stations), overviewStations)]
-	return overview{o.judgedUntil, days[max(0, len(days)-overviewDays):], o.detector.Timeline(), cells[:min(len(cells), overviewCells)], form}
+	view := overview{
+		Until: o.judgedUntil, Days: days[max(0, len(days)-overviewDays):], Timeline: o.detector.Timeline(),
+		Density: cells[:min(len(cells), overviewCells)], Form: form, Weather: o.ledger.Weather,
+	}
+	if view.Weather > 0 {
+		view.Effects = o.detector.WeatherEffects()
+	}
+	return view
 }
 
 func (o *owner) form() api.Form {
 	return api.Form{Stations: append([]throng.Station{}, o.detector.Stations()...), FormChanges: append([]throng.FormChange{}, o.detector.FormChanges()...)}
 }
 
-// overview returns a region's overview up to a time or, if its owner cannot give that now, the last that it gave.
-func (r *Reports) overview(ctx context.Context, region definition, until time.Time) overview {
+// overview returns a region's overview as of its progress or, if its owner cannot give that now, the last that it gave.
+func (r *Reports) overview(ctx context.Context, region definition, done progress) overview {
 	held := &r.events.of(region).overview
 	last := cmp.Or(held.Load(), &overview{})
-	if !last.Until.Before(until) {
+	if !last.Until.Before(done.JudgedUntil) && last.Weather >= done.Weather {
 		return *last
 	}
 	ctx, cancel := context.WithTimeout(ctx, overviewTime)

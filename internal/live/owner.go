@@ -153,10 +153,11 @@ func (o *owner) catchUp(ctx context.Context) error {
 			return err
 		}
 		if entry == nil {
-			o.skipTo(o.logEnd)
-			return nil
+			return o.skipTo(ctx, o.logEnd)
 		}
-		o.skipTo(entry.Sequence - 1)
+		if err := o.skipTo(ctx, entry.Sequence-1); err != nil {
+			return err
+		}
 		o.snapshots.worked(began)
 		if o.parked && entry.Header.Get(kindKey) == kindWatermark { // the ledger alone will do for the other kinds
 			err = o.wake(ctx)
@@ -174,14 +175,23 @@ func (o *owner) catchUp(ctx context.Context) error {
 
 // skipTo passes over records that have expired or been lost. Without them, this detector
 // may not find what its predecessor told, so it takes over as one of another version does.
-func (o *owner) skipTo(record uint64) {
+// Their weather may be of days whose posts are still there, and comes from the index.
+func (o *owner) skipTo(ctx context.Context, record uint64) error {
 	if record <= o.ledger.Applied {
-		return
+		return nil
+	}
+	index, _, err := o.worker.store.weatherIndex(ctx, o.ledger.Region)
+	if err == nil {
+		err = o.applyWeather(record, index.between(o.ledger.Applied, record))
+	}
+	if err != nil {
+		return err
 	}
 	if o.ledger.Applied < o.claim.Applied {
 		o.claim.Handover, o.ledger.Inherited = max(o.claim.Handover, o.claim.Applied), nil
 	}
 	o.ledger.Applied = record
+	return nil
 }
 
 func (o *owner) take(ctx context.Context, entry *record) error {
@@ -269,7 +279,7 @@ func (o *owner) commit(ctx context.Context) error {
 		}
 		c.Applied, c.Tally = o.ledger.Applied, o.ledger.tally(o.zone)
 		c.RecentGaps, c.SilentSince, c.Replayed = o.ledger.RecentGaps, o.ledger.Silent[""], o.ledger.Replayed
-		c.Alerts = o.ledger.Alerter.told()
+		c.Alerts, c.Weather = o.ledger.Alerter.told(), o.ledger.Weather
 		if !o.parked {
 			c.JudgedUntil, c.OpenEvents, c.Judging = o.judgedUntil, len(o.detector.Open()), o.detector.Judging()
 		}

@@ -171,6 +171,7 @@ func (r *Regions) Delete(ctx context.Context, name string) error {
 		func() error { return r.store.erase(ctx, newsStream, newsOf(name)) },
 		func() error { return r.store.erase(ctx, deskStream, deskPrefix+name) },
 		func() error { return r.store.erase(ctx, stateStream, holesPrefix+name) },
+		func() error { return r.store.erase(ctx, stateStream, weatherPrefix+name) },
 		func() error { return r.store.erase(ctx, stateStream, regionPrefix+name) },
 	} {
 		if err := step(); err != nil {

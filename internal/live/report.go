@@ -22,10 +22,10 @@ func (r *Reports) Report(ctx context.Context, name, id string) (api.Report, erro
 	}
 	done, progressErr := r.store.progress(ctx, region)
 	events, gaps, newsErr := r.events.happenings(ctx, region, done.JudgedUntil)
-	view := r.overview(ctx, region, done.JudgedUntil)
+	view := r.overview(ctx, region, done)
 	tally := done.Tally
 	info := throng.RegionInfo{Name: name, Zone: region.Settings.TZ, Posts: tally.Posts, First: tally.First, Last: tally.Last, Timeline: view.Timeline}
-	info.Stations, info.FormChanges = view.Form.Stations, view.Form.FormChanges
+	info.Stations, info.FormChanges, info.Weather = view.Form.Stations, view.Form.FormChanges, view.Effects
 	region.Settings.Places = nil // they may be many, and the page asks often
 	settings, settingsErr := json.Marshal(region.Settings)
 	if err := errors.Join(progressErr, newsErr, settingsErr, json.Unmarshal(settings, &info.Settings)); err != nil {

@@ -1,7 +1,7 @@
 // Package live judges posts as they arrive, and loses none.
 //
 // Everything durable is in NATS JetStream. Each region has a log of posts,
-// watermarks and settings, to which any process may append. One process at a
+// watermarks, weather and settings, to which any process may append. One process at a
 // time, the region's owner, feeds that log to a detector and records the changes
 // as news. The detector is deterministic, so a successor that replays the log
 // from the last snapshot finds the same changes and records only those missing.

@@ -9,6 +9,7 @@ import (
 	"github.com/throng/throng"
 	"github.com/throng/throng/internal/api"
 	"github.com/throng/throng/internal/client"
+	"github.com/throng/throng/weather"
 )
 
 // Options say how posts are sent.
@@ -23,6 +24,10 @@ type Options struct {
 	Complete bool
 	// Places, if any, replace the region's.
 	Places []throng.Place
+	// Planned, if not nil, replaces the region's entries of its time and later.
+	Planned []throng.Known
+	// Weather is sent before the posts.
+	Weather weather.Series
 	// Holidays, if given, replaces the region's code for them.
 	Holidays string
 	// Sent, if set, is told of each number of posts that is done with.
@@ -35,6 +40,8 @@ type Summary struct {
 	Comparison
 	// Repeats and Late are how many more of each the region has since the push began.
 	Repeats, Late int
+	// Weather accounts for the observations.
+	Weather api.Receipt
 	// Region is the server's, once it has taken everything in.
 	Region api.Region
 }
@@ -44,11 +51,11 @@ type Summary struct {
 func Region(ctx context.Context, c *client.Client, region throng.Region, options Options) (Summary, error) {
 	summary := Summary{Receipt: api.Receipt{Skipped: map[string]int{}}}
 	remote, err := prepare(ctx, c, region)
-	if err == nil && len(options.Places) > 0 {
-		_, err = c.PutRegion(ctx, region.Name, map[string]any{"places": options.Places})
+	if err == nil {
+		err = configure(ctx, c, remote, region.Posts, options)
 	}
-	if err == nil && options.Holidays != "" {
-		_, err = c.PutRegion(ctx, region.Name, map[string]any{"holidays": options.Holidays})
+	if err == nil {
+		summary.Weather, err = c.SendWeather(ctx, region.Name, options.Weather)
 	}
 	if err != nil {
 		return summary, err

@@ -27,7 +27,7 @@ func (s *Server) addPostsTo(w http.ResponseWriter, r *http.Request) error {
 		return refusal(http.StatusTooManyRequests, "the server has as many posts in hand as it can take")
 	}
 	defer s.uploads.leave()
-	body, err := s.readBody(w, r)
+	body, err := readBody(w, r, s.options.MaxBodyBytes)
 	if err != nil {
 		return err
 	}
@@ -51,13 +51,16 @@ func (s *Server) addPostsTo(w http.ResponseWriter, r *http.Request) error {
 	}
 	receipt.Add(api.Receipt{Skipped: skipped})
 	s.metrics.count(receipt)
-	w.Header().Set("Content-Type", mediaJSON)
-	_ = json.NewEncoder(w).Encode(receipt) // a client that has gone will send them again
+	writeJSON(w, receipt)
 	return nil
 }
 
-func (s *Server) readBody(w http.ResponseWriter, r *http.Request) ([]byte, error) {
-	limit := s.options.MaxBodyBytes
+func writeJSON(w http.ResponseWriter, answer any) {
+	w.Header().Set("Content-Type", mediaJSON)
+	_ = json.NewEncoder(w).Encode(answer) // a client that has gone will ask again
+}
+
+func readBody(w http.ResponseWriter, r *http.Request, limit int64) ([]byte, error) {
 	var body bytes.Buffer
 	var err error
 	switch in := http.MaxBytesReader(w, r.Body, limit); r.Header.Get("Content-Encoding") {

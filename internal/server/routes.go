@@ -9,8 +9,10 @@ import (
 	"github.com/danielgtaylor/huma/v2"
 	"github.com/danielgtaylor/huma/v2/adapters/humago"
 
+	"github.com/throng/throng/event"
 	"github.com/throng/throng/internal/api"
 	"github.com/throng/throng/internal/page"
+	"github.com/throng/throng/weather"
 )
 
 const (
@@ -33,11 +35,14 @@ func (s *Server) handler() http.Handler {
 	config.DocsPath, config.SchemasPath, config.CreateHooks = "", "", nil // its docs page loads from a CDN
 	config.Components.SecuritySchemes = map[string]*huma.SecurityScheme{"token": {Type: "http", Scheme: "bearer"}}
 	config.Security = []map[string][]string{{"token": {}}}
+	config.Components.Schemas = huma.NewMapRegistry("#/components/schemas/", schemaName)
+	config.Components.Schemas.RegisterTypeAlias(reflect.TypeFor[weather.Observation](), reflect.TypeFor[observation]())
 	mux := http.NewServeMux()
 	r := routes{s, mux, humago.New(mux, config)}
 	r.addRegions()
 	r.addPosts()
 	r.addPacks()
+	r.addWeather()
 	r.addEvents()
 	r.addDesk()
 	typed(r, huma.Operation{
@@ -47,6 +52,14 @@ func (s *Server) handler() http.Handler {
 	mux.Handle("GET /metrics", s.metrics.handler())
 	mux.Handle("GET /{$}", page.Live(s.options.Basemap))
 	return s.metrics.measure(s.guard(mux))
+}
+
+// schemaName tells apart two types of one name, on which huma panics.
+func schemaName(t reflect.Type, hint string) string {
+	if t == reflect.TypeFor[event.Entry]() {
+		return "PlannedEntry"
+	}
+	return huma.DefaultSchemaNamer(t, hint)
 }
 
 func (r routes) addRegions() {

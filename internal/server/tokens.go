@@ -50,7 +50,8 @@ func roleFor(pattern string) role {
 	case "GET /{$}", "GET /healthz", "GET /openapi.json":
 		return anyone
 	case "GET /metrics", "GET /v1/alerts", "GET /v1/regions", "GET " + regionPath, "GET " + regionPath + "/events", "GET " + regionPath + "/report",
-		"GET /v1/status", "GET /v1/shift", "GET /v1/changes", "GET " + eventPath, "GET " + regionPath + "/places", "GET " + regionPath + "/forecast", "GET " + regionPath + "/form", "":
+		"GET /v1/status", "GET /v1/shift", "GET /v1/changes", "GET " + eventPath, "GET " + regionPath + "/places", "GET " + regionPath + "/forecast", "GET " + regionPath + "/form",
+		"GET " + weatherPath, "":
 		return viewer // the empty pattern is the answer 404 or 405
 	}
 	return operator
