@@ -163,6 +163,25 @@ func TestNewsDependsOnNeitherBatchesNorRestartsNorTheFuture(t *testing.T) {
 	}
 }
 
+// A young city gains cells all day, which what the judge has kept must not miss.
+func TestNewsDoesNotDependOnHowOftenTheDetectorRests(t *testing.T) {
+	t.Parallel()
+	options := simulate.DefaultOptions()
+	options.Seed, options.Days, options.PostsPerDay, options.Events = 6, 12, 600, 3
+	city := must(simulate.City(t.Context(), options))
+	news := func(every time.Duration) (changes []throng.Change) {
+		detector, start := must(throng.NewDetector("city", city.Zone, throng.DefaultDetectOptions())), time.Unix(city.Posts.Time[0], 0).Truncate(time.Hour)
+		detector.Add(city.Posts)
+		for passed := every; passed <= 7*24*time.Hour; passed += every {
+			changes = append(changes, must(detector.Advance(t.Context(), start.Add(passed)))...)
+		}
+		return changes
+	}
+	if hourly, weekly := news(time.Hour), news(7*24*time.Hour); len(weekly) == 0 || asJSON(t, hourly) != asJSON(t, weekly) {
+		t.Errorf("%d changes with a watermark each hour, and %d with one", len(hourly), len(weekly))
+	}
+}
+
 func TestAnEventOpensOnceAndClosesOnce(t *testing.T) {
 	t.Parallel()
 	city, _ := busyCity()

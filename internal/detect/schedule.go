@@ -44,7 +44,7 @@ func (r *region) absence(e era, known *event.Known) event.Event {
 	}
 	return event.Event{
 		ID: id, Story: id, Region: r.name, Kind: event.Lull, Scope: event.Local, Start: calendar.Time(span.From), End: calendar.Time(span.To),
-		Lat: centre.Lat, Lon: centre.Lon, RadiusM: max(known.RadiusM, event.KnownSlackM), Place: name, Venue: known.Place,
+		Lat: centre.Lat, Lon: centre.Lon, RadiusM: outlook.Catchment(known).RadiusM + event.KnownSlackM, Place: name, Venue: known.Place,
 		Observed: int(found.Observed), Expected: paper.Round(found.Expected, 2), Unit: e.model.View.Unit(),
 		Score: paper.Round(found.Score, 2), RecurrenceDays: math.Round(min(math.Exp(found.Score), event.MaxRecurrenceDays)),
 		Planned: known.Name, Novelty: event.Surprise, Because: "no crowd came to " + known.Name,

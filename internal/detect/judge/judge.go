@@ -122,6 +122,14 @@ func (j *Judge) silence(span clock.Span, city model.CityCount) (longest float64)
 
 // Baseline returns a subject's baseline.
 func (j *Judge) Baseline(s counts.Subject) *model.Baseline {
+	b := j.kept(s)
+	if j.Model.View.OneSided && !s.InPlace() { // a stream's history has grown since, and may have new cells and stations there
+		return b.Of(j.Model.View.Select(s))
+	}
+	return b
+}
+
+func (j *Judge) kept(s counts.Subject) *model.Baseline {
 	if b := j.recent[s]; b != nil {
 		return b
 	}

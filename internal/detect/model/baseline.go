@@ -61,6 +61,13 @@ func (m *Model) BaselineWithout(s counts.Selection, spans []clock.Span) *Baselin
 // Selection returns what the baseline is of.
 func (b *Baseline) Selection() counts.Selection { return b.selection }
 
+// Of returns the baseline with its subject selected anew.
+func (b *Baseline) Of(s counts.Selection) *Baseline {
+	same := *b
+	same.selection = s
+	return &same
+}
+
 // Share returns its part of the city's count.
 func (b *Baseline) Share() float64 { return b.share }
 

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/stat/distuv"
 
 	"github.com/throng/throng/event"
 	"github.com/throng/throng/geo"
@@ -30,18 +31,23 @@ func (p *Place) Entries(place geo.Place, span clock.Span) (list []event.Entry) {
 			told := event.Entry{Known: *e.Known, Precedents: v.past}
 			if at >= 0 {
 				d := p.draws[at]
-				mean, borrowed := floats.Sum(d.curves[i]), len(d.lenders) > 0
-				size := withMoments(math.Abs(mean), d.varianceOf(i, e.window, 0))
-				told.Brings, told.Borrowed = paper.Round(mean, 1), borrowed
-				if mean > 0 {
-					told.Low, told.High = size.Quantile(Tail), size.Quantile(1-Tail)
-				} else if mean < 0 {
-					told.Low, told.High = -size.Quantile(1-Tail), -size.Quantile(Tail)
-				}
+				mean := floats.Sum(d.curves[i])
+				told.Brings, told.Borrowed = paper.Round(mean, 1), len(d.lenders) > 0
+				told.Low, told.High = rangeOf(mean, d.varianceOf(i, e.window, 0))
 			}
 			list = append(list, told)
 		}
 	}
 	slices.SortStableFunc(list, func(a, b event.Entry) int { return cmp.Or(a.Start.Compare(b.Start), cmp.Compare(a.Name, b.Name)) })
 	return list
+}
+
+// rangeOf returns that of what an entry brings. A crowd has a long tail, but an effect that is in doubt may be of either sign.
+func rangeOf(mean, variance float64) (low, high int) {
+	if mean > 0 && variance < 2*square(mean) {
+		crowd := withMoments(mean, variance)
+		return crowd.Quantile(Tail), crowd.Quantile(1 - Tail)
+	}
+	doubt := distuv.UnitNormal.Quantile(1-Tail) * math.Sqrt(variance)
+	return int(math.Floor(mean - doubt)), int(math.Ceil(mean + doubt))
 }

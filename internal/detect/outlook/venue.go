@@ -138,7 +138,9 @@ func (r *Region) venuesOf(place geo.Place, selection counts.Selection) (near, in
 			if v.entries[len(v.entries)-1].window.To > r.Now { // one with nothing ahead is a part of what is usual
 				inside = append(inside, v)
 			}
-		case place.Contains(v.centre) && r.borrows(v), r.evidence(v, selection) > 0:
+		case place.Contains(v.centre) && r.borrows(v):
+			near = append(near, v)
+		case r.evidence(v, selection) > 0 && (v.catchment.RadiusM == 0 || place.Contains(v.centre) || v.learned() != nil): // people spill over only from a crowd
 			near = append(near, v)
 		}
 	}
@@ -149,7 +151,7 @@ func (r *Region) venuesOf(place geo.Place, selection counts.Selection) (near, in
 // on the nearest days that have nothing on. If there are none, it cannot be ruled out.
 func (r *Region) evidence(v *venue, selection counts.Selection) float64 {
 	calendar := r.calendar()
-	var excess, variance float64
+	var excess, variance, squares, n float64
 	for _, e := range v.entries[:v.past] {
 		var usual, days float64
 		for _, later := range [...]int{-7, 7, -14, 14, -1, 1, -21, 21, -2, 2} {
@@ -162,11 +164,13 @@ func (r *Region) evidence(v *venue, selection counts.Selection) float64 {
 			pooled := (count + usual) / (days + 1)
 			inflation := r.Model.Priors.Dispersions[selection.Class].At(e.span.Len()).Inflation(mean)
 			excess, variance = excess+count-mean, variance+(pooled+1/(days+1))*inflation*(1+1/days)
+			squares, n = squares+square(count-mean), n+1
 		}
 	}
 	if variance == 0 {
 		return float64(min(v.past, 1))
 	}
+	variance = max(variance, (n*squares-square(excess))/max(n-1, 1)) // one odd day is no habit
 	return max(0, 1-square(square(r.Params.Schedule.Sure)*variance/square(excess)))
 }
 
