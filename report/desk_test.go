@@ -20,6 +20,8 @@ import (
 	"github.com/throng/throng/geo"
 	"github.com/throng/throng/internal/api"
 	"github.com/throng/throng/internal/client"
+	"github.com/throng/throng/internal/collect"
+	"github.com/throng/throng/internal/feeds"
 	"github.com/throng/throng/internal/push"
 	"github.com/throng/throng/internal/retry"
 	"github.com/throng/throng/internal/server"
@@ -36,8 +38,14 @@ type desk struct {
 }
 
 func newDesk(t *testing.T, hooks ...*webhook.Hook) desk {
-	b, options := newBrowser(t, withoutWebGL()), server.DefaultOptions()
-	options.Listen, options.Tokens, options.Webhooks = "127.0.0.1:0", server.Tokens{Operator: operatorToken, Viewer: viewerToken}, hooks
+	options := server.DefaultOptions()
+	options.Webhooks = hooks
+	return deskWith(t, options)
+}
+
+func deskWith(t *testing.T, options server.Options) desk {
+	b := newBrowser(t, withoutWebGL())
+	options.Listen, options.Tokens = "127.0.0.1:0", server.Tokens{Operator: operatorToken, Viewer: viewerToken}
 	options.Live.Dir, options.Live.Reserve, options.Live.Redelivery = t.TempDir(), 0, retry.Policy{First: time.Millisecond, Longest: time.Millisecond}
 	ctx, stop := context.WithCancel(context.Background())
 	s, served := must(server.Open(ctx, options)), make(chan error)
@@ -206,4 +214,29 @@ func TestHealthTellsOfAlertsThatWereGivenUp(t *testing.T) {
 	d.click(".status-light")
 	d.click("[name=clear-pager]")
 	d.sees(".card", "Well")
+}
+
+func TestHealthTellsOfAFeedThatFailsAndReturns(t *testing.T) {
+	var mended atomic.Bool
+	calls := "time,lat,lon\n" + time.Now().Add(-time.Minute).Format(time.RFC3339) + ",5.6,-0.19\n"
+	portal := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
+		if !mended.Load() {
+			http.Error(w, `{"message": "<b>no entry</b>"}`, http.StatusForbidden)
+			return
+		}
+		fmt.Fprint(w, calls)
+	}))
+	t.Cleanup(portal.Close)
+	options := server.DefaultOptions()
+	options.Feeds = []feeds.Feed{{
+		Region: "accra", Name: "calls", Options: collect.Options{Every: time.Second},
+		Source: func() (collect.Source, error) { return collect.NewDownload(collect.DownloadOptions{URL: portal.URL}) },
+	}}
+	d := deskWith(t, options)
+	d.visit(viewerToken, "tab=health")
+	d.sees(".bar", "Accra: calls is failing")
+	d.sees(".card:nth-of-type(1)", "Collectors", "Failing for", "403 Forbidden: <b>no entry</b>")
+	mended.Store(true)
+	d.sees(".card:nth-of-type(1)", "Collecting", "just now")
+	d.sees(".card:nth-of-type(2)", "Learning", "it should be watching by")
 }

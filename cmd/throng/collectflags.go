@@ -44,10 +44,15 @@ func (f *collectFlags) register(cmd *cobra.Command) {
 	cmd.MarkFlagsRequiredTogether("server", "region")
 }
 
+func (f *collectFlags) checkTiming() error {
+	if f.overlap < 0 || f.lateness < 0 || f.patience < 0 {
+		return usagef("--overlap, --lateness and --patience cannot be negative")
+	}
+	return nil
+}
+
 func (f *collectFlags) check() error {
 	switch {
-	case f.overlap < 0 || f.lateness < 0 || f.patience < 0:
-		return usagef("--overlap, --lateness and --patience cannot be negative")
 	case f.every != 0 && f.every < time.Second:
 		return usagef("--every must be at least 1s")
 	case f.output == "-" || f.output == "" && f.remote.server == "":
@@ -100,7 +105,7 @@ func timeFlag(flag, text string, zone *time.Location) (time.Time, error) {
 func (f *collectFlags) run(cmd *cobra.Command, newSource func(*time.Location, geo.Area) (collect.Source, error)) error {
 	area, zone, err := areaAndZone(f.area, f.zone)
 	_, _, spanErr := spanFlags(f.from, f.to, cmp.Or(zone, time.UTC)) // before any request
-	if err := cmp.Or(f.check(), err, spanErr); err != nil {
+	if err := cmp.Or(f.checkTiming(), f.check(), err, spanErr); err != nil {
 		return err
 	}
 	source, err := newSource(zone, area)
@@ -116,13 +121,13 @@ func (f *collectFlags) run(cmd *cobra.Command, newSource func(*time.Location, ge
 	if err != nil {
 		return harmless(err)
 	}
-	f.adopt(cmd, collect.TimingOf(feed))
-	options := collect.Options{Area: area, Overlap: f.overlap, Every: f.every, Patience: f.patience}
+	timing := f.timing(cmd, collect.TimingOf(feed))
+	options := collect.Options{Area: area, Overlap: timing.Overlap, Every: f.every, Patience: timing.Patience}
 	options.From, options.To, err = spanFlags(f.from, f.to, zone)
 	if err != nil {
 		return err
 	}
-	sink, err := f.sink(cmd, cursor, zone)
+	sink, err := f.sink(cmd, cursor, zone, timing)
 	if err != nil {
 		return err
 	}
@@ -144,20 +149,21 @@ func (f *collectFlags) run(cmd *cobra.Command, newSource func(*time.Location, ge
 // harmless is for an error that may quote a feed.
 func harmless(err error) error { return errors.New(words.Harmless(err.Error())) }
 
-// adopt takes a feed's own timing for the flags that were not given.
-func (f *collectFlags) adopt(cmd *cobra.Command, timing collect.Timing) {
-	if !cmd.Flags().Changed("overlap") {
-		f.overlap = timing.Overlap
+// timing returns a feed's own, but for the flags that were given.
+func (f *collectFlags) timing(cmd *cobra.Command, timing collect.Timing) collect.Timing {
+	if cmd.Flags().Changed("overlap") {
+		timing.Overlap = f.overlap
 	}
-	if !cmd.Flags().Changed("lateness") {
-		f.lateness = timing.Lateness
+	if cmd.Flags().Changed("lateness") {
+		timing.Lateness = f.lateness
 	}
-	if !cmd.Flags().Changed("patience") {
-		f.patience = timing.Patience
+	if cmd.Flags().Changed("patience") {
+		timing.Patience = f.patience
 	}
+	return timing
 }
 
-func (f *collectFlags) sink(cmd *cobra.Command, cursor *collect.Cursor, zone *time.Location) (collect.Sink, error) {
+func (f *collectFlags) sink(cmd *cobra.Command, cursor *collect.Cursor, zone *time.Location, timing collect.Timing) (collect.Sink, error) {
 	if f.output != "" {
 		return collect.NewFile(f.output, cursor)
 	}
@@ -165,7 +171,7 @@ func (f *collectFlags) sink(cmd *cobra.Command, cursor *collect.Cursor, zone *ti
 	if err != nil {
 		return nil, err
 	}
-	return collect.NewServer(cmd.Context(), server, collect.ServerOptions{Region: f.region, Zone: zone, Lateness: f.lateness, Patience: f.patience})
+	return collect.NewServer(cmd.Context(), server, collect.ServerOptions{Region: f.region, Zone: zone, Lateness: timing.Lateness, Patience: timing.Patience})
 }
 
 func printPoll(cmd *cobra.Command, poll collect.Poll, zone *time.Location) {

@@ -28,7 +28,7 @@ const (
 
 type serveFlags struct {
 	options                       server.Options
-	webhooks, logFormat           string
+	webhooks, feeds, logFormat    string
 	maxBodyMiB                    uint16
 	reserveMiB, memoryMiB, logMiB uint32
 }
@@ -47,6 +47,7 @@ With --nats, any number of servers share the regions of one NATS cluster.
   ` + authorKeyVariable + `    the key for hashing authors (default: made, and kept with the data)
   ` + natsVariable + `          as --nats, for an address that holds a password`,
 		Example: `  throng serve --data /var/lib/throng --webhooks webhooks.json
+  throng serve --feeds feeds.json
   throng serve --nats tls://nats1:4222,tls://nats2:4222 --nats-creds throng.creds`,
 		Args: cobra.NoArgs,
 		RunE: f.run,
@@ -57,6 +58,7 @@ With --nats, any number of servers share the regions of one NATS cluster.
 	flags.StringVar(&o.CertFile, "tls-cert", "", "serve HTTPS with the certificate in this PEM `FILE`")
 	flags.StringVar(&o.KeyFile, "tls-key", "", "the PEM `FILE` of that certificate's key")
 	flags.StringVar(&f.webhooks, "webhooks", "", "a JSON `FILE` that lists where alerts go")
+	flags.StringVar(&f.feeds, "feeds", "", "a JSON `FILE` that lists the feeds to collect, and their regions")
 	flags.StringVar(&o.PublicURL, "public-url", "", "the `URL` at which people open the page, for the links in alerts (default: as --listen)")
 	flags.StringVar(&o.Basemap, "basemap", "", "the `URL` of a map to draw the page's events on")
 	flags.IntVar(&o.Live.MaxRegions, "max-regions", o.Live.MaxRegions, "refuse to make more than `N` regions")
@@ -105,6 +107,12 @@ func (f *serveFlags) run(cmd *cobra.Command, _ []string) (err error) {
 	}
 	if f.webhooks != "" {
 		options.Webhooks, err = webhook.Load(f.webhooks)
+		if err != nil {
+			return err
+		}
+	}
+	if f.feeds != "" {
+		options.Feeds, err = loadFeeds(f.feeds)
 		if err != nil {
 			return err
 		}

@@ -50,9 +50,9 @@ func TestTheLiveDemoListensWhereItIsTold(t *testing.T) {
 	}
 }
 
-func startServer(t *testing.T, dir string) (url string) {
+func startServer(t *testing.T, dir string, flags ...string) (url string) {
 	server := exec.Command("throng", "serve", "--listen", "127.0.0.1:0", "--data", dir, "--log-format", "json", "--reserve", "0")
-	server.Env = []string{}
+	server.Args, server.Env = append(server.Args, flags...), []string{}
 	log, err := server.StderrPipe()
 	if err == nil {
 		err = server.Start()

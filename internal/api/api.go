@@ -43,6 +43,7 @@ type Region struct {
 	Tally
 	State       State       `json:"state" enum:"watching,learning,stale,replaying,stopped"`
 	Reason      string      `json:"reason,omitempty" doc:"Why it is not watching"`
+	WatchingBy  time.Time   `json:"watching_by,omitzero" doc:"While it is learning, the midnight by which it should have learned enough"`
 	JudgedUntil *time.Time  `json:"judged_until" doc:"Null until the first watermark"`
 	OpenEvents  int         `json:"open_events" doc:"Events that have not closed, though they may be over"`
 	Alerts      []OpenAlert `json:"alerts" doc:"Those of them that someone was alerted to"`

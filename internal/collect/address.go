@@ -63,11 +63,11 @@ func followDownloads(next *http.Request, via []*http.Request) error {
 	return nil
 }
 
-// mayLead keeps a feed from naming the collector's own machine or network. It goes by the text, and resolves no name.
+// mayLead keeps a feed from naming the collector's own machine or network. It goes by the text; what a name resolves to is for the guard.
 func mayLead(from, to *url.URL) bool {
 	host := strings.TrimSuffix(strings.ToLower(to.Hostname()), ".")
 	if ip, err := netip.ParseAddr(host); err == nil {
-		return to.Host == from.Host || ip.IsGlobalUnicast() && !ip.IsPrivate()
+		return to.Host == from.Host || isPublic(ip)
 	}
 	return to.Host == from.Host || strings.Contains(host, ".") && !strings.HasSuffix(host, ".localhost")
 }

@@ -8,6 +8,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"net"
 	"net/http"
 	"net/url"
 	"strconv"
@@ -46,6 +47,13 @@ func newCaller(interval time.Duration, keys ...string) *caller {
 		keys: keys, interval: interval, now: time.Now, sleep: retry.Sleep,
 		client: &http.Client{Timeout: requestTimeout, CheckRedirect: stayOnHost},
 	}
+}
+
+// newRoamingCaller is for a feed that may send it on to other hosts.
+func newRoamingCaller(address *url.URL) *caller {
+	c := newCaller(0, keysIn(address)...)
+	c.client.CheckRedirect, c.client.Transport = followDownloads, newGuard(address, net.DefaultResolver)
+	return c
 }
 
 // request is a GET or, if it has a body, a POST.
@@ -96,7 +104,9 @@ func (c *caller) try(ctx context.Context, r request) error {
 	}
 	req.Header.Set("User-Agent", "throng")
 	answer, err := c.client.Do(req)
-	if err != nil {
+	if errors.Is(err, errPrivate) {
+		return errPrivate
+	} else if err != nil {
 		return unavailable("%v", withoutURL(err))
 	}
 	defer answer.Body.Close()

@@ -111,7 +111,23 @@ type Options struct {
 	// Report is told of each poll, also of one that failed.
 	Report   func(Poll)
 	Progress progress.Func
+	// Clock times the polls. If nil, the system's does.
+	Clock Clock
 }
+
+// Clock tells the time, and waits.
+type Clock interface {
+	Now() time.Time
+	Sleep(context.Context, time.Duration) error
+}
+
+type systemClock struct{}
+
+func (systemClock) Now() time.Time                                   { return time.Now() }
+func (systemClock) Sleep(ctx context.Context, d time.Duration) error { return retry.Sleep(ctx, d) }
+
+// ClockOrSystem returns the clock that times the polls.
+func (o Options) ClockOrSystem() Clock { return cmp.Or[Clock](o.Clock, systemClock{}) }
 
 // Poll accounts for the rows of one poll that no earlier poll had seen.
 type Poll struct {
@@ -124,11 +140,14 @@ type Poll struct {
 	Silence time.Duration
 	// Outage is set if the feed could not be reached, and the next poll will try again.
 	Outage error
+	// Fatal says that the poll failed otherwise, and that Run returns why.
+	Fatal bool
 }
 
 // Run collects until the span is done or, if it polls repeatedly, until ctx ends.
 func Run(ctx context.Context, feed Feed, sink Sink, cursor *Cursor, o Options) error {
-	c := collector{feed: feed, sink: sink, cursor: cursor, Options: o, now: time.Now, sleep: retry.Sleep}
+	clock := o.ClockOrSystem()
+	c := collector{feed: feed, sink: sink, cursor: cursor, Options: o, now: clock.Now, sleep: clock.Sleep}
 	return c.run(ctx)
 }
 
@@ -167,7 +186,7 @@ func (c *collector) run(ctx context.Context) error {
 		if c.Every > 0 && errors.Is(err, errUnavailable) {
 			c.poll.Outage, err, last = err, nil, false
 		}
-		c.poll.Through = c.cursor.Through
+		c.poll.Through, c.poll.Fatal = c.cursor.Through, err != nil
 		c.Report(c.poll)
 		if err != nil || last {
 			return err

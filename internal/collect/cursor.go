@@ -20,6 +20,9 @@ const (
 	clockChange = 2 * time.Hour
 )
 
+// ErrOtherCollection says that a cursor was begun with another source.
+var ErrOtherCollection = errors.New("belongs to another collection")
+
 // Cursor is how far a collection has come.
 type Cursor struct {
 	Version int       `json:"version"`
@@ -85,7 +88,7 @@ func (c *Cursor) load() error {
 	case c.Version > cursorVersion:
 		return fmt.Errorf("%s was written by a newer version of throng", c.store)
 	case c.Query != query:
-		return fmt.Errorf("%s belongs to another collection (%s); choose another output or cursor", c.store, c.Query)
+		return fmt.Errorf("%s %w (%s); choose another output or cursor", c.store, ErrOtherCollection, c.Query)
 	}
 	return nil
 }

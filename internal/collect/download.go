@@ -40,8 +40,7 @@ func NewDownload(o DownloadOptions) (*Download, error) {
 	if err != nil {
 		return nil, err
 	}
-	d := &Download{DownloadOptions: o, address: address, caller: newCaller(0, keysIn(address)...)}
-	d.caller.client.CheckRedirect = followDownloads
+	d := &Download{DownloadOptions: o, address: address, caller: newRoamingCaller(address)}
 	return d, o.Read.Check()
 }
 

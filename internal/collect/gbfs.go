@@ -30,9 +30,7 @@ func NewGBFS(address string) (*GBFS, error) {
 	if err != nil {
 		return nil, err
 	}
-	g := &GBFS{address: parsed, caller: newCaller(0, keysIn(parsed)...)}
-	g.caller.client.CheckRedirect = followDownloads
-	return g, nil
+	return &GBFS{address: parsed, caller: newRoamingCaller(parsed)}, nil
 }
 
 // Query names the system.

@@ -2,6 +2,7 @@ package collect
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"fmt"
 	"net/url"
@@ -27,6 +28,13 @@ type WeatherOptions struct {
 	Zone                    *time.Location
 	// To may be zero, for as far as the forecast goes.
 	From, To time.Time
+}
+
+// Check returns what is wrong with the addresses, if anything.
+func (o WeatherOptions) Check() error {
+	_, forecastErr := parseAddress(o.ForecastURL)
+	_, archiveErr := parseAddress(o.ArchiveURL)
+	return cmp.Or(forecastErr, archiveErr)
 }
 
 // Weather returns each hour's weather: from the archive as far as that goes, and then from the forecast.

@@ -3,14 +3,16 @@
 package collect
 
 import (
+	"bufio"
 	"cmp"
 	"compress/gzip"
 	"context"
 	"encoding/csv"
 	"encoding/json"
+	"errors"
 	"fmt"
-	"io"
 	"net/http"
+	"net/http/httptest"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -51,29 +53,41 @@ func (k *keptInMemory) Save(data []byte) error { k.data = data; return nil }
 func (*keptInMemory) Close() error             { return nil }
 func (*keptInMemory) String() string           { return "memory" }
 
-// replay polls into the file and a server at each of some times, after a call of before. It starts anew from its cursor every day or so.
+// replay polls at each of some times, after a call of before, into the file and perhaps a server. It starts anew from its cursor every day or so.
 func (tr *trial) replay(times []time.Time, server *client.Client, before func(poll int)) {
 	tr.t.Helper()
-	store, c := new(keptInMemory), collector{}
-	for i, at := range times {
-		tr.service.time = at
-		before(i)
-		if i%100 == 0 {
-			c = collector{cursor: must(NewCursor(store, tr.feed)), now: tr.service.now, sleep: tr.service.sleep}
-			var err error
-			c.feed, tr.zone, err = Start(tr.t.Context(), tr.feed, c.cursor, nil)
-			if err != nil {
-				tr.t.Fatal(err)
-			}
-			timing := TimingOf(c.feed)
-			c.sink = both{&File{path: tr.path}, must(NewServer(tr.t.Context(), server, ServerOptions{Region: "city", Zone: tr.zone, Lateness: timing.Lateness, Patience: timing.Patience}))}
-			c.Options = Options{Overlap: timing.Overlap, Patience: timing.Patience, Report: func(p Poll) { tr.polls = append(tr.polls, p) }}
-		}
-		c.poll = Poll{}
-		if err := c.run(tr.t.Context()); err != nil && len(tr.service.faults) == 0 {
-			tr.t.Fatalf("the poll of %v: %v", at, err)
+	store, poll, errStop := new(keptInMemory), 0, errors.New("stop")
+	next := func(context.Context, time.Duration) error {
+		if outage := tr.polls[poll].Outage; outage != nil && len(tr.service.faults) == 0 {
+			return outage
 		}
 		clear(tr.service.faults)
+		poll++
+		if poll == len(times) {
+			return errStop
+		}
+		tr.service.time = times[poll]
+		before(poll)
+		if poll%100 == 0 {
+			return errStop
+		}
+		return nil
+	}
+	for before(0); poll < len(times); {
+		c := collector{cursor: must(NewCursor(store, tr.feed)), sink: &File{path: tr.path}, now: tr.service.now, sleep: next}
+		var err error
+		c.feed, tr.zone, err = Start(tr.t.Context(), tr.feed, c.cursor, nil)
+		if err != nil {
+			tr.t.Fatal(err)
+		}
+		timing := TimingOf(c.feed)
+		if server != nil {
+			c.sink = both{c.sink, must(NewServer(tr.t.Context(), server, ServerOptions{Region: "city", Zone: tr.zone, Lateness: timing.Lateness, Patience: timing.Patience}))}
+		}
+		c.Options = Options{Every: time.Minute, Overlap: timing.Overlap, Patience: timing.Patience, Report: func(p Poll) { tr.polls = append(tr.polls, p) }}
+		if err := c.run(tr.t.Context()); !errors.Is(err, errStop) {
+			tr.t.Fatalf("the poll of %v: %v", times[poll], err)
+		}
 	}
 }
 
@@ -86,44 +100,42 @@ func (b both) Store(ctx context.Context, batch Batch) (map[string]int, error) {
 	return refused, cmp.Or(fileErr, err)
 }
 
-// serverProcess is the real command.
-type serverProcess struct {
-	binary, data, listen string
-	process              *exec.Cmd
+// ServingVariable holds the Serving of a copy of the test binary.
+const ServingVariable = "THRONG_TEST_SERVING"
+
+// Serving is a server in a process of its own. With a layer, it collects that, at the times that the player tells.
+type Serving struct {
+	Listen, Dir, Player string
+	Layer               ArcGISOptions
+	process             *exec.Cmd
 }
 
-func newServerProcess(t *testing.T) (*serverProcess, *client.Client) {
-	t.Helper()
-	s := &serverProcess{binary: filepath.Join(t.TempDir(), "throng"), data: t.TempDir(), listen: "127.0.0.1:0"}
-	if out, err := exec.CommandContext(t.Context(), "go", "build", "-o", s.binary, "../../cmd/throng").CombinedOutput(); err != nil {
-		t.Fatalf("%v: %s", err, out)
-	}
+func (s *Serving) begin(t *testing.T) *client.Client {
+	s.Listen, s.Dir = "127.0.0.1:0", t.TempDir()
 	s.start()
 	t.Cleanup(s.kill)
-	token := strings.TrimSpace(string(must(os.ReadFile(filepath.Join(s.data, "token")))))
-	return s, must(client.New(client.Options{Server: "http://" + s.listen, Token: token}))
+	return must(client.New(client.Options{Server: "http://" + s.Listen, Token: "token"}))
 }
 
-func (s *serverProcess) start() {
-	s.process = exec.Command(s.binary, "serve", "--listen", s.listen, "--data", s.data, "--log-format", "json", "--reserve", "0")
-	s.process.Env = []string{}
-	log := must(s.process.StderrPipe())
-	if err := s.process.Start(); err != nil {
-		panic(err)
-	}
-	var line struct{ URL string }
-	for lines := json.NewDecoder(log); line.URL == ""; {
-		if err := lines.Decode(&line); err != nil {
-			panic(fmt.Errorf("reading the server's log: %w", err))
-		}
-	}
-	s.listen = strings.TrimPrefix(line.URL, "http://")
-	go io.Copy(io.Discard, log) //nolint:errcheck // it ends with the server
+func (s *Serving) start() {
+	s.process = exec.Command(must(os.Executable()))
+	s.process.Env, s.process.Stderr = []string{ServingVariable + "=" + string(must(json.Marshal(s)))}, os.Stderr
+	must(s.process.StdinPipe())
+	out := must(s.process.StdoutPipe())
+	must(0, s.process.Start())
+	s.Listen = strings.TrimSpace(strings.TrimPrefix(must(bufio.NewReader(out).ReadString('\n')), "http://"))
 }
 
-func (s *serverProcess) kill() {
+func (s *Serving) kill() {
 	_ = s.process.Process.Kill()
 	_ = s.process.Wait()
+}
+
+// crash strikes after a delay, which lets posts get on their way.
+func (s *Serving) crash(delay time.Duration) {
+	time.Sleep(delay)
+	s.kill()
+	s.start()
 }
 
 // settled returns a region once all that was sent has been judged.
@@ -155,57 +167,96 @@ func houston(t *testing.T) (times []time.Time, failed []bool, calls []incident) 
 	return times[1:], failed[1:], calls // the first failed, a day before the others
 }
 
-func TestHoustonsRecordingThroughAServer(t *testing.T) {
+// playHouston returns a layer, the times of its polls, and what makes it show each.
+func playHouston(t *testing.T) (m *mapServer, times []time.Time, show func(poll int), calls int) {
 	datasets.Long(t)
-	times, failed, calls := houston(t)
-	process, c := newServerProcess(t)
-	m := newMapServer(t, times[0])
+	t.Parallel()
+	times, failed, all := houston(t)
+	m = newMapServer(t, times[0])
 	m.limit = 200
-	tr := m.trial(t, ArcGISOptions{ID: []string{"CALL_TIME", "Address"}})
-	var crash sync.WaitGroup
-	defer crash.Wait()
-	derecho, shown := must(time.Parse(time.RFC3339, "2024-05-16T19:54:14-05:00")), 0
-	tr.replay(times, c, func(poll int) {
-		for ; shown < len(calls) && !calls[shown].shown.After(m.time); shown++ {
-			m.incidents = append(m.incidents, calls[shown])
+	return m, times, func(poll int) {
+		m.mu.Lock()
+		defer m.mu.Unlock()
+		for m.time = times[poll]; len(all) > 0 && !all[0].shown.After(m.time); all = all[1:] {
+			m.incidents = append(m.incidents, all[0])
 		}
 		m.incidents = slices.DeleteFunc(m.incidents, func(call incident) bool { return call.dropped.Before(m.time) })
+		clear(m.faults)
 		for try := 1; failed[poll] && try <= attempts; try++ {
 			m.faults[len(m.requests)+try] = answer(http.StatusOK, `{"error": {"code": 500, "message": "Error performing query operation"}}`)
 		}
-		if poll == len(times)/2 {
-			crash.Go(func() { // while posts are on their way
-				time.Sleep(20 * time.Millisecond)
-				process.kill()
-				process.start()
-			})
-		}
-		if poll > 0 && times[poll-1].Equal(derecho) {
-			alerts := settled(t, c, derecho.Add(-15*time.Minute)).Alerts
-			if !slices.ContainsFunc(alerts, func(a api.OpenAlert) bool { return a.Kind != event.Lull && derecho.Sub(a.Start) < 3*time.Hour }) {
-				t.Errorf("the derecho is not among the alerts: %+v", alerts)
+	}, len(all)
+}
+
+var houstonsID = []string{"CALL_TIME", "Address"}
+
+func hasNoLull(t *testing.T, e throng.Event) {
+	t.Helper()
+	if e.Kind == event.Lull {
+		t.Errorf("a lull from %v to %v", e.Start, e.End)
+	}
+}
+
+func TestHoustonsRecordingIntoAFile(t *testing.T) {
+	m, times, show, calls := playHouston(t)
+	tr := m.trial(t, ArcGISOptions{ID: houstonsID})
+	tr.replay(times, nil, show)
+	if got := len(tr.posts()); got != calls {
+		t.Errorf("of %d calls the file has %d", calls, got)
+	}
+	for _, e := range must(throng.Detect(t.Context(), must(throng.Read(t.Context(), []string{tr.path}, throng.DefaultReadOptions())), throng.DefaultDetectOptions())).Events {
+		hasNoLull(t, e)
+	}
+}
+
+func TestHoustonsRecordingAsAServersOwnFeed(t *testing.T) {
+	m, times, show, calls := playHouston(t)
+	// The server's collector asks for the next poll when it is done with one, and waits for the answer.
+	done := make(chan chan time.Time)
+	player := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		at, next := m.now(), make(chan time.Time, 1)
+		if r.URL.Path == "/next" {
+			select {
+			case done <- next:
+				at = <-next
+			case <-r.Context().Done():
 			}
 		}
-	})
-	region := settled(t, c, times[len(times)-1].Add(-15*time.Minute))
-	if region.Posts != len(calls) || len(tr.posts()) != len(calls) {
-		t.Errorf("of %d calls the file has %d, and the server %+v", len(calls), len(tr.posts()), region.Tally)
-	}
-	var live []throng.Event
-	for _, state := range must(c.Events(t.Context(), "city")) {
-		live = append(live, state.Event)
-	}
-	archive := must(throng.Detect(t.Context(), must(throng.Read(t.Context(), []string{tr.path}, throng.DefaultReadOptions())), throng.DefaultDetectOptions()))
-	t.Logf("%d events live and %d from the file; %d calls came after their slot was judged", len(live), len(archive.Events), region.Late)
-	for _, e := range slices.Concat(live, archive.Events) {
-		if e.Kind == event.Lull {
-			t.Errorf("a lull from %v to %v", e.Start, e.End)
+		_ = json.NewEncoder(w).Encode(at)
+	}))
+	t.Cleanup(player.Close)
+	show(0)
+	process := &Serving{Player: player.URL, Layer: ArcGISOptions{URL: m.URL + layerAddress, ID: houstonsID}}
+	c, derecho := process.begin(t), must(time.Parse(time.RFC3339, "2024-05-16T19:54:14-05:00"))
+	for poll := 1; poll < len(times); poll++ {
+		func() {
+			next := <-done
+			defer func() { next <- times[poll] }()
+			if times[poll-1].Equal(derecho) {
+				alerts := settled(t, c, derecho.Add(-15*time.Minute)).Alerts
+				if !slices.ContainsFunc(alerts, func(a api.OpenAlert) bool { return a.Kind != event.Lull && derecho.Sub(a.Start) < 3*time.Hour }) {
+					t.Errorf("the derecho is not among the alerts: %+v", alerts)
+				}
+			}
+			show(poll)
+		}()
+		if poll == len(times)/2 {
+			process.crash(2 * time.Millisecond)
 		}
+	}
+	defer close(<-done)
+	region := settled(t, c, times[len(times)-1].Add(-15*time.Minute))
+	if region.Posts != calls {
+		t.Errorf("of %d calls the server has %+v", calls, region.Tally)
+	}
+	for _, state := range must(c.Events(t.Context(), "city")) {
+		hasNoLull(t, state.Event)
 	}
 }
 
 func TestTheBikeRecordingsDeparturesAreAllAccountedFor(t *testing.T) {
 	datasets.Long(t)
+	t.Parallel()
 	var times []time.Time
 	changes := map[int64][][]string{}
 	for _, row := range recording(t, "baywheels-status.csv.gz") {
@@ -218,8 +269,14 @@ func TestTheBikeRecordingsDeparturesAreAllAccountedFor(t *testing.T) {
 	times = append(times, times[len(times)-1].Add(15*time.Minute)) // to end the last quarter hour
 	b, tr := newBikeSystem(t, times[0], 2)
 	byName, falls := map[string]*bikeStation{}, map[string]int{}
-	_, c := newServerProcess(t)
+	process := new(Serving)
+	c := process.begin(t)
+	var crash sync.WaitGroup
+	defer crash.Wait()
 	tr.replay(times, c, func(poll int) {
+		if poll == len(times)/2 {
+			crash.Go(func() { process.crash(20 * time.Millisecond) })
+		}
 		for _, row := range changes[times[poll].Unix()] {
 			name, bikes := row[3], must(strconv.Atoi(row[4]))
 			if byName[name] == nil {

@@ -29,12 +29,17 @@ type ServerOptions struct {
 	Patience time.Duration // how long the feed may stand still
 }
 
+// Settings returns those of a region that is made for the feed.
+func (o ServerOptions) Settings() map[string]any {
+	behind := min(o.Lateness+o.Patience, api.MaxLateness) // any further, and the region is stale
+	return map[string]any{"tz": o.Zone.String(), "clock": api.ManualClock, "lateness": behind.String()}
+}
+
 // NewServer returns the sink for a region, which it makes with a manual clock if there is none.
 func NewServer(ctx context.Context, c *client.Client, o ServerOptions) (*Server, error) {
 	region, err := c.Region(ctx, o.Region)
 	if errors.Is(err, client.ErrNotFound) {
-		behind := min(o.Lateness+o.Patience, api.MaxLateness) // any further, and the region is stale
-		region, err = c.PutRegion(ctx, o.Region, map[string]any{"tz": o.Zone.String(), "clock": api.ManualClock, "lateness": behind.String()})
+		region, err = c.PutRegion(ctx, o.Region, o.Settings())
 	}
 	if err != nil {
 		return nil, err
@@ -48,11 +53,10 @@ func NewServer(ctx context.Context, c *client.Client, o ServerOptions) (*Server,
 // Store sends the posts, and then the watermark.
 func (s *Server) Store(ctx context.Context, batch Batch) (refused map[string]int, err error) {
 	if len(batch.Posts) > 0 {
-		lines, err := jsonLines(batch.Posts)
+		key, lines, err := batch.Lines()
 		if err != nil {
 			return nil, err
 		}
-		key := fmt.Sprintf("%x", sha256.Sum256(lines))
 		receipt, err := s.client.Send(ctx, s.region, client.Batch{Key: key, ContentType: api.JSONLines, Body: lines})
 		if err != nil {
 			return nil, err
@@ -63,4 +67,10 @@ func (s *Server) Store(ctx context.Context, batch Batch) (refused map[string]int
 		err = s.client.Watermark(ctx, s.region, api.Watermark{Time: batch.Through.Add(-s.lateness), History: batch.History})
 	}
 	return refused, err
+}
+
+// Lines returns the posts as JSON Lines, with a key under which a server counts them once.
+func (b Batch) Lines() (key string, lines []byte, err error) {
+	lines, err = jsonLines(b.Posts)
+	return fmt.Sprintf("%x", sha256.Sum256(lines)), lines, err
 }

@@ -31,6 +31,8 @@ type progress struct {
 	Replayed    time.Time   `json:"replayed,omitzero"`
 	Problem     string      `json:"problem,omitempty"`
 	Snapshot    snapshotRef `json:"snapshot,omitzero"`
+	// LearningSince is set while it has posts and is not judging.
+	LearningSince time.Time `json:"learning_since,omitzero"`
 	// Weather is as in the ledger.
 	Weather uint64 `json:"weather,omitempty"`
 	// Detector is the version that judges the records after Handover. Those up to it were judged by another.

@@ -24,13 +24,14 @@ const (
 
 // The streams that all regions share. A region's name completes each prefix.
 const (
-	stateStream    = "THRONG_STATE" // keeps the last record of each subject
-	keySubject     = "throng.state.key"
-	regionPrefix   = "throng.state.region."
-	progressPrefix = "throng.state.progress."
-	holesPrefix    = "throng.state.holes."
-	weatherPrefix  = "throng.state.weather."
-	webhookPrefix  = "throng.state.webhook."
+	stateStream     = "THRONG_STATE" // keeps the last record of each subject
+	keySubject      = "throng.state.key"
+	regionPrefix    = "throng.state.region."
+	progressPrefix  = "throng.state.progress."
+	holesPrefix     = "throng.state.holes."
+	weatherPrefix   = "throng.state.weather."
+	collectorPrefix = "throng.state.collector." // the region, then the feed
+	webhookPrefix   = "throng.state.webhook."
 
 	newsStream = "THRONG_NEWS"
 	newsPrefix = "throng.news." // the region, then "alert" or "muted"
@@ -50,6 +51,10 @@ func logSubject(region string) string { return "throng.log." + region }
 // So are its snapshots, since only deleting a stream takes all its bytes off the disk.
 func snapshotStream(region string) string  { return "THRONG_SNAPSHOT_" + region }
 func snapshotSubject(region string) string { return "throng.saved." + region }
+
+// And so are the cursors of its feeds, which hold the ids of recent rows.
+func cursorStream(region string) string        { return "THRONG_CURSORS_" + region }
+func cursorSubject(region, feed string) string { return "throng.cursor." + region + "." + feed }
 
 // smallBlocks, as a limit that is never reached, has JetStream keep a stream in files of 4 MB and
 // not 8. It holds the last file in memory for ten seconds after each write.

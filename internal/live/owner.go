@@ -115,6 +115,9 @@ func (o *owner) run(ctx context.Context) (err error) {
 	}()
 	// A write to a deleted stream is never answered, so the owner cannot be left to notice by itself.
 	helpers.Go(func() { cancel(o.claim.awaitLoss(ctx)) })
+	if beside := o.worker.Beside; beside != nil { // a long replay must not make its polls late
+		helpers.Go(func() { beside(ctx, o.name) })
+	}
 	bell := o.worker.store.bell(ctx, logSubject(o.name))
 	if err := o.wake(ctx); err != nil {
 		return err
@@ -282,6 +285,7 @@ func (o *owner) commit(ctx context.Context) error {
 		c.Alerts, c.Weather = o.ledger.Alerter.told(), o.ledger.Weather
 		if !o.parked {
 			c.JudgedUntil, c.OpenEvents, c.Judging = o.judgedUntil, len(o.detector.Open()), o.detector.Judging()
+			c.noteLearning()
 		}
 	}
 	o.committed = time.Now()

@@ -46,6 +46,8 @@ func (q quota) limit(config *jetstream.StreamConfig) {
 	switch {
 	case strings.HasPrefix(config.Name, snapshotStream("")):
 		config.MaxBytes /= 2
+	case strings.HasPrefix(config.Name, cursorStream("")):
+		config.MaxBytes /= 8
 	case config.Name == stateStream, config.Name == deskStream, config.Name == leaseStream:
 		config.MaxBytes /= 4
 	}

@@ -67,6 +67,12 @@ func (r *Regions) definition(ctx context.Context, name string) (definition, erro
 	return region, err
 }
 
+// Settings returns a region's.
+func (r *Regions) Settings(ctx context.Context, name string) (api.Settings, error) {
+	region, err := r.definition(ctx, name)
+	return region.Settings, err
+}
+
 func noRegion(name string) error { return refuse(ErrNotFound, "there is no region %q", name) }
 
 func (r *Regions) names(ctx context.Context) ([]string, error) {
@@ -172,6 +178,8 @@ func (r *Regions) Delete(ctx context.Context, name string) error {
 		func() error { return r.store.erase(ctx, deskStream, deskPrefix+name) },
 		func() error { return r.store.erase(ctx, stateStream, holesPrefix+name) },
 		func() error { return r.store.erase(ctx, stateStream, weatherPrefix+name) },
+		func() error { return r.store.delete(ctx, cursorStream(name)) },
+		func() error { return r.store.erase(ctx, stateStream, collectorPrefix+name+".*") },
 		func() error { return r.store.erase(ctx, stateStream, regionPrefix+name) },
 	} {
 		if err := step(); err != nil {

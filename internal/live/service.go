@@ -83,15 +83,16 @@ func DefaultOptions() Options {
 
 // Service is one process's parts, which share a store. Each is safe for concurrent use.
 type Service struct {
-	Regions *Regions
-	Logs    *Logs
-	News    *News
-	Events  *Events
-	Desk    *Desk
-	Board   *Board
-	Reports *Reports
-	Worker  *Worker
-	store   *store
+	Regions    *Regions
+	Logs       *Logs
+	News       *News
+	Events     *Events
+	Desk       *Desk
+	Board      *Board
+	Reports    *Reports
+	Worker     *Worker
+	Collectors *Collectors
+	store      *store
 }
 
 // Open starts or joins the store. No region is judged until the Worker runs.
@@ -113,10 +114,11 @@ func Open(ctx context.Context, options Options) (*Service, error) {
 	events := &Events{store: store, regions: regions, reviews: reviews}
 	return &Service{
 		Regions: regions, Logs: logs, Events: events, store: store,
-		News:    &News{store: store, regions: regions, log: options.Log, redelivery: options.Redelivery},
-		Desk:    &Desk{store: store, regions: regions, events: events},
-		Board:   &Board{store: store, regions: regions, reviews: reviews, byRegion: map[regionID]lines{}},
-		Reports: &Reports{store: store, regions: regions, events: events, reviews: reviews},
+		News:       &News{store: store, regions: regions, log: options.Log, redelivery: options.Redelivery},
+		Desk:       &Desk{store: store, regions: regions, events: events},
+		Board:      &Board{store: store, regions: regions, reviews: reviews, byRegion: map[regionID]lines{}},
+		Reports:    &Reports{store: store, regions: regions, events: events, reviews: reviews},
+		Collectors: &Collectors{store: store, regions: regions},
 		Worker: &Worker{
 			name: name, dir: options.Dir, log: options.Log, store: store, regions: regions, logs: logs, events: events,
 			budget: budget{limit: int64(heapShare * float64(options.Memory))}, pace: newPace(),

@@ -17,6 +17,7 @@ import (
 const (
 	// catchUpTime is how long Region waits for its figures to count what was acknowledged before the call.
 	catchUpTime = 3 * time.Second
+	minute      = "Mon 2 Jan 2006 15:04"
 )
 
 // Reports says how the regions stand, from what their owners have committed or will answer.
@@ -79,6 +80,12 @@ func (r *Reports) status(ctx context.Context, name string, patience time.Duratio
 		Backlog: max(0, int(log.LastSeq)-int(done.Applied)), Worker: done.Worker, Problem: done.Problem,
 	}
 	status.State, status.Reason = done.state(region.Settings, time.Now())
+	if zone, err := region.Settings.Zone(); err == nil && status.State == api.Learning {
+		status.WatchingBy = done.watchingBy(zone)
+	}
+	if !status.WatchingBy.IsZero() {
+		status.Reason += "; if posts keep coming, it should be watching by " + status.WatchingBy.Format(minute)
+	}
 	if !done.JudgedUntil.IsZero() {
 		status.JudgedUntil = &done.JudgedUntil
 	}
@@ -105,7 +112,7 @@ func (r *Reports) markAcknowledged(ctx context.Context, region definition, alert
 
 // state says whether a crowd would raise an alert now, and if not, why.
 func (p progress) state(settings api.Settings, now time.Time) (api.State, string) {
-	const minute, longestReplayStep = "Mon 2 Jan 2006 15:04", time.Hour
+	const longestReplayStep = time.Hour
 	replaying := now.Sub(p.Replayed) < longestReplayStep
 	behind := now.Sub(p.JudgedUntil) > settings.Delay()+2*throng.Slot
 	switch {

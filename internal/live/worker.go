@@ -13,6 +13,9 @@ import (
 
 // Worker judges this process's share of the regions.
 type Worker struct {
+	// Beside, if it is set before Run, runs for as long as this process owns a region.
+	Beside func(ctx context.Context, region string)
+
 	name, dir string
 	log       *slog.Logger
 	store     *store

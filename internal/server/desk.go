@@ -14,7 +14,7 @@ const eventPath = regionPath + "/events/{id}"
 
 func (r routes) addDesk() {
 	asJSON := huma.Middlewares{assumeJSON}
-	typed(r, huma.Operation{OperationID: "get-status", Method: http.MethodGet, Path: "/v1/status", Summary: "Get every region's and webhook's health"}, r.status)
+	typed(r, huma.Operation{OperationID: "get-status", Method: http.MethodGet, Path: "/v1/status", Summary: "Get every region's, webhook's and collector's health"}, r.status)
 	typed(r, huma.Operation{OperationID: "get-shift", Method: http.MethodGet, Path: "/v1/shift", Summary: "Get what is going on, unhandled or lately past in all regions"}, r.shift)
 	typed(r, huma.Operation{
 		OperationID: "clear-given-up", Method: http.MethodDelete, Path: "/v1/webhooks/{webhook}/given-up",
@@ -35,9 +35,10 @@ func (r routes) addDesk() {
 }
 
 type status struct {
-	Operator bool          `json:"operator" doc:"Whether the token may change things"`
-	Regions  []api.Region  `json:"regions" doc:"Without their lists of places and happenings"`
-	Webhooks []api.Webhook `json:"webhooks"`
+	Operator   bool            `json:"operator" doc:"Whether the token may change things"`
+	Regions    []api.Region    `json:"regions" doc:"Without their lists of places and happenings"`
+	Webhooks   []api.Webhook   `json:"webhooks"`
+	Collectors []api.Collector `json:"collectors" doc:"The feeds that the server polls itself"`
 }
 
 type statusRequest struct {
@@ -52,8 +53,12 @@ func (s *Server) status(ctx context.Context, in *statusRequest) (*reply[status],
 	for i := range regions {
 		regions[i].Places, regions[i].Planned, regions[i].Exclude = nil, nil, nil
 	}
+	collectors, err := s.feeds.Health(ctx)
+	if err != nil {
+		return nil, err
+	}
 	webhooks, err := s.webhookHealth(ctx)
-	return replyWith(status{s.options.Tokens.roleOf(in.Authorization) == operator, regions, webhooks}, err)
+	return replyWith(status{s.options.Tokens.roleOf(in.Authorization) == operator, regions, webhooks, collectors}, err)
 }
 
 type shiftRequest struct {

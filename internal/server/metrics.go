@@ -74,7 +74,11 @@ func (c storeCollector) Collect(out chan<- prometheus.Metric) {
 	for _, region := range regions {
 		all.with("region", region.Name).describe(region)
 	}
-	webhooks, _ := c.webhookHealth(ctx) // store_up tells of a failure
+	collectors, _ := c.feeds.Health(ctx) // store_up tells of a failure
+	for _, feed := range collectors {
+		all.with("region", feed.Region).with("feed", feed.Name).set("collector_up", "1 if the feed's last poll got through, and it is not silent.", oneIf(feed.State == api.Collecting))
+	}
+	webhooks, _ := c.webhookHealth(ctx) // likewise
 	for _, hook := range webhooks {
 		g := all.with("webhook", hook.Name)
 		g.set("webhook_pending", "Alerts still to be offered to a webhook.", hook.Pending)

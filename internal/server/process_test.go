@@ -18,9 +18,12 @@ import (
 	"sync/atomic"
 	"syscall"
 	"testing"
+	"time"
 
 	natsserver "github.com/nats-io/nats-server/v2/server"
 
+	"github.com/throng/throng/internal/collect"
+	"github.com/throng/throng/internal/feeds"
 	"github.com/throng/throng/internal/live"
 	"github.com/throng/throng/internal/webhook"
 )
@@ -32,6 +35,7 @@ type part struct {
 	NodeConfig string
 
 	Listen, Dir, Webhooks string
+	Feed                  string // the address of a file of the town's posts
 	Cluster               live.Cluster
 	Reserve               uint64
 	SmallDisk             bool
@@ -70,6 +74,14 @@ func (p part) serve() {
 	options.Live.Log = slog.New(slog.NewTextHandler(os.Stderr, &slog.HandlerOptions{Level: slog.LevelDebug}))
 	if p.Webhooks != "" {
 		options.Webhooks = must(webhook.Load(p.Webhooks))
+	}
+	if p.Feed != "" {
+		options.Feeds = []feeds.Feed{{
+			Region: "town", Name: "calls", Options: collect.Options{Every: 50 * time.Millisecond},
+			Source: func() (collect.Source, error) {
+				return collect.NewDownload(collect.DownloadOptions{URL: fmt.Sprint(p.Feed, "?key=", os.Getpid())})
+			},
+		}}
 	}
 	if p.SmallDisk && mountSmallDisk(p.Dir) != nil {
 		return

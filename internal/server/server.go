@@ -17,6 +17,7 @@ import (
 
 	"golang.org/x/net/netutil"
 
+	"github.com/throng/throng/internal/feeds"
 	"github.com/throng/throng/internal/live"
 	"github.com/throng/throng/internal/webhook"
 )
@@ -38,6 +39,7 @@ type Options struct {
 	Tokens            Tokens
 	Live              live.Options
 	Webhooks          []*webhook.Hook
+	Feeds             []feeds.Feed
 	Basemap           string
 	// PublicURL is where people open the page, for the links in alerts. By default it is where the server listens.
 	PublicURL string
@@ -63,6 +65,7 @@ type Server struct {
 	listener         net.Listener
 	tls              *tls.Config
 	live             *live.Service
+	feeds            *feeds.Runner
 	outboxes         []outbox
 	metrics          *metrics
 	uploads, streams gate
@@ -98,6 +101,8 @@ func Open(ctx context.Context, options Options) (_ *Server, err error) {
 		_ = s.listener.Close()
 		return nil, err
 	}
+	s.feeds = feeds.New(s.live, options.Feeds, s.log)
+	s.live.Worker.Beside = s.feeds.Collect
 	s.metrics = newMetrics(s)
 	return s, nil
 }
@@ -130,6 +135,7 @@ func (s *Server) Serve(ctx context.Context) error {
 	working, stopWork := context.WithCancel(context.WithoutCancel(ctx))
 	defer stopWork()
 	workers.Go(func() { s.live.Worker.Run(working) })
+	workers.Go(func() { s.feeds.MakeRegions(working) })
 	for _, box := range s.outboxes {
 		workers.Go(func() { s.deliver(working, box) })
 	}

@@ -73,7 +73,9 @@ func TestAWetDaysLullIsExplainedAfterACrash(t *testing.T) {
 	forecast := get[throng.PlaceForecast](s, town+"/forecast?days=2")
 	sameJSON(t, "the forecasts", forecast, must(detector.Forecast(throng.Place{}, 2)))
 
-	// A correction needs no new slot to reach the report and the forecast.
+	wetHours := get[api.Places](s, town+"/places").Profiles[0].Ahead[24:48]
+
+	// A correction needs no new slot to reach the report, the forecast and the places.
 	for i := range series {
 		series[i].RainMM = 0
 	}
@@ -84,6 +86,9 @@ func TestAWetDaysLullIsExplainedAfterACrash(t *testing.T) {
 	}
 	if wet, dry := forecast.Days[1].Expected, get[throng.PlaceForecast](s, town+"/forecast?days=2").Days[1].Expected; wet > 0.7*dry {
 		t.Errorf("the forecast is %v with rain and %v without", wet, dry)
+	}
+	if wet, dry := slices.Max(wetHours), slices.Max(get[api.Places](s, town+"/places").Profiles[0].Ahead[24:48]); wet > 0.7*dry {
+		t.Errorf("a place's busiest hour is %v with rain and %v without", wet, dry)
 	}
 }
 
@@ -124,6 +129,9 @@ func TestAGameWithNoCrowdAlertsAndTheOthersDoNot(t *testing.T) {
 	days := get[throng.PlaceForecast](s, fmt.Sprintf("%s/forecast?days=2&at=%f,%f,300m", town, field.Lat, field.Lon)).Days
 	if days[0].Expected > 10 || days[1].Expected < 40 {
 		t.Errorf("the field's forecast for a free day and a game is %+v", days)
+	}
+	if ahead := get[api.Places](s, town+"/places").Profiles[0].Ahead; ahead[18] > 5 || ahead[24+18] < 20 {
+		t.Errorf("its profile expects %v and %v at 18:00", ahead[18], ahead[24+18])
 	}
 }
 

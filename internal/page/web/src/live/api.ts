@@ -49,10 +49,25 @@ export interface Webhook {
   given_up?: { alerts: number; at: string; region: string; event?: string; reason: string };
 }
 
+/** A feed that the server polls itself. */
+export interface Collector {
+  region: string;
+  name: string;
+  kind: string;
+  state: "starting" | "collecting" | "silent" | "failing" | "stalled";
+  reason?: string;
+  failing_since?: string;
+  last_heard?: string;
+  last_poll: { accepted: number; skipped: Record<string, number> | null };
+  gaps?: (Span & { reason: string })[];
+  credit?: string;
+}
+
 export interface Status {
   operator: boolean;
   regions: RegionStatus[];
   webhooks: Webhook[];
+  collectors: Collector[];
   shift: Shift;
 }
 

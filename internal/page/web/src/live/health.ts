@@ -4,20 +4,22 @@ import { choose, chooseRegion, showEvent } from "../state";
 import { durationText, spanText, unix } from "../time";
 import { capital, count, plural, regionTitle } from "../words";
 import type { Api, Entry, Feed, RegionStatus, Status, Webhook } from "./api";
+import { collectorsCard } from "./collectors";
 import { actionLink, coverText } from "./desk";
-import { isBlind, light, localTime } from "./summary";
+import { agoText, isBlind, light, localTime } from "./summary";
 
 /** Each region's progress, and the state of each of its feeds. */
-export function health({ regions, webhooks, operator, shift }: Status, api: Api): HTMLElement {
+export function health({ regions, webhooks, collectors, operator, shift }: Status, api: Api): HTMLElement {
   return sheet(
     "Regions and feeds",
     "A feed is silent when it sends nothing where many posts were due. That is a gap, not a lull.",
-    regions.length === 0 &&
+    regions.length + collectors.length === 0 &&
       wideCard(
         "No regions yet",
         "",
         h("p", {}, "Send posts with ", h("code", {}, "throng push"), ", and they appear here."),
       ),
+    collectors.length > 0 && collectorsCard(collectors, regions),
     webhooks.length > 0 &&
       wideCard(
         "Webhooks",
@@ -96,12 +98,11 @@ function regionCard(region: RegionStatus, goingOn: Entry[], operator: Api | unde
 }
 
 function feedRow(feed: Feed, zone: string) {
-  const ago = Date.now() / 1000 - unix(feed.last_received);
   return [
     feed.source || h("span.muted", {}, "unnamed"),
     feed.silent_since ? light(`Silent since ${localTime(feed.silent_since, zone)}`, true) : light("No open gap", false),
     localTime(feed.last_post, zone),
-    ago < 60 ? "just now" : `${durationText(ago)} ago`,
+    agoText(feed.last_received),
     count(feed.posts),
     count(feed.late),
   ];

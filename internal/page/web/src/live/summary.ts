@@ -1,9 +1,9 @@
 // What the bar and the tab's title say of all the regions.
 import { type Child, h } from "../dom";
 import { choose, state } from "../state";
-import { dayName, hourOf, knownZone, unix, wall } from "../time";
+import { dayName, durationText, hourOf, knownZone, unix, wall } from "../time";
 import { capital, count, plural, regionTitle } from "../words";
-import type { RegionStatus, Status } from "./api";
+import type { Collector, RegionStatus, Status } from "./api";
 
 export function light(text: string, bad: boolean): HTMLElement {
   return h(bad ? "span.light.bad" : "span.light", {}, text);
@@ -12,6 +12,11 @@ export function light(text: string, bad: boolean): HTMLElement {
 export function localTime(time: string, zone: string): string {
   const local = wall(unix(time), knownZone(zone, time));
   return `${dayName(local)}, ${hourOf(local)}`;
+}
+
+export function agoText(time: string): string {
+  const seconds = Date.now() / 1000 - unix(time);
+  return seconds < 60 ? "just now" : `${durationText(seconds)} ago`;
 }
 
 export function shownRegion({ regions }: Status): RegionStatus | undefined {
@@ -33,12 +38,15 @@ export function trouble(region: RegionStatus): string | undefined {
   return isBlind(region) ? region.state : undefined;
 }
 
-/** The trouble of the region on show comes first, then that of the others, then the webhooks'. */
+export const isAmiss = ({ state }: Collector) => state !== "starting" && state !== "collecting";
+
+/** The trouble of the region on show comes first, then that of the others, then the collectors' and the webhooks'. */
 export function statusLight(status: Status): HTMLElement {
   const shown = shownRegion(status);
   const troubled = status.regions.filter(trouble).sort((a, b) => Number(b === shown) - Number(a === shown));
   const [first, ...others] = [
     ...troubled.map((region) => `${regionTitle(region.name)}: ${trouble(region)}`),
+    ...status.collectors.filter(isAmiss).map((feed) => `${regionTitle(feed.region)}: ${feed.name} is ${feed.state}`),
     ...status.webhooks.flatMap(({ name, reason, given_up }) =>
       reason
         ? `Webhook ${name} is failing`
