@@ -197,18 +197,7 @@ func hasNoLull(t *testing.T, e throng.Event) {
 	}
 }
 
-func TestHoustonsRecordingIntoAFile(t *testing.T) {
-	m, times, show, calls := playHouston(t)
-	tr := m.trial(t, ArcGISOptions{ID: houstonsID})
-	tr.replay(times, nil, show)
-	if got := len(tr.posts()); got != calls {
-		t.Errorf("of %d calls the file has %d", calls, got)
-	}
-	for _, e := range must(throng.Detect(t.Context(), must(throng.Read(t.Context(), []string{tr.path}, throng.DefaultReadOptions())), throng.DefaultDetectOptions())).Events {
-		hasNoLull(t, e)
-	}
-}
-
+// This is the longest, and comes first so that the others run beside it.
 func TestHoustonsRecordingAsAServersOwnFeed(t *testing.T) {
 	m, times, show, calls := playHouston(t)
 	// The server's collector asks for the next poll when it is done with one, and waits for the answer.
@@ -251,6 +240,18 @@ func TestHoustonsRecordingAsAServersOwnFeed(t *testing.T) {
 	}
 	for _, state := range must(c.Events(t.Context(), "city")) {
 		hasNoLull(t, state.Event)
+	}
+}
+
+func TestHoustonsRecordingIntoAFile(t *testing.T) {
+	m, times, show, calls := playHouston(t)
+	tr := m.trial(t, ArcGISOptions{ID: houstonsID})
+	tr.replay(times, nil, show)
+	if got := len(tr.posts()); got != calls {
+		t.Errorf("of %d calls the file has %d", calls, got)
+	}
+	for _, e := range must(throng.Detect(t.Context(), must(throng.Read(t.Context(), []string{tr.path}, throng.DefaultReadOptions())), throng.DefaultDetectOptions())).Events {
+		hasNoLull(t, e)
 	}
 }
 

@@ -196,3 +196,17 @@ func TestWeatherIsAskedForFromWhereItIsMissing(t *testing.T) {
 		}
 	}
 }
+
+func TestOnTheWallClockAFeedWritesNoWatermark(t *testing.T) {
+	b := newBench(t)
+	b.start()
+	must(0, b.Regions.Put(t.Context(), "town", []byte(`{"tz": "UTC", "clock": "wall"}`)))
+	write := b.runner.watermarks("town")
+	must(0, write(t.Context(), api.Watermark{Time: noon.Add(time.Hour)}))
+	must(0, b.Regions.Put(t.Context(), "town", []byte(`{"clock": "manual"}`)))
+	if region := must(b.Reports.Region(t.Context(), "town")); region.JudgedUntil != nil {
+		t.Errorf("it has judged until %v", region.JudgedUntil)
+	}
+	must(0, write(t.Context(), api.Watermark{Time: noon.Add(2 * time.Hour)}))
+	b.reaches("0 posts until 14:00")
+}

@@ -77,17 +77,24 @@ func (r *Runner) makeRegionOf(ctx context.Context, f Feed) error {
 
 // watermarks returns what moves a region's watermark forward, if it is on the manual clock.
 func (r *Runner) watermarks(name string) func(context.Context, api.Watermark) error {
-	var written time.Time
+	var written *time.Time
 	return func(ctx context.Context, mark api.Watermark) error {
-		if !mark.Time.After(written) {
+		if written == nil { // a watermark of history must not be written again, since it mutes the gaps of the next hour
+			region, err := r.live.Reports.RegionNow(ctx, name)
+			if err != nil {
+				return err
+			}
+			written = cmp.Or(region.JudgedUntil, new(time.Time))
+		}
+		if !mark.Time.After(*written) {
 			return nil
 		}
-		region, err := r.live.Reports.RegionNow(ctx, name)
-		if err == nil && region.Clock == api.ManualClock && (region.JudgedUntil == nil || mark.Time.After(*region.JudgedUntil)) {
+		settings, err := r.live.Regions.Settings(ctx, name)
+		if err == nil && settings.Clock == api.ManualClock {
 			_, err = r.live.Logs.Watermark(ctx, name, mark)
 		}
 		if err == nil {
-			written = mark.Time
+			written = &mark.Time
 		}
 		return err
 	}
