@@ -3,47 +3,42 @@ package live
 import (
 	"cmp"
 	"context"
-	"encoding/json"
+	"errors"
 	"time"
 
 	"github.com/nats-io/nats.go/jetstream"
 
 	"github.com/throng/throng/internal/api"
-	"github.com/throng/throng/internal/retry"
 )
 
-const (
-	// deliveryLife is how soon another process takes over an alert whose sender has died.
-	deliveryLife = 5 * time.Second
-)
-
-var redelivery = retry.Policy{First: time.Second, Longest: 5 * time.Minute}
+// deliveryLife is how soon another process takes over an alert whose sender has died.
+const deliveryLife = 5 * time.Second
 
 // Outbox is a durable queue of alerts for one receiver. All processes that open
 // the same name share it, and only one alert is out at a time, so order is kept.
 type Outbox struct {
-	service *Service
-	name    string
-	config  jetstream.ConsumerConfig
+	news   *News
+	name   string
+	config jetstream.ConsumerConfig
 }
 
 // Outbox opens a queue. A new one begins with the next alert.
-func (s *Service) Outbox(ctx context.Context, name string) (*Outbox, error) {
-	box := &Outbox{s, name, jetstream.ConsumerConfig{
+func (n *News) Outbox(ctx context.Context, name string) (*Outbox, error) {
+	box := &Outbox{n, name, jetstream.ConsumerConfig{
 		Durable: "webhook_" + name, FilterSubject: newsPrefix + "*.alert",
 		DeliverPolicy: jetstream.DeliverNewPolicy, MaxAckPending: 1, AckWait: deliveryLife,
 	}}
-	_, err := s.store.consumer(ctx, newsStream, box.config)
+	_, err := n.store.consumer(ctx, newsStream, box.config)
 	return box, err
 }
 
 // Health returns how many alerts are still to be delivered, and what was last noted of the deliveries.
 func (b *Outbox) Health(ctx context.Context) (api.Webhook, error) {
-	health, _, err := load[api.Webhook](ctx, b.service.store, stateStream, webhookPrefix+b.name)
+	health, _, err := load[api.Webhook](ctx, b.news.store, stateStream, webhookPrefix+b.name)
 	if err != nil {
 		return health, err
 	}
-	consumer, err := b.service.store.js.Consumer(ctx, newsStream, b.config.Durable)
+	consumer, err := b.news.store.js.Consumer(ctx, newsStream, b.config.Durable)
 	if err != nil {
 		return health, err
 	}
@@ -53,15 +48,46 @@ func (b *Outbox) Health(ctx context.Context) (api.Webhook, error) {
 
 // Note records the outcome of an attempt, for every process to show.
 func (b *Outbox) Note(ctx context.Context, failure error, gone bool) error {
-	old, _, err := load[api.Webhook](ctx, b.service.store, stateStream, webhookPrefix+b.name)
-	var health api.Webhook
-	if failure != nil {
-		health = api.Webhook{FailingSince: cmp.Or(old.FailingSince, time.Now().UTC().Truncate(time.Second)), Reason: failure.Error(), Gone: gone}
+	return b.update(ctx, func(health *api.Webhook) {
+		since := cmp.Or(health.FailingSince, time.Now().UTC().Truncate(time.Second))
+		*health = api.Webhook{GivenUp: health.GivenUp}
+		if failure != nil {
+			health.FailingSince, health.Reason, health.Gone = since, failure.Error(), gone
+		}
+	})
+}
+
+// GiveUp records that an alert will not be delivered. That stays in the health until Clear is called.
+func (b *Outbox) GiveUp(ctx context.Context, alert api.Alert, failure error) error {
+	return b.update(ctx, func(health *api.Webhook) {
+		health.GivenUp = api.GivenUp{Alerts: health.GivenUp.Alerts + 1, At: time.Now().UTC().Truncate(time.Second), Region: alert.Region, Reason: failure.Error()}
+		if alert.Event != nil {
+			health.GivenUp.Event = alert.Event.ID
+		}
+	})
+}
+
+// Clear forgets the alerts that were given up.
+func (b *Outbox) Clear(ctx context.Context) error {
+	return b.update(ctx, func(health *api.Webhook) { health.GivenUp = api.GivenUp{} })
+}
+
+func (b *Outbox) update(ctx context.Context, change func(*api.Webhook)) error {
+	for {
+		old, sequence, err := load[api.Webhook](ctx, b.news.store, stateStream, webhookPrefix+b.name)
+		health := old
+		change(&health)
+		if err != nil || health == old {
+			return err
+		}
+		message, err := jsonMessage(webhookPrefix+b.name, health)
+		if err == nil {
+			_, err = b.news.store.putAfter(ctx, message, message.Subject, sequence)
+		}
+		if !errors.Is(err, errOvertaken) {
+			return err
+		}
 	}
-	if err != nil || health == old {
-		return err
-	}
-	return b.service.store.putJSON(ctx, webhookPrefix+b.name, health)
 }
 
 // Sender delivers an alert. Attempts count from 1.
@@ -70,27 +96,27 @@ type Sender func(ctx context.Context, alert api.Alert, attempt int) error
 // Deliver hands each alert to send until that returns nil, for as long as ctx lasts.
 func (b *Outbox) Deliver(ctx context.Context, send Sender) {
 	for ; ctx.Err() == nil; sleep(ctx, retryPause, nil) {
-		consumer, err := b.service.store.consumer(ctx, newsStream, b.config)
+		consumer, err := b.news.store.consumer(ctx, newsStream, b.config)
 		for err == nil {
 			var message jetstream.Msg
 			message, err = pull(ctx, consumer)
 			if message == nil {
 				continue
 			}
-			err = deliver(ctx, message, send)
+			err = b.deliver(ctx, message, send)
 			if err != nil {
-				b.service.options.Log.Warn("an alert will be sent again", "queue", b.config.Durable, "error", err)
+				b.news.log.Warn("an alert will be sent again", "queue", b.config.Durable, "error", err)
 			}
 		}
 	}
 }
 
-func deliver(ctx context.Context, message jetstream.Msg, send Sender) error {
+func (b *Outbox) deliver(ctx context.Context, message jetstream.Msg, send Sender) error {
 	if err := checkFormat(message.Headers().Get(formatKey)); err != nil {
 		return err
 	}
-	var item newsItem
-	if err := json.Unmarshal(message.Data(), &item); err != nil {
+	item, err := decodeNews(message.Data())
+	if err != nil {
 		return err
 	}
 	metadata, err := message.Metadata()
@@ -105,7 +131,7 @@ func deliver(ctx context.Context, message jetstream.Msg, send Sender) error {
 			_ = message.InProgress() // at worst the alert goes out twice
 		case err := <-sent:
 			if err != nil {
-				return message.NakWithDelay(redelivery.Pause(err, int(metadata.NumDelivered)))
+				return message.NakWithDelay(b.news.redelivery.Pause(err, int(metadata.NumDelivered)))
 			}
 			return message.Ack()
 		}

@@ -135,6 +135,9 @@ func TestWhoIsAlerted(t *testing.T) {
 			11:00 gig/opened a/opened | a/opened
 			11:45 gig/updated |
 			12:00 | gig/opened`},
+		"the end of what was told comes in a history": {definition{}, `
+			10:00 a/opened gap/opened | a/opened gap/opened
+			14:00 history a/updated a/over gap/closed | a/updated gap/closed`},
 		"a mute lasts": {muted, `11:00 gig/opened gig/over gig/closed |`},
 	} {
 		var a alerter
@@ -142,7 +145,7 @@ func TestWhoIsAlerted(t *testing.T) {
 			given, want, _ := strings.Cut(line, "|")
 			words := strings.Fields(given)
 			now := at(words[0] + ":00")
-			on := occasion{c.region, api.Watermark{Time: now, History: slices.Contains(words, "history")}, now, now}
+			on := occasion{c.region, api.Watermark{Time: now, History: slices.Contains(words, "history")}, now, time.Time{}, now}
 			var got []string
 			for _, alert := range a.alerts(on, changesIn(words)) {
 				if alert.Muted == "" {
