@@ -46,6 +46,8 @@ type Shade struct {
 // Label is a place name. Labels come most populous first.
 type Label struct {
 	Name string `json:"name"`
+	// Borough is the label of the larger place that it is a part of, if any.
+	Borough string `json:"borough,omitempty"`
 	geo.Point
 }
 
@@ -76,8 +78,9 @@ func NewBackdrop(region throng.Region, regions int) Backdrop {
 		Labels: []Label{},
 	}
 	const marginM = 5000
-	for _, p := range place.Within(plane.Origin, geo.Distance(low, high)/2+marginM, max(maxLabels/regions, 20)) {
-		backdrop.Labels = append(backdrop.Labels, Label{p.Name, p.Point})
+	named := place.Within(plane.Origin, geo.Distance(low, high)/2+marginM, max(maxLabels/regions, 20))
+	for _, p := range named {
+		backdrop.Labels = append(backdrop.Labels, Label{p.Name, p.Borough(named), p.Point})
 	}
 	return backdrop
 }

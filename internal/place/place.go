@@ -25,8 +25,8 @@ type Place struct {
 	Name       string
 	Point      geo.Point
 	Population int // 0 if unknown
-	// Country is an ISO 3166 code, and Province GeoNames' code within it.
-	Country, Province string
+	// Country is an ISO 3166 code, and Province and County are GeoNames' codes within it.
+	Country, Province, County string
 	// Section says that it is known to be a part of a town.
 	Section bool
 }
@@ -69,10 +69,26 @@ func kilometres(metres float64) string {
 	return fmt.Sprintf("%.0f km", metres/1000)
 }
 
+// boroughPeople is the least population of a borough.
+const boroughPeople = 150_000
+
+// Borough returns the name of the borough or large town that a place is a part of, or "": of some
+// places, the most populous first, the first that is larger, is in its county and reaches it.
+func (p Place) Borough(among []Place) string {
+	for _, whole := range among {
+		if whole.Population < boroughPeople || whole.Population <= p.Population {
+			break
+		}
+		if p.County != "" && p.County == whole.County && p.sharesProvince(whole) && geo.Distance(p.Point, whole.Point) <= whole.radiusM() {
+			return whole.Name
+		}
+	}
+	return ""
+}
+
 // mayBePartOf is false for a place that is known to be a town of its own. Boroughs are listed as towns, but are large.
 func (p Place) mayBePartOf(city Place) bool {
-	const borough = 150_000
-	return p.sharesProvince(city) && (p.Section || p.Population == 0 || p.Population >= borough)
+	return p.sharesProvince(city) && (p.Section || p.Population == 0 || p.Population >= boroughPeople)
 }
 
 func (p Place) sharesProvince(other Place) bool {

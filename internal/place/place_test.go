@@ -86,3 +86,28 @@ func BenchmarkNear(b *testing.B) {
 		Near(geo.Point{Lat: 52.37, Lon: 4.9})
 	}
 }
+
+func TestAnAirportHoldsItsTerminalsButNotTheTownBesideIt(t *testing.T) {
+	for at, want := range map[geo.Point]string{
+		{Lat: 40.6467, Lon: -73.7897}: "John F Kennedy International Airport (JFK)",
+		{Lat: 40.7731, Lon: -73.8856}: "La Guardia Airport (LGA)",
+		{Lat: 40.7665, Lon: -73.8675}: "", // East Elmhurst
+		{Lat: 40.6650, Lon: -73.7800}: "",
+	} {
+		if got := Airport(at); got != want {
+			t.Errorf("%v is at %q, want %q", at, got, want)
+		}
+	}
+}
+
+func TestANeighbourhoodKnowsItsBorough(t *testing.T) {
+	all, got := Within(geo.Point{Lat: 40.73, Lon: -73.93}, 30_000, 1000), map[string]string{}
+	for _, p := range all {
+		got[p.Name] = p.Borough(all)
+	}
+	for name, want := range map[string]string{"East Elmhurst": "Queens", "Harlem": "Manhattan", "Greenpoint": "Brooklyn", "Queens": "", "Fort Lee": ""} {
+		if borough, listed := got[name]; !listed || borough != want {
+			t.Errorf("%s is in %q, want %q", name, borough, want)
+		}
+	}
+}

@@ -22,7 +22,7 @@ const (
 )
 
 // archive has a file for each tile, with a line for each place: latitude,
-// longitude, population, country, province, whether it is a section, and name, between tabs.
+// longitude, population, country, province, county, whether it is a section, and name, between tabs.
 //
 //go:embed places.zip
 var archive string
@@ -34,11 +34,15 @@ var files = sync.OnceValue(func() *zip.Reader { return must(zip.NewReader(string
 
 func unpack(file *zip.File) string { return string(must(io.ReadAll(must(file.Open())))) }
 
+func unpackNamed(name string) string {
+	return unpack(files().File[slices.IndexFunc(files().File, func(file *zip.File) bool { return file.Name == name })])
+}
+
 // tiles maps the name of each tile that has places to a function that unpacks it once.
 var tiles = sync.OnceValue(func() map[string]func() []Place {
 	byName := make(map[string]func() []Place, len(files().File))
 	for _, file := range files().File {
-		if file.Name != CountriesFile {
+		if file.Name != CountriesFile && file.Name != AirportsFile {
 			byName[file.Name] = sync.OnceValue(func() []Place { return parseTile(unpack(file)) })
 		}
 	}
@@ -47,8 +51,7 @@ var tiles = sync.OnceValue(func() map[string]func() []Place {
 
 // country returns a country's name, and how many people its places have.
 func country(code string) (name string, people int) {
-	at := slices.IndexFunc(files().File, func(file *zip.File) bool { return file.Name == CountriesFile })
-	for line := range strings.Lines(unpack(files().File[at])) {
+	for line := range strings.Lines(unpackNamed(CountriesFile)) {
 		if fields := strings.Split(strings.TrimSpace(line), "\t"); fields[0] == code {
 			return fields[2], must(strconv.Atoi(fields[1]))
 		}
@@ -67,14 +70,14 @@ func must[T any](value T, err error) T {
 func parseTile(text string) []Place {
 	places := make([]Place, 0, strings.Count(text, "\n"))
 	for line := range strings.Lines(text) {
-		var fields [6]string
+		var fields [7]string
 		for i := range fields {
 			fields[i], line, _ = strings.Cut(line, "\t")
 		}
 		places = append(places, Place{
 			Name:       strings.TrimSuffix(line, "\n"),
 			Point:      geo.Point{Lat: must(strconv.ParseFloat(fields[0], 64)), Lon: must(strconv.ParseFloat(fields[1], 64))},
-			Population: must(strconv.Atoi(fields[2])), Country: fields[3], Province: fields[4], Section: fields[5] == "true",
+			Population: must(strconv.Atoi(fields[2])), Country: fields[3], Province: fields[4], County: fields[5], Section: fields[6] == "true",
 		})
 	}
 	return places

@@ -92,6 +92,11 @@ func placeOf(events []event.Event) geo.Place {
 		RadiusM: max(leastRadiusM, medianOf(events, func(e event.Event) float64 { return e.RadiusM })),
 	}
 	p.Centre.Lon = geo.WrapLon(named.Lon + medianOf(events, func(e event.Event) float64 { return geo.WrapLon(e.Lon - named.Lon) }))
+	if named.Venue != "" { // an airport's crowds are at its different terminals
+		for _, e := range events {
+			p.RadiusM = max(p.RadiusM, 10*math.Round(geo.Distance(p.Centre, geo.Point{Lat: e.Lat, Lon: e.Lon})/10)+leastRadiusM)
+		}
+	}
 	if named.Place == named.District {
 		p.Name = named.District + ", " + place.Near(p.Centre)
 	}

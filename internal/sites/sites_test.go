@@ -30,3 +30,13 @@ func TestGather(t *testing.T) {
 		t.Errorf("got %q, want %q", got, want)
 	}
 }
+
+func TestAVenuesCircleHoldsAllItsEvents(t *testing.T) {
+	terminal := func(lat float64) event.Event {
+		return event.Event{Scope: event.Local, Place: "Airport", Venue: "Airport", Lat: lat, RadiusM: 100}
+	}
+	found := Gather("town", []event.Event{terminal(50), terminal(50.001), terminal(50.008)}, nil)
+	if len(found) != 1 || !found[0].Place.Contains(geo.Point{Lat: 50.008}) || found[0].Site.RadiusM > 1000 {
+		t.Errorf("got %+v", found)
+	}
+}

@@ -111,3 +111,11 @@ func TestACrowdIsUnseenWhenItsFeedFallsAway(t *testing.T) {
 		}
 	}
 }
+
+func TestACrowdAtAnAirportIsNamedForIt(t *testing.T) {
+	town, terminal := towntest.New(1, 21, 500), towntest.Plane.Project(geo.Point{Lat: 5.606, Lon: -0.169})
+	town.Gather(towntest.Crowd{From: at(15, 18), Hours: 2, People: 150, At: terminal, Spread: 30})
+	if e := outline(town, stagetest.Surge(terminal, 300, evening)).Event(0); e.Venue != "Kotoka International Airport (ACC)" || e.Place != e.Venue {
+		t.Errorf("it is at %q, venue %q", e.Place, e.Venue)
+	}
+}

@@ -1,6 +1,7 @@
 package explain
 
 import (
+	"cmp"
 	"math"
 	"slices"
 
@@ -23,7 +24,7 @@ func (h *Happening) place(e *event.Event, posts *about.Subject) {
 	point := h.judge.Posts.Plane.Unproject(centre)
 	e.Scope, e.Lat, e.Lon, e.RadiusM = event.Local, paper.Round(point.Lat, 5), paper.Round(point.Lon, 5), math.Round(radius/10)*10
 	if radius <= h.rules.Explain.VenueMetres {
-		e.Venue = posts.Venue(centre, radius)
+		e.Venue = cmp.Or(posts.Venue(centre, radius), place.Airport(point))
 	}
 	e.Place = e.Venue
 	if e.Place == "" {
