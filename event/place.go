@@ -1,13 +1,18 @@
 package event
 
+import "github.com/paulmach/orb"
+
 // Site is a place with its record of events.
 type Site struct {
 	Name     string  `json:"name"`
+	ID       string  `json:"id,omitempty"` // from the user's file
 	Region   string  `json:"region"`
 	Lat      float64 `json:"lat"`
 	Lon      float64 `json:"lon"`
 	RadiusM  float64 `json:"radius_m"`
 	District bool    `json:"district,omitempty"`
+	// Outline, for a place that is no circle, has the coordinates of a GeoJSON MultiPolygon. It is simplified for drawing.
+	Outline orb.MultiPolygon `json:"outline,omitempty"`
 
 	Events   int      `json:"events"`
 	EventIDs []string `json:"event_ids"` // in the order of the result

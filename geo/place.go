@@ -11,7 +11,9 @@ import (
 
 // Place is an area with a name: a circle, or an outline within one.
 type Place struct {
-	Name    string  `json:"name"`
+	Name string `json:"name"`
+	// ID is its identifier in the user's file, such as a GEOID, if it has one.
+	ID      string  `json:"id,omitempty"`
 	Centre  Point   `json:"centre"`
 	RadiusM float64 `json:"radius_m"`
 	// Outline, if given, has the coordinates of a GeoJSON MultiPolygon. See [Outlined].

@@ -33,12 +33,13 @@ func readFeatures(r io.Reader) (places []geo.Place, err error) {
 	if err != nil || len(collection.Features) == 0 || slices.Contains(collection.Features, nil) {
 		return nil, errors.Join(errors.New("this is not a GeoJSON FeatureCollection with features"), err)
 	}
-	key := nameKey(collection.Features)
+	key, ids := nameKey(collection.Features), featureIDs(collection.Features)
 	for i, feature := range collection.Features {
 		place, err := placeOf(feature, key)
 		if err := cmp.Or(err, place.Check()); err != nil {
 			return nil, fmt.Errorf("feature %d: %w", i+1, err)
 		}
+		place.ID = ids[i]
 		places = append(places, place)
 	}
 	markDistricts(places)

@@ -47,6 +47,7 @@ func readCircles(r io.Reader) ([]geo.Place, error) {
 		return nil, err
 	}
 	places, lineOf := make([]geo.Place, len(rows)), map[string]int{}
+	ids := identifiers(lines[header].Cells, len(rows), func(i, column int) string { return lines[header+1+i].Cell(column) })
 	for i, row := range rows {
 		centre, radius, err := row.place()
 		switch name := row.cells[fieldName]; {
@@ -57,7 +58,7 @@ func readCircles(r io.Reader) ([]geo.Place, error) {
 		case lineOf[name] > 0:
 			return nil, fmt.Errorf("lines %d and %d are both named %q", lineOf[name], row.line, name)
 		default:
-			places[i], lineOf[name] = geo.Place{Name: name, Centre: *centre, RadiusM: radius, District: radius >= districtRadiusM}, row.line
+			places[i], lineOf[name] = geo.Place{Name: name, ID: ids[i], Centre: *centre, RadiusM: radius, District: radius >= districtRadiusM}, row.line
 		}
 	}
 	return places, nil

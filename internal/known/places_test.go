@@ -51,3 +51,21 @@ func TestPlacesOfGeoJSON(t *testing.T) {
 		}
 	}
 }
+
+func TestAPlaceKeepsItsIdentifier(t *testing.T) {
+	features := func(first, second string) string {
+		const point = `{"type":"Feature","geometry":{"type":"Point","coordinates":[1,2]},`
+		return `{"type":"FeatureCollection","features":[` + point + first + `},` + point + second + `}]}`
+	}
+	for _, c := range [][2]string{
+		{"name,lat,lon,radius_m,GEOID\na,1,2,50,06075\nb,1,2,50,06081", "06075 06081"},
+		{"name,lat,lon,radius_m,zip_code\na,1,2,50,1\nb,1,2,50,1", " "},
+		{features(`"properties":{"name":"a","OBJECTID":1,"GEOID20":36061000100}`, `"properties":{"name":"b","OBJECTID":2,"GEOID20":36061000201}`), "36061000100 36061000201"},
+		{features(`"properties":{"name":"a","borocode":1,"ntacode":"MN01"}`, `"properties":{"name":"b","borocode":1,"ntacode":"MN02"}`), "MN01 MN02"},
+		{features(`"id":"x","properties":{"name":"a"}`, `"id":7,"properties":{"name":"b"}`), "x 7"},
+	} {
+		if places, err := ReadPlaces(strings.NewReader(c[0])); err != nil || places[0].ID+" "+places[1].ID != c[1] {
+			t.Errorf("%s: got %+v, %v; want %q", c[0], places, err, c[1])
+		}
+	}
+}

@@ -8,6 +8,9 @@ import (
 	"math"
 	"slices"
 
+	"github.com/paulmach/orb"
+	"github.com/paulmach/orb/simplify"
+
 	"github.com/throng/throng/event"
 	"github.com/throng/throng/geo"
 	"github.com/throng/throng/internal/detect/story"
@@ -46,7 +49,7 @@ func Gather(region string, events []event.Event, given []geo.Place) (found []Fou
 	for i, place := range given {
 		found = append(found, Found{summary(region, place, held[i]), place})
 	}
-	for _, group := range story.ByPlace(elsewhere) {
+	for _, group := range byPlace(elsewhere) {
 		place := placeOf(group)
 		found = append(found, Found{summary(region, place, group), place})
 	}
@@ -61,6 +64,24 @@ func Gather(region string, events []event.Event, given []geo.Place) (found []Fou
 		}
 	}
 	return found
+}
+
+// byPlace keeps an airport whole, though its terminals may be further apart than the events of any other place.
+func byPlace(events []event.Event) [][]event.Event {
+	atAirports := map[string][]event.Event{}
+	var others []event.Event
+	for _, e := range events {
+		if e.Venue != "" && e.Venue == place.Airport(geo.Point{Lat: e.Lat, Lon: e.Lon}) {
+			atAirports[e.Venue] = append(atAirports[e.Venue], e)
+		} else {
+			others = append(others, e)
+		}
+	}
+	groups := story.ByPlace(others)
+	for _, name := range slices.Sorted(maps.Keys(atAirports)) {
+		groups = append(groups, atAirports[name])
+	}
+	return groups
 }
 
 // Sort puts the districts last, and those with most events first.
@@ -103,11 +124,20 @@ func placeOf(events []event.Event) geo.Place {
 	return p
 }
 
+// simplified returns a place's outline to within a two-hundredth of its width. A city's districts in full would not fit in a page.
+func simplified(place geo.Place) orb.MultiPolygon {
+	if place.Outline == nil {
+		return nil
+	}
+	outline := simplify.DouglasPeucker(place.RadiusM / 100 / geo.MetresPerDegree).MultiPolygon(place.Outline.Clone())
+	return orb.Round(outline, 1e5).(orb.MultiPolygon)
+}
+
 func summary(region string, place geo.Place, events []event.Event) event.Site {
 	centre := paper.RoundPoint(place.Centre)
 	site := event.Site{
-		Name: place.Name, Region: region, Lat: centre.Lat, Lon: centre.Lon, RadiusM: place.RadiusM, District: place.District,
-		Events: len(events), EventIDs: []string{},
+		Name: place.Name, ID: place.ID, Region: region, Lat: centre.Lat, Lon: centre.Lon, RadiusM: place.RadiusM, District: place.District,
+		Outline: simplified(place), Events: len(events), EventIDs: []string{},
 	}
 	if len(events) == 0 {
 		return site

@@ -7,6 +7,8 @@ import (
 	"testing"
 	"time"
 
+	"github.com/paulmach/orb"
+
 	"github.com/throng/throng/event"
 	"github.com/throng/throng/geo"
 )
@@ -31,12 +33,22 @@ func TestGather(t *testing.T) {
 	}
 }
 
-func TestAVenuesCircleHoldsAllItsEvents(t *testing.T) {
-	terminal := func(lat float64) event.Event {
-		return event.Event{Scope: event.Local, Place: "Airport", Venue: "Airport", Lat: lat, RadiusM: 100}
+func TestAnAirportIsOnePlaceThatHoldsAllItsTerminals(t *testing.T) {
+	const name = "John F Kennedy International Airport (JFK)"
+	terminal := func(lon float64) event.Event {
+		return event.Event{Scope: event.Local, Place: name, Venue: name, Lat: 40.642, Lon: lon, RadiusM: 100}
 	}
-	found := Gather("town", []event.Event{terminal(50), terminal(50.001), terminal(50.008)}, nil)
-	if len(found) != 1 || !found[0].Place.Contains(geo.Point{Lat: 50.008}) || found[0].Site.RadiusM > 1000 {
+	found := Gather("town", []event.Event{terminal(-73.791), terminal(-73.79), terminal(-73.768)}, nil)
+	if len(found) != 1 || !found[0].Place.Contains(geo.Point{Lat: 40.642, Lon: -73.768}) {
+		t.Errorf("got %+v", found)
+	}
+}
+
+func TestASiteHasItsIdentifierAndASimplerOutline(t *testing.T) {
+	ward := geo.Outlined("Ward", orb.MultiPolygon{{{{0, 0}, {0.01, 0.00001}, {0.02, 0}, {0, 0.02}, {0, 0}}}})
+	ward.ID = "007"
+	found := Gather("town", nil, []geo.Place{ward})[0]
+	if want := (orb.MultiPolygon{{{{0, 0}, {0.02, 0}, {0, 0.02}, {0, 0}}}}); found.Site.ID != "007" || !found.Site.Outline.Equal(want) || len(found.Place.Outline[0][0]) != 5 {
 		t.Errorf("got %+v", found)
 	}
 }
