@@ -90,8 +90,11 @@ type Event struct {
 	// Venue is its place's own name, if the user's places or its posts give one.
 	Venue string `json:"venue,omitempty"`
 	// District is the one among the user's places that the centre is in.
-	District  string   `json:"district,omitempty"`
-	Footprint *Polygon `json:"footprint,omitempty"`
+	District string `json:"district,omitempty"`
+	// PlaceID and DistrictID are the identifiers of its venue and its district in the user's file.
+	PlaceID    string   `json:"place_id,omitempty"`
+	DistrictID string   `json:"district_id,omitempty"`
+	Footprint  *Polygon `json:"footprint,omitempty"`
 
 	// Observed and Expected count in Unit: People, Incidents, Counts or Posts.
 	Observed int     `json:"observed"`
@@ -108,6 +111,8 @@ type Event struct {
 	Samples  []string   `json:"samples,omitempty"`
 	Evidence []Evidence `json:"evidence"`
 	Curve    *Curve     `json:"curve,omitempty"`
+	// Categories break the count down, the largest first, in a feed whose tags are kinds of thing. A row may be in several.
+	Categories []Category `json:"categories,omitempty"`
 
 	// Novelty says whether it is news, and Because in a few words why. Holiday names the public holiday that it is on.
 	Novelty Novelty `json:"novelty,omitempty" enum:"surprise,continuing,explained,planned,routine"`
@@ -134,6 +139,14 @@ type Event struct {
 
 	// Rows are the numbers of the rows that it counts, if the posts have such numbers.
 	Rows []int32 `json:"-"`
+	// Term is what a topic counts the uses of: a word, or a tag with its #.
+	Term string `json:"-"`
+}
+
+// Category is the part of an event's count that has one tag.
+type Category struct {
+	Name     string `json:"name"`
+	Observed int    `json:"observed"`
 }
 
 // Status says how an event differs from an earlier account of it.
@@ -176,6 +189,9 @@ type Day struct {
 	Date   Date   `json:"date"`
 	// Score is as the result's type says, or nil where the day cannot be judged.
 	Score *float64 `json:"score"`
+	// Observed is the region's count, and Expected what is usual in the hours that have data, or nil if that is not known. Only Detect gives them.
+	Observed *int     `json:"observed,omitempty"`
+	Expected *float64 `json:"expected,omitempty"`
 	// Parts holds what the score is made of: "volume", "shape", "place" and "tags".
 	Parts map[string]float64 `json:"parts,omitempty"`
 	// Unusual says that a part of the score is well beyond its ordinary range, and Why in a sentence how.

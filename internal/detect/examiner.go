@@ -77,9 +77,11 @@ func (x *examiner) describe(h *explain.Happening) event.Event {
 		venue, district := place.Match(x.options.Places, geo.Point{Lat: e.Lat, Lon: e.Lon}, e.RadiusM)
 		if district >= 0 {
 			e.Place, e.District = x.options.Places[district].Name, x.options.Places[district].Name
+			e.DistrictID = x.options.Places[district].ID
 		}
 		if venue >= 0 {
 			e.Place, e.Venue = x.options.Places[venue].Name, x.options.Places[venue].Name
+			e.PlaceID = x.options.Places[venue].ID
 		}
 	}
 	if i := slices.IndexFunc(x.options.Planned, func(planned event.Known) bool { return planned.Matches(e) }); i >= 0 {

@@ -53,7 +53,7 @@ func (h *Happening) Event(samples int) event.Event {
 	if h.lead.Kind != event.Lull {
 		posts.Excess = float64(e.Observed) - e.Expected
 		e.Tags, e.Words = h.terms(&posts)
-		e.Samples = posts.Samples(samples)
+		e.Samples, e.Categories, e.Term = posts.Samples(samples), h.categories(posts.Rows, e.Unit), h.term()
 	}
 	e.Rows = h.rows(e.Unit)
 	return e
@@ -72,13 +72,26 @@ func (h *Happening) terms(posts *about.Subject) (tags, words []string) {
 	return tags, words
 }
 
+// term returns the word or the tag that it counts, if any.
+func (h *Happening) term() string {
+	if tag := h.lead.Subject.Tag; tag != "" && !counts.IsWord(tag) {
+		return "#" + tag
+	}
+	return h.lead.Word
+}
+
+// countsLeadAlone reports whether its count is of its leading tag, and not of all its members.
+func (h *Happening) countsLeadAlone(unit string) bool {
+	return h.lead.Tagged() && !h.lead.Subject.InPlace() && unit != event.People
+}
+
 // rows lists the rows that an event counts, if the posts have numbered rows.
 func (h *Happening) rows(unit string) (rows []int32) {
 	if !slices.ContainsFunc(h.judge.Posts.During(h.span), func(posts *post.Posts) bool { return len(posts.Row) > 0 }) {
 		return nil
 	}
 	counted := h.members(h.span)
-	if h.lead.Tagged() && !h.lead.Subject.InPlace() && unit != event.People { // it counts its leading tag alone
+	if h.countsLeadAlone(unit) {
 		counted = h.judge.Posts.Using(h.span, nil, h.lead.Subject.Tag)
 	}
 	for r := range counted {

@@ -1,6 +1,7 @@
 package explain_test
 
 import (
+	"fmt"
 	"math"
 	"testing"
 
@@ -117,5 +118,20 @@ func TestACrowdAtAnAirportIsNamedForIt(t *testing.T) {
 	town.Gather(towntest.Crowd{From: at(15, 18), Hours: 2, People: 150, At: terminal, Spread: 30})
 	if e := outline(town, stagetest.Surge(terminal, 300, evening)).Event(0); e.Venue != "Kotoka International Airport (ACC)" || e.Place != e.Venue {
 		t.Errorf("it is at %q, venue %q", e.Place, e.Venue)
+	}
+}
+
+func TestACountIsBrokenDownByTheCategoriesThatThreeAreIn(t *testing.T) {
+	town := towntest.New(1, 21, 500)
+	for category, calls := range map[string]int{"fire": 40, "flood": 25, "overdose": 2} {
+		for range calls {
+			town.Posts = append(town.Posts, towntest.Post{Hour: at(15, 18+2*town.Float64()), At: town.Around(field, 30), Tags: []string{category}})
+		}
+	}
+	if e := outline(town, stagetest.Surge(field, 300, evening)).Event(0); fmt.Sprint(e.Observed, e.Categories) != "67 [{fire 40} {flood 25}]" {
+		t.Errorf("%d, of which %v", e.Observed, e.Categories)
+	}
+	if e := outline(town.WithChatter(), stagetest.Surge(field, 300, evening)).Event(0); e.Categories != nil {
+		t.Errorf("hashtags are taken for categories: %v", e.Categories)
 	}
 }
