@@ -40,6 +40,8 @@ type DetectOptions struct {
 
 	// AsLive makes Detect judge each slot against earlier days only, as a Detector does.
 	AsLive bool `json:"-"`
+	// Totals has Detect count each category, and each district among the places. That takes a little longer.
+	Totals bool `json:"-"`
 	// Selection chooses what Detect reports. The model learns from everything.
 	Selection Selection `json:"-"`
 	// Previous, if not nil, is an earlier result. Events keep the ids that they had there, and gain a status.
@@ -109,7 +111,7 @@ func detectAll(ctx context.Context, data *Data, options DetectOptions, withForec
 		reports[i], err = run(ctx, data.Regions[i].Name, data.Regions[i].input(), options.core(), func() {
 			options.Progress.Report("Detecting", done.Add(1), days)
 		})
-		if err == nil && !withForecasters {
+		if err == nil && !withForecasters && !options.Totals {
 			reports[i].Forecaster = nil
 		}
 		return err
@@ -133,6 +135,11 @@ func detectAll(ctx context.Context, data *Data, options DetectOptions, withForec
 	}
 	result.choose(options.Selection)
 	result.remember(earlier)
+	if options.Totals {
+		if err := result.addTotals(ctx, data, reports, options.Places); err != nil {
+			return nil, nil, err
+		}
+	}
 	return &result, reports, nil
 }
 
@@ -171,6 +178,7 @@ func (r *Result) addReport(region Region, info *RegionInfo, report *detect.Repor
 	info.Settings = options.core().Settings(report.Origin)
 	info.Settings["as_live"], info.Settings["whole_days"] = options.AsLive, report.Step == clock.SlotsPerDay
 	slices.SortFunc(report.Gaps, func(a, b Gap) int { return cmp.Or(a.Start.Compare(b.Start), cmp.Compare(a.Source, b.Source)) })
+	countDays(report)
 	r.Events, r.Days, r.Gaps = append(r.Events, report.Events...), append(r.Days, report.Days...), append(r.Gaps, report.Gaps...)
 	r.Unjudged = append(r.Unjudged, report.Unjudged...)
 

@@ -2,6 +2,7 @@ package throng
 
 import (
 	"context"
+	"maps"
 	"slices"
 
 	"github.com/throng/throng/event"
@@ -15,6 +16,8 @@ type PlacesOptions struct {
 	DetectOptions
 	// Profiles is how many of the busiest places, and as many squares of the map, get their hours measured.
 	Profiles int
+	// Spreads is how many citywide events, topics among them, get a map of where their excess was.
+	Spreads int
 }
 
 // PlacesResult is a detection, with its events gathered by place.
@@ -24,6 +27,8 @@ type PlacesResult struct {
 	Places []event.Site `json:"places"`
 	// Profiles leave out any place where no crowd posts.
 	Profiles []event.Profile `json:"profiles,omitempty"`
+	// Spreads are by the ids of their events.
+	Spreads map[string]event.Spread `json:"spreads,omitempty"`
 }
 
 // maxWeeks is for how many places the ordinary week is measured. A map extract may name thousands.
@@ -36,16 +41,15 @@ func Places(ctx context.Context, data *Data, options PlacesOptions) (*PlacesResu
 	if err != nil {
 		return nil, err
 	}
-	result := &PlacesResult{Result: *detected, Places: []event.Site{}}
-	given := make([][]Place, len(data.Regions))
-	for _, place := range options.Places {
-		nearest, _ := regionOf(data.Regions, place.Circle())
-		given[nearest] = append(given[nearest], place)
-	}
+	result := &PlacesResult{Result: *detected, Places: []event.Site{}, Spreads: map[string]event.Spread{}}
+	given := byNearestRegion(data, options.Places)
 	for i, region := range data.Regions {
 		events := slices.DeleteFunc(slices.Clone(result.Events), func(e Event) bool { return e.Region != region.Name })
 		found := sites.Gather(region.Name, events, given[i])
 		if err := result.measure(ctx, reports[i].Forecaster, found, options.Profiles/len(data.Regions)); err != nil {
+			return nil, err
+		}
+		if err := result.spread(ctx, reports[i].Forecaster, events, region, options.Spreads/len(data.Regions)); err != nil {
 			return nil, err
 		}
 		if len(found) > maxWeeks {
@@ -54,6 +58,23 @@ func Places(ctx context.Context, data *Data, options PlacesOptions) (*PlacesResu
 	}
 	sites.Sort(result.Places)
 	return result, nil
+}
+
+func byNearestRegion(data *Data, places []Place) [][]Place {
+	given := make([][]Place, len(data.Regions))
+	for _, place := range places {
+		nearest, _ := regionOf(data.Regions, place.Circle())
+		given[nearest] = append(given[nearest], place)
+	}
+	return given
+}
+
+// spread adds where the first so many of a region's citywide events were.
+func (r *PlacesResult) spread(ctx context.Context, forecaster *detect.Forecaster, events []Event, region Region, most int) error {
+	citywide := slices.DeleteFunc(slices.Clone(events), func(e Event) bool { return e.Scope != event.Citywide })
+	spreads, err := forecaster.Spreads(ctx, citywide[:min(len(citywide), most)], region.Posts)
+	maps.Copy(r.Spreads, spreads)
+	return err
 }
 
 // measure adds a region's places with their weeks, and up to so many of their profiles.

@@ -41,6 +41,9 @@ type Result struct {
 	Unjudged []Unjudged   `json:"unjudged,omitempty"` // besides the gaps
 	// Planned has the measured effect of each planned happening.
 	Planned []event.Effect `json:"planned,omitempty"`
+	// Categories and Districts have the totals of each region's period, the largest first, if [DetectOptions.Totals] asks for them.
+	Categories []event.Total `json:"categories,omitempty"`
+	Districts  []event.Total `json:"districts,omitempty"`
 	// Earlier are the events of [DetectOptions.Previous] that this result lacks, in brief. One that comes back is then not new.
 	Earlier []Event  `json:"earlier,omitempty"`
 	Notes   []string `json:"notes,omitempty"`

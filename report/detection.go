@@ -14,7 +14,12 @@ import (
 )
 
 // DetectionSeries names the CSV series of Detection.
-func DetectionSeries() []string { return []string{"events", "days", "gaps", "timeline", "planned"} }
+func DetectionSeries() []string {
+	return append([]string{"events", "days", "gaps", "timeline", "planned", "stations"}, TotalsSeries()...)
+}
+
+// TotalsSeries names those that are empty without [throng.DetectOptions.Totals].
+func TotalsSeries() []string { return []string{"categories", "districts"} }
 
 // Detection is the document of a detection. Its table shows the top stories, or
 // all if top is 0; the other forms hold all.
@@ -30,7 +35,7 @@ func Detection(result *throng.Result, data *throng.Data, top int) Document {
 		json: result,
 		series: []tidyTable{
 			eventSeries(result.Events), daySeries(result.Days), gapSeries(result.Gaps), timelineSeries(result.Regions), plannedSeries(result.Planned),
-			stationSeries(result.Regions),
+			stationSeries(result.Regions), categorySeries(result.Categories), districtSeries(result.Districts),
 		},
 		features: func() []feature { return eventFeatures(result.Events) },
 		page:     &webPage{Data: data, Detection: result},
@@ -77,11 +82,15 @@ func inOneYear(result *throng.Result) bool {
 func (t *terminal) stories(result *throng.Result, stories [][]throng.Event, top int) {
 	var shown []throng.Event
 	var numbers, more []string
+	ranks := map[[2]string]int{} // an event has one number in the table, the page and the CSV
+	for i, e := range result.Events {
+		ranks[[2]string{e.Region, e.ID}] = i + 1
+	}
 	for i, story := range stories {
 		if top > 0 && i == top {
 			break
 		}
-		shown, numbers, more = append(shown, story[0]), append(numbers, words.Count(i+1)), append(more, "")
+		shown, numbers, more = append(shown, story[0]), append(numbers, words.Count(ranks[[2]string{story[0].Region, story[0].ID}])), append(more, "")
 		if top == 0 {
 			shown = append(shown, story[1:]...)
 			numbers, more = append(numbers, slices.Repeat([]string{"+"}, len(story)-1)...), append(more, make([]string, len(story)-1)...)

@@ -33,7 +33,7 @@ func TestTheTableLeadsWithSurprises(t *testing.T) {
 	want := `
 Surprises:
 #  WHEN                WHERE         KIND   POSTS  USUAL       ONCE IN  ABOUT         BECAUSE
-1  Tue 12 Sep all day  near Midtown  surge     30    0.2  new  45 days  rides, candy  far larger than most
+5  Tue 12 Sep all day  near Midtown  surge     30    0.2  new  45 days  rides, candy  far larger than most
 
 4 events that came as no surprise, by place:
 WHERE     WHAT              THE STRONGEST           POSTS  USUAL  BECAUSE
@@ -68,8 +68,8 @@ func TestFilesHaveNoveltyAfterTheOlderColumns(t *testing.T) {
 	rows := must(csv.NewReader(strings.NewReader(render(t, document, Options{Format: FormatCSV}))).ReadAll())
 	const status = 25
 	for i, want := range []string{
-		"status|novelty|because|holiday|venue|site", "|routine|like 2 others here|||game",
-		"|explained|Labor Day|Labor Day||", "|routine|like 2 others here||The Dome|game",
+		"status|novelty|because|holiday|venue|site|place_id|district_id", "|routine|like 2 others here|||game||",
+		"|explained|Labor Day|Labor Day||||", "|routine|like 2 others here||The Dome|game||",
 	} {
 		if got := strings.Join(rows[i][status:], "|"); got != want {
 			t.Errorf("row %d ends in %q, want %q", i, got, want)

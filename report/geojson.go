@@ -22,6 +22,8 @@ type feature struct {
 	Properties map[string]any
 	// Circle stands for the feature where another kind of geometry is wanted.
 	Circle geo.Circle
+	// Outline, if it has one, does so where a polygon is wanted.
+	Outline orb.MultiPolygon
 }
 
 // Geometries lists the kinds of geometry that all the features of a file can be given.
@@ -43,6 +45,8 @@ func (f feature) as(kind string) geometry {
 		return pointAt(circle.Centre)
 	case kind == "":
 		return shape
+	case f.Outline != nil:
+		return geometry{"MultiPolygon", f.Outline}
 	case !strings.HasSuffix(shape.Type, "Polygon"):
 		var ring []geo.Point
 		for i := range corners {

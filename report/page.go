@@ -60,8 +60,11 @@ type pageReport struct {
 	Forecasts  []throng.PlaceForecast   `json:"forecasts,omitempty"`
 	Places     []event.Site             `json:"places,omitempty"`
 	// Profiles is their JSON, deflated. The page unpacks it when it is first wanted.
-	Profiles []byte `json:"profiles,omitempty"`
-	Title    string `json:"title,omitempty"`
+	Profiles []byte                  `json:"profiles,omitempty"`
+	Spreads  map[string]event.Spread `json:"spreads,omitempty"`
+	// MethodNotes are by the tab that shows them.
+	MethodNotes map[string][]string `json:"method_notes"`
+	Title       string              `json:"title,omitempty"`
 }
 
 // write halves the detail until the page is small enough to send to a colleague.
@@ -87,7 +90,7 @@ func (p *webPage) write(w io.Writer, options Options) error {
 
 // report returns what the page holds, with each limit on its detail divided by thrift.
 func (p *webPage) report(thrift int) pageReport {
-	report := pageReport{Evaluation: p.Evaluation}
+	report := pageReport{Evaluation: p.Evaluation, MethodNotes: p.methodNotes()}
 	report.Result, report.Opens = p.leading()
 	report.Methods = p.methods(thrift * max(len(report.Regions), 1))
 	report.Notes, report.Earlier = slices.Clone(report.Notes), nil
@@ -129,6 +132,9 @@ func (p *webPage) report(thrift int) pageReport {
 	return report
 }
 
+// MaxSpreads is for how many citywide events a page has room for a map.
+const MaxSpreads = 160
+
 // ProfilesFor returns how many profiles of places, and of squares, a page of the data has room for.
 func ProfilesFor(data *throng.Data) int {
 	const most, fewest = 300, 20
@@ -141,6 +147,16 @@ func (r *pageReport) addPlaces(result *throng.PlacesResult, thrift int) {
 		if i < maxSites/thrift || site.District {
 			site.Week = nil // the profiles have it
 			r.Places = append(r.Places, site)
+		}
+	}
+	if len(r.Places) < len(result.Places) {
+		r.Notes = append(r.Notes, fmt.Sprintf("This page holds the busiest %s of %s places; throng places lists them all.",
+			words.Count(len(r.Places)), words.Count(len(result.Places))))
+	}
+	r.Spreads = map[string]event.Spread{}
+	for _, e := range result.Events {
+		if spread, has := result.Spreads[e.ID]; has && len(r.Spreads) < MaxSpreads/thrift {
+			r.Spreads[e.ID] = spread
 		}
 	}
 	var profiles []event.Profile

@@ -111,6 +111,27 @@ func (p *webPage) methods(thrift int) map[string]*pageMethods {
 	return all
 }
 
+// methodNotes returns what each method notes, besides what is noted of the data.
+func (p *webPage) methodNotes() map[string][]string {
+	notes := map[string][]string{}
+	add := func(tab string, result *throng.Result) {
+		notes[tab] = slices.DeleteFunc(append([]string{}, result.Notes...), func(note string) bool { return p.Data != nil && slices.Contains(p.Data.Notes, note) })
+	}
+	if p.Entropy != nil {
+		add("entropy", &p.Entropy.Result)
+	}
+	if p.Clusters != nil {
+		add("clusters", &p.Clusters.Result)
+	}
+	if p.Topics != nil {
+		add("topics", &p.Topics.Result)
+	}
+	if p.Moran != nil {
+		add("moran", &p.Moran.Result)
+	}
+	return notes
+}
+
 func entropyForPage(analysis throng.EntropyAnalysis, thrift int) *pageEntropy {
 	page := &pageEntropy{
 		Grid: analysis.Grid, Threshold: analysis.Threshold, Days: analysis.Days,

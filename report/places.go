@@ -17,7 +17,7 @@ import (
 )
 
 // PlacesSeries names the CSV series of Places.
-func PlacesSeries() []string { return []string{"places", "weeks"} }
+func PlacesSeries() []string { return []string{"places", "weeks", "categories", "districts"} }
 
 // Places is the document of events gathered by place. Its table shows the top places, or all if top is 0.
 func Places(result *throng.PlacesResult, data *throng.Data, top int) Document {
@@ -28,7 +28,7 @@ func Places(result *throng.PlacesResult, data *throng.Data, top int) Document {
 			text.sites("DISTRICT", slices.DeleteFunc(slices.Clone(result.Places), func(s event.Site) bool { return !s.District }), top)
 		},
 		json:     result,
-		series:   []tidyTable{siteSeries(result.Places), weekSeries(result.Places)},
+		series:   []tidyTable{siteSeries(result.Places), weekSeries(result.Places), categorySeries(result.Categories), districtSeries(result.Districts)},
 		features: func() []feature { return siteFeatures(result.Places) },
 		page:     &webPage{Data: data, Detection: &result.Result, Places: result, opens: "places"},
 	}
@@ -82,7 +82,7 @@ func mostlyOn(weekdays [7]int) string {
 
 var siteColumns = []string{
 	"name", "region", "district", "lat", "lon", "radius_m", "events", "excess", "unit", "ordinary_week",
-	"typical_observed", "typical_expected", "typical_start", "typical_hours", "typical_days",
+	"typical_observed", "typical_expected", "typical_start", "typical_hours", "typical_days", "id",
 }
 
 func siteCells(s event.Site) []any {
@@ -91,9 +91,9 @@ func siteCells(s event.Site) []any {
 		cells[len(cells)-1] = paper.Round(floats.Sum(s.Week), 1)
 	}
 	if t := s.Typical; t != nil {
-		return append(cells, t.Observed, t.Expected, t.Start, t.Hours, mostlyOn(t.Weekdays))
+		return append(cells, t.Observed, t.Expected, t.Start, t.Hours, mostlyOn(t.Weekdays), s.ID)
 	}
-	return append(cells, make([]any, len(siteColumns)-len(cells))...)
+	return append(append(cells, make([]any, len(siteColumns)-len(cells)-1)...), s.ID)
 }
 
 func siteSeries(sites []event.Site) tidyTable {
@@ -105,10 +105,10 @@ func siteSeries(sites []event.Site) tidyTable {
 }
 
 func weekSeries(sites []event.Site) tidyTable {
-	return tidyTable{Name: "weeks", Columns: []string{"name", "region", "weekday", "hour", "expected"}, Rows: func(row func(...any)) {
+	return tidyTable{Name: "weeks", Columns: []string{"name", "region", "weekday", "hour", "expected", "id"}, Rows: func(row func(...any)) {
 		for _, s := range sites {
 			for hour, expected := range s.Week {
-				row(s.Name, s.Region, weekdayName(hour/24), hour%24, expected)
+				row(s.Name, s.Region, weekdayName(hour/24), hour%24, expected, s.ID)
 			}
 		}
 	}}
@@ -118,6 +118,9 @@ func siteFeatures(sites []event.Site) (features []feature) {
 	for _, s := range sites {
 		circle := geo.Circle{Centre: geo.Point{Lat: s.Lat, Lon: s.Lon}, RadiusM: s.RadiusM}
 		feature := feature{Geometry: pointAt(circle.Centre), Circle: circle, Properties: map[string]any{}}
+		if len(s.Outline) > 0 {
+			feature.Outline = s.Outline
+		}
 		for c, cell := range siteCells(s) {
 			feature.Properties[siteColumns[c]] = cell
 		}

@@ -43,7 +43,7 @@ func eventColumns() []string {
 		"rank", "id", "region", "kind", "scope", "start", "end", "lat", "lon", "radius_m", "place",
 		"observed", "expected", "unit", "score", "recurrence_days", "tags", "words", "methods",
 		"planned", "detected_at", "samples", "story", "times_here", "district", "status",
-		"novelty", "because", "holiday", "venue", "site",
+		"novelty", "because", "holiday", "venue", "site", "place_id", "district_id",
 	}
 }
 
@@ -66,14 +66,14 @@ func eventCells(rank int, e throng.Event) []any {
 		e.Observed, e.Expected, e.Unit, e.Score, e.RecurrenceDays,
 		strings.Join(e.Tags, " "), strings.Join(e.Words, " "), strings.Join(methods, " "),
 		e.Planned, detectedAt, strings.Join(e.Samples, " | "), e.Story, e.TimesHere, e.District, e.Status,
-		e.Novelty, e.Because, e.Holiday, e.Venue, e.Site,
+		e.Novelty, e.Because, e.Holiday, e.Venue, e.Site, e.PlaceID, e.DistrictID,
 	}
 }
 
-// daySeries is the series "days": each date's score and the parts of it.
+// daySeries is the series "days": each date's score, the parts of it, and its count.
 func daySeries(days []throng.Day) tidyTable {
 	parts := []string{"volume", "shape", "place", "tags"}
-	return tidyTable{Name: "days", Columns: slices.Concat([]string{"region", "date", "score"}, parts, []string{"holiday", "why"}), Rows: func(row func(...any)) {
+	return tidyTable{Name: "days", Columns: slices.Concat([]string{"region", "date", "score"}, parts, []string{"holiday", "why", "observed", "expected"}), Rows: func(row func(...any)) {
 		for _, day := range days {
 			cells := []any{day.Region, day.Date, day.Score}
 			for _, name := range parts {
@@ -83,7 +83,23 @@ func daySeries(days []throng.Day) tidyTable {
 				}
 				cells = append(cells, cell)
 			}
-			row(append(cells, day.Holiday, day.Why)...)
+			row(append(cells, day.Holiday, day.Why, day.Observed, day.Expected)...)
+		}
+	}}
+}
+
+func categorySeries(totals []event.Total) tidyTable {
+	return tidyTable{Name: "categories", Columns: []string{"region", "category", "start", "end", "observed", "expected", "unit"}, Rows: func(row func(...any)) {
+		for _, t := range totals {
+			row(t.Region, t.Name, t.Start, t.End, t.Observed, t.Expected, t.Unit)
+		}
+	}}
+}
+
+func districtSeries(totals []event.Total) tidyTable {
+	return tidyTable{Name: "districts", Columns: []string{"region", "district", "id", "start", "end", "observed", "expected", "unit"}, Rows: func(row func(...any)) {
+		for _, t := range totals {
+			row(t.Region, t.Name, t.ID, t.Start, t.End, t.Observed, t.Expected, t.Unit)
 		}
 	}}
 }

@@ -21,8 +21,9 @@ many it had, their usual size, days and hours, and its ordinary week. Districts 
 		RunE: func(cmd *cobra.Command, paths []string) error {
 			return job.run(cmd, paths, func(data *throng.Data, detect throng.DetectOptions) (*throng.Result, report.Document, error) {
 				options := throng.PlacesOptions{DetectOptions: detect}
+				options.Totals = true
 				if job.out.writes(report.FormatHTML) {
-					options.Profiles = report.ProfilesFor(data)
+					options.Profiles, options.Spreads = report.ProfilesFor(data), report.MaxSpreads
 				}
 				result, err := throng.Places(cmd.Context(), data, options)
 				if err != nil {

@@ -77,9 +77,11 @@ func NewBackdrop(region throng.Region, regions int) Backdrop {
 		Shades: density(withoutHomes(region), maxCells/regions),
 		Labels: []Label{},
 	}
-	const marginM = 5000
+	const marginM, centreM = 5000, 10_000
 	named := place.Within(plane.Origin, geo.Distance(low, high)/2+marginM, max(maxLabels/regions, 20))
-	for _, p := range named {
+	// Events are named for a centre's neighbourhoods, many of which have no known population.
+	central := slices.DeleteFunc(place.Within(plane.Origin, centreM, math.MaxInt), func(p place.Place) bool { return slices.Contains(named, p) })
+	for _, p := range slices.Concat(named, central[:min(len(central), maxLabels/4/regions)]) {
 		backdrop.Labels = append(backdrop.Labels, Label{p.Name, p.Borough(named), p.Point})
 	}
 	return backdrop
