@@ -2,6 +2,7 @@ package report
 
 import (
 	"context"
+	"encoding/base64"
 	"fmt"
 	"os"
 	"os/exec"
@@ -165,6 +166,25 @@ func (b *browser) lists(ids string) {
 func (b *browser) mapIsDrawn() {
 	b.t.Helper()
 	b.await(`document.querySelector(".map")?.ariaBusy === "false"`)
+}
+
+// catchFiles keeps what the page saves from now on, in place of downloading it.
+func (b *browser) catchFiles() {
+	b.t.Helper()
+	b.run(`window.saved = []; const blobs = new Map(), keep = URL.createObjectURL;
+		URL.createObjectURL = blob => { const url = keep(blob); blobs.set(url, blob); return url };
+		HTMLAnchorElement.prototype.click = function() { saved.push(blobs.get(this.href)) }`)
+}
+
+// saves presses a button, and returns the file that it gives. It must follow catchFiles.
+func (b *browser) saves(selector string) []byte {
+	b.t.Helper()
+	b.run(`saved.length = 0; window.file = ""`)
+	b.click(selector)
+	b.await(`saved.length === 1`)
+	b.run(`const reader = new FileReader(); reader.onload = () => file = reader.result.split(",")[1]; reader.readAsDataURL(saved[0])`)
+	b.await(`file`)
+	return must(base64.StdEncoding.DecodeString(must(chromedp.Run(b.ctx, chromedp.Evaluate[string]("file")))))
 }
 
 func (b *browser) run(script string) {

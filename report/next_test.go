@@ -76,14 +76,15 @@ func TestTheMapTakesAPositionFiltersAndSaves(t *testing.T) {
 	b := newBrowser(t)
 	b.open(Detection(result, data, 0), hung.URL+"/style.json")
 	b.mapIsDrawn()
-	b.run(`window.saved = []; const keep = URL.createObjectURL; URL.createObjectURL = blob => (saved.push(blob), keep(blob));
-		HTMLAnchorElement.prototype.click = () => {}; location.hash = "map=15_29.6847_-95.4107"`)
+	b.catchFiles()
+	b.run(`location.hash = "map=15_29.6847_-95.4107"`)
 	b.await(`document.querySelectorAll(".pin").length === 1`)
 	b.click("[name=area]")
 	b.lists("game")
 	b.click(".controls .button")
-	for _, button := range []string{"[name=CSV]", "[name=GeoJSON]", ".timeline .save", ".save-map"} {
+	for i, button := range []string{"[name=CSV]", "[name=GeoJSON]", ".timeline [name=PNG]", ".save-map"} {
 		b.click(button)
+		b.await(fmt.Sprintf(`saved.length === %d`, i+1))
 	}
 	b.await(`saved.map(blob => blob.type).join() === "text/csv,application/geo+json,image/png,image/png" && saved[3].size > 10000`)
 	b.run(`Promise.all([saved[0].text(), saved[1].text()]).then(texts => window.texts = texts)`)

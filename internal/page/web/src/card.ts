@@ -1,4 +1,5 @@
 import { type Child, h } from "./dom";
+import { capital } from "./words";
 
 /** A page of cards under a title and a sentence that says how to read them. */
 export function sheet(title: string, lede: string, ...cards: Child[]): HTMLElement {
@@ -15,4 +16,8 @@ export function wideCard(title: string, caption: string, ...content: Child[]): H
   const element = card(title, caption, ...content);
   element.classList.add("wide");
   return element;
+}
+
+export function notesCard(notes: string[]): HTMLElement {
+  return wideCard("Notes", "", h("ul.notes", {}, ...notes.map((note) => h("li", {}, capital(note)))));
 }

@@ -1,4 +1,4 @@
-import { card, sheet, wideCard } from "./card";
+import { card, notesCard, sheet, wideCard } from "./card";
 import { config, embedded } from "./config";
 import { h, table } from "./dom";
 import type { Gap, Region, Scene, Station, Unjudged } from "./model";
@@ -25,7 +25,7 @@ export function dataView({ report, region, gaps, unjudged }: Scene): View {
     element: sheet(
       "About the data",
       `Times are in ${region.zone}. The page shows crowds and never individuals: it holds no author, and three people or more are behind each tag and each dot of the map (three posts, if the data names no authors).`,
-      notes.length > 0 && wideCard("Notes", "", h("ul.notes", {}, ...notes.map((note) => h("li", {}, capital(note))))),
+      notes.length > 0 && notesCard(notes),
       rows && card("Rows", "", table(["", "Rows"], rows, ["Rows"])),
       !!region.stations?.length && stationsCard(region.stations),
       !!region.form_changes?.length && formCard(region),

@@ -1,5 +1,6 @@
 import { sheet, wideCard } from "./card";
 import { h, table } from "./dom";
+import { noFilters } from "./events/filter";
 import type { Day, Effect, Scene } from "./model";
 import { choose } from "./state";
 import { fullDate, spanText } from "./time";
@@ -30,7 +31,7 @@ export function daysView({ days, planned }: Scene): View {
 
 function daysTable(days: Day[]): HTMLElement {
   const rows = days.map(({ date, score, why, holiday }) => {
-    const onclick = () => choose({ tab: "events", from: date, to: date, event: "" });
+    const onclick = () => choose({ ...noFilters, tab: "events", from: date, to: date, event: "" });
     return [h("button.link", { onclick }, fullDate(date)), capital(why ?? holiday ?? ""), figure(score)];
   });
   return table(["Date", "Why", "Score"], rows, ["Score"]);

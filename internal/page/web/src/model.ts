@@ -1,6 +1,6 @@
 // What the page shows. These types follow the JSON that Throng writes.
 import type { Evaluation, Forecast, Methods } from "./methods/model";
-import { knownZone } from "./time";
+import { dateOf, knownZone, lastDate } from "./time";
 import type { Bounds, Curve, Point, Span } from "./values";
 
 /** An oddity comes from a method that cannot tell more from fewer. */
@@ -43,6 +43,8 @@ export interface Happening extends Point, Span, Handling {
   radius_m: number;
   place: string;
   district?: string;
+  place_id?: string;
+  district_id?: string;
   footprint?: GeoJSON.Polygon;
   observed: number;
   expected: number;
@@ -54,6 +56,7 @@ export interface Happening extends Point, Span, Handling {
   samples?: string[];
   evidence: { method: string; detail?: string }[] | null;
   curve?: Curve;
+  categories?: { name: string; observed: number }[];
   novelty?: Novelty;
   because?: string;
   holiday?: string;
@@ -69,6 +72,14 @@ export interface Happening extends Point, Span, Handling {
   unknown?: boolean;
   /** Those of a server's mutes that cover it. */
   mutes?: Mute[];
+}
+
+/** Where the people of a citywide event were, or were missing from. The largest departure comes first. */
+export interface Spread {
+  term?: string;
+  unit: string;
+  side_m: number;
+  squares: (Point & { observed: number; expected: number })[];
 }
 
 export interface Day {
@@ -96,6 +107,7 @@ export interface Site extends Point {
   region: string;
   radius_m: number;
   district?: boolean;
+  outline?: GeoJSON.MultiPolygon["coordinates"];
   events: number;
   event_ids: string[];
   excess: number;
@@ -157,7 +169,7 @@ export interface Region {
 export interface Backdrop {
   bounds: Bounds;
   shades: { zoom: number; level: number; steps: number[] }[];
-  labels: (Point & { name: string })[];
+  labels: (Point & { name: string; borough?: string })[];
 }
 
 export interface Report {
@@ -178,6 +190,10 @@ export interface Report {
   places?: Site[];
   /** In a file, their JSON, deflated, in base 64. */
   profiles?: string | Profile[];
+  /** By event. */
+  spreads?: Record<string, Spread | undefined>;
+  /** By tab. */
+  method_notes?: Record<string, string[] | undefined>;
   title?: string;
   /** Whether it comes from a server, and will grow. */
   live?: boolean;
@@ -203,6 +219,15 @@ export interface Scene extends Methods {
   planned: Effect[];
   places: Site[];
 }
+
+/** The first and the last date that a region is reported on, or "" if it has no posts. */
+export const firstDate = ({ period, first }: Region) => dateOf(period?.start ?? first ?? "");
+export const finalDate = ({ period, last }: Region) => (period ? lastDate(period) : dateOf(last ?? ""));
+
+/** The events that ranks are among. A file's are those of all its regions, as in the table and the CSV. */
+export const rankedEvents = ({ report, events }: Scene) => (report.live ? events : report.events);
+
+export const unitOf = ({ timeline }: Region) => timeline?.unit ?? "posts";
 
 export function sceneOf(report: Report, name: string): Scene {
   const region = report.regions.find((r) => r.name === name) ?? report.regions[0] ?? { name, zone: "UTC", posts: 0 };

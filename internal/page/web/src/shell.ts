@@ -4,6 +4,7 @@ import { dataView } from "./data";
 import { daysView } from "./days";
 import { type Child, fill, h, icon, lives, select, svg } from "./dom";
 import { eventsView } from "./events/view";
+import { setSource } from "./figures/frame";
 import { methodTabs } from "./methods/tabs";
 import { type Report, sceneOf } from "./model";
 import { placesView } from "./places/view";
@@ -83,6 +84,7 @@ export function openShell(first: Report, signal: AbortSignal, extras: Extras = {
     const tab = offered.find(({ id }) => id === (state.tab || report.opens)) ?? offered[0];
     if (!tab) return;
     setTitle({ text: [report.title, regionTitle(scene.region.name), "Throng"].filter(Boolean).join(" · ") });
+    setSource(scene);
     const nextBarKey = JSON.stringify([offered.map(({ id }) => id), report.regions.map(({ name }) => name)]);
     if (nextBarKey !== barKey) {
       barKey = nextBarKey;

@@ -1,4 +1,5 @@
 // What the reader has chosen. It lives in the URL's fragment, so a link reopens the same view.
+import { isDate } from "./time";
 
 const blank = {
   tab: "",
@@ -13,6 +14,8 @@ const blank = {
   order: "",
   map: "",
   day: "",
+  entropy: "",
+  clusters: "",
   slot: "",
   topic: "",
   segment: "",
@@ -26,19 +29,21 @@ type Key = keyof State;
 
 const listeners = new Set<{ keys: Key[]; call: () => void }>();
 
+const dateKeys = ["from", "to", "day", "entropy", "clusters"] as const;
+
 export const state: State = fromAddress();
 
 function fromAddress(): State {
   const given = new URLSearchParams(location.hash.slice(1));
   const read = { ...blank };
   for (const key of Object.keys(blank) as Key[]) read[key] = given.get(key) ?? "";
+  for (const key of dateKeys) if (!isDate(read[key])) read[key] = "";
   return read;
 }
 
-/** A change to one of these is a new view, which the browser's Back button undoes. */
-const viewKeys: Key[] = ["tab", "region", "event", "place"];
-
 let saving = 0;
+/** The key whose typing or sliding made the present entry of the history. */
+let editing: Key | undefined;
 
 const address = () => `#${new URLSearchParams(Object.entries(state).filter(([, value]) => value))}`;
 
@@ -48,15 +53,30 @@ function save(): void {
   history.replaceState(null, "", address());
 }
 
+/** Makes a choice, which the browser's Back button undoes. */
 export function choose(change: Partial<State>): void {
-  const isNewView = viewKeys.some((key) => key in change && change[key] !== state[key]);
-  if (isNewView && saving) save();
+  if (saving) save();
+  const changed = assign(change);
+  if (changed.length === 0) return;
+  editing = undefined;
+  history.pushState(null, "", address());
+  tell(changed);
+}
+
+/** Changes what follows from a choice, or the map's position, with no step for Back to undo. */
+export function amend(change: Partial<State>): void {
   const changed = assign(change);
   clearTimeout(saving);
-  if (isNewView) history.pushState(null, "", address());
   // Browsers limit how often the address may change, and a slider changes it fast.
-  saving = isNewView ? 0 : window.setTimeout(save, 150);
+  saving = window.setTimeout(save, 150);
   tell(changed);
+}
+
+/** Follows a field or a slider. Back undoes a run of its changes at once. */
+export function edit(key: Key, value: string): void {
+  if (value === state[key]) return;
+  (editing === key ? amend : choose)({ [key]: value });
+  editing = key;
 }
 
 function assign(change: Partial<State>): Key[] {
@@ -91,6 +111,7 @@ export function watch(keys: Key[], signal: AbortSignal, call: () => void): void 
 
 addEventListener("hashchange", () => {
   const changed = assign(fromAddress());
+  editing = undefined;
   save();
   tell(changed);
 });

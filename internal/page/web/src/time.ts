@@ -43,8 +43,9 @@ export function midnight(date: string, zone: string): number {
   return wall(first, zone).startsWith(`${date}T00:00`) ? first : correct(first);
 }
 
+/** A field gives the year 0014 for "14", and no data is from then. */
 export function isDate(text: string): boolean {
-  return /^\d{4}-\d\d-\d\d$/.test(text) && !Number.isNaN(Date.parse(text));
+  return /^[12]\d{3}-\d\d-\d\d$/.test(text) && !Number.isNaN(Date.parse(text)) && addDays(text, 0) === text;
 }
 
 export function addDays(date: string, days: number): string {

@@ -12,6 +12,9 @@ export const figure = (n: number | null | undefined) => (n == null ? "–" : sig
 export const about = (n: number) => (n < 0.05 ? "<0.1" : n < 9.95 ? n.toFixed(1) : count(n));
 export const percent = (share: number) => `${Math.round(100 * share)}%`;
 export const plural = (n: number, noun: string) => `${count(n)} ${noun}${n === 1 ? "" : "s"}`;
+/** "1 incident", "3 people". */
+export const amount = (n: number, unit: string) =>
+  `${count(n)} ${n !== 1 ? unit : unit === "people" ? "person" : unit.replace(/s$/, "")}`;
 export const capital = (text: string) => text.charAt(0).toUpperCase() + text.slice(1);
 export const regionTitle = (name: string) =>
   /^[a-z_-]+$/.test(name) ? name.split(/[-_]/).map(capital).join(" ") : capital(name);

@@ -1,23 +1,32 @@
 // What all charts share: the theme's colours, axes on the region's clock, a tooltip, and resizing.
 import uPlot from "uplot";
 import { type Child, fill, h } from "../dom";
-import { saveButton, savePicture } from "../picture";
+import { type Axis, chartShapes, type Series } from "../figures/chart";
+import { type Caption, type Figure, frame, saveButtons } from "../figures/frame";
 import { colour, onTheme } from "../theme";
 import { dayMonth, hourOf, monthName, secondsPerDay, wall, yearOf } from "../time";
 import { figure, short } from "../words";
+import { keysBeside } from "./legend";
+import { forgetMarks, marksOf } from "./marks";
+
+export { legend } from "./legend";
+export { shade } from "./marks";
 
 const chartFont = "11px Inter, system-ui, sans-serif";
 const wholeSteps = [1, 2, 4, 6, 10, 20, 50, 100, 200, 500, 1000, 5000];
 
 export interface Chart {
-  /** What the chart shows, for a reader who cannot see it. */
+  /** What the chart shows, for a reader who cannot see it, and as the title of its figure. */
   label: string;
+  /** What else its figure must say. By default its keys are those of the legend beside it. */
+  caption?: () => Partial<Caption>;
   data: uPlot.AlignedData;
   /** The zone of the x axis, which then holds Unix times. */
   zone?: string;
   /** Called again when the theme changes. The series leave out that of x. */
-  options: () => Partial<uPlot.Options> & { series: uPlot.Series[] };
+  options: () => Partial<uPlot.Options> & { series: Series[] };
   xRange?: [number, number];
+  /** By default, that of a time axis is "Local time". */
   xTitle?: string;
   yTitle?: string;
   /** Labels whole values of x, if they stand for something else. */
@@ -48,9 +57,7 @@ export function draw(host: HTMLElement, signal: AbortSignal, chart: Chart): { re
   };
   const observer = new ResizeObserver(fit);
   observer.observe(host);
-  const button = saveButton(chart.label, () => {
-    if (plot) savePicture(plot.ctx.canvas, host, { title: chart.label, legend: legendBeside(host) });
-  });
+  const button = saveButtons(chart.label, () => figureOf(chart, host));
   host.append(button);
   onTheme(signal, () => {
     remove();
@@ -62,6 +69,36 @@ export function draw(host: HTMLElement, signal: AbortSignal, chart: Chart): { re
     remove();
   });
   return { redraw: () => plot?.redraw(false) };
+}
+
+const xTitleOf = ({ xTitle, zone }: Chart) => xTitle ?? (zone && "Local time");
+
+/** Has uPlot lay the chart out once more, at the figure's size, and takes over its scales, ticks and marks. */
+async function figureOf(chart: Chart, host: HTMLElement): Promise<Figure> {
+  const figure = frame({ title: chart.label, keys: keysBeside(host), ...chart.caption?.() });
+  const options = optionsOf(chart);
+  const ticks: Axis["ticks"][] = [];
+  const axes = options.axes?.map((axis, i): uPlot.Axis => {
+    const values: uPlot.Axis.DynamicValues = (plot, splits, ...rest) => {
+      const labels = (axis.values as uPlot.Axis.DynamicValues)(plot, splits, ...rest);
+      ticks[i] = splits.map((value, n) => ({ value, label: String(labels[n] ?? "") })).filter(({ label }) => label);
+      return labels;
+    };
+    return { ...axis, values, space: i === 0 ? 72 : 44 };
+  });
+  const plot = new uPlot({ ...options, axes, width: figure.box.width, height: figure.box.height }, chart.data);
+  await Promise.resolve(); // it draws in a microtask
+  const axis = (key: string, i: number, title: string | undefined) => {
+    return { title, min: plot.scales[key]?.min ?? 0, max: plot.scales[key]?.max ?? 1, ticks: ticks[i] ?? [] };
+  };
+  const { series, bands = [] } = chart.options();
+  const [x, y] = [
+    axis("x", 0, chart.zone ? `${xTitleOf(chart)} (${chart.zone})` : chart.xTitle),
+    axis("y", 1, chart.yTitle),
+  ];
+  figure.root.append(...chartShapes({ data: chart.data, x, y, series, bands, ...marksOf(plot) }, figure.box));
+  plot.destroy();
+  return figure;
 }
 
 function optionsOf(chart: Chart): Omit<uPlot.Options, "width" | "height"> {
@@ -82,7 +119,7 @@ function optionsOf(chart: Chart): Omit<uPlot.Options, "width" | "height"> {
     axes: [
       {
         ...axis,
-        ...titled(chart.xTitle),
+        ...titled(xTitleOf(chart)),
         size: 22,
         space: 58,
         grid: { show: false },
@@ -128,42 +165,14 @@ function pointer({ tooltip, click }: Chart): uPlot.Plugin {
     const fitsRight = left + tip.offsetWidth + 12 < plot.over.clientWidth;
     tip.style.left = `${fitsRight ? left + 12 : Math.max(left - tip.offsetWidth - 12, -40)}px`;
   };
-  return { hooks: { init, setCursor } };
-}
-
-/** Paints the chart's full height between two values of x. */
-export function shade(plot: uPlot, from: number, to: number, paint: string | CanvasPattern): void {
-  const { left, top, width, height } = plot.bbox;
-  const start = Math.max(plot.valToPos(from, "x", true), left);
-  const end = Math.min(plot.valToPos(to, "x", true), left + width);
-  if (end < start) return;
-  plot.ctx.save();
-  plot.ctx.fillStyle = paint;
-  const painted = Math.max(end - start, 2 * devicePixelRatio);
-  plot.ctx.fillRect((start + end - painted) / 2, top, painted, height);
-  plot.ctx.restore();
+  return { hooks: { init, setCursor, drawClear: forgetMarks } };
 }
 
 /** A series drawn as dots alone. */
-export function dots(name: string, size = 7): uPlot.Series {
-  return { paths: () => null, points: { show: true, size, width: 0, fill: colour(name) } };
+export function dots(name: string, size = 7): Series {
+  return { shape: "dots", paths: () => null, points: { show: true, size, width: 0, fill: colour(name) } };
 }
 
-export function bars(name: string, opacity = 1): uPlot.Series {
-  return { paths: uPlot.paths.bars?.({ size: [0.8, 28] }), fill: colour(name, opacity), width: 0 };
-}
-
-export type Swatch = "line" | "dash" | "area" | "dot" | "ring" | "hatch" | "post";
-
-export function legend(...entries: (false | [swatch: Swatch, colour: string, text: string])[]): HTMLElement {
-  const items = entries.map(
-    (entry) => entry && h("span", {}, h(`i.swatch.${entry[0]}`, { style: `--colour: var(--${entry[1]})` }), entry[2]),
-  );
-  return h("div.legend", {}, ...items);
-}
-
-/** The legend that goes with a chart: the next one, or else that of its section. */
-function legendBeside(host: HTMLElement): Element | null {
-  const next = host.nextElementSibling;
-  return next?.matches(".legend") ? next : (host.closest("section")?.querySelector(".legend") ?? null);
+export function bars(name: string, opacity = 1): Series {
+  return { shape: "bars", paths: uPlot.paths.bars?.({ size: [0.8, 28] }), fill: colour(name, opacity), width: 0 };
 }

@@ -1,6 +1,7 @@
+import { dateField } from "../datefield";
 import { fill, h, select } from "../dom";
 import { type Happening, kinds, novelties } from "../model";
-import { choose, state, watch } from "../state";
+import { choose, edit, state, watch } from "../state";
 import { capital, count, kindMarks, noveltyOf } from "../words";
 import { filterKeys } from "./filter";
 
@@ -8,18 +9,12 @@ const names = { surge: "Surges", lull: "Lulls", topic: "Topics", oddity: "Odd da
 
 /** The filters and the order of the list. */
 export function controls(signal: AbortSignal) {
-  const field = (key: "find" | "from" | "to", attributes: Record<string, string>) => {
-    const input = h("input", { name: key, ...attributes, oninput: () => choose({ [key]: input.value }) });
-    return input;
-  };
+  const dates = { from: dateField("from", "From"), to: dateField("to", "To") };
+  const hint = "Find a tag, place or id";
+  const find = h("input", { name: "find", type: "search", placeholder: hint, "aria-label": hint });
+  find.oninput = () => edit("find", find.value);
   const fields = {
-    find: field("find", {
-      type: "search",
-      placeholder: "Find a tag, place or id",
-      "aria-label": "Find a tag, place or id",
-    }),
-    from: field("from", { type: "date" }),
-    to: field("to", { type: "date" }),
+    find,
     rarity: select(
       "Strength",
       [
@@ -53,8 +48,8 @@ export function controls(signal: AbortSignal) {
   const more = h(
     "div.more",
     { hidden: !(state.rarity || state.order) },
-    h("label", {}, "From", fields.from),
-    h("label", {}, "To", fields.to),
+    h("label", {}, "From", dates.from.input, dates.from.problem),
+    h("label", {}, "To", dates.to.input, dates.to.problem),
     fields.rarity,
     fields.order,
     files,
@@ -65,6 +60,7 @@ export function controls(signal: AbortSignal) {
     toggle.ariaExpanded = String(!more.hidden);
   };
 
+  for (const key of ["from", "to"] as const) watch([key], signal, () => dates[key].show(state[key]));
   watch([...filterKeys, "order"], signal, () => {
     for (const key of Object.keys(fields) as (keyof typeof fields)[]) {
       if (fields[key].value !== state[key]) fields[key].value = state[key];

@@ -1,4 +1,5 @@
 import { draw, legend, shade } from "../charts/plot";
+import { config } from "../config";
 import { type Child, h, icon } from "../dom";
 import type { Happening, Scene } from "../model";
 import { choose } from "../state";
@@ -7,6 +8,7 @@ import { dateOf, dayName, durationText, hourOf, spanText, stepTimes, unix, wall 
 import type { Curve } from "../values";
 import {
   about,
+  amount,
   capital,
   change,
   count,
@@ -21,6 +23,8 @@ import {
   timesHere,
   title,
 } from "../words";
+import { eventCaption } from "./caption";
+import { spreadKeys, spreadOf, spreadText } from "./spread";
 
 const meanings = {
   surge: "More than usual",
@@ -32,7 +36,8 @@ const meanings = {
 const presences = { now: ", still going on", unknown: ", until its feed fell silent", "": "" };
 
 /** All that is known of one event. */
-export function detail(event: Happening, { region, places, report }: Scene, signal: AbortSignal): HTMLElement {
+export function detail(event: Happening, scene: Scene, signal: AbortSignal): HTMLElement {
+  const { region, places, report } = scene;
   const site = places.find(({ event_ids }) => event_ids.includes(event.id));
   const toSite = { onclick: () => choose({ tab: "places", place: site?.name, day: dateOf(event.start) }) };
   const close = { "aria-label": "Close", onclick: () => choose({ event: "" }) };
@@ -64,7 +69,9 @@ export function detail(event: Happening, { region, places, report }: Scene, sign
         event.because && h("bdi", {}, event.because),
       ),
     report.desk?.(event, region.zone),
+    ...spreadPart(event, scene),
     ...(event.curve ? curveChart(event, event.curve, region.zone, signal) : []),
+    ...part("By category", categoryRows(event), "categories"),
     event.recurrence_days > 0
       ? h("p", {}, "Chance alone gives this once in ", h("b", {}, rarity(event.recurrence_days)), ".")
       : h(
@@ -86,6 +93,30 @@ function part(heading: string, items: HTMLElement[], style: string): Child[] {
   return items.length > 0 ? [h("h3", {}, heading), h(`ul.${style}`, {}, ...items)] : [];
 }
 
+function categoryRows({ categories = [], observed: all }: Happening): HTMLElement[] {
+  return categories.map(({ name, observed }) =>
+    h(
+      "li",
+      { style: `--share: ${Math.min((100 * observed) / all, 100)}%` },
+      h("bdi", {}, name.replaceAll("_", " ")),
+      h("b", {}, count(observed)),
+    ),
+  );
+}
+
+function spreadPart(event: Happening, scene: Scene): Child[] {
+  const spread = spreadOf(scene, event);
+  if (!spread)
+    return [
+      scene.report.spreads?.[event.id] && h("p.muted", {}, "Too few of its posts share an exact place for a map."),
+    ];
+  return [
+    h("h3", {}, "On the map"),
+    legend(...spreadKeys(spread, event)),
+    h("p.small", {}, `${capital(spreadText(spread))}. Thin squares and vague places are left out.`),
+  ];
+}
+
 function smallPrint(event: Happening): string {
   const after = (time: string) => durationText(unix(time) - unix(event.start));
   return [
@@ -103,8 +134,11 @@ function curveChart(event: Happening, curve: Curve, zone: string, signal: AbortS
   const host = h("div.chart");
   const starts = stepTimes(curve);
   const { observed, expected, low = expected, high = expected } = curve;
+  const unit = curve.unit ?? event.unit;
   draw(host, signal, {
     label: `${capital(event.unit)} around the event, against the usual range`,
+    caption: () => ({ ...eventCaption(event), credit: event.scope === "local" ? config.credit : undefined }),
+    yTitle: `${capital(unit)} ${per(curve.step_minutes * 60)}`,
     zone,
     data: [starts.map((start) => start + curve.step_minutes * 30), high, low, expected, observed],
     options: () => ({
@@ -121,13 +155,17 @@ function curveChart(event: Happening, curve: Curve, zone: string, signal: AbortS
       const time = wall(starts[i] ?? 0, zone);
       return [
         h("b", {}, `${dayName(time)}, ${hourOf(time)}`),
-        `${count(observed[i] ?? 0)}, usually ${figure(expected[i])}`,
+        `${amount(observed[i] ?? 0, unit)}, usually ${figure(expected[i])}`,
       ];
     },
   });
-  const each = `${capital(curve.unit ?? event.unit)} ${per(curve.step_minutes * 60)}`;
   return [
     host,
-    legend(["line", event.kind, each], ["dash", "muted", "Usual"], !!curve.low && ["area", "muted", "Usual range"]),
+    legend(
+      ["line", event.kind, "Observed"],
+      ["dash", "muted", "Usual"],
+      !!curve.low && ["area", "muted", "Usual range"],
+      ["area", event.kind, "The event", 0.12],
+    ),
   ];
 }

@@ -23,6 +23,8 @@ function rowOf(event: Happening, rank: number): Row {
     holiday: event.holiday ?? "",
     venue: event.venue ?? "",
     site: event.site ?? "",
+    place_id: event.place_id ?? "",
+    district_id: event.district_id ?? "",
   };
 }
 

@@ -1,8 +1,9 @@
-import { beside, between } from "../map/shapes";
-import type { Happening, Scene } from "../model";
+import { beside } from "../map/shapes";
+import { finalDate, firstDate, type Happening, type Scene } from "../model";
+import { placeNames, plain, search } from "../search";
 import { state } from "../state";
-import { dateOf, lastDate } from "../time";
-import { noveltyOf, subjects, where } from "../words";
+import { dateOf, datesText, lastDate } from "../time";
+import { noveltyOf, rarity, subjects, where } from "../words";
 
 export const filterKeys = ["from", "to", "kind", "novelty", "find", "rarity", "area"] as const;
 export const noFilters = { from: "", to: "", kind: "", novelty: "", find: "", rarity: "", area: "" };
@@ -22,7 +23,8 @@ export function isFiltered(): boolean {
 
 /** The events that pass the reader's filters. */
 export function filtered(scene: Scene): Happening[] {
-  const terms = plain(state.find).split(" ").filter(Boolean);
+  const found = new Set(search(scene.events, (event) => namesOf(event, scene), state.find, scene.backdrop));
+  const typed = plain(state.find).trim();
   return scene.events.filter(
     (event) =>
       (!state.kind || event.kind === state.kind) &&
@@ -31,7 +33,7 @@ export function filtered(scene: Scene): Happening[] {
       (!state.to || dateOf(event.start) <= state.to) &&
       event.recurrence_days >= (Number(state.rarity) || 0) &&
       (!state.area || isInArea(event)) &&
-      terms.every((term) => textOf(event, scene).includes(term) || namesId(term, event)),
+      (found.has(event) || namesId(typed, event)),
   );
 }
 
@@ -44,37 +46,32 @@ function isInArea({ scope, lat, lon }: Happening): boolean {
   return scope === "local" && lat >= south && lat <= north && turned >= west && turned <= east;
 }
 
-const spelledOut: Record<string, string> = { ß: "ss", ø: "o", ł: "l", æ: "ae", œ: "oe", đ: "d", ı: "i" };
+const names = new WeakMap<Happening, string[]>();
 
-/** Text as people type it in a hurry: in lower case, with no accents or signs. */
-export function plain(text: string): string {
-  const letters = text.toLowerCase().normalize("NFKD");
-  return letters
-    .replace(/[\u0300-\u036f'’`.]/g, "")
-    .replace(/[ßøłæœđı]/g, (letter) => spelledOut[letter] ?? letter)
-    .replace(/[^\p{L}\p{N}\p{M}\p{So}]+/gu, " ");
-}
-
-const texts = new WeakMap<Happening, string>();
-
-function textOf(event: Happening, scene: Scene): string {
-  const names = () => [
-    ...subjects(event),
-    where(event),
-    event.district,
-    event.planned,
-    event.holiday,
-    ...labelsNear(event, scene),
+function namesOf(event: Happening, { backdrop }: Scene): string[] {
+  const all = () => [
+    ...[...subjects(event), event.district, event.planned, event.holiday].map((name) => plain(name ?? "")),
+    ...(event.scope === "local" ? placeNames(event, where(event), backdrop) : [plain(where(event))]),
   ];
-  const text = texts.get(event) ?? plain(names().join(" "));
-  texts.set(event, text);
-  return text;
+  const known = names.get(event) ?? all();
+  names.set(event, known);
+  return known;
 }
 
-/** The names on the map that an event lies under: the nearest, and others that are not much further. */
-function labelsNear(event: Happening, { backdrop }: Scene): string[] {
-  const labels = event.scope === "local" ? (backdrop?.labels ?? []) : [];
-  const distances = labels.map((label) => Math.hypot(...between(event, label)));
-  const reach = Math.max(1.5 * Math.min(...distances), 1500);
-  return labels.filter((_, i) => (distances[i] ?? 0) <= reach).map((label) => label.name);
+/** The dates on show: the reader's, or else the data's. */
+export function chosenDates({ region }: Scene): string {
+  const [first, last] = [state.from || firstDate(region), state.to || finalDate(region)];
+  return first && last ? datesText(first, last) : "";
+}
+
+/** The filters other than dates, in words. */
+export function filterText(): string {
+  const parts = [
+    state.kind && `${state.kind === "oddity" ? "odd day" : state.kind}s only`,
+    state.novelty && `${state.novelty.replaceAll(",", " or ")} events only`,
+    state.find && `matching “${state.find}”`,
+    Number(state.rarity) > 0 && `once in ${rarity(Number(state.rarity))} or rarer`,
+    state.area && "in the chosen area",
+  ];
+  return parts.filter(Boolean).join(", ");
 }

@@ -1,5 +1,5 @@
 import { type Child, fill, h, narrowScreen, reveal, svg } from "../dom";
-import type { Day, Happening, Scene } from "../model";
+import { type Day, type Happening, rankedEvents, type Scene } from "../model";
 import { choose, state, watch } from "../state";
 import { datesText, isDate, lastDate, spanText, unix, yearOf } from "../time";
 import type { Curve } from "../values";
@@ -30,10 +30,11 @@ type Section = "news" | "folds";
 
 /** The ranked list, with a row for each story and each fold, which opens. Arrow keys move through it. */
 export function list(signal: AbortSignal) {
-  const status = h("p.status", { role: "status" });
+  const [tally, clear] = [h("span"), h("button.link", {}, "Clear")];
+  const status = h("p.status", { role: "status" }, tally, clear);
   const items = h("ol", { onkeydown: step });
   const foot = h("div.foot");
-  const scroller = h("div.list", {}, items, foot);
+  const scroller = h("div.list", { tabindex: -1 }, items, foot);
   let [shown, groups] = [[] as Happening[], [] as Group[]];
   const limits: Record<Section, number> = { news: pageSize(), folds: pageSize() };
   const opened = new Set<string>();
@@ -139,17 +140,28 @@ export function list(signal: AbortSignal) {
     if (button) reveal(scroller, button);
   });
 
+  /** Gives the focus to an event's row or, failing that, to the top of the list. */
+  function focus(id: string): void {
+    const row = buttons().find((button) => button.dataset.id === id) ?? items.querySelector("button");
+    (row ?? scroller).focus({ preventScroll: true });
+  }
+
+  clear.onclick = () => {
+    choose(noFilters);
+    focus(state.event);
+  };
+
   const show = (scene: Scene, events: Happening[], nothingFound: () => Child[]) => {
-    const ranks = new Map(scene.events.map((event, i) => [event, i + 1]));
+    const ranks = new Map(rankedEvents(scene).map((event, i) => [event, i + 1]));
     const withYear = new Set(scene.events.map((event) => yearOf(event.start))).size > 1;
     eventItem = (event) => eventRow(event, ranks.get(event) ?? 0, withYear);
     groups = (isFolded() ? surprisesFirst : stories)(ordered(events, orderOf(scene)));
     status.hidden = !isFiltered();
-    fill(status, ...filterStatus(events.length, scene.events.length, scene.days));
+    tally.textContent = filterStatus(events.length, scene.events.length, scene.days);
     fill(foot, ...(scene.events.length === 0 ? nothingFound() : ["No event passes these filters."]));
     render();
   };
-  return { elements: [status, scroller], show, buttonOf };
+  return { elements: [status, scroller], show, focus };
 }
 
 /** "6 more of this story, 8 May to 12 May 2014". */
@@ -166,13 +178,10 @@ function ordered(events: Happening[], order: string): Happening[] {
   );
 }
 
-function filterStatus(shown: number, all: number, days: Day[]): Child[] {
+function filterStatus(shown: number, all: number, days: Day[]): string {
   const dates = isDate(state.from) && isDate(state.to) ? `, ${datesText(state.from, state.to)}` : "";
   const why = state.from === state.to && days.find(({ date }) => date === state.from)?.why;
-  return [
-    `${count(shown)} of ${plural(all, "event")}${dates}${state.area ? ", in the chosen area" : ""}${why ? `: ${why}` : ""}`,
-    h("button.link", { onclick: () => choose(noFilters) }, "Clear"),
-  ];
+  return `${count(shown)} of ${plural(all, "event")}${dates}${state.area ? ", in the chosen area" : ""}${why ? `: ${why}` : ""}`;
 }
 
 function eventRow(event: Happening, rank: number, withYear: boolean) {

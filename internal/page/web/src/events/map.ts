@@ -3,12 +3,15 @@ import { h, narrowScreen } from "../dom";
 import { cityOf } from "../map/backdrop";
 import { CityMap } from "../map/citymap";
 import { around, beside, circle, feature, pointAt, position } from "../map/shapes";
-import type { Happening, Scene } from "../model";
-import { choose, state, watch } from "../state";
+import { type Happening, rankedEvents, type Scene } from "../model";
+import { labelNamed } from "../search";
+import { amend, choose, state, watch } from "../state";
 import { colour } from "../theme";
 import { spanText } from "../time";
 import type { Bounds } from "../values";
-import { howMany, regionTitle, subjects, title } from "../words";
+import { howMany, subjects, title } from "../words";
+import { mapCaption } from "./caption";
+import { mainSquares, spreadFeatures, spreadOf } from "./spread";
 
 /** So many of the strongest events on show carry their rank. */
 const numbered = () => (narrowScreen.matches ? 6 : 12);
@@ -22,16 +25,17 @@ export function eventMap(first: Scene, signal: AbortSignal) {
 
   const map = new CityMap(
     {
-      title: `Events in ${regionTitle(scene.region.name)}`,
+      caption: () => mapCaption(scene, shown, find(state.event)),
       backdrop: scene.backdrop,
       home: homeOf(scene),
       inline: narrowScreen.matches,
       layers,
-      describe: ({ id }) => describe(find(id)),
-      pick: (properties) => choose({ event: find(properties?.id)?.id ?? "" }),
+      describe: ({ id, note }) => (note ? [String(note)] : describe(find(id))),
+      pick: (properties) => properties?.note || choose({ event: find(properties?.id)?.id ?? "" }),
       ready(ready) {
         live = ready;
         if (state.event && !state.map) frameChosen();
+        else if (state.find && !state.map) frameFound();
         keepCameraInAddress(ready, signal);
         ready.on("moveend", pinUp);
         pinUp();
@@ -46,13 +50,18 @@ export function eventMap(first: Scene, signal: AbortSignal) {
     if (!within || signal.aborted) return;
     for (const pin of pins) pin.remove();
     pins = [];
+    if (spreadOf(scene, find(state.event))) return;
     const taken: MapLibre.Point[] = [];
     const view = within.getBounds();
     for (const event of [find(state.event), ...shown]) {
       if (event?.scope !== "local" || !view.contains(position(event))) continue;
       const at = within.project(position(event));
       if (taken.some((other) => other.dist(at) < 24)) continue;
-      const element = h(`span.pin.${event.kind}`, { "aria-hidden": true }, String(scene.events.indexOf(event) + 1));
+      const element = h(
+        `span.pin.${event.kind}`,
+        { "aria-hidden": true },
+        String(rankedEvents(scene).indexOf(event) + 1),
+      );
       element.classList.toggle("chosen", event.id === state.event);
       element.classList.toggle("faded", Boolean(find(state.event)) && event.id !== state.event);
       element.classList.toggle("now", Boolean(event.ongoing && !event.unknown));
@@ -64,7 +73,10 @@ export function eventMap(first: Scene, signal: AbortSignal) {
   function redraw(): void {
     const chosen = find(state.event);
     const local = [...new Set([...(chosen ? [chosen] : []), ...shown])].filter((event) => event.scope === "local");
-    map.show(features(local, chosen));
+    const spread = spreadOf(scene, chosen);
+    map.show(chosen && spread ? spreadFeatures(spread, chosen) : features(local, chosen));
+    map.setQuiet(Boolean(spread));
+    if (!chosen) map.uncover();
     pinUp();
   }
 
@@ -74,9 +86,29 @@ export function eventMap(first: Scene, signal: AbortSignal) {
     const corners = footprint(event)
       .coordinates.flat()
       .map(([lon = 0, lat = 0]) => ({ lon, lat }));
-    const bounds = event.scope === "local" ? around([event, ...corners], Math.max(event.radius_m, 1200)) : undefined;
+    const spread = spreadOf(scene, event);
+    const bounds =
+      event.scope === "local"
+        ? around([event, ...corners], Math.max(event.radius_m, 1200))
+        : spread && around(mainSquares(spread), spread.side_m);
     map.frame(bounds, narrowScreen.matches ? 0 : cardWidth);
   }
+
+  /** Goes to what the search found or else, if the map has that name, to there. With no search it goes home. */
+  function frameFound(): void {
+    if (state.event) return;
+    const found = shown.filter((event) => event.scope === "local");
+    const label = labelNamed(state.find, scene.backdrop);
+    const bounds = found.length > 0 ? around(found, 600) : label && around([label], 2000);
+    if (bounds || !state.find) map.frame(state.find ? bounds : undefined);
+  }
+
+  let before = { ...state };
+  watch(["find", "map"], signal, () => {
+    // The filters have yet to be applied.
+    if (live && state.find !== before.find && [before.map, ""].includes(state.map)) queueMicrotask(frameFound);
+    before = { ...state };
+  });
 
   let camera = state.map;
   watch(["event", "map"], signal, () => {
@@ -117,7 +149,7 @@ function keepCameraInAddress(map: MapLibre.Map, signal: AbortSignal): void {
     const valid = Number.isFinite(zoom + lon) && Math.abs(lat) <= 90;
     if (valid && state.map !== camera()) map.jumpTo({ zoom, center: [lon, lat] });
   });
-  map.on("moveend", () => choose({ map: camera() }));
+  map.on("moveend", () => amend({ map: camera() }));
   const onclick = () => {
     const view = map.getBounds().toArray().flat();
     choose({ area: state.area ? "" : view.map((degrees) => degrees.toFixed(5)).join("_") });
@@ -164,8 +196,18 @@ function layers(): MapLibre.LayerSpecification[] {
   const dots = { type: "circle", source: "overlay", filter: ["==", ["geometry-type"], "Point"] as Expression } as const;
   const areas = { source: "overlay", filter: ["==", ["geometry-type"], "Polygon"] as Expression };
   return [
-    { id: "footprint", type: "fill", ...areas, paint: { "fill-color": byKind, "fill-opacity": 0.16 } },
-    { id: "outline", type: "line", ...areas, paint: { "line-color": byKind, "line-width": 2 } },
+    {
+      id: "footprint",
+      type: "fill",
+      ...areas,
+      paint: { "fill-color": byKind, "fill-opacity": ["coalesce", ["get", "opacity"], 0.2] },
+    },
+    {
+      id: "outline",
+      type: "line",
+      ...areas,
+      paint: { "line-color": byKind, "line-width": ["case", ["has", "opacity"], 0, 2] },
+    },
     {
       id: "glow",
       ...dots,

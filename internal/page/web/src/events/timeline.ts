@@ -1,16 +1,21 @@
 import type uPlot from "uplot";
+import type { Key } from "../charts/legend";
+import { mark } from "../charts/marks";
 import { draw, legend, shade } from "../charts/plot";
 import { fill, h, lives } from "../dom";
-import { type Happening, kinds, type Scene } from "../model";
+import { type Happening, kinds, type Scene, unitOf } from "../model";
 import { choose, state, watch } from "../state";
 import { colour } from "../theme";
 import * as time from "../time";
-import type { Curve } from "../values";
-import { capital, change, count, per, plural, title } from "../words";
+import type { Curve, Span } from "../values";
+import { amount, capital, change, count, per, title } from "../words";
+import { kindKeys } from "./caption";
+import { filterText } from "./filter";
 
 /** Beyond so many days, hours are too narrow to read, and the chart shows whole days. */
 const mostDaysByHour = 24;
 const liveDays = 7;
+const chosenOpacity = 0.2;
 
 interface Steps {
   starts: number[];
@@ -35,7 +40,14 @@ export function timeline(signal: AbortSignal) {
     const xRange = shownRange(curve, scene);
     const byDay = xRange[1] - xRange[0] > mostDaysByHour * time.secondsPerDay && curve.step_minutes < 24 * 60;
     const steps = byDay ? days(measured(curve, scene), zone) : measured(curve, scene);
-    const heading = `${capital(byDay && curve.unit === "people" ? "visits" : (curve.unit ?? "posts"))} ${per(steps.seconds)}`;
+    const unit = byDay && curve.unit === "people" ? "visits" : unitOf(scene.region);
+    const heading = `${capital(unit)} ${per(steps.seconds)}`;
+    const dateAt = (seconds: number) => time.wall(seconds, zone);
+    const caption = () => ({
+      dates: time.datesText(dateAt(xRange[0]), dateAt(xRange[1] - 1)),
+      filter: filterText() && `marked events: ${filterText()}`,
+      keys: figureKeys(scene, events, xRange),
+    });
     fill(
       head,
       h("h2", {}, heading),
@@ -47,12 +59,14 @@ export function timeline(signal: AbortSignal) {
     );
     const chart = draw(host, life, {
       label: `${heading}, observed against usual`,
+      caption,
+      yTitle: heading,
       zone,
       xRange,
       headroom: 1.2,
       data: [steps.starts.map((start) => start + steps.seconds / 2), steps.expected, steps.observed],
       options: () => options(scene, events),
-      tooltip: (i, plot) => tooltip(steps, i, zone, markAt(plot, events)),
+      tooltip: (i, plot) => tooltip({ ...steps, unit, zone }, i, markAt(plot, events)),
       click: (_, plot) => choose({ event: markAt(plot, events)?.id ?? "" }),
     });
     watch(["event"], life, chart.redraw);
@@ -105,10 +119,9 @@ function days({ starts, observed, expected }: Steps, zone: string): Steps {
 function options(scene: Scene, events: Happening[]) {
   const { zone } = scene.region;
   const behind = (plot: uPlot) => {
-    const stripes = hatching(plot.ctx);
-    for (const gap of scene.gaps) shade(plot, time.unix(gap.start), time.unix(gap.end), stripes);
+    for (const gap of scene.gaps) shade(plot, time.unix(gap.start), time.unix(gap.end), "hatch");
     const chosen = events.find((event) => event.id === state.event);
-    if (chosen) shade(plot, time.unix(chosen.start), time.unix(chosen.end), colour(chosen.kind, 0.3));
+    if (chosen) shade(plot, time.unix(chosen.start), time.unix(chosen.end), colour(chosen.kind, chosenOpacity));
   };
   const pickDates = (plot: uPlot) => {
     const { left, width } = plot.select;
@@ -130,45 +143,33 @@ function options(scene: Scene, events: Happening[]) {
   } satisfies Partial<uPlot.Options>;
 }
 
-function hatching(context: CanvasRenderingContext2D): CanvasPattern | string {
-  const tile = new OffscreenCanvas(8, 8);
-  const pen = tile.getContext("2d");
-  if (pen) {
-    pen.fillStyle = colour("muted", 0.18);
-    pen.fillRect(0, 0, 8, 8);
-    pen.strokeStyle = colour("muted", 0.6);
-    pen.stroke(new Path2D("M0 8L8 0M-1 1L1 -1M7 9L9 7"));
-  }
-  return context.createPattern(tile, "repeat") ?? colour("muted", 0.2);
-}
-
 const middle = (event: Happening) => (time.unix(event.start) + time.unix(event.end)) / 2;
 
 /** The strongest events have the largest marks, and lie on top. */
 function drawMarks(plot: uPlot, events: Happening[]): void {
-  const { ctx, bbox } = plot;
-  const fills = new Map(kinds.map((kind) => [kind, colour(kind)]));
-  const [rim, chosenRim] = [colour("panel"), colour("text")];
-  const mark = (event: Happening, radius: number, stroke: string) => {
-    const x = plot.valToPos(middle(event), "x", true);
-    if (x < bbox.left || x > bbox.left + bbox.width) return;
-    ctx.beginPath();
-    ctx.arc(x, bbox.top + 2 * devicePixelRatio, radius * devicePixelRatio, 0, 2 * Math.PI);
-    ctx.fillStyle = fills.get(event.kind) ?? rim;
-    ctx.strokeStyle = stroke;
-    ctx.fill();
-    ctx.stroke();
-  };
-  ctx.save();
-  ctx.setLineDash([]);
-  ctx.lineWidth = devicePixelRatio;
+  const fills = new Map(kinds.map((kind) => [kind, [colour(kind), colour(kind, 0.45)]]));
+  const rim = colour("panel");
+  const fillOf = (event: Happening, rank: number) => fills.get(event.kind)?.[Number(rank >= 30)] ?? rim;
   for (const [rank, event] of [...events.entries()].reverse()) {
-    ctx.globalAlpha = rank < 30 ? 1 : 0.45;
-    mark(event, 2 + 18 / (rank + 5), rim);
+    mark(plot, { x: middle(event), radius: 2 + 18 / (rank + 5), fill: fillOf(event, rank), rim });
   }
-  ctx.lineWidth *= 2;
-  for (const event of events) if (event.id === state.event) mark(event, 6.5, chosenRim);
-  ctx.restore();
+  const chosen = events.find((event) => event.id === state.event);
+  if (chosen) mark(plot, { x: middle(chosen), radius: 7, fill: fillOf(chosen, 0), rim: colour("text") });
+}
+
+function figureKeys(scene: Scene, events: Happening[], [from, to]: [number, number]): Key[] {
+  const onView = (span: Span) => time.unix(span.end) > from && time.unix(span.start) < to;
+  const chosen = events.find((event) => event.id === state.event && onView(event));
+  const keys: (Key | false | undefined)[] = [
+    ["line", "text", "Observed"],
+    ["dash", "muted", "Usual"],
+    ["area", "surge", "Above usual", 0.55],
+    ["area", "lull", "Below usual", 0.5],
+    scene.gaps.some(onView) && ["hatch", "muted", "No data"],
+    ...kindKeys(events.filter(onView)),
+    chosen && ["area", chosen.kind, `${title(chosen)}, ${time.spanText(chosen)}`, chosenOpacity],
+  ];
+  return keys.filter((key): key is Key => Boolean(key));
 }
 
 /** The event that the pointer is at: the strongest under it, or else the strongest close by. */
@@ -178,20 +179,20 @@ function markAt(plot: uPlot, events: Happening[]): Happening | undefined {
   return events.find((event) => away(event) < 4) ?? events.find((event) => away(event) < 12);
 }
 
-function counts(observed: number | null = null, expected: number | null = null): string {
+function counts(unit: string, observed: number | null = null, expected: number | null = null): string {
   if (observed === null) return "No data";
-  return plural(observed, "post") + (expected === null ? "" : `, usually ${count(expected)}`);
+  return amount(observed, unit) + (expected === null ? "" : `, usually ${count(expected)}`);
 }
 
-function tooltip(steps: Steps, i: number, zone: string, event: Happening | undefined) {
-  const start = time.wall(steps.starts[i] ?? 0, zone);
+function tooltip(steps: Steps & { unit: string; zone: string }, i: number, event: Happening | undefined) {
+  const start = time.wall(steps.starts[i] ?? 0, steps.zone);
   return [
     h(
       "b",
       {},
       steps.seconds < time.secondsPerDay ? `${time.dayName(start)}, ${time.hourOf(start)}` : time.fullDate(start),
     ),
-    counts(steps.observed[i], steps.expected[i]),
+    counts(steps.unit, steps.observed[i], steps.expected[i]),
     event && h(`span.mention.${event.kind}`, {}, `${title(event)} ${change(event)}`),
   ];
 }

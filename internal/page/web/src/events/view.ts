@@ -1,6 +1,6 @@
 import { type Child, fill, h, lives, narrowScreen } from "../dom";
-import type { Happening, Scene } from "../model";
-import { choose, state, watch } from "../state";
+import { type Happening, rankedEvents, type Scene } from "../model";
+import { amend, choose, state, watch } from "../state";
 import { datesText, spanText } from "../time";
 import type { View } from "../view";
 import { count, percent, plural, regionTitle } from "../words";
@@ -24,8 +24,8 @@ export function eventsView(first: Scene, signal: AbortSignal): View {
   const showFiltered = () => {
     const events = filtered(scene);
     const isChosen = ({ id }: Happening) => id === state.event;
-    if (scene.events.some(isChosen) && !events.some(isChosen)) choose({ event: "" });
-    filters.offer(downloads(scene.region.name, events, scene.events));
+    if (scene.events.some(isChosen) && !events.some(isChosen)) amend({ event: "" });
+    filters.offer(downloads(scene.region.name, events, rankedEvents(scene)));
     ranked.show(scene, events, () => nothingFound(scene));
     chart.show(scene, events);
     map.show(scene, events);
@@ -43,14 +43,15 @@ export function eventsView(first: Scene, signal: AbortSignal): View {
   };
   let shownId = "";
   const showChosen = () => {
+    const focused = card.querySelector<HTMLElement>(":focus");
     const life = nextCard();
     const event = scene.events.find(({ id }) => id === state.event);
-    const focused = card.querySelector<HTMLElement>(":focus");
     const scrolled = shownId === state.event ? (card.firstElementChild?.scrollTop ?? 0) : 0;
     fill(card, event && detail(event, scene, life));
     card.firstElementChild?.scrollTo(0, scrolled);
     const successor = focused?.isConnected ? focused : card.querySelector("button");
-    if (focused) (successor ?? ranked.buttonOf(shownId))?.focus({ preventScroll: true });
+    if (focused) successor?.focus({ preventScroll: true });
+    if (!event && shownId && document.activeElement === document.body) ranked.focus(shownId);
     shownId = state.event;
     if (narrowScreen.matches) queueMicrotask(() => scrollFor(event)); // a new view is not on the page yet
   };

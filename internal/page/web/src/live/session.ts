@@ -2,7 +2,7 @@
 import { fill, h } from "../dom";
 import type { Report } from "../model";
 import { brand, openShell, setTitle } from "../shell";
-import { choose } from "../state";
+import { amend, choose } from "../state";
 import type { Tab } from "../view";
 import { Api, Refused, reasonOf } from "./api";
 import { askedTabs } from "./asked";
@@ -18,7 +18,7 @@ const tokenKey = "throng-token";
 export function openLive(): void {
   // A token's + is itself, not a space.
   const linked = new URLSearchParams(location.hash.slice(1).replaceAll("+", "%2B")).get("token");
-  if (linked !== null) choose({}); // writes the address anew, without the token
+  if (linked !== null) amend({}); // writes the address anew, without the token
   const token = linked ?? sessionStorage.getItem(tokenKey);
   if (token === null) askForToken("");
   else connect(token);

@@ -1,6 +1,6 @@
 // Keeps a report of the chosen region up to date from a server.
 import type { Report } from "../model";
-import { choose, state, watch } from "../state";
+import { amend, state, watch } from "../state";
 import { type Api, Refused, type RegionReport, type RegionStatus, type Status } from "./api";
 import { shownRegion, whyBlind } from "./summary";
 
@@ -62,8 +62,8 @@ function loader(api: Api): () => Promise<[Status, Report | undefined]> {
 
     const { handling, mutes, merged, backdrop, ...report }: RegionReport = JSON.parse(text);
     for (const [id, into] of Object.entries(merged ?? {})) {
-      if (soughtId() === id) choose({ find: into });
-      if (state.event === id) choose({ event: into });
+      if (soughtId() === id) amend({ find: into });
+      if (state.event === id) amend({ event: into });
     }
     // The map redraws only for a backdrop that is a new object.
     if (JSON.stringify(backdrop) !== drawn?.text) drawn = { text: JSON.stringify(backdrop), backdrop };

@@ -1,8 +1,10 @@
 import type * as MapLibre from "maplibre-gl";
+import type { Key } from "../charts/legend";
 import { config, embedded } from "../config";
 import { type Child, fill, h, icon, lives } from "../dom";
+import { save } from "../figures/frame";
+import { type MapCaption, mapFigure } from "../figures/map";
 import type { Backdrop } from "../model";
-import { saveButton, savePicture } from "../picture";
 import { colour, onTheme } from "../theme";
 import type { Bounds, Point } from "../values";
 import { cellLayers, cityOf, labelLayer } from "./backdrop";
@@ -26,8 +28,8 @@ export interface MapOptions {
   /** Text for the feature under the pointer, if it has any. */
   describe?: (properties: Record<string, unknown>) => Child[] | undefined;
   pick?: (properties: Record<string, unknown> | undefined, at: Point) => void;
-  /** What the map shows, as the title of its picture. */
-  title: string;
+  /** What the map shows now, for its figure. */
+  caption: () => MapCaption;
   ready?: (map: MapLibre.Map) => void;
 }
 
@@ -46,6 +48,7 @@ export class CityMap {
   private map: MapLibre.Map | undefined;
   private overlay = collection([]);
   private target: Bounds | undefined;
+  private covered = 0;
   /** The style of the streets, once it has come, and whether any of their tiles have. */
   private streets: { style: MapLibre.StyleSpecification; drawn: boolean } | undefined;
   private readonly nextFetch: () => AbortSignal;
@@ -92,11 +95,36 @@ export class CityMap {
 
   /** Moves to the bounds, or home, and keeps them clear of so many pixels on the right. */
   frame(bounds?: Bounds, covered = 0): void {
-    this.target = bounds;
+    [this.target, this.covered] = [bounds, Math.min(covered, this.element.clientWidth / 2)];
     const to = bounds ?? this.home();
-    const right = margin + Math.min(covered, this.element.clientWidth / 2);
+    const right = margin + this.covered;
     const padding = { top: margin, bottom: margin, left: margin, right };
     if (to) this.map?.fitBounds(to, { padding, maxZoom: closest, duration: 900 });
+  }
+
+  setQuiet(quiet: boolean): void {
+    if (quiet === Boolean(this.options.quiet)) return;
+    this.options.quiet = quiet;
+    this.paintCity();
+  }
+
+  private cityLayers(): MapLibre.LayerSpecification[] {
+    const { backdrop, quiet } = this.options;
+    return backdrop ? cellLayers(cityOf(backdrop), quiet || this.streets?.drawn ? 0.28 : 1) : [];
+  }
+
+  /** A new style would load the city again. */
+  private paintCity(): void {
+    for (const { id, paint } of this.cityLayers() as MapLibre.CircleLayerSpecification[]) {
+      if (!this.map?.getLayer(id)) continue;
+      for (const name of ["circle-color", "circle-opacity"] as const)
+        this.map.setPaintProperty(id, name, paint?.[name]);
+    }
+  }
+
+  /** Says that nothing lies over the map any more. */
+  uncover(): void {
+    this.covered = 0;
   }
 
   private home(): Bounds | undefined {
@@ -135,6 +163,7 @@ export class CityMap {
     map.addControl(new maplibregl.NavigationControl({ showCompass: false }), "top-left");
     map.on("error", ({ error }) => this.fail(error));
     map.on("style.load", () => this.show(this.overlay.features));
+    map.on("style.load", () => this.paintCity());
     map.on("dataloading", () => this.element.setAttribute("aria-busy", "true"));
     map.on("idle", () => this.element.setAttribute("aria-busy", "false"));
     this.say(drawing);
@@ -181,21 +210,35 @@ export class CityMap {
       void this.loadStreets();
     };
     const whole = { "aria-label": "Show the whole map", title: "Show the whole map", onclick: () => this.frame() };
-    const save = saveButton(this.options.title, () => this.save());
-    save.className = "button save-map";
-    this.element.append(h("div.map-tools", {}, h("button.button", whole, icon("frame")), this.streetsButton, save));
+    const saving = {
+      "aria-label": "Save the map as PNG",
+      title: "Save the map as PNG",
+      onclick: () => this.saveFigure(),
+    };
+    const saver = h("button.button.save-map", saving, icon("download"));
+    this.element.append(h("div.map-tools", {}, h("button.button", whole, icon("frame")), this.streetsButton, saver));
   }
 
-  /** WebGL keeps a picture only while it is being drawn. */
-  private save(): void {
-    void this.map?.once("render", () =>
-      savePicture(this.map?.getCanvas(), this.element, {
-        title: this.options.title,
-        credit: this.element.querySelector(".maplibregl-ctrl-attrib")?.textContent ?? config.credit,
-        overlays: this.element.querySelectorAll(".pin"),
-      }),
-    );
-    this.map?.triggerRepaint();
+  /** Saves what is on view and not covered. */
+  private async saveFigure(): Promise<void> {
+    const { map, element, options } = this;
+    if (!map) return;
+    const caption = options.caption();
+    const keys: Key[] = [...caption.keys];
+    if (options.backdrop) keys.push(["dot", "city-1", "Where posts are, on all days", options.quiet ? 0.4 : 0.8]);
+    const credit =
+      element.querySelector(".maplibregl-ctrl-attrib")?.textContent?.replaceAll(" | ", " · ") ?? config.credit;
+    const corners = [
+      map.unproject([0, element.clientHeight]),
+      map.unproject([element.clientWidth - this.covered, 0]),
+    ] as const;
+    this.say("Drawing the figure…");
+    try {
+      await save(await mapFigure({ ...caption, keys, credit }, this.style(), [...corners]), "PNG");
+      this.say("");
+    } catch (error) {
+      this.say(`The figure could not be drawn: ${error}`);
+    }
   }
 
   private followPointer(map: MapLibre.Map): void {
@@ -221,11 +264,12 @@ export class CityMap {
     this.streetsButton.ariaPressed = String(streets.wanted);
     // MapLibre would wait for the last style to load.
     if (!this.map?.getSource("overlay")) this.map?.setStyle(null);
-    this.map?.setStyle(this.drawnOver(this.streets?.style ?? { version: 8, sources: {}, layers: [] }), { diff: false });
+    this.map?.setStyle(this.style(), { diff: false });
   }
 
-  private drawnOver(base: MapLibre.StyleSpecification): MapLibre.StyleSpecification {
-    const { backdrop, layers, quiet = false } = this.options;
+  private style(): MapLibre.StyleSpecification {
+    const base: MapLibre.StyleSpecification = this.streets?.style ?? { version: 8, sources: {}, layers: [] };
+    const { backdrop, layers } = this.options;
     const city = backdrop && cityOf(backdrop);
     const source = (data: GeoJSON.FeatureCollection) => ({ type: "geojson" as const, data, maxzoom: 16 });
     return {
@@ -238,7 +282,7 @@ export class CityMap {
       layers: [
         { id: "paper", type: "background", paint: { "background-color": colour("map") } },
         ...base.layers,
-        ...(city ? cellLayers(city, quiet || this.streets?.drawn ? 0.28 : 1) : []),
+        ...this.cityLayers(),
         ...layers(),
         ...(city && !this.streets?.drawn && !base.glyphs ? [labelLayer()] : []),
       ],

@@ -1,11 +1,13 @@
 import type { ExpressionSpecification, LayerSpecification } from "maplibre-gl";
 import { card, sheet, wideCard } from "../card";
+import { type Key, keysBeside } from "../charts/legend";
 import { bars, draw, legend, shade } from "../charts/plot";
 import { fill, h, lives } from "../dom";
+import type { Caption } from "../figures/frame";
 import { CityMap } from "../map/citymap";
 import { around, circle, feature, pointAt } from "../map/shapes";
 import type { Scene } from "../model";
-import { choose, state, watch } from "../state";
+import { choose, edit, state, watch } from "../state";
 import { colour } from "../theme";
 import { fullDate, minuteText } from "../time";
 import { count, distance, figure, plural } from "../words";
@@ -27,17 +29,21 @@ const wholeDay = -1;
 type Details = Clusters["details"][string];
 
 export function clustersView(clusters: Clusters, signal: AbortSignal, scene: Scene): HTMLElement {
-  const map = new CityMap(
-    { title: "Difference clusters", backdrop: scene.backdrop, inline: true, quiet: true, layers, describe },
-    signal,
-  );
+  let shownTime = "";
+  const caption = (): Caption => ({
+    title: "Crowds that differed from the usual ones",
+    dates: shownTime,
+    filter: "a dot's size is the difference in posts, and a line a crowd's extent",
+    keys: keysBeside(map.element),
+  });
+  const map = new CityMap({ caption, backdrop: scene.backdrop, inline: true, quiet: true, layers, describe }, signal);
   const [slots, picker, omitted] = [h("div"), h("div.row"), h("p.small")];
   const nextLife = lives(signal);
-  const menu = dayMenu(clusters.days, clusters.details, signal, (date) => {
+  const menu = dayMenu("clusters", clusters.days, clusters.details, signal, (date) => {
     const life = nextLife();
     const details = clusters.details[date];
     if (!details) return;
-    fill(slots, h("h3", {}, fullDate(date)), slotChart(details, life));
+    fill(slots, h("h3", {}, fullDate(date)), slotChart(date, details, life));
     fill(
       omitted,
       details.omitted > 0 &&
@@ -47,6 +53,7 @@ export function clustersView(clusters: Clusters, signal: AbortSignal, scene: Sce
     map.frame(around(details.differences.slice(0, 40), 800));
     watch(["slot"], life, () => {
       const minute = chosenMinute(details);
+      shownTime = `${fullDate(date)}, ${minute === wholeDay ? "all day" : minuteText(minute)}`;
       const shown = details.differences.filter((difference) => minute === wholeDay || difference.minute === minute);
       map.show(shown.flatMap(shapes));
     });
@@ -54,7 +61,7 @@ export function clustersView(clusters: Clusters, signal: AbortSignal, scene: Sce
   return sheet(
     "Crowds against their references",
     `The posts of each slot are clustered (${count(clusters.min_points)} within ${distance(clusters.eps_m)}) and compared with the usual clusters of that weekday and time. The Degree of Anomaly (DoA) adds up the differences.`,
-    rankingCard(clusters, "DoA", signal),
+    rankingCard("clusters", clusters, "DoA", signal),
     card(
       "Difference clusters",
       "",
@@ -66,6 +73,7 @@ export function clustersView(clusters: Clusters, signal: AbortSignal, scene: Sce
         ["dot", "topic", "Unexpected"],
         ["dot", "lull", "Smaller"],
         ["ring", "lull", "Missing"],
+        ["dot", "muted", "As usual"],
       ),
       omitted,
     ),
@@ -81,7 +89,7 @@ function chosenMinute({ slots }: Details): number {
 
 function slider(details: Details, signal: AbortSignal): HTMLElement[] {
   const stops = [wholeDay, ...new Set(details.slots.map(([minute]) => minute))];
-  const oninput = () => choose({ slot: String(stops[input.valueAsNumber]) });
+  const oninput = () => edit("slot", String(stops[input.valueAsNumber]));
   const input = h("input", { type: "range", min: 0, max: stops.length - 1, "aria-label": "Time of day", oninput });
   const label = h("span.slot");
   watch(["slot"], signal, () => {
@@ -93,13 +101,22 @@ function slider(details: Details, signal: AbortSignal): HTMLElement[] {
   return [label, input];
 }
 
-function slotChart(details: Details, signal: AbortSignal): HTMLElement {
+function slotChart(date: string, details: Details, signal: AbortSignal): HTMLElement {
   const { slots } = details;
   const host = h("div.chart");
   const minuteAt = (i: number) => slots[i]?.[0] ?? 0;
   const chosen = () => slots.findIndex(([minute]) => minute === chosenMinute(details));
   const chart = draw(host, signal, {
     label: "Degree of Anomaly in each slot of the day",
+    caption: () => {
+      const keys: Key[] = [
+        ["area", "surge", "A slot's DoA", 1],
+        ["area", "text", `The slot at ${minuteText(chosenMinute(details))}`, 0.15],
+      ];
+      return { dates: fullDate(date), keys: keys.slice(0, chosen() < 0 ? 1 : 2) };
+    },
+    xTitle: "Start of the slot (local time)",
+    yTitle: "Degree of Anomaly (DoA)",
     xRange: [-0.5, slots.length - 0.5],
     xLabel: (i) => (slots[i] ? minuteText(minuteAt(i)) : ""),
     data: [slots.map((_, i) => i), slots.map(([, doa]) => doa)],

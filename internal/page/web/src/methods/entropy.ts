@@ -1,5 +1,6 @@
 import type { LayerSpecification } from "maplibre-gl";
 import { card, sheet, wideCard } from "../card";
+import { type Key, keysBeside } from "../charts/legend";
 import { draw, legend, shade } from "../charts/plot";
 import { h } from "../dom";
 import { CityMap } from "../map/citymap";
@@ -19,7 +20,7 @@ export function entropyView(entropy: Entropy, signal: AbortSignal, scene: Scene)
   return sheet(
     "Entropy of the crowd's centre",
     "The mean place of the posts moves through a grid as the day goes on. A day on which it visits unusual cells shifts the entropy of that weekday's sequence.",
-    rankingCard(entropy, "change in entropy", signal),
+    rankingCard("entropy", entropy, "change in entropy", signal),
     trackCard(entropy, scene, signal),
     wideCard(
       "Entropy per weekday",
@@ -55,6 +56,14 @@ function weekdayChart(
   const host = h("div.chart");
   const chart = draw(host, signal, {
     label: `Entropy on ${weekdays[weekday]}s`,
+    caption: () => {
+      const chosen: Key[] = dates.some(({ date }) => date === state.entropy)
+        ? [["area", "text", fullDate(state.entropy), 0.12]]
+        : [];
+      return { keys: [...keysBeside(host), ...chosen] };
+    },
+    xTitle: `${weekdays[weekday]}s, end to end`,
+    yTitle: "Entropy (bits)",
     yRange,
     xRange: [0, dates.length],
     xLabel: (n) => (dates[n] ? dayMonth(dates[n].date) : ""),
@@ -69,24 +78,29 @@ function weekdayChart(
           (plot) => {
             for (const [n, day] of dates.entries()) {
               if (day.anomalous) shade(plot, n, n + 1, colour("surge", 0.22));
-              if (day.date === state.day) shade(plot, n, n + 1, colour("text", 0.12));
+              if (day.date === state.entropy) shade(plot, n, n + 1, colour("text", 0.12));
             }
           },
         ],
       },
     }),
     tooltip: (i) => [h("b", {}, fullDate(dayAt(i)?.date ?? "")), `${figure(windowed[i])} bits`],
-    click: (i) => choose({ day: dayAt(i)?.date ?? "" }),
+    click: (i) => choose({ entropy: dayAt(i)?.date ?? "" }),
   });
-  watch(["day"], signal, chart.redraw);
+  watch(["entropy"], signal, chart.redraw);
   return h("div", {}, h("h3", {}, `${weekdays[weekday]}s`), host);
 }
 
 function trackCard({ days, tracks, grid }: Entropy, scene: Scene, signal: AbortSignal): HTMLElement {
   const points = (date: string) => (tracks[date] ?? []).map(([, , lon, lat]) => ({ lon, lat }));
-  const map = new CityMap(
+  let shown = "";
+  const map: CityMap = new CityMap(
     {
-      title: "The centre's track",
+      caption: () => ({
+        title: "The track of the posts' centre",
+        dates: shown && fullDate(shown),
+        keys: keysBeside(map.element),
+      }),
       backdrop: scene.backdrop,
       home: around(grid.corners, 0),
       inline: true,
@@ -96,7 +110,8 @@ function trackCard({ days, tracks, grid }: Entropy, scene: Scene, signal: AbortS
     },
     signal,
   );
-  const menu = dayMenu(days, tracks, signal, (date) => {
+  const menu = dayMenu("entropy", days, tracks, signal, (date) => {
+    shown = date;
     const track = tracks[date] ?? [];
     const others = Object.keys(tracks).filter((other) => other !== date && weekdayOf(other) === weekdayOf(date));
     const lines = [...Map.groupBy(track, ([, group]) => group).values()].map((line) => line.map(([, , ...at]) => at));

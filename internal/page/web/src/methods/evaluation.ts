@@ -1,5 +1,5 @@
 import { card, sheet, wideCard } from "../card";
-import { draw, legend } from "../charts/plot";
+import { type Chart, draw, legend } from "../charts/plot";
 import { type Child, h, table } from "../dom";
 import { colour, seriesColour } from "../theme";
 import { durationText, spanText } from "../time";
@@ -101,7 +101,23 @@ function daysCard(title: string, scores: (DayScore & { name: string })[], signal
   if (lines.length === 0) return [];
   const chance = { name: "Chance", shares: x.map((share) => share / 100) };
   const caption = "The share of special days found, against the share of all days taken from the top.";
-  return [card(title, caption, ...sharesChart(title, (n) => `${n}%`, lines, chance, signal))];
+  return [
+    card(
+      title,
+      caption,
+      ...sharesChart(
+        {
+          label: title,
+          xLabel: (n) => `${n}%`,
+          xTitle: "Share of all days, taken from the top",
+          yTitle: "Share of special days found",
+        },
+        lines,
+        chance,
+        signal,
+      ),
+    ),
+  ];
 }
 
 function sensitivityCard({ minutes, trials, half, sizes, sites }: Sensitivity, signal: AbortSignal): HTMLElement {
@@ -112,14 +128,23 @@ function sensitivityCard({ minutes, trials, half, sizes, sites }: Sensitivity, s
   return wideCard(
     title,
     `${plural(trials, "crowd")} of each size, each lasting ${durationText(minutes * 60)}. ${verdict}`,
-    ...sharesChart(title, (i) => (sizes[i] ? count(sizes[i].people) : ""), sites.length > 1 ? lines : [], all, signal),
+    ...sharesChart(
+      {
+        label: title,
+        xLabel: (i) => (sizes[i] ? count(sizes[i].people) : ""),
+        xTitle: "People in the crowd",
+        yTitle: "Share of crowds caught",
+      },
+      sites.length > 1 ? lines : [],
+      all,
+      signal,
+    ),
   );
 }
 
 /** Lines that run from 0 to 100%, beside a dashed one to compare them with. */
 function sharesChart(
-  label: string,
-  xLabel: (i: number) => string,
+  words: Required<Pick<Chart, "label" | "xLabel" | "xTitle" | "yTitle">>,
   lines: Line[],
   reference: Line,
   signal: AbortSignal,
@@ -127,8 +152,7 @@ function sharesChart(
   const host = h("div.chart.tall");
   const all = [...lines, reference];
   draw(host, signal, {
-    label,
-    xLabel,
+    ...words,
     yLabel: percent,
     headroom: 1.02,
     data: [reference.shares.map((_, i) => i), ...all.map((line) => line.shares)],
@@ -139,7 +163,7 @@ function sharesChart(
       ],
     }),
     tooltip: (i) => [
-      h("b", {}, xLabel(i)),
+      h("b", {}, words.xLabel(i)),
       ...all.map(({ name, shares }) => shares[i] != null && h("span", {}, `${name}: ${percent(shares[i])}`)),
     ],
   });

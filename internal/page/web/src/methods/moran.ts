@@ -1,7 +1,9 @@
 import type { ExpressionSpecification, LayerSpecification } from "maplibre-gl";
 import { card, sheet, wideCard } from "../card";
+import { type Key, keysBeside } from "../charts/legend";
 import { dots, draw, legend, shade } from "../charts/plot";
 import { type Child, fill, h, lives, select, svg } from "../dom";
+import type { Caption } from "../figures/frame";
 import { CityMap } from "../map/citymap";
 import { around, feature, pointAt, square } from "../map/shapes";
 import type { Scene } from "../model";
@@ -17,8 +19,9 @@ export function moranView(moran: Moran, signal: AbortSignal, scene: Scene): HTML
   const [first] = moran.series;
   if (!first) return sheet(title, lede, wideCard("No series", "No topic has enough posts."));
 
+  let mapCaption: Caption = { title: "", keys: [] };
   const map = new CityMap(
-    { title: "Local event index", backdrop: scene.backdrop, inline: true, quiet: true, layers, describe },
+    { caption: () => mapCaption, backdrop: scene.backdrop, inline: true, quiet: true, layers, describe },
     signal,
   );
   const menu = select(
@@ -44,6 +47,7 @@ export function moranView(moran: Moran, signal: AbortSignal, scene: Scene): HTML
       redraw();
       for (const [i, button] of buttons.entries()) button.ariaPressed = String(maps[i] === chosen());
       fill(caption, ...captionOf(moran, chosen()));
+      mapCaption = leiCaption(moran, series, chosen());
       showCells(map, chosen()?.cells ?? [], moran.cell_m);
     });
   });
@@ -69,6 +73,23 @@ function segmentText({ segments }: Moran, index: number): string {
   return segments[index] ? spanText(segments[index]).replace(", all day", "") : "";
 }
 
+function leiCaption({ segments, cell_m }: Moran, { label }: GeiSeries, map: LeiMap | undefined): Caption {
+  const [segment, top] = [map && segments[map.segment], map?.cells[0]?.lei];
+  const keys: Key[] = top
+    ? [
+        ["area", "heat-2", "LEI near 0", 0.55],
+        ["area", "heat-3", `LEI ${figure(top / 4)}`, 1],
+        ["area", "heat-4", `LEI ${figure(top)}`, 1],
+      ]
+    : [];
+  return {
+    title: `Local event index (LEI) of ${label}`,
+    dates: segment && spanText(segment, true),
+    filter: `in cells of ${distance(cell_m)}`,
+    keys,
+  };
+}
+
 function captionOf(moran: Moran, map: LeiMap | undefined): Child[] {
   if (!map)
     return ["The page has no map of this. ", h("code", {}, "throng moran"), " draws that of any topic and date."];
@@ -88,6 +109,11 @@ function geiChart(
   const outliers = new Set(series.outliers);
   return draw(host, signal, {
     label: `Global event index of ${series.label}`,
+    caption: () => {
+      const marked: Key[] = chosen() === undefined ? [] : [["post", "text", segmentText(moran, chosen() ?? 0), 0.3]];
+      return { keys: [...keysBeside(host), ...marked] };
+    },
+    yTitle: "Global event index (GEI)",
     zone,
     data: [
       moran.segments.map((segment) => unix(segment.start)),

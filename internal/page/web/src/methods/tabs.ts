@@ -1,3 +1,4 @@
+import { notesCard } from "../card";
 import type { Scene } from "../model";
 import type { Tab } from "../view";
 import { clustersView } from "./clusters";
@@ -17,7 +18,12 @@ function tab<Part>(
     id: title.toLowerCase(),
     title,
     offered: (scene) => part(scene) !== undefined,
-    open: (scene, signal) => ({ element: view(part(scene) as Part, signal, scene) }),
+    open(scene, signal) {
+      const element = view(part(scene) as Part, signal, scene);
+      const notes = scene.report.method_notes?.[title.toLowerCase()] ?? [];
+      if (notes.length > 0) element.querySelector("header")?.after(notesCard(notes));
+      return { element };
+    },
   };
 }
 

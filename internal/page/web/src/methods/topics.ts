@@ -41,10 +41,11 @@ function comparison(topics: Topic[]): HTMLElement {
       }),
     ),
   );
+  const title = "The largest topics side by side";
   return wideCard(
-    "The largest topics side by side",
+    title,
     "Each has its own slice, clockwise from the top. Its most used tags are the largest.",
-    narrowScreen.matches ? cloud(words, 400, 480, 26) : cloud(words, 1160, 400, 42),
+    narrowScreen.matches ? cloud(title, words, 400, 480, 26) : cloud(title, words, 1160, 400, 42),
     legend(...topics.map((topic, i): ["dot", string, string] => ["dot", seriesColour(i), topic.label])),
   );
 }
@@ -55,7 +56,7 @@ function topicCard(topic: Topic, index: number): HTMLElement {
     {},
     h("h3", {}, `${topic.number}. `, h("bdi", {}, topic.label)),
     h("p.small", {}, `${plural(topic.posts, "post")}, ${plural(topic.size, "tag")}`),
-    cloud(wordsOf(topic, index), 360, 190, 36),
+    cloud(`The tags of topic ${topic.number}: ${topic.label}`, wordsOf(topic, index), 360, 190, 36),
   );
 }
 

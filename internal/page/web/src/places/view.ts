@@ -1,26 +1,27 @@
 import type { LayerSpecification } from "maplibre-gl";
 import { card, sheet, wideCard } from "../card";
-import { type Child, fill, h, lives, table } from "../dom";
-import { plain } from "../events/filter";
+import type { Key } from "../charts/legend";
+import { type Child, fill, h, lives, narrowScreen, table } from "../dom";
+import type { MapCaption } from "../figures/map";
 import { CityMap } from "../map/citymap";
 import { around, circle, feature, pointAt, square } from "../map/shapes";
-import type { Profile, Scene, Site } from "../model";
-import { choose, state, watch } from "../state";
+import { type Profile, type Scene, type Site, unitOf } from "../model";
+import { choose, showEvent, state, watch } from "../state";
 import { colour } from "../theme";
-import { dateOf, durationText, spanText, weekdays } from "../time";
+import { durationText, spanText, weekdays } from "../time";
 import type { Point } from "../values";
 import type { View } from "../view";
 import { about, capital, change, count, distance, howMany, plural } from "../words";
 import { dayCard, weekCard } from "./hours";
+import { listCard, sitesTable } from "./list";
 import { profilesOf, squareAt } from "./profiles";
-
-const mostRows = 200;
 
 /** The places with their events, and the hours of any of them or of any point on the map. */
 export function placesView(scene: Scene, signal: AbortSignal): View {
+  let outlined = "";
   const map = new CityMap(
     {
-      title: "Places by their events",
+      caption: () => mapCaption(venues, outlined),
       backdrop: scene.backdrop,
       inline: true,
       layers,
@@ -36,6 +37,13 @@ export function placesView(scene: Scene, signal: AbortSignal): View {
   const dots = venues.map((site) => pointAt(site, { name: site.name, events: site.events })).reverse();
   const chosen = h("div.chosen-place");
   const nextLife = lives(signal);
+  /** Takes the reader to the chosen place's hours. On a phone they are far below the list. */
+  const goToChosen = () => {
+    const heading = chosen.querySelector("h2");
+    heading?.focus({ preventScroll: true });
+    heading?.scrollIntoView({ block: narrowScreen.matches ? "start" : "nearest" });
+  };
+  const pick = ({ name }: Site) => (name === state.place ? goToChosen() : choose({ place: name, day: "" }));
   watch(["place"], signal, async () => {
     const life = nextLife();
     const profiles = (await profilesOf(scene.report)).filter(({ region }) => region === scene.region.name);
@@ -43,21 +51,48 @@ export function placesView(scene: Scene, signal: AbortSignal): View {
     const point = pointIn(state.place);
     const site = point ? undefined : (scene.places.find(({ name }) => name === state.place) ?? scene.places[0]);
     const profile = point ? squareAt(profiles, point) : profiles.find(({ name }) => name && name === site?.name);
-    const outline = site ? circle(site, site.radius_m) : profile && square(profile, 2 * profile.radius_m);
+    const outline = site ? outlineOf(site) : profile && square(profile, 2 * profile.radius_m);
     map.show([...(outline ? [feature(outline)] : []), ...dots]);
-    if (site && state.place) map.frame(around([site], Math.max(2 * site.radius_m, 1500)));
+    if (site && state.place) map.frame(around([site], Math.max(1.3 * site.radius_m, 1500)));
     fill(chosen, ...cardsOf(site, profile, scene, life));
+    outlined = outline ? nameOf(site, profile) : "";
+    if (state.place) goToChosen();
   });
   return {
     element: sheet(
       "Places",
       "Where events happen, and what they are like there. Choose a place, or any point on the map, to see its hours.",
-      listCard(venues),
+      listCard(venues, scene.backdrop, pick),
       card("Map", "", map.element),
       chosen,
-      districts.length > 0 && wideCard("Totals by district", "", sitesTable("District", districts)),
+      districts.length > 0 && wideCard("Totals by district", "", sitesTable("District", districts, pick)),
     ),
   };
+}
+
+function outlineOf(site: Site): GeoJSON.Geometry {
+  return site.outline?.length ? { type: "MultiPolygon", coordinates: site.outline } : circle(site, site.radius_m);
+}
+
+function mapCaption(venues: Site[], outlined: string): MapCaption {
+  const keys: (Key | false)[] = [
+    ["dot", "surge", "A place with events: the larger, the more", 0.75],
+    venues.some(({ events }) => events === 0) && ["dot", "muted", "One with none", 0.6],
+    outlined !== "" && ["line", "text", outlined],
+  ];
+  const pins = venues.map((site, i) => ({
+    at: site,
+    number: i + 1,
+    colour: site.events > 0 ? "surge" : "muted",
+    name: capital(site.name),
+    note: plural(site.events, "event"),
+  }));
+  return { title: "Places by their number of events", keys: keys.filter((key) => key !== false), pins };
+}
+
+function nameOf(site: Site | undefined, profile: Profile | undefined): string {
+  if (site || !profile) return capital(site?.name ?? "this point");
+  return `The ${distance(2 * profile.radius_m)} square at ${profile.lat.toFixed(3)}, ${profile.lon.toFixed(3)}`;
 }
 
 function pointIn(choice: string): Point | undefined {
@@ -65,56 +100,28 @@ function pointIn(choice: string): Point | undefined {
   return lat && lon ? { lat: Number(lat), lon: Number(lon) } : undefined;
 }
 
-function listCard(sites: Site[]): HTMLElement {
-  const list = h("div");
-  const show = () => {
-    const terms = plain(input.value).split(" ");
-    fill(
-      list,
-      sitesTable(
-        "Place",
-        sites.filter(({ name }) => terms.every((term) => plain(name).includes(term))),
-      ),
-    );
-  };
-  const input = h("input", {
-    type: "search",
-    placeholder: "Find a place",
-    "aria-label": "Find a place",
-    oninput: show,
-  });
-  show();
-  return card(plural(sites.length, "place"), "", input, list);
-}
-
-function sitesTable(title: string, sites: Site[]): HTMLElement {
-  const numbers = ["Events", "Usual size", "Extra in all"];
-  const rows = sites
-    .slice(0, mostRows)
-    .map(({ name, events, typical, excess }) => [
-      h("button.link", { name, onclick: () => choose({ place: name, day: "" }) }, capital(name)),
-      count(events),
-      typical && count(typical.observed),
-      typical && count(excess),
-    ]);
-  return table([title, ...numbers], rows, numbers);
-}
-
 function cardsOf(site: Site | undefined, profile: Profile | undefined, scene: Scene, signal: AbortSignal): Child[] {
-  const where =
-    profile && `The ${distance(2 * profile.radius_m)} square at ${profile.lat.toFixed(3)}, ${profile.lon.toFixed(3)}`;
-  const name = site ? capital(site.name) : (where ?? "This point");
+  const name = nameOf(site, profile);
   const events = scene.events.filter(({ id }) => site?.event_ids.includes(id));
   const rows = events.map((event) => [
-    h("button.link", { onclick: () => choose({ tab: "events", event: event.id }) }, spanText(event, true)),
+    h("button.link", { onclick: () => showEvent(state.region, event.id) }, spanText(event, true)),
     howMany(event),
     change(event),
   ]);
+  const extent =
+    site && !site.outline?.length ? `within ${distance(site.radius_m)} of its centre` : "inside its outline";
+  const subject = profile && { profile, name, extent, unit: unitOf(scene.region), events };
   const missing = "The page has no hours for it: too few people post there, or it has room only for busier places.";
   return [
-    h("header", {}, h("h2", {}, name), site && h("p.muted", {}, habits(site)), !profile && h("p.muted", {}, missing)),
-    profile && dayCard(profile, name, events[0] && dateOf(events[0].start), signal),
-    profile && weekCard(profile, name, signal),
+    h(
+      "header",
+      {},
+      h("h2", { tabindex: -1 }, name),
+      site && h("p.muted", {}, habits(site)),
+      !profile && h("p.muted", {}, missing),
+    ),
+    subject && dayCard(subject, signal),
+    subject && weekCard(subject, signal),
     rows.length > 0 && wideCard("Its events", "", table(["When", "How many", "Change"], rows, ["Change"])),
   ];
 }
