@@ -27,8 +27,8 @@ const sameWithinM = 15000
 
 type listed struct {
 	Name, Country, Admin1, Admin2 string
-	Lat                   float64 `json:",string"`
-	Lng                   float64 `json:",string"`
+	Lat                           float64 `json:",string"`
+	Lng                           float64 `json:",string"`
 }
 
 type counted struct {
@@ -39,10 +39,10 @@ type counted struct {
 
 type airport struct {
 	Name, Type string
-	Code string `json:"iata_code"`
-	Scheduled string `json:"scheduled_service"`
-	Lat float64 `json:"latitude_deg,string"`
-	Lon float64 `json:"longitude_deg,string"`
+	Code       string  `json:"iata_code"`
+	Scheduled  string  `json:"scheduled_service"`
+	Lat        float64 `json:"latitude_deg,string"`
+	Lon        float64 `json:"longitude_deg,string"`
 }
 
 // terminalsWithinM is how far from an airport's middle its passengers are, by its type.
