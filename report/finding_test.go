@@ -149,4 +149,6 @@ func TestASearchFindsNeighbourhoodsAndBoroughsAndTheMapFollows(t *testing.T) {
 		b.lists(c[1])
 	}
 	b.await(`/map=1[3-5][.\d]*_40\.644\d*_-73\.782/.test(location.hash)`)
+	b.run(`location.hash = "event=mets"`)
+	b.await(`/map=[.\d]*_40\.75/.test(location.hash)`)
 }

@@ -114,7 +114,7 @@ export function eventMap(first: Scene, signal: AbortSignal) {
   watch(["event", "map"], signal, () => {
     redraw();
     // An address that gives a position as well as an event means that position.
-    if (live && state.map === camera) frameChosen();
+    if (live && [camera, ""].includes(state.map)) frameChosen();
     camera = state.map;
   });
 
