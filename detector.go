@@ -10,6 +10,7 @@ import (
 	"github.com/throng/throng/internal/clock"
 	"github.com/throng/throng/internal/detect"
 	"github.com/throng/throng/internal/sites"
+	"github.com/throng/throng/weather"
 )
 
 // Slot is the step in which time is judged.
@@ -56,6 +57,20 @@ func (d *Detector) SetOptions(options DetectOptions) error {
 	}
 	d.live.SetOptions(options.core())
 	return nil
+}
+
+// AddWeather takes observations or forecasts, which replace those that they overlap. It keeps the last ten weeks, and all that lie ahead.
+func (d *Detector) AddWeather(series weather.Series) error {
+	err := series.Check()
+	if err == nil {
+		d.live.AddWeather(series)
+	}
+	return err
+}
+
+// WeatherEffects returns what the weather has been seen to do in the last ten weeks.
+func (d *Detector) WeatherEffects() []event.WeatherEffect {
+	return d.live.Forecaster().WeatherEffects()
 }
 
 // Add takes posts in any order, and keeps them: do not change them afterwards.

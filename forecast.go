@@ -10,6 +10,7 @@ import (
 	"github.com/throng/throng/geo"
 	"github.com/throng/throng/internal/detect"
 	"github.com/throng/throng/internal/words"
+	"github.com/throng/throng/weather"
 )
 
 type (
@@ -32,6 +33,12 @@ type ForecastOptions struct {
 	Days int
 	// Places are what to forecast. With none, each region is forecast as a whole.
 	Places []Place
+	// Planned is the schedule. Its past entries teach what its future ones bring.
+	Planned []Known
+	// Weather is that of the days past and, as far as it is known, of those ahead, in the first region.
+	Weather weather.Series
+	// Check also forecasts each of the last four weeks from those before it, and says how far off that was.
+	Check bool
 	// Exclude keeps happenings out of what is learned.
 	Exclude []Known
 	// PileUps, NotPileUps and Holidays are as in [DetectOptions].
@@ -54,7 +61,7 @@ func (o ForecastOptions) Validate() error {
 }
 
 func (o ForecastOptions) core() detect.Options {
-	return detect.Options{FalseAlarmDays: 1, Exclude: o.Exclude, Places: o.Places, PileUps: o.PileUps, NotPileUps: o.NotPileUps, Holidays: o.Holidays}
+	return detect.Options{FalseAlarmDays: 1, Planned: o.Planned, Weather: o.Weather, Exclude: o.Exclude, Places: o.Places, PileUps: o.PileUps, NotPileUps: o.NotPileUps, Holidays: o.Holidays}
 }
 
 // ForecastResult is the result of [Forecast].
@@ -83,23 +90,40 @@ func Forecast(ctx context.Context, data *Data, options ForecastOptions) (*Foreca
 		if len(options.Places) > 0 && len(places[i]) == 0 {
 			continue
 		}
-		horizon := detect.Horizon{From: region.Until, Days: options.Days, Places: places[i]}
-		made, err := detect.Forecast(ctx, region.Name, region.input(), options.core(), horizon)
+		horizon := detect.Horizon{From: region.Until, Days: options.Days, Places: places[i], Check: options.Check}
+		made, effects, err := detect.Forecast(ctx, region.Name, region.input(), forRegion(options.core(), data.Regions, i), horizon)
 		switch {
 		case errors.Is(err, detect.ErrTooFewDays) && ctx.Err() == nil:
 			result.notef(region, "%v", detect.ErrTooFewDays)
 		case err != nil:
 			return nil, err
 		}
-		forecasts = append(forecasts, made...)
-		if empty := slices.DeleteFunc(made, func(f PlaceForecast) bool { return !f.TooFew }); len(empty) > 0 {
-			result.notef(region, "%s, such as %q, where no crowd posts: such a place is forecast as empty", words.Plural(len(empty), "place"), empty[0].Place)
+		forecasts, result.Regions[i].Weather = append(forecasts, made...), effects
+		for _, note := range slices.Concat(weatherNotes(effects, i == 0 && len(options.Weather) > 0), options.notes(made, i == 0)) {
+			result.notef(region, "%s", note)
 		}
 	}
 	if len(forecasts) == 0 {
 		return nil, detect.ErrTooFewDays
 	}
 	return &ForecastResult{Schema: Schema, Input: result.Input, Regions: result.Regions, Forecasts: forecasts, Notes: result.Notes}, nil
+}
+
+// notes says what the user should know of a region's forecasts.
+func (o ForecastOptions) notes(made []PlaceForecast, hasWeather bool) (notes []string) {
+	if len(made) == 0 {
+		return nil
+	}
+	if at := slices.IndexFunc(made[0].Days, func(day event.Step) bool { return day.Weather == nil }); at >= 0 && hasWeather && len(o.Weather) > 0 {
+		notes = append(notes, fmt.Sprintf("the weather of %s is not known, so such days are forecast with that of an average one", made[0].Days[at].Start.Format("Mon 2 Jan")))
+	}
+	if o.Check && made[0].Check == nil {
+		notes = append(notes, "a check needs two weeks of posts")
+	}
+	if empty := slices.DeleteFunc(slices.Clone(made), func(f PlaceForecast) bool { return !f.TooFew }); len(empty) > 0 {
+		notes = append(notes, fmt.Sprintf("%s, such as %q, where no crowd posts: such a place is forecast as empty", words.Plural(len(empty), "place"), empty[0].Place))
+	}
+	return notes
 }
 
 // placesByRegion gives each place to the region that it is nearest to.

@@ -10,6 +10,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/throng/throng/event"
 	"github.com/throng/throng/geo"
 	"github.com/throng/throng/internal/known"
 	"github.com/throng/throng/internal/known/weatherfile"
@@ -93,4 +94,19 @@ func coverage(series weather.Series, region Region) (notes []string, err error) 
 		notes = append(notes, fmt.Sprintf("the rain is unknown for %.0f%% of the posts' time", 100*unknown))
 	}
 	return notes, nil
+}
+
+// weatherNotes says what has been learned of a region's weather, if any was given.
+func weatherNotes(effects []event.WeatherEffect, given bool) (notes []string) {
+	for _, effect := range effects {
+		verb, low, high := "raises", effect.Low, effect.High
+		if effect.Change < 0 {
+			verb, low, high = "cuts", -high, -low
+		}
+		notes = append(notes, fmt.Sprintf("%s %s a day's count by %.0f%% (%.0f to %.0f%%)", effect.Cause, verb, 100*math.Abs(effect.Change), 100*low, 100*high))
+	}
+	if given && len(effects) == 0 {
+		return []string{"the weather has had no clear effect"}
+	}
+	return notes
 }

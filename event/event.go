@@ -3,6 +3,8 @@ package event
 
 import (
 	"time"
+
+	"github.com/throng/throng/weather"
 )
 
 // Kind says in what way an event departs from the usual.
@@ -198,6 +200,8 @@ type Day struct {
 	Unusual bool   `json:"unusual,omitempty"`
 	Why     string `json:"why,omitempty"`
 	Holiday string `json:"holiday,omitempty"`
+	// Weather is given if any of it is known.
+	Weather *weather.Observation `json:"weather,omitempty"`
 }
 
 // Gap is a span with no posts where many were due.

@@ -56,6 +56,10 @@ type Profile struct {
 	Week []float64 `json:"week"`
 	// Ahead is the count to expect in each hour of the seven dates after the last.
 	Ahead []float64 `json:"ahead"`
+	// Days are the totals of those dates.
+	Days []Step `json:"days,omitempty"`
+	// Planned are the entries that are at the place or bring people to it, of the last ten weeks or so and of those dates.
+	Planned []Entry `json:"planned,omitempty"`
 }
 
 // Effect is what was measured during a planned happening.

@@ -8,13 +8,14 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/throng/throng"
+	"github.com/throng/throng/weather"
 )
 
 // detectFlags are the settings of a detection, for every command that runs one.
 type detectFlags struct {
-	settings                              throng.DetectOptions
-	falseAlarms, planned, exclude, places string
-	pileUps                               pileUpFlags
+	settings                                       throng.DetectOptions
+	falseAlarms, planned, weather, exclude, places string
+	pileUps                                        pileUpFlags
 }
 
 func (f *detectFlags) register(cmd *cobra.Command) {
@@ -24,12 +25,15 @@ func (f *detectFlags) register(cmd *cobra.Command) {
 	flags.StringVar(&f.falseAlarms, "false-alarms", fmt.Sprintf("1/%gd", f.settings.FalseAlarmDays), "the `rate` at which chance alone may give an event")
 	flags.StringSliceVar(&f.settings.Methods, "methods", nil, "which `methods` propose events: "+strings.Join(throng.Methods(), ", ")+" (default all)")
 	flags.StringVar(&f.planned, "planned", "", "a CSV or iCalendar `FILE` of scheduled events: labelled, muted, and kept out of the baseline")
+	flags.StringVar(&f.weather, "weather", "", weatherUsage)
 	flags.StringVar(&f.exclude, "exclude", "", "a `CSV` of spans to keep out of the baseline")
 	flags.StringVar(&f.places, "places", "", placesUsage)
 	f.pileUps.register(cmd)
 	flags.StringVar(&f.settings.Holidays, "holidays", "", holidaysUsage)
 	flags.IntVar(&f.settings.Samples, "samples", 0, "show the texts of `N` posts with each event")
 }
+
+const weatherUsage = "a `FILE` of hourly or daily weather: time or date, rain_mm, and perhaps temp_c and snow_cm"
 
 const holidaysUsage = "the `CODE` of the public holidays: a country or a part of one, such as DE-BY, or none (default: from the place)"
 
@@ -88,11 +92,13 @@ func (f *detectFlags) load() throng.Load {
 // options returns the settings after check. Times in their files that have no offset are local to the largest region.
 func (f *detectFlags) options(cmd *cobra.Command, data *throng.Data) (options throng.DetectOptions, err error) {
 	options = f.settings
-	if f.planned != "" {
-		options.Planned, err = readPlanned(cmd, f.planned, data, throng.PlannedOptions{Places: options.Places})
-		if err != nil {
-			return options, err
-		}
+	options.Planned, err = readPlanned(cmd, f.planned, data, throng.PlannedOptions{Places: options.Places, DaysAhead: throng.DefaultForecastOptions().Days})
+	if err != nil {
+		return options, err
+	}
+	options.Weather, err = readWeather(cmd, f.weather, data.Regions[0])
+	if err != nil {
+		return options, err
 	}
 	if f.exclude != "" {
 		options.Exclude, err = throng.ReadKnown(f.exclude, data.Regions[0].Zone)
@@ -100,9 +106,22 @@ func (f *detectFlags) options(cmd *cobra.Command, data *throng.Data) (options th
 	return options, err
 }
 
-// readPlanned reads the file of --planned, and prints what the user should know of it.
+// readPlanned reads the file of --planned, if any, and prints what the user should know of it.
 func readPlanned(cmd *cobra.Command, path string, data *throng.Data, options throng.PlannedOptions) ([]throng.Known, error) {
+	if path == "" {
+		return nil, nil
+	}
 	planned, notes, err := throng.ReadPlanned(path, data, options)
 	printNotes(cmd, notes)
 	return planned, err
+}
+
+// readWeather is readPlanned for --weather.
+func readWeather(cmd *cobra.Command, path string, region throng.Region) (weather.Series, error) {
+	if path == "" {
+		return nil, nil
+	}
+	series, notes, err := throng.ReadWeather(cmd.Context(), path, region)
+	printNotes(cmd, notes)
+	return series, err
 }

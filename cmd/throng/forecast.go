@@ -10,10 +10,10 @@ import (
 
 func newForecastCommand() *cobra.Command {
 	var (
-		in              inputFlags
-		at              []string
-		pileUps         pileUpFlags
-		places, exclude string
+		in                                inputFlags
+		at                                []string
+		pileUps                           pileUpFlags
+		places, planned, weather, exclude string
 	)
 	options := throng.DefaultForecastOptions()
 	out := outputFlags{
@@ -27,7 +27,7 @@ func newForecastCommand() *cobra.Command {
 range that holds 95%. With no place, it is the whole city's.`,
 		Example: `  throng forecast posts.csv
   throng forecast posts.csv --days 14 --at 52.5251,13.3694,300m -o station.html
-  throng forecast posts.csv --places venues.csv --to 2024-06-01 --format csv`,
+  throng forecast posts.csv --places venues.csv --planned games.ics --weather weather.csv --check`,
 		Args: cobra.MinimumNArgs(1),
 		RunE: func(cmd *cobra.Command, paths []string) (err error) {
 			options.Places, err = placesFlags(at, places)
@@ -45,6 +45,14 @@ range that holds 95%. With no place, it is the whole city's.`,
 				return err
 			}
 			data, err := in.read(cmd, paths, throng.LoadAuthors)
+			if err != nil {
+				return err
+			}
+			options.Planned, err = readPlanned(cmd, planned, data, throng.PlannedOptions{Places: options.Places, DaysAhead: options.Days})
+			if err != nil {
+				return err
+			}
+			options.Weather, err = readWeather(cmd, weather, data.Regions[0])
 			if err != nil {
 				return err
 			}
@@ -69,6 +77,9 @@ range that holds 95%. With no place, it is the whole city's.`,
 	flags.IntVar(&options.Days, "days", options.Days, "how many days to forecast")
 	flags.StringArrayVar(&at, "at", nil, "a place to forecast, as `LAT,LON,RADIUS`; may be repeated")
 	flags.StringVar(&places, "places", "", placesUsage)
+	flags.StringVar(&planned, "planned", "", "a CSV or iCalendar `FILE` of scheduled events: the past ones teach what the future ones bring")
+	flags.StringVar(&weather, "weather", "", weatherUsage)
+	flags.BoolVar(&options.Check, "check", false, "also forecast the last four weeks, and say how far off that was")
 	flags.StringVar(&options.Holidays, "holidays", "", holidaysUsage)
 	flags.StringVar(&exclude, "exclude", "", "a `CSV` of spans to keep out of what is learned")
 	return cmd

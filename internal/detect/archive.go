@@ -3,7 +3,7 @@ package detect
 import (
 	"cmp"
 	"context"
-	"math"
+	"errors"
 	"slices"
 	"sort"
 	"sync"
@@ -48,6 +48,8 @@ type epoch struct {
 	model    *model.Model
 	scale    *judge.Scale
 }
+
+func (e *epoch) era() era { return era{e.span, e.model, &e.coverage} }
 
 // watchedDay is what watching a day gave.
 type watchedDay struct {
@@ -102,15 +104,18 @@ func Archive(ctx context.Context, name string, in paper.Input, options Options, 
 	if err != nil {
 		return nil, err
 	}
-	if err := a.describeAll(ctx, closed, proposals); err != nil {
+	var eras []era
+	for _, e := range a.epochs {
+		eras = append(eras, e.era())
+	}
+	climate := a.climate(eras...)
+	if err := errors.Join(a.describeAll(ctx, closed, proposals, climate), a.findAbsences(ctx)); err != nil {
 		return nil, err
 	}
+	a.report.Weather = climate.effects()
 	a.describeFeed(a.History, &a.report.Feed)
 	a.sumUp()
-	a.report.Collapsed, a.report.Forecaster = a.Collapsed, &Forecaster{region: a.region, census: lazyCensus(a.visits(in.Posts, a.repeated, a.report.PileUps))}
-	for _, e := range a.epochs {
-		a.report.Forecaster.eras = append(a.report.Forecaster.eras, era{e.span, e.model, &e.coverage})
-	}
+	a.report.Collapsed, a.report.Forecaster = a.Collapsed, &Forecaster{region: a.region, eras: eras, census: lazyCensus(a.visits(in.Posts, a.repeated, a.report.PileUps))}
 	for _, planned := range options.Planned {
 		a.report.Effects = append(a.report.Effects, a.report.Forecaster.effect(planned))
 	}
@@ -258,7 +263,7 @@ func (a *archive) track(ctx context.Context, proposals []paper.Proposal) (closed
 		if i+1 < len(a.epochs) {
 			end = min(end, a.epochs[i+1].span.From)
 		}
-		e.scale = judge.Calibrate(watched, e.model.Usual(a.spanOf(e.dates))/float64(e.to-e.from), math.Inf(1), a.options.FalseAlarmDays, a.params.Judge)
+		e.scale = judge.Calibrate(watched, e.model.Usual(a.spanOf(e.dates))/float64(e.to-e.from), a.options.FalseAlarmDays, a.params.Judge)
 		for now := e.span.From + 1; now <= end && ctx.Err() == nil; now++ {
 			due := sort.Search(len(findings), func(i int) bool { return findings[i].Span.To > now })
 			for _, t := range a.follow(&tracker, x, now, findings[:due], e.scale) {
@@ -274,7 +279,7 @@ func (a *archive) track(ctx context.Context, proposals []paper.Proposal) (closed
 }
 
 // describeAll makes the tracks into events, and says which are news.
-func (a *archive) describeAll(ctx context.Context, closed []*track.Track, proposals []paper.Proposal) error {
+func (a *archive) describeAll(ctx context.Context, closed []*track.Track, proposals []paper.Proposal, c *climate) error {
 	if len(closed) == 0 {
 		return nil
 	}
@@ -286,7 +291,22 @@ func (a *archive) describeAll(ctx context.Context, closed []*track.Track, propos
 		e.Curve, e.Evidence = h.Curve(&a.private), a.options.evidence(closed[i], e, proposals)
 	})
 	story.Tell(a.report.Events, &a.params.Story)
-	a.knowledge(nil, a.epochs[0].span.Union(a.epochs[len(a.epochs)-1].span), a.holidays(a.Span)).ClassifyAll(a.report.Events)
+	a.knowledge(nil, a.epochs[0].span.Union(a.epochs[len(a.epochs)-1].span), a.holidays(a.Span), c).ClassifyAll(a.report.Events)
+	return err
+}
+
+// findAbsences adds the entries of the schedule to which no crowd came.
+func (a *archive) findAbsences(ctx context.Context) error {
+	if len(a.epochs) == 0 {
+		return nil
+	}
+	planned := a.options.Planned
+	found := make([]event.Event, len(planned))
+	err := parallel.For(ctx, len(planned), func(_, i int) error {
+		found[i], _ = a.absence(a.epochAt(clock.SlotOf(planned[i].Start.Unix())).era(), &planned[i])
+		return nil
+	})
+	a.report.Events = withAbsences(a.report.Events, found)
 	return err
 }
 

@@ -13,6 +13,7 @@ import (
 	"github.com/throng/throng/internal/detect/counts"
 	"github.com/throng/throng/internal/detect/judge"
 	"github.com/throng/throng/internal/detect/model"
+	"github.com/throng/throng/internal/detect/outlook"
 	"github.com/throng/throng/paper"
 )
 
@@ -22,6 +23,28 @@ type Forecaster struct {
 	eras []era // in time order; none if nothing could be judged
 	// census is taken when it is first wanted.
 	census func() *census.Census
+
+	once   sync.Once
+	future *outlook.Region
+}
+
+// outlook returns that of the days after the last era.
+func (f *Forecaster) outlook() *outlook.Region {
+	f.once.Do(func() {
+		latest := f.eras[len(f.eras)-1]
+		sources := f.sources(latest)
+		sources.Count = func(place geo.Place) counts.Selection { return f.selection(latest.model, place) }
+		f.future = outlook.New(sources)
+	})
+	return f.future
+}
+
+// selection returns the count of a place or, for one with no radius, of the whole region.
+func (f *Forecaster) selection(m *model.Model, place geo.Place) counts.Selection {
+	if place.RadiusM == 0 {
+		return f.everyone(m)
+	}
+	return f.count(place)
 }
 
 func lazyCensus(visits census.Visits) func() *census.Census {
@@ -161,11 +184,14 @@ func (f *Forecaster) profile(place geo.Place, selection counts.Selection) event.
 	}
 	p.Missing = f.missing(calendar, selection, p.First, days)
 	p.Week, p.Ahead = f.week(baseline), make([]float64, daysPerWeek*hoursPerDay)
-	for hour, span := range hoursOf(calendar, f.ahead(calendar), daysPerWeek) {
-		if span.Len() > 0 {
-			p.Ahead[hour] = paper.Round(baseline.Outlook(span).Mean(), 2)
-		}
+	there, next := f.outlook().Of(place, selection), f.ahead(calendar)
+	ahead := outlook.Steps(calendar, calendar.Day(next).From, daysPerWeek, f.latest().View.Step)
+	for _, span := range ahead {
+		count, _ := there.Count(span)
+		hour := &p.Ahead[int(calendar.Date(span.From)-next)*hoursPerDay+calendar.Hour(span.From)]
+		*hour = paper.Round(*hour+count.Mean(), 2)
 	}
+	p.Days, p.Planned = f.days(there, ahead, 1), there.Entries(place, f.latest().View.Days.Union(ahead[len(ahead)-1]))
 	return p
 }
 

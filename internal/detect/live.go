@@ -18,6 +18,7 @@ import (
 	"github.com/throng/throng/internal/memory"
 	"github.com/throng/throng/paper"
 	"github.com/throng/throng/post"
+	"github.com/throng/throng/weather"
 )
 
 // state is all that a Live knows. Its fields are exported for snapshots.
@@ -58,10 +59,11 @@ type state struct {
 type Live struct {
 	state
 	region
-	calendar *clock.Calendar
-	coverage counts.Coverage
-	today    *examiner           // nil until there is a model
-	density  []event.DensityCell // of today's model, once asked for
+	calendar      *clock.Calendar
+	coverage      counts.Coverage
+	today         *examiner           // nil until there is a model
+	density       []event.DensityCell // of today's model, once asked for
+	todaysClimate *climate            // likewise
 	// sources, if not nil, gathers the points whose bursts were one source.
 	sources map[uint64]bool
 	// skim says that only the last word on each event will be read, as in a replay before its last day.
@@ -78,7 +80,7 @@ func NewLive(name string, zone *time.Location, options Options) *Live {
 // connect sets up what is derived from the state.
 func (l *Live) connect(zone *time.Location) {
 	l.region = region{name: l.Name, zone: zone, plane: geo.NewPlane(l.Intake.Origin), options: l.Options, params: l.Options.params(), posts: l.Intake.recent, private: l.Fit.Private}
-	l.calendar, l.today, l.density = clock.NewCalendar(zone), nil, nil
+	l.calendar, l.today, l.density, l.todaysClimate = clock.NewCalendar(zone), nil, nil, nil
 	l.Intake.calendar, l.Intake.params = l.calendar, &l.params.Counts
 	if l.Fit.Priors != nil {
 		l.coverage = l.covered()
@@ -88,9 +90,16 @@ func (l *Live) connect(zone *time.Location) {
 	}
 }
 
-// SetOptions changes the settings from the next slot on.
+// AddWeather takes observations, which replace those that they overlap.
+func (l *Live) AddWeather(series weather.Series) {
+	l.Options.Weather = l.Options.Weather.With(series)
+	l.options, l.todaysClimate = l.Options, nil
+}
+
+// SetOptions changes the settings from the next slot on. Any weather among them is added to that which it has.
 func (l *Live) SetOptions(options Options) {
 	l.learn()
+	options.Weather = l.Options.Weather.With(options.Weather)
 	l.Options = options
 	l.connect(l.zone)
 	if l.today != nil {
@@ -216,7 +225,7 @@ func (l *Live) step() (changes []event.Change) {
 	for _, t := range news {
 		changes = append(changes, l.tell(t)...)
 	}
-	return append(changes, l.tellWhatIsOver(news)...)
+	return slices.Concat(changes, l.tellWhatIsOver(news), l.tellAbsences())
 }
 
 // watchFeeds returns the news of gaps.

@@ -78,6 +78,7 @@ func (l *Live) turnDay(date clock.Date) {
 	l.Measures = latest(append(l.Measures, measure), scoredDays)
 	l.Proposals = slices.DeleteFunc(l.Proposals, func(p paper.Proposal) bool { return p.End < (l.Now - scan.MaxSpan).Unix() })
 	l.Intake.settle(l.Now, l.oldest())
+	l.Options.Weather = l.Options.Weather.Within(l.calendar.Time(l.oldest()), l.calendar.Time(clock.Always.To))
 	if history := l.Intake.History; history.Feeds[0].Posts.Sum(history.Span) == 0 {
 		l.startOver()
 		return
@@ -145,8 +146,7 @@ func (l *Live) oldest() clock.Slot {
 func (l *Live) calibrate() {
 	l.Scale = nil
 	if unjudgeable(l.today.Model) == "" {
-		learned, _ := l.today.Model.Days()
-		l.Scale = judge.Calibrate(l.Calibration, l.Watch.Day.Usual, learned, l.Options.FalseAlarmDays, l.params.Judge)
+		l.Scale = judge.Calibrate(l.Calibration, l.Watch.Day.Usual, l.Options.FalseAlarmDays, l.params.Judge)
 	}
 }
 

@@ -82,6 +82,7 @@ func Replay(ctx context.Context, name string, in paper.Input, options Options, o
 		report.Timeline = nil
 	}
 	report.Sources, report.Forecaster = len(live.sources), live.Forecaster()
+	report.Weather = report.Forecaster.WeatherEffects()
 	if history := live.Intake.History; history != nil {
 		report.Collapsed = history.Collapsed
 		live.describeFeed(history, &report.Feed)

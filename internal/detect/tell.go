@@ -60,7 +60,31 @@ func (l *Live) presence(t *track.Track, h *explain.Happening, wasGoingOn bool) (
 }
 
 func (l *Live) classify(e *event.Event) {
-	l.knowledge(l.Precedents, l.Fit.Days, l.holidays(clock.SpanOf(e.Start.Unix(), e.End.Unix()))).Classify(e)
+	l.knowledge(l.Precedents, l.Fit.Days, l.holidays(clock.SpanOf(e.Start.Unix(), e.End.Unix())), l.climateToday()).Classify(e)
+}
+
+// climateToday returns what the weather did until today.
+func (l *Live) climateToday() *climate {
+	if l.todaysClimate == nil && l.today != nil {
+		l.todaysClimate = l.climate(era{l.Fit.Days, l.today.Model, &l.Fit.Coverage})
+	}
+	return l.todaysClimate
+}
+
+// tellAbsences returns the news of the entries that end now, if no crowd came. Such an event is over when it is known.
+func (l *Live) tellAbsences() (changes []event.Change) {
+	var found []event.Event
+	for i := range l.options.Planned {
+		if known := &l.options.Planned[i]; l.Scale != nil && clock.SlotOf(known.End.Unix()-1) == l.Now-1 {
+			e, _ := l.absence(era{l.coverage.Span, l.today.Model, &l.coverage}, known)
+			found = append(found, e)
+		}
+	}
+	for _, e := range withAbsences(nil, found) {
+		e.DetectedAt = l.calendar.Time(l.Now)
+		changes = append(changes, event.Change{Stage: event.Opened, At: e.DetectedAt, Event: new(e)}, event.Change{Stage: event.Closed, At: e.DetectedAt, Event: new(e)})
+	}
+	return changes
 }
 
 // rejoin moves some events to the stories that they have turned out to be part of, and returns the news of those that are still open.

@@ -171,7 +171,7 @@ func (a *alerter) muting(on occasion, change throng.Change) string {
 		if change.At.Sub(historyEnd) <= firstPostsWithin && (change.Stage == event.Opened || a.Open[subjectOf(change)].Withheld != "") {
 			return api.MutedHistory
 		}
-	case change.Event.Planned != "":
+	case change.Event.Novelty == event.Planned:
 		return api.MutedPlanned
 	case slices.ContainsFunc(on.region.Mutes, covers):
 		return api.MutedByOperator

@@ -10,7 +10,7 @@ import (
 
 // The rings that a span's rate is narrowed through, from the widest.
 const (
-	flankRing   = iota // the hours around the span, on all days
+	flankRing   = iota // the hours around the span, on the days of its kind
 	likeRing           // the span's hours on the other days of their kind
 	weekdayRing        // the span itself, in the other weeks
 	rings
@@ -23,9 +23,6 @@ type belief struct {
 	dispersion Dispersion
 	// measured is what the quiet days say of the dispersion.
 	measured scatter
-	// odd has the emptier days and the busier ones, and oddShare the chance of each.
-	odd      [2]reading
-	oddShare [2]float64
 	history  History
 }
 
@@ -37,7 +34,10 @@ func (b *Baseline) believe(span ticks, side Side) (result belief) {
 	if b.whole.exposure <= 0 {
 		return result
 	}
-	m, p := b.model, b.model.Params
+	m, p, mixed := b.model, b.model.Params, side == anyState
+	if mixed {
+		side = Even
+	}
 	var buffers [2][mostRepeats]repeat
 	flanks, own := b.repeats(span, side, &buffers)
 	low, high := p.States.Quiet, 0.5
@@ -72,7 +72,7 @@ func (b *Baseline) believe(span ticks, side Side) (result belief) {
 		result.rate = p.Rings.resembling(result.rate[:0], ring, prior, seen)
 		// An archive of one week has no other to wait for, so it must judge as it is.
 		if ring == weekdayRing && (m.View.OneSided || days > 0) {
-			result.rate = append(result.rate, b.unmetHabit(prior))
+			result.rate = append(result.rate, b.unmetHabit())
 		}
 		update(result.rate, seen)
 		prior = collapse(result.rate)
@@ -80,10 +80,12 @@ func (b *Baseline) believe(span ticks, side Side) (result belief) {
 
 	if twoStates {
 		flanks.find(prior.Mean, low, high)
+		flanks.mix(mixed)
 	}
 	narrow(flankRing, &flanks, flanks.like)
 	if twoStates {
 		own.find(prior.Mean, low, high)
+		own.mix(mixed)
 		result.measured = own.scatter(m.knowsWeekdays())
 	}
 	own.dispersion = result.measured.shrunk(own.dispersion, b.selection.Class, &p.Spread)
@@ -96,15 +98,6 @@ func (b *Baseline) believe(span ticks, side Side) (result belief) {
 	if around := flanks.history(); around.Chances > result.history.Chances {
 		result.history = History{max(around.BusyDays, result.history.BusyDays), around.Chances}
 	}
-	all := 0.0
-	for _, r := range own.repeats {
-		weight := own.like[r.weekday] * m.recency(today-int(r.days), p.States.HalfLife)
-		all += weight
-		if side := (r.odd + 1) / 2; r.odd != 0 {
-			result.odd[side], result.oddShare[side] = result.odd[side].plus(r.times(weight)), result.oddShare[side]+weight
-		}
-	}
-	result.oddShare = [2]float64{result.oddShare[0] / max(all, tiny), result.oddShare[1] / max(all, tiny)}
 	return result
 }
 
@@ -128,10 +121,7 @@ func (b *Baseline) repeats(span ticks, side Side, buffers *[2][mostRepeats]repea
 		remembered = max(today, first+p.States.MemoryDays/2)
 	}
 	own = states{p: &p.States, repeats: buffers[0][:0], like: m.Priors.Kinds.like(span), dispersion: b.dispersion(span.len())}
-	flanks = states{p: &p.States, repeats: buffers[1][:0], dispersion: b.dispersion(span.len() + 2*flank)}
-	for weekday, like := range own.like {
-		flanks.like[weekday] = p.Rings.Unlike + (1-p.Rings.Unlike)*like
-	}
+	flanks = states{p: &p.States, repeats: buffers[1][:0], like: own.like, dispersion: b.dispersion(span.len() + 2*flank)}
 	weekday := int16(floorMod(first-today-1, daysPerWeek))
 	for day := first; day < min(m.days, first+reach); day++ {
 		days := day - today
@@ -159,9 +149,9 @@ const tiny = 1e-6
 
 // unmetHabit is the belief that an hour has a weekly habit which the record has yet to show.
 // Each week without it makes it smaller, so it is a warm-up that ends by itself.
-func (b *Baseline) unmetHabit(usual negbin.Dist) negbin.Component {
+func (b *Baseline) unmetHabit() negbin.Component {
 	p := &b.model.Params.Rings
-	rate := p.UnmetRatio*usual.Mean + math.Ldexp(p.UnmetShare, -b.selection.Halvings)
+	rate := math.Ldexp(p.UnmetShare, -b.selection.Halvings)
 	return negbin.Component{Dist: negbin.Dist{Mean: rate, Shape: vague}, Weight: p.UnmetChance}
 }
 

@@ -34,8 +34,6 @@ type LevelParams struct {
 	Shape, CityShape float64
 	// Step is the evidence from which a day has stepped away from the level, and is no part of its drift.
 	Step float64
-	// Wander is the variance that a level gains for each day beyond the record.
-	Wander float64
 }
 
 // StateParams say which days were in the quiet state at some time of day.
@@ -70,11 +68,9 @@ type RingParams struct {
 	Unrelated        float64
 	// HalfLife is the age, in days, at which a day counts half where the view ends now.
 	HalfLife float64
-	// Unlike is how much a day of another kind counts in the first ring.
-	Unlike float64
 	// UnmetChance is the share of places and hours that have a weekly habit which nothing around them foretells.
-	// Its mean size is UnmetRatio times the place's usual count, plus UnmetShare of the city's.
-	UnmetChance, UnmetRatio, UnmetShare float64
+	// Its mean size is the share UnmetShare of the city's count.
+	UnmetChance, UnmetShare float64
 }
 
 // SpreadParams say how dispersion is learned.
@@ -96,12 +92,12 @@ type SpreadParams struct {
 func DefaultParams() Params {
 	return Params{
 		Follow: FollowParams{Share: 0.85, Scatter: 0.35, Doubt: 3, Enough: 25, Clearing: 2, OnePlace: 0.9},
-		Level:  LevelParams{HalfLife: 7, Shape: 150, CityShape: 30, Step: 4.5, Wander: 0.0005},
+		Level:  LevelParams{HalfLife: 7, Shape: 150, CityShape: 30, Step: 4.5},
 		States: StateParams{Deviance: 1.5, Quiet: 0.25, Dark: 0.15, Chance: 0.01, LastingDays: 21, LastingRepeats: 7, Break: 7, Steady: 1.5, MemoryDays: 70, HindsightDays: 28, HalfLife: 21},
 		Rings: RingParams{
 			FlankHours: 2, Closest: 300, Spacing: 5, Apart: [rings]float64{flankRing: 0.62, likeRing: 0.5, weekdayRing: 0.3}, Unrelated: 0.015,
-			HalfLife: 56, Unlike: 0.3, UnmetChance: 0.001, UnmetRatio: 3, UnmetShare: 0.03,
+			HalfLife: 56, UnmetChance: 0.001, UnmetShare: 0.03,
 		},
-		Spread: SpreadParams{Start: Dispersion{Clump: 0.3, Rate: 0.03}, Sample: 32, Freedom: 0.15, Doubt: 1, CityFloor: 0.04 * 0.04, Floor: 0.12 * 0.12},
+		Spread: SpreadParams{Start: Dispersion{Clump: 0.3, Rate: 0.03}, Sample: 32, Freedom: 0.15, Doubt: 1, CityFloor: 0.04 * 0.04, Floor: 0.15 * 0.15},
 	}
 }
