@@ -24,11 +24,10 @@ const (
 	// leanest is how far a page's detail may be divided to make it fit.
 	leanest = 64
 
-	maxStations      = 2000
-	maxEvents        = 4000
-	maxCurves        = 1500
-	maxForecastSteps = 50_000
-	maxSites         = 1000
+	maxStations = 2000
+	maxEvents   = 4000
+	maxCurves   = 1500
+	maxSites    = 1000
 	// maxProfileHours is shared by the profiles.
 	maxProfileHours = 2_000_000
 )
@@ -57,7 +56,7 @@ type pageReport struct {
 	Backdrops  map[string]page.Backdrop `json:"backdrops"`
 	Methods    map[string]*pageMethods  `json:"methods"`
 	Evaluation *evaluate.Report         `json:"evaluation,omitempty"`
-	Forecasts  []throng.PlaceForecast   `json:"forecasts,omitempty"`
+	Forecasts  []pageForecast           `json:"forecasts,omitempty"`
 	Places     []event.Site             `json:"places,omitempty"`
 	// Profiles is their JSON, deflated. The page unpacks it when it is first wanted.
 	Profiles []byte                  `json:"profiles,omitempty"`
@@ -96,13 +95,9 @@ func (p *webPage) report(thrift int) pageReport {
 	report.Notes, report.Earlier = slices.Clone(report.Notes), nil
 
 	if p.Forecast != nil {
-		all := p.Forecast.Forecasts
-		report.Forecasts = all[:min(len(all), max(1, maxForecastSteps/thrift/len(all[0].Steps)))]
-		if len(report.Forecasts) < len(all) {
-			report.Notes = append(report.Notes, fmt.Sprintf("This page holds the first %s of %s places; JSON and CSV hold them all.",
-				words.Count(len(report.Forecasts)), words.Count(len(all))))
-		}
+		report.addForecasts(p.Forecast.Forecasts, thrift)
 	}
+	report.trimEffects(thrift)
 	if p.Places != nil {
 		report.addPlaces(p.Places, thrift)
 	}
@@ -171,7 +166,7 @@ func (r *pageReport) addPlaces(result *throng.PlacesResult, thrift int) {
 	// These write plain numbers to memory, which cannot fail.
 	var packed bytes.Buffer
 	deflater, _ := flate.NewWriter(&packed, flate.DefaultCompression)
-	_ = json.NewEncoder(deflater).Encode(append([]event.Profile{}, profiles...))
+	_ = json.NewEncoder(deflater).Encode(pageProfiles(profiles, thrift))
 	_ = deflater.Close()
 	r.Profiles = packed.Bytes()
 }

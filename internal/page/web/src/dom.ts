@@ -58,12 +58,39 @@ export function select(label: string, options: [value: string, text: string][], 
   return element;
 }
 
-/** A table. Columns whose titles are in `numeric` align to the right. */
-export function table(titles: string[], rows: Child[][], numeric: string[] = []): HTMLElement {
-  const align = (column: number) => ({ class: numeric.includes(titles[column] ?? "") ? "number" : undefined });
+/** A table. Columns whose titles are in `numeric` align to the right, and those in `wide` are left out on a phone. */
+export function table(titles: string[], rows: Child[][], numeric: string[] = [], wide: string[] = []): HTMLElement {
+  const classes = titles.map((title) => [numeric.includes(title) && "number", wide.includes(title) && "wide-only"]);
+  const align = (column: number) => ({ class: classes[column]?.filter(Boolean).join(" ") || undefined });
   const head = h("tr", {}, ...titles.map((title, i) => h("th", { scope: "col", ...align(i) }, title)));
   const body = rows.map((row) => h("tr", {}, ...row.map((cell, i) => h("td", align(i), cell))));
   return h("div.table", { tabindex: 0 }, h("table", {}, h("thead", {}, head), h("tbody", {}, ...body)));
+}
+
+export interface Column<Row> {
+  title: string;
+  numeric?: boolean;
+  wide?: boolean;
+  cell: (row: Row) => Child;
+}
+
+/** A table that leaves out the columns in which no row has anything. */
+export function tableOf<Row>(rows: Row[], columns: Column<Row>[]): HTMLElement {
+  const filled = columns
+    .map((column) => ({ ...column, cells: rows.map(column.cell) }))
+    .filter(({ cells }) => cells.some(Boolean));
+  return table(
+    filled.map(({ title }) => title),
+    rows.map((_, i) => filled.map(({ cells }) => cells[i])),
+    filled.filter(({ numeric }) => numeric).map(({ title }) => title),
+    filled.filter(({ wide }) => wide).map(({ title }) => title),
+  );
+}
+
+/** A cell that, on a phone, also says what the columns that are left out there would. */
+export function withAsides(content: Child, ...asides: Child[]): HTMLElement {
+  const lines = asides.map((aside) => aside && h("span.small.narrow-only", {}, aside));
+  return h("span.stacked", {}, content, ...lines);
 }
 
 /** Scrolls one container, and not the page around it, until the element shows. */

@@ -1,7 +1,8 @@
 // What the page shows. These types follow the JSON that Throng writes.
-import type { Evaluation, Forecast, Methods } from "./methods/model";
+import type { Forecast, Planned, Schedule, Step } from "./forecast/model";
+import type { Evaluation, Methods } from "./methods/model";
 import { dateOf, knownZone, lastDate } from "./time";
-import type { Bounds, Curve, Point, Span } from "./values";
+import type { Bounds, Curve, Point, Span, Weather, WeatherEffect } from "./values";
 
 /** An oddity comes from a method that cannot tell more from fewer. */
 export const kinds = ["surge", "lull", "topic", "oddity"] as const;
@@ -90,11 +91,13 @@ export interface Day {
   unusual?: boolean;
   why?: string;
   holiday?: string;
+  observed?: number;
+  expected?: number;
+  weather?: Weather & Span;
 }
 
 /** What was measured during a planned happening. */
-export interface Effect extends Span {
-  name: string;
+export interface Effect extends Planned {
   region: string;
   observed: number;
   expected: number;
@@ -115,7 +118,7 @@ export interface Site extends Point {
 }
 
 /** The hours of a site or, with no name, of a square of the map. */
-export interface Profile extends Point {
+export interface Profile extends Point, Schedule {
   name?: string;
   region: string;
   radius_m: number;
@@ -126,6 +129,7 @@ export interface Profile extends Point {
   missing?: [number, number][];
   week: number[];
   ahead: number[];
+  days?: Step[];
 }
 
 export interface Gap extends Span {
@@ -157,6 +161,7 @@ export interface Region {
   last?: string;
   settings?: Record<string, unknown>;
   timeline?: Curve;
+  weather?: WeatherEffect[];
   stations?: Station[];
   form_changes?: { at: string; what: string }[];
   period?: Span & { judged: number; enough: boolean };
@@ -229,8 +234,12 @@ export const rankedEvents = ({ report, events }: Scene) => (report.live ? events
 
 export const unitOf = ({ timeline }: Region) => timeline?.unit ?? "posts";
 
+/** What a row of the region's data is. */
+export const rowNoun = ({ stations }: Region) => (stations?.length ? "reading" : "post");
+
 export function sceneOf(report: Report, name: string): Scene {
-  const region = report.regions.find((r) => r.name === name) ?? report.regions[0] ?? { name, zone: "UTC", posts: 0 };
+  const wanted = name || report.forecasts?.[0]?.region;
+  const region = report.regions.find((r) => r.name === wanted) ?? report.regions[0] ?? { name, zone: "UTC", posts: 0 };
   const here = (item: { region: string }) => item.region === region.name;
   return {
     ...report.methods?.[region.name],

@@ -25,6 +25,11 @@ export function wall(seconds: number, zone: string): string {
   return clock.format(seconds * 1000).replace(" ", "T");
 }
 
+/** A span as the zone's clock shows it. A schedule's times may be written with any offset. */
+export function onClock({ start, end }: Span, zone: string): Span {
+  return { start: wall(unix(start), zone), end: wall(unix(end), zone) };
+}
+
 /** The zone if this browser knows it, or else the fixed offset of a time in it. */
 export function knownZone(zone: string, time = ""): string {
   try {

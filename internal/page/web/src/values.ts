@@ -21,3 +21,17 @@ export interface Curve {
 }
 
 export type Bounds = [west: number, south: number, east: number, north: number];
+
+/** What is left out is unknown. */
+export interface Weather {
+  rain_mm?: number;
+  temp_c?: number;
+  snow_cm?: number;
+}
+
+export interface WeatherEffect {
+  cause: string;
+  change: number;
+  low: number;
+  high: number;
+}

@@ -3,6 +3,7 @@ import type { Handling, Happening, Kind, Novelty } from "./model";
 import { durationText } from "./time";
 
 const grouped = new Intl.NumberFormat("en", { maximumFractionDigits: 0 });
+const halfEven = new Intl.NumberFormat("en", { maximumFractionDigits: 0, roundingMode: "halfEven" });
 const compact = new Intl.NumberFormat("en", { notation: "compact", maximumSignificantDigits: 3 });
 const significant = new Intl.NumberFormat("en", { maximumSignificantDigits: 3 });
 
@@ -11,6 +12,12 @@ export const short = (n: number) => compact.format(n);
 export const figure = (n: number | null | undefined) => (n == null ? "–" : significant.format(n));
 export const about = (n: number) => (n < 0.05 ? "<0.1" : n < 9.95 ? n.toFixed(1) : count(n));
 export const percent = (share: number) => `${Math.round(100 * share)}%`;
+const sign = (n: number) => (n < 0 ? "−" : "+");
+export const signed = (n: number) => sign(n) + about(Math.abs(n));
+/** Rounds as Go does, so that it agrees with the notes. */
+export const signedPercent = (share: number) => `${sign(share)}${halfEven.format(100 * Math.abs(share))}%`;
+export const rangeText = ({ low, high }: { low: number; high: number }) =>
+  `${count(low)} to ${count(high)}`.replaceAll("-", "−");
 export const plural = (n: number, noun: string) => `${count(n)} ${noun}${n === 1 ? "" : "s"}`;
 /** "1 incident", "3 people". */
 export const amount = (n: number, unit: string) =>
@@ -41,7 +48,11 @@ export const noveltyOf = (event: Happening): Novelty => event.novelty ?? "surpri
 /** A published method that was run alone may have no count to expect. */
 export const hasUsual = (event: Counted) => event.expected > 0 || event.recurrence_days !== 0;
 
-type Counted = Pick<Happening, "observed" | "expected" | "unit"> & { recurrence_days?: number };
+type Counted = Pick<Happening, "observed" | "expected" | "unit"> &
+  Partial<Pick<Happening, "recurrence_days" | "evidence">>;
+
+/** An entry of the schedule to which no crowd came. It is set against the crowd that was due, and not against the usual. */
+export const isAbsence = ({ evidence }: Counted) => evidence?.[0]?.method === "schedule";
 
 /** Whether a live event is going on, as a badge says it. */
 export const presence = ({ ongoing, unknown }: Pick<Happening, "ongoing" | "unknown">) =>
@@ -56,6 +67,7 @@ export function handlingBadges({ muted, verdict, acknowledged, again }: Handling
 export function howMany(event: Counted): string {
   const seen = `${count(event.observed)} ${event.unit}`;
   if (!hasUsual(event)) return seen;
+  if (isAbsence(event)) return `${seen} where ${about(event.expected)} were expected`;
   return `${seen} where ${event.expected < 0.5 ? "there are usually none" : `${about(event.expected)} are usual`}`;
 }
 

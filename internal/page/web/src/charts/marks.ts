@@ -2,6 +2,8 @@
 import type uPlot from "uplot";
 import { colour } from "../theme";
 
+export const chartFont = "11px Inter, system-ui, sans-serif";
+
 export interface Shade {
   from: number;
   to: number;
@@ -17,13 +19,20 @@ export interface Mark {
   rim: string;
 }
 
-const painted = new WeakMap<uPlot, { shades: Shade[]; marks: Mark[] }>();
-
-export function forgetMarks(plot: uPlot): void {
-  painted.set(plot, { shades: [], marks: [] });
+/** Words under the dots. */
+export interface Label {
+  x: number;
+  text: string;
 }
 
-export const marksOf = (plot: uPlot) => painted.get(plot) ?? { shades: [], marks: [] };
+const nothing = () => ({ shades: [] as Shade[], marks: [] as Mark[], labels: [] as Label[] });
+const painted = new WeakMap<uPlot, ReturnType<typeof nothing>>();
+
+export function forgetMarks(plot: uPlot): void {
+  painted.set(plot, nothing());
+}
+
+export const marksOf = (plot: uPlot) => painted.get(plot) ?? nothing();
 
 /** Paints the chart's full height between two values of x. */
 export function shade(plot: uPlot, from: number, to: number, paint: string): void {
@@ -63,5 +72,32 @@ export function mark(plot: uPlot, dot: Mark): void {
   ctx.arc(x, bbox.top + 2 * devicePixelRatio, dot.radius * devicePixelRatio, 0, 2 * Math.PI);
   ctx.fill();
   ctx.stroke();
+  ctx.restore();
+}
+
+/** A range of x, with ways to label it from the longest. */
+export interface Labelled {
+  from: number;
+  to: number;
+  texts: string[];
+}
+
+/** Labels all the ranges in one way: the first of which each text would fit the widest range. */
+export function labelRow(plot: uPlot, ranges: Labelled[]): void {
+  const { ctx, bbox } = plot;
+  ctx.save();
+  Object.assign(ctx, { font: chartFont, fillStyle: colour("muted"), textAlign: "center", textBaseline: "middle" });
+  ctx.translate(bbox.left, bbox.top);
+  ctx.scale(devicePixelRatio, devicePixelRatio);
+  const room = ({ from, to }: Labelled) => plot.valToPos(to, "x") - plot.valToPos(from, "x");
+  const need = (text = "") => 1.1 * ctx.measureText(text).width + 2;
+  const widest = Math.max(0, ...ranges.map(room));
+  const way = ranges[0]?.texts.findIndex((_, i) => ranges.every(({ texts }) => need(texts[i]) < widest)) ?? -1;
+  for (const range of ranges) {
+    const [x, text] = [(range.from + range.to) / 2, range.texts[way]];
+    if (!text || need(text) > room(range)) continue;
+    marksOf(plot).labels.push({ x, text });
+    ctx.fillText(text, plot.valToPos(x, "x"), 16);
+  }
   ctx.restore();
 }

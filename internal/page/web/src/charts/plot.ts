@@ -7,12 +7,11 @@ import { colour, onTheme } from "../theme";
 import { dayMonth, hourOf, monthName, secondsPerDay, wall, yearOf } from "../time";
 import { figure, short } from "../words";
 import { keysBeside } from "./legend";
-import { forgetMarks, marksOf } from "./marks";
+import { chartFont, forgetMarks, marksOf } from "./marks";
 
 export { legend } from "./legend";
 export { shade } from "./marks";
 
-const chartFont = "11px Inter, system-ui, sans-serif";
 const wholeSteps = [1, 2, 4, 6, 10, 20, 50, 100, 200, 500, 1000, 5000];
 
 export interface Chart {
@@ -33,7 +32,7 @@ export interface Chart {
   xLabel?: (x: number) => string;
   yLabel?: (y: number) => string;
   /** The top of the y axis, as a multiple of the highest value. */
-  headroom?: number;
+  headroom?: number | undefined;
   /** By default y runs from zero. */
   yRange?: [number, number];
   tooltip?: (index: number, plot: uPlot) => Child[];

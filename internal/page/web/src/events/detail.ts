@@ -15,6 +15,7 @@ import {
   distance,
   figure,
   hasUsual,
+  isAbsence,
   kindMarks,
   per,
   presence,
@@ -40,6 +41,7 @@ export function detail(event: Happening, scene: Scene, signal: AbortSignal): HTM
   const { region, places, report } = scene;
   const site = places.find(({ event_ids }) => event_ids.includes(event.id));
   const toSite = { onclick: () => choose({ tab: "places", place: site?.name, day: dateOf(event.start) }) };
+  const absent = isAbsence(event);
   const close = { "aria-label": "Close", onclick: () => choose({ event: "" }) };
   const fact = (value: string, name: string) => h("div", {}, h("dt", {}, name), h("dd", {}, value));
   const tags = subjects(event).map((find) => h("button.chip", { onclick: () => choose({ find }) }, h("bdi", {}, find)));
@@ -50,14 +52,18 @@ export function detail(event: Happening, scene: Scene, signal: AbortSignal): HTM
     `section.detail.${event.kind}`,
     { "aria-label": "The chosen event" },
     h("button.tool.close", close, icon("close")),
-    h("p.kind", {}, `${kindMarks[event.kind]} ${meanings[event.kind]}${presences[presence(event)]}`),
+    h(
+      "p.kind",
+      {},
+      `${kindMarks[event.kind]} ${absent ? "A planned crowd did not come" : meanings[event.kind]}${presences[presence(event)]}`,
+    ),
     h("h2", {}, title(event)),
     h("p.muted", {}, spanText(event, true)),
     h(
       "dl.facts",
       {},
       fact(count(event.observed), event.unit),
-      hasUsual(event) && fact(about(event.expected), "usual"),
+      hasUsual(event) && fact(about(event.expected), absent ? "expected" : "usual"),
       hasUsual(event) && fact(change(event), "change"),
     ),
     event.novelty &&
@@ -68,6 +74,8 @@ export function detail(event: Happening, scene: Scene, signal: AbortSignal): HTM
         event.because && ": ",
         event.because && h("bdi", {}, event.because),
       ),
+    absent &&
+      h("p", {}, "The expected count is the place's ordinary one, plus the crowd that its other entries bring."),
     report.desk?.(event, region.zone),
     ...spreadPart(event, scene),
     ...(event.curve ? curveChart(event, event.curve, region.zone, signal) : []),
@@ -119,10 +127,14 @@ function spreadPart(event: Happening, scene: Scene): Child[] {
 
 function smallPrint(event: Happening): string {
   const after = (time: string) => durationText(unix(time) - unix(event.start));
+  const centre = `${event.lat.toFixed(4)}, ${event.lon.toFixed(4)}`;
+  const extent = `${event.recurrence_days > 0 ? "80% of it" : "mostly"} within ${distance(event.radius_m)} of ${centre}`;
+  const [length, area] = isAbsence(event)
+    ? ["Planned for", `counted around ${centre}`]
+    : [presence(event) ? "So far" : "Lasted", extent];
   return [
-    `${presence(event) ? "So far" : "Lasted"} ${after(event.end)}`,
-    event.scope === "local" &&
-      `${event.recurrence_days > 0 ? "80% of it" : "mostly"} within ${distance(event.radius_m)} of ${event.lat.toFixed(4)}, ${event.lon.toFixed(4)}`,
+    `${length} ${after(event.end)}`,
+    event.scope === "local" && area,
     event.detected_at && `first seen after ${after(event.detected_at)}`,
     `id ${event.id}`,
   ]

@@ -1,5 +1,5 @@
 import { type Child, fill, h, lives, narrowScreen } from "../dom";
-import { type Happening, rankedEvents, type Scene } from "../model";
+import { type Happening, rankedEvents, rowNoun, type Scene } from "../model";
 import { amend, choose, state, watch } from "../state";
 import { datesText, spanText } from "../time";
 import type { View } from "../view";
@@ -106,7 +106,7 @@ function headline({ region, events, days, unjudged, report }: Scene): Child[] {
   return [
     report.title && h("p.title", {}, report.title),
     h("h1", {}, open > 0 ? `${count(open)} going on` : found, " in ", h("bdi", {}, regionTitle(region.name))),
-    h("p.muted", {}, `${open > 0 ? `${found} in all, from ` : ""}${plural(region.posts, "post")}${dates}`),
+    h("p.muted", {}, `${open > 0 ? `${found} in all, from ` : ""}${plural(region.posts, rowNoun(region))}${dates}`),
     (report.total ?? 0) > events.length &&
       h("p.muted", {}, `The list has the ${count(events.length)} strongest and latest.`),
     marked > 0 &&

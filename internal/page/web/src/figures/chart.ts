@@ -1,6 +1,6 @@
 // A chart as shapes. The page's own is pixels, which blur on a slide.
 import type uPlot from "uplot";
-import type { Mark, Shade } from "../charts/marks";
+import type { Label, Mark, Shade } from "../charts/marks";
 import { svg } from "../dom";
 import { colour } from "../theme";
 import { type Box, hatch, paint, text, widthOf } from "./ink";
@@ -23,6 +23,7 @@ export interface Drawing {
   bands: uPlot.Band[];
   shades: Shade[];
   marks: Mark[];
+  labels: Label[];
 }
 
 type Spot = [x: number, y: number];
@@ -61,6 +62,7 @@ export function chartShapes(drawing: Drawing, room: Box): SVGElement[] {
     svg("clipPath", { id: "plot" }, svg("rect", { ...box, y: box.y - 6, height: box.height + 7 })),
     svg("g", { "clip-path": "url(#plot)" }, ...shades, ...bands, ...series),
     ...marks,
+    ...drawing.labels.map((label) => text(label.text, x(label.x), box.y + 18, { size: 11, anchor: "middle" })),
   ];
 }
 

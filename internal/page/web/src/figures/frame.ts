@@ -1,7 +1,7 @@
 // A figure that stands alone, in the shape of a slide: title, place and dates, legend, picture and credits.
 import type { Key } from "../charts/legend";
 import { download, h, icon, svg } from "../dom";
-import { finalDate, firstDate, type Scene } from "../model";
+import { finalDate, firstDate, rowNoun, type Scene } from "../model";
 import { colour } from "../theme";
 import { datesText } from "../time";
 import { plural, regionTitle } from "../words";
@@ -32,7 +32,7 @@ let source = { place: "", dates: "", credit: "" };
 /** Tells all figures what they are of. */
 export function setSource({ region, report }: Scene): void {
   const span = (first = "", last = "") => (region.posts > 0 && first && last ? datesText(first, last) : "");
-  const rows = plural(region.posts, region.stations?.length ? "reading" : "post");
+  const rows = plural(region.posts, rowNoun(region));
   const data = [rows, span(region.first, region.last)].filter(Boolean).join(", ");
   source = {
     place: regionTitle(region.name),

@@ -1,5 +1,5 @@
 // The server's API. The token travels in a header and never in an address.
-import type { Forecast } from "../methods/model";
+import type { Forecast } from "../forecast/model";
 import type { Backdrop, Cover, Gap, Handling, Happening, Mute, Profile, Report, Site } from "../model";
 import type { Span } from "../values";
 

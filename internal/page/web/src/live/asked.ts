@@ -1,7 +1,7 @@
 // The tabs whose figures the server works out when they are opened.
 import { sheet } from "../card";
 import { fill, h } from "../dom";
-import { forecastView } from "../methods/forecast";
+import { forecastView } from "../forecast/view";
 import type { Scene } from "../model";
 import { placesView } from "../places/view";
 import type { Tab } from "../view";

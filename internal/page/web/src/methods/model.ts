@@ -1,5 +1,5 @@
 // What the page shows of the published methods. See page_methods.go for what is left out.
-import type { Curve, Point, Span } from "../values";
+import type { Point, Span } from "../values";
 
 export interface RankedDay {
   date: string;
@@ -142,21 +142,4 @@ export interface Evaluation {
   gap_share?: number;
   sweep?: Setting[];
   sensitivity?: Sensitivity;
-}
-
-export interface Step extends Span {
-  expected: number;
-  low: number;
-  high: number;
-  holiday?: string;
-}
-
-export interface Forecast {
-  place: string;
-  region: string;
-  radius_m: number;
-  unit: string;
-  steps: Step[];
-  days: Step[];
-  recent: Curve;
 }

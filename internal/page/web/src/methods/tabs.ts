@@ -1,10 +1,10 @@
 import { notesCard } from "../card";
+import { forecastView } from "../forecast/view";
 import type { Scene } from "../model";
 import type { Tab } from "../view";
 import { clustersView } from "./clusters";
 import { entropyView } from "./entropy";
 import { evaluationView } from "./evaluation";
-import { forecastView } from "./forecast";
 import { moranView } from "./moran";
 import { topicsView } from "./topics";
 

@@ -12,9 +12,11 @@ import { durationText, spanText, weekdays } from "../time";
 import type { Point } from "../values";
 import type { View } from "../view";
 import { about, capital, change, count, distance, howMany, plural } from "../words";
-import { dayCard, weekCard } from "./hours";
+import { aheadCards } from "./ahead";
+import { dayCard } from "./day";
 import { listCard, sitesTable } from "./list";
 import { profilesOf, squareAt } from "./profiles";
+import { entriesAt } from "./subject";
 
 /** The places with their events, and the hours of any of them or of any point on the map. */
 export function placesView(scene: Scene, signal: AbortSignal): View {
@@ -110,7 +112,8 @@ function cardsOf(site: Site | undefined, profile: Profile | undefined, scene: Sc
   ]);
   const extent =
     site && !site.outline?.length ? `within ${distance(site.radius_m)} of its centre` : "inside its outline";
-  const subject = profile && { profile, name, extent, unit: unitOf(scene.region), events };
+  const entries = profile ? entriesAt(profile, site?.outline?.length ? 0 : profile.radius_m, scene) : [];
+  const subject = profile && { profile, name, extent, unit: unitOf(scene.region), events, entries, scene };
   const missing = "The page has no hours for it: too few people post there, or it has room only for busier places.";
   return [
     h(
@@ -121,7 +124,7 @@ function cardsOf(site: Site | undefined, profile: Profile | undefined, scene: Sc
       !profile && h("p.muted", {}, missing),
     ),
     subject && dayCard(subject, signal),
-    subject && weekCard(subject, signal),
+    ...(subject ? aheadCards(subject, signal) : []),
     rows.length > 0 && wideCard("Its events", "", table(["When", "How many", "Change"], rows, ["Change"])),
   ];
 }
