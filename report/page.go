@@ -24,11 +24,10 @@ const (
 	// leanest is how far a page's detail may be divided to make it fit.
 	leanest = 64
 
-	maxStations      = 2000
-	maxEvents        = 4000
-	maxCurves        = 1500
-	maxForecastSteps = 50_000
-	maxSites         = 1000
+	maxStations = 2000
+	maxEvents   = 4000
+	maxCurves   = 1500
+	maxSites    = 1000
 	// maxProfileHours is shared by the profiles.
 	maxProfileHours = 2_000_000
 )
@@ -57,11 +56,14 @@ type pageReport struct {
 	Backdrops  map[string]page.Backdrop `json:"backdrops"`
 	Methods    map[string]*pageMethods  `json:"methods"`
 	Evaluation *evaluate.Report         `json:"evaluation,omitempty"`
-	Forecasts  []throng.PlaceForecast   `json:"forecasts,omitempty"`
+	Forecasts  []pageForecast           `json:"forecasts,omitempty"`
 	Places     []event.Site             `json:"places,omitempty"`
 	// Profiles is their JSON, deflated. The page unpacks it when it is first wanted.
-	Profiles []byte `json:"profiles,omitempty"`
-	Title    string `json:"title,omitempty"`
+	Profiles []byte                  `json:"profiles,omitempty"`
+	Spreads  map[string]event.Spread `json:"spreads,omitempty"`
+	// MethodNotes are by the tab that shows them.
+	MethodNotes map[string][]string `json:"method_notes"`
+	Title       string              `json:"title,omitempty"`
 }
 
 // write halves the detail until the page is small enough to send to a colleague.
@@ -87,19 +89,15 @@ func (p *webPage) write(w io.Writer, options Options) error {
 
 // report returns what the page holds, with each limit on its detail divided by thrift.
 func (p *webPage) report(thrift int) pageReport {
-	report := pageReport{Evaluation: p.Evaluation}
+	report := pageReport{Evaluation: p.Evaluation, MethodNotes: p.methodNotes()}
 	report.Result, report.Opens = p.leading()
 	report.Methods = p.methods(thrift * max(len(report.Regions), 1))
 	report.Notes, report.Earlier = slices.Clone(report.Notes), nil
 
 	if p.Forecast != nil {
-		all := p.Forecast.Forecasts
-		report.Forecasts = all[:min(len(all), max(1, maxForecastSteps/thrift/len(all[0].Steps)))]
-		if len(report.Forecasts) < len(all) {
-			report.Notes = append(report.Notes, fmt.Sprintf("This page holds the first %s of %s places; JSON and CSV hold them all.",
-				words.Count(len(report.Forecasts)), words.Count(len(all))))
-		}
+		report.addForecasts(p.Forecast.Forecasts, thrift)
 	}
+	report.trimEffects(thrift)
 	if p.Places != nil {
 		report.addPlaces(p.Places, thrift)
 	}
@@ -129,6 +127,9 @@ func (p *webPage) report(thrift int) pageReport {
 	return report
 }
 
+// MaxSpreads is for how many citywide events a page has room for a map.
+const MaxSpreads = 160
+
 // ProfilesFor returns how many profiles of places, and of squares, a page of the data has room for.
 func ProfilesFor(data *throng.Data) int {
 	const most, fewest = 300, 20
@@ -143,6 +144,16 @@ func (r *pageReport) addPlaces(result *throng.PlacesResult, thrift int) {
 			r.Places = append(r.Places, site)
 		}
 	}
+	if len(r.Places) < len(result.Places) {
+		r.Notes = append(r.Notes, fmt.Sprintf("This page holds the busiest %s of %s places; throng places lists them all.",
+			words.Count(len(r.Places)), words.Count(len(result.Places))))
+	}
+	r.Spreads = map[string]event.Spread{}
+	for _, e := range result.Events {
+		if spread, has := result.Spreads[e.ID]; has && len(r.Spreads) < MaxSpreads/thrift {
+			r.Spreads[e.ID] = spread
+		}
+	}
 	var profiles []event.Profile
 	taken := map[bool]int{}
 	for _, profile := range result.Profiles {
@@ -155,7 +166,7 @@ func (r *pageReport) addPlaces(result *throng.PlacesResult, thrift int) {
 	// These write plain numbers to memory, which cannot fail.
 	var packed bytes.Buffer
 	deflater, _ := flate.NewWriter(&packed, flate.DefaultCompression)
-	_ = json.NewEncoder(deflater).Encode(append([]event.Profile{}, profiles...))
+	_ = json.NewEncoder(deflater).Encode(pageProfiles(profiles, thrift))
 	_ = deflater.Close()
 	r.Profiles = packed.Bytes()
 }

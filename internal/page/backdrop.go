@@ -46,6 +46,8 @@ type Shade struct {
 // Label is a place name. Labels come most populous first.
 type Label struct {
 	Name string `json:"name"`
+	// Borough is the label of the larger place that it is a part of, if any.
+	Borough string `json:"borough,omitempty"`
 	geo.Point
 }
 
@@ -75,9 +77,12 @@ func NewBackdrop(region throng.Region, regions int) Backdrop {
 		Shades: density(withoutHomes(region), maxCells/regions),
 		Labels: []Label{},
 	}
-	const marginM = 5000
-	for _, p := range place.Within(plane.Origin, geo.Distance(low, high)/2+marginM, max(maxLabels/regions, 20)) {
-		backdrop.Labels = append(backdrop.Labels, Label{p.Name, p.Point})
+	const marginM, centreM = 5000, 10_000
+	named := place.Within(plane.Origin, geo.Distance(low, high)/2+marginM, max(maxLabels/regions, 20))
+	// Events are named for a centre's neighbourhoods, many of which have no known population.
+	central := slices.DeleteFunc(place.Within(plane.Origin, centreM, math.MaxInt), func(p place.Place) bool { return slices.Contains(named, p) })
+	for _, p := range slices.Concat(named, central[:min(len(central), maxLabels/4/regions)]) {
+		backdrop.Labels = append(backdrop.Labels, Label{p.Name, p.Borough(named), p.Point})
 	}
 	return backdrop
 }

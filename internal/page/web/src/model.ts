@@ -1,7 +1,8 @@
 // What the page shows. These types follow the JSON that Throng writes.
-import type { Evaluation, Forecast, Methods } from "./methods/model";
-import { knownZone } from "./time";
-import type { Bounds, Curve, Point, Span } from "./values";
+import type { Forecast, Planned, Schedule, Step } from "./forecast/model";
+import type { Evaluation, Methods } from "./methods/model";
+import { dateOf, knownZone, lastDate } from "./time";
+import type { Bounds, Curve, Point, Span, Weather, WeatherEffect } from "./values";
 
 /** An oddity comes from a method that cannot tell more from fewer. */
 export const kinds = ["surge", "lull", "topic", "oddity"] as const;
@@ -43,6 +44,8 @@ export interface Happening extends Point, Span, Handling {
   radius_m: number;
   place: string;
   district?: string;
+  place_id?: string;
+  district_id?: string;
   footprint?: GeoJSON.Polygon;
   observed: number;
   expected: number;
@@ -54,6 +57,7 @@ export interface Happening extends Point, Span, Handling {
   samples?: string[];
   evidence: { method: string; detail?: string }[] | null;
   curve?: Curve;
+  categories?: { name: string; observed: number }[];
   novelty?: Novelty;
   because?: string;
   holiday?: string;
@@ -71,6 +75,14 @@ export interface Happening extends Point, Span, Handling {
   mutes?: Mute[];
 }
 
+/** Where the people of a citywide event were, or were missing from. The largest departure comes first. */
+export interface Spread {
+  term?: string;
+  unit: string;
+  side_m: number;
+  squares: (Point & { observed: number; expected: number })[];
+}
+
 export interface Day {
   region: string;
   date: string;
@@ -79,11 +91,13 @@ export interface Day {
   unusual?: boolean;
   why?: string;
   holiday?: string;
+  observed?: number;
+  expected?: number;
+  weather?: Weather & Span;
 }
 
 /** What was measured during a planned happening. */
-export interface Effect extends Span {
-  name: string;
+export interface Effect extends Planned {
   region: string;
   observed: number;
   expected: number;
@@ -96,6 +110,7 @@ export interface Site extends Point {
   region: string;
   radius_m: number;
   district?: boolean;
+  outline?: GeoJSON.MultiPolygon["coordinates"];
   events: number;
   event_ids: string[];
   excess: number;
@@ -103,7 +118,7 @@ export interface Site extends Point {
 }
 
 /** The hours of a site or, with no name, of a square of the map. */
-export interface Profile extends Point {
+export interface Profile extends Point, Schedule {
   name?: string;
   region: string;
   radius_m: number;
@@ -114,6 +129,7 @@ export interface Profile extends Point {
   missing?: [number, number][];
   week: number[];
   ahead: number[];
+  days?: Step[];
 }
 
 export interface Gap extends Span {
@@ -145,6 +161,7 @@ export interface Region {
   last?: string;
   settings?: Record<string, unknown>;
   timeline?: Curve;
+  weather?: WeatherEffect[];
   stations?: Station[];
   form_changes?: { at: string; what: string }[];
   period?: Span & { judged: number; enough: boolean };
@@ -157,7 +174,7 @@ export interface Region {
 export interface Backdrop {
   bounds: Bounds;
   shades: { zoom: number; level: number; steps: number[] }[];
-  labels: (Point & { name: string })[];
+  labels: (Point & { name: string; borough?: string })[];
 }
 
 export interface Report {
@@ -178,6 +195,10 @@ export interface Report {
   places?: Site[];
   /** In a file, their JSON, deflated, in base 64. */
   profiles?: string | Profile[];
+  /** By event. */
+  spreads?: Record<string, Spread | undefined>;
+  /** By tab. */
+  method_notes?: Record<string, string[] | undefined>;
   title?: string;
   /** Whether it comes from a server, and will grow. */
   live?: boolean;
@@ -204,8 +225,21 @@ export interface Scene extends Methods {
   places: Site[];
 }
 
+/** The first and the last date that a region is reported on, or "" if it has no posts. */
+export const firstDate = ({ period, first }: Region) => dateOf(period?.start ?? first ?? "");
+export const finalDate = ({ period, last }: Region) => (period ? lastDate(period) : dateOf(last ?? ""));
+
+/** The events that ranks are among. A file's are those of all its regions, as in the table and the CSV. */
+export const rankedEvents = ({ report, events }: Scene) => (report.live ? events : report.events);
+
+export const unitOf = ({ timeline }: Region) => timeline?.unit ?? "posts";
+
+/** What a row of the region's data is. */
+export const rowNoun = ({ stations }: Region) => (stations?.length ? "reading" : "post");
+
 export function sceneOf(report: Report, name: string): Scene {
-  const region = report.regions.find((r) => r.name === name) ?? report.regions[0] ?? { name, zone: "UTC", posts: 0 };
+  const wanted = name || report.forecasts?.[0]?.region;
+  const region = report.regions.find((r) => r.name === wanted) ?? report.regions[0] ?? { name, zone: "UTC", posts: 0 };
   const here = (item: { region: string }) => item.region === region.name;
   return {
     ...report.methods?.[region.name],

@@ -25,6 +25,11 @@ export function wall(seconds: number, zone: string): string {
   return clock.format(seconds * 1000).replace(" ", "T");
 }
 
+/** A span as the zone's clock shows it. A schedule's times may be written with any offset. */
+export function onClock({ start, end }: Span, zone: string): Span {
+  return { start: wall(unix(start), zone), end: wall(unix(end), zone) };
+}
+
 /** The zone if this browser knows it, or else the fixed offset of a time in it. */
 export function knownZone(zone: string, time = ""): string {
   try {
@@ -43,8 +48,9 @@ export function midnight(date: string, zone: string): number {
   return wall(first, zone).startsWith(`${date}T00:00`) ? first : correct(first);
 }
 
+/** A field gives the year 0014 for "14", and no data is from then. */
 export function isDate(text: string): boolean {
-  return /^\d{4}-\d\d-\d\d$/.test(text) && !Number.isNaN(Date.parse(text));
+  return /^[12]\d{3}-\d\d-\d\d$/.test(text) && !Number.isNaN(Date.parse(text)) && addDays(text, 0) === text;
 }
 
 export function addDays(date: string, days: number): string {
