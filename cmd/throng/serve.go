@@ -125,6 +125,13 @@ func (f *serveFlags) run(cmd *cobra.Command, _ []string) (err error) {
 	if err != nil {
 		return err
 	}
+	if os.Getenv(viewerTokenVariable) == "" { // only now, since the folder may have been another server's
+		path := filepath.Join(options.Live.Dir, "viewer-token")
+		if err := keepToken(cmd.Context(), path, options.Tokens.Viewer); err != nil {
+			return err
+		}
+		options.Live.Log.Info("the viewers' token is in a file", "path", path)
+	}
 	return s.Serve(cmd.Context())
 }
 
@@ -132,7 +139,7 @@ func isPageAddress(address *url.URL) bool {
 	return (address.Scheme == "http" || address.Scheme == "https") && address.Host != "" && address.User == nil && address.RawQuery+address.Fragment == ""
 }
 
-// loadTokens takes each token from the environment, or else keeps one in the folder.
+// loadTokens takes each token from the environment. Failing that, it keeps the operator's in the folder, and derives the viewers'.
 func loadTokens(ctx context.Context, dir string, log *slog.Logger) (server.Tokens, error) {
 	tokens := server.Tokens{Operator: os.Getenv(tokenVariable), Viewer: os.Getenv(viewerTokenVariable)}
 	if tokens.Operator == "" {
@@ -147,14 +154,7 @@ func loadTokens(ctx context.Context, dir string, log *slog.Logger) (server.Token
 		}
 		log.Info("the operator's token is in a file", "path", path)
 	}
-	if tokens.Viewer == "" {
-		path := filepath.Join(dir, "viewer-token")
-		tokens.Viewer = server.ViewerToken(tokens.Operator)
-		if err := keepToken(ctx, path, tokens.Viewer); err != nil {
-			return tokens, err
-		}
-		log.Info("the viewers' token is in a file", "path", path)
-	}
+	tokens.Viewer = cmp.Or(tokens.Viewer, server.ViewerToken(tokens.Operator))
 	if tokens.Viewer == tokens.Operator {
 		return tokens, usagef("%s must differ from the operator's token", viewerTokenVariable)
 	}
