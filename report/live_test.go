@@ -70,7 +70,7 @@ func newFakeServer(t *testing.T) *fakeServer {
 			region.Feeds[0].SilentSince, region.RecentGaps = last, result.Gaps
 			webhooks = append(webhooks, api.Webhook{Name: "pager", Reason: "status 500", FailingSince: time.Now()})
 		}
-		return map[string]any{"regions": []api.Region{region, other}, "webhooks": webhooks, "operator": strings.HasSuffix(r.Header.Get("Authorization"), operatorToken)}
+		return map[string]any{"regions": []api.Region{region, other}, "webhooks": webhooks, "collectors": []api.Collector{}, "operator": strings.HasSuffix(r.Header.Get("Authorization"), operatorToken)}
 	})
 	f.shift = api.Shift{GoingOn: []api.Entry{}, Unhandled: []api.Entry{}, Past: []api.Entry{}}
 	handle("/v1/shift", func(*http.Request) any { return f.shift })
