@@ -9,7 +9,7 @@ import (
 
 	"github.com/throng/throng"
 	"github.com/throng/throng/evaluate"
-	"github.com/throng/throng/internal/datasets"
+	"github.com/throng/throng/internal/testkit/datasets"
 	"github.com/throng/throng/post"
 	"github.com/throng/throng/simulate"
 )

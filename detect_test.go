@@ -15,8 +15,8 @@ import (
 
 	"github.com/throng/throng"
 	"github.com/throng/throng/event"
-	"github.com/throng/throng/internal/datasets"
-	"github.com/throng/throng/internal/towntest"
+	"github.com/throng/throng/internal/testkit/datasets"
+	"github.com/throng/throng/internal/testkit/towntest"
 	"github.com/throng/throng/post"
 	"github.com/throng/throng/simulate"
 )

@@ -7,9 +7,9 @@ import (
 	"time"
 
 	"github.com/throng/throng/event"
-	"github.com/throng/throng/internal/clock"
 	"github.com/throng/throng/internal/detect"
-	"github.com/throng/throng/internal/sites"
+	"github.com/throng/throng/internal/detect/sites"
+	"github.com/throng/throng/internal/locale/clock"
 	"github.com/throng/throng/weather"
 )
 

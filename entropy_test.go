@@ -6,7 +6,7 @@ import (
 	"time"
 
 	"github.com/throng/throng"
-	"github.com/throng/throng/internal/papertest"
+	"github.com/throng/throng/internal/testkit/papertest"
 )
 
 func TestEntropySweepGivesWhatEntropyDoes(t *testing.T) {

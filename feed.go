@@ -4,10 +4,10 @@ import (
 	"fmt"
 
 	"github.com/throng/throng/event"
-	"github.com/throng/throng/internal/clock"
+	"github.com/throng/throng/internal/base/words"
 	"github.com/throng/throng/internal/detect"
 	"github.com/throng/throng/internal/detect/form"
-	"github.com/throng/throng/internal/words"
+	"github.com/throng/throng/internal/locale/clock"
 )
 
 type (

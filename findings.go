@@ -9,7 +9,7 @@ import (
 	"github.com/zeebo/xxh3"
 
 	"github.com/throng/throng/event"
-	"github.com/throng/throng/internal/place"
+	"github.com/throng/throng/internal/locale/place"
 	"github.com/throng/throng/paper"
 	"github.com/throng/throng/post"
 )

@@ -8,8 +8,8 @@ import (
 
 	"github.com/throng/throng/event"
 	"github.com/throng/throng/geo"
+	"github.com/throng/throng/internal/base/words"
 	"github.com/throng/throng/internal/detect"
-	"github.com/throng/throng/internal/words"
 	"github.com/throng/throng/weather"
 )
 

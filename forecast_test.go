@@ -7,7 +7,7 @@ import (
 	"time"
 
 	"github.com/throng/throng"
-	"github.com/throng/throng/internal/towntest"
+	"github.com/throng/throng/internal/testkit/towntest"
 )
 
 func TestForecastOfAPlaceAndOfTheCity(t *testing.T) {

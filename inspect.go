@@ -9,9 +9,9 @@ import (
 	"time"
 
 	"github.com/throng/throng/geo"
-	"github.com/throng/throng/internal/clock"
+	"github.com/throng/throng/internal/base/parallel"
 	"github.com/throng/throng/internal/detect"
-	"github.com/throng/throng/internal/parallel"
+	"github.com/throng/throng/internal/locale/clock"
 	"github.com/throng/throng/paper"
 	"github.com/throng/throng/paper/moran"
 	"github.com/throng/throng/post"

@@ -6,8 +6,8 @@ import (
 	"time"
 
 	"github.com/throng/throng/geo"
-	"github.com/throng/throng/internal/clock"
 	"github.com/throng/throng/internal/known"
+	"github.com/throng/throng/internal/locale/clock"
 )
 
 // ReadKnown reads a CSV file of known events with the columns name, start, end,

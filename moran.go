@@ -10,7 +10,7 @@ import (
 	"strconv"
 
 	"github.com/throng/throng/event"
-	"github.com/throng/throng/internal/parallel"
+	"github.com/throng/throng/internal/base/parallel"
 	"github.com/throng/throng/paper"
 	"github.com/throng/throng/paper/moran"
 	"github.com/throng/throng/paper/topics"

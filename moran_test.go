@@ -9,8 +9,8 @@ import (
 
 	"github.com/throng/throng"
 	"github.com/throng/throng/geo"
-	"github.com/throng/throng/internal/datasets"
-	"github.com/throng/throng/internal/papertest"
+	"github.com/throng/throng/internal/testkit/datasets"
+	"github.com/throng/throng/internal/testkit/papertest"
 )
 
 func TestMoranFindsEverySimulatedTopicalGathering(t *testing.T) {

@@ -13,7 +13,7 @@ import (
 	"github.com/throng/throng"
 	"github.com/throng/throng/event"
 	"github.com/throng/throng/geo"
-	"github.com/throng/throng/internal/towntest"
+	"github.com/throng/throng/internal/testkit/towntest"
 )
 
 // stationTown is four weeks of trips as CSV, west of Greenwich, with a crowd at one station on each of some days.

@@ -9,7 +9,7 @@ import (
 	"github.com/throng/throng"
 	"github.com/throng/throng/event"
 	"github.com/throng/throng/geo"
-	"github.com/throng/throng/internal/towntest"
+	"github.com/throng/throng/internal/testkit/towntest"
 )
 
 // The trials here draw their sizes and lengths from the seed, so that no rule can be cut to fit one.

@@ -10,9 +10,9 @@ import (
 	"strconv"
 	"time"
 
-	"github.com/throng/throng/internal/clock"
+	"github.com/throng/throng/internal/base/words"
 	"github.com/throng/throng/internal/detect"
-	"github.com/throng/throng/internal/words"
+	"github.com/throng/throng/internal/locale/clock"
 	"github.com/throng/throng/paper"
 	"github.com/throng/throng/read"
 )

@@ -8,7 +8,7 @@ import (
 
 	"github.com/throng/throng"
 	"github.com/throng/throng/event"
-	"github.com/throng/throng/internal/towntest"
+	"github.com/throng/throng/internal/testkit/towntest"
 )
 
 // ask runs a detection at an hour, on the posts before another.

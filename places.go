@@ -6,9 +6,9 @@ import (
 	"slices"
 
 	"github.com/throng/throng/event"
+	"github.com/throng/throng/internal/base/parallel"
 	"github.com/throng/throng/internal/detect"
-	"github.com/throng/throng/internal/parallel"
-	"github.com/throng/throng/internal/sites"
+	"github.com/throng/throng/internal/detect/sites"
 )
 
 // PlacesOptions are the settings of [Places].

@@ -11,7 +11,7 @@ import (
 	"github.com/throng/throng"
 	"github.com/throng/throng/event"
 	"github.com/throng/throng/geo"
-	"github.com/throng/throng/internal/towntest"
+	"github.com/throng/throng/internal/testkit/towntest"
 )
 
 func circle(name string, middle geo.XY, radiusM float64) throng.Place {

@@ -8,7 +8,7 @@ import (
 	"time"
 
 	"github.com/throng/throng/geo"
-	"github.com/throng/throng/internal/region"
+	"github.com/throng/throng/internal/locale/region"
 	"github.com/throng/throng/read"
 	"github.com/throng/throng/read/advice"
 )

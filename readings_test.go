@@ -13,7 +13,7 @@ import (
 	"github.com/throng/throng"
 	"github.com/throng/throng/event"
 	"github.com/throng/throng/geo"
-	"github.com/throng/throng/internal/towntest"
+	"github.com/throng/throng/internal/testkit/towntest"
 )
 
 var during, stationAt = towntest.During, towntest.StationAt

@@ -9,7 +9,7 @@ import (
 
 	"github.com/throng/throng"
 	"github.com/throng/throng/event"
-	"github.com/throng/throng/internal/towntest"
+	"github.com/throng/throng/internal/testkit/towntest"
 	"github.com/throng/throng/weather"
 )
 

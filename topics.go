@@ -6,7 +6,7 @@ import (
 	"maps"
 	"time"
 
-	"github.com/throng/throng/internal/parallel"
+	"github.com/throng/throng/internal/base/parallel"
 	"github.com/throng/throng/paper/topics"
 )
 

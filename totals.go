@@ -5,8 +5,8 @@ import (
 	"slices"
 	"time"
 
-	"github.com/throng/throng/internal/clock"
 	"github.com/throng/throng/internal/detect"
+	"github.com/throng/throng/internal/locale/clock"
 	"github.com/throng/throng/paper"
 )
 

@@ -11,8 +11,8 @@ import (
 	"github.com/throng/throng"
 	"github.com/throng/throng/event"
 	"github.com/throng/throng/geo"
-	"github.com/throng/throng/internal/datasets"
-	"github.com/throng/throng/internal/towntest"
+	"github.com/throng/throng/internal/testkit/datasets"
+	"github.com/throng/throng/internal/testkit/towntest"
 )
 
 var at, field, centre = towntest.At, towntest.Field, towntest.Centre

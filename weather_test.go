@@ -8,7 +8,7 @@ import (
 	"time"
 
 	"github.com/throng/throng"
-	"github.com/throng/throng/internal/datasets"
+	"github.com/throng/throng/internal/testkit/datasets"
 )
 
 // fourDays has posts in Berlin from 1 to 4 March 2024.

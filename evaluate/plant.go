@@ -12,7 +12,7 @@ import (
 
 	"github.com/throng/throng"
 	"github.com/throng/throng/geo"
-	"github.com/throng/throng/internal/clock"
+	"github.com/throng/throng/internal/locale/clock"
 	"github.com/throng/throng/post"
 	"github.com/throng/throng/simulate"
 )

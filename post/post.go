@@ -9,7 +9,7 @@ import (
 	"slices"
 
 	"github.com/throng/throng/geo"
-	"github.com/throng/throng/internal/memory"
+	"github.com/throng/throng/internal/base/memory"
 )
 
 // MinAuthors is how many people must be behind a tag, word, map cell or

@@ -4,7 +4,7 @@ import (
 	"math"
 	"slices"
 
-	"github.com/throng/throng/internal/memory"
+	"github.com/throng/throng/internal/base/memory"
 	"github.com/throng/throng/post"
 	"github.com/throng/throng/read/internal/table"
 	"github.com/throng/throng/read/internal/timeparse"

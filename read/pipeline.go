@@ -4,7 +4,7 @@ import (
 	"context"
 	"sync"
 
-	"github.com/throng/throng/internal/parallel"
+	"github.com/throng/throng/internal/base/parallel"
 	"github.com/throng/throng/progress"
 	"github.com/throng/throng/read/internal/convert"
 	"github.com/throng/throng/read/internal/stations"

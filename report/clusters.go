@@ -4,7 +4,7 @@ import (
 	"math"
 
 	"github.com/throng/throng"
-	"github.com/throng/throng/internal/words"
+	"github.com/throng/throng/internal/base/words"
 	"github.com/throng/throng/paper/clusters"
 )
 

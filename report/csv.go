@@ -13,7 +13,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/throng/throng/internal/words"
+	"github.com/throng/throng/internal/base/words"
 )
 
 // tidyTable is one tidy table: a row for each observation, a column for each variable.

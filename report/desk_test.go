@@ -19,14 +19,14 @@ import (
 	"github.com/throng/throng"
 	"github.com/throng/throng/geo"
 	"github.com/throng/throng/internal/api"
-	"github.com/throng/throng/internal/client"
-	"github.com/throng/throng/internal/collect"
-	"github.com/throng/throng/internal/feeds"
-	"github.com/throng/throng/internal/push"
-	"github.com/throng/throng/internal/retry"
-	"github.com/throng/throng/internal/server"
-	"github.com/throng/throng/internal/towntest"
-	"github.com/throng/throng/internal/webhook"
+	"github.com/throng/throng/internal/api/client"
+	"github.com/throng/throng/internal/base/retry"
+	"github.com/throng/throng/internal/feed/collect"
+	"github.com/throng/throng/internal/feed/push"
+	"github.com/throng/throng/internal/service/feeds"
+	"github.com/throng/throng/internal/service/server"
+	"github.com/throng/throng/internal/service/webhook"
+	"github.com/throng/throng/internal/testkit/towntest"
 )
 
 // desk is a browser at a real server, whose towns are told of up to some hour of their fifteenth day.

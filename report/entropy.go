@@ -4,7 +4,7 @@ import (
 	"fmt"
 
 	"github.com/throng/throng"
-	"github.com/throng/throng/internal/words"
+	"github.com/throng/throng/internal/base/words"
 )
 
 // EntropySeries names the CSV series of Entropy.

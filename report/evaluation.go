@@ -7,7 +7,7 @@ import (
 
 	"github.com/throng/throng"
 	"github.com/throng/throng/evaluate"
-	"github.com/throng/throng/internal/words"
+	"github.com/throng/throng/internal/base/words"
 )
 
 // Evaluation is the document of an evaluation. Its table shows each method's top

@@ -12,7 +12,7 @@ import (
 	"github.com/throng/throng"
 	"github.com/throng/throng/event"
 	"github.com/throng/throng/geo"
-	"github.com/throng/throng/internal/place"
+	"github.com/throng/throng/internal/locale/place"
 	"github.com/throng/throng/post"
 )
 

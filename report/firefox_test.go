@@ -13,7 +13,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/throng/throng/internal/datasets"
+	"github.com/throng/throng/internal/testkit/datasets"
 )
 
 // firefoxDriver works the report in a frame and posts how far it came, so that Firefox needs no driver program.

@@ -8,7 +8,7 @@ import (
 
 	"github.com/throng/throng"
 	"github.com/throng/throng/event"
-	"github.com/throng/throng/internal/words"
+	"github.com/throng/throng/internal/base/words"
 )
 
 // folds writes a row for each of the top places whose events were to be expected, and says how to list those.

@@ -9,7 +9,7 @@ import (
 
 	"github.com/throng/throng"
 	"github.com/throng/throng/event"
-	"github.com/throng/throng/internal/words"
+	"github.com/throng/throng/internal/base/words"
 	"github.com/throng/throng/weather"
 )
 

@@ -6,7 +6,7 @@ import (
 	"slices"
 
 	"github.com/throng/throng"
-	"github.com/throng/throng/internal/words"
+	"github.com/throng/throng/internal/base/words"
 	"github.com/throng/throng/paper/moran"
 )
 

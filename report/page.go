@@ -13,8 +13,8 @@ import (
 	"github.com/throng/throng"
 	"github.com/throng/throng/evaluate"
 	"github.com/throng/throng/event"
+	"github.com/throng/throng/internal/base/words"
 	"github.com/throng/throng/internal/page"
-	"github.com/throng/throng/internal/words"
 	"github.com/throng/throng/paper"
 )
 

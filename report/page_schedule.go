@@ -8,7 +8,7 @@ import (
 	"time"
 
 	"github.com/throng/throng/event"
-	"github.com/throng/throng/internal/words"
+	"github.com/throng/throng/internal/base/words"
 )
 
 const (

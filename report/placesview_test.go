@@ -12,7 +12,7 @@ import (
 	"github.com/throng/throng"
 	"github.com/throng/throng/event"
 	"github.com/throng/throng/geo"
-	"github.com/throng/throng/internal/sites"
+	"github.com/throng/throng/internal/detect/sites"
 )
 
 // manyPlaces returns Houston with 226 places. The first has the game, and hours that hold less than it.

@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"github.com/throng/throng"
-	"github.com/throng/throng/internal/words"
+	"github.com/throng/throng/internal/base/words"
 )
 
 // regionLine opens a published method's summary of one region.

@@ -7,7 +7,7 @@ import (
 
 	"github.com/mattn/go-runewidth"
 
-	"github.com/throng/throng/internal/words"
+	"github.com/throng/throng/internal/base/words"
 )
 
 // Text writes for a person at a terminal. All that passes through it is made harmless.

@@ -5,7 +5,7 @@ import (
 	"io"
 
 	"github.com/throng/throng"
-	"github.com/throng/throng/internal/words"
+	"github.com/throng/throng/internal/base/words"
 )
 
 // TopicsSeries names the CSV series of Topics.

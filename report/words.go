@@ -3,7 +3,7 @@ package report
 import (
 	"fmt"
 
-	"github.com/throng/throng/internal/words"
+	"github.com/throng/throng/internal/base/words"
 )
 
 // change writes how far a count is from the usual: "x41", "+35%", "-80%".

@@ -10,7 +10,7 @@ import (
 	"github.com/throng/throng/evaluate"
 	"github.com/throng/throng/event"
 	"github.com/throng/throng/geo"
-	"github.com/throng/throng/internal/datasets"
+	"github.com/throng/throng/internal/testkit/datasets"
 )
 
 // runOn runs a command on a real data set.

@@ -8,7 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/throng/throng/geo"
-	"github.com/throng/throng/internal/collect"
+	"github.com/throng/throng/internal/feed/collect"
 	"github.com/throng/throng/read"
 )
 

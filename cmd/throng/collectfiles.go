@@ -8,10 +8,10 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/throng/throng/internal/collect"
+	"github.com/throng/throng/internal/base/words"
+	"github.com/throng/throng/internal/feed/collect"
 	"github.com/throng/throng/internal/known"
 	"github.com/throng/throng/internal/known/weatherfile"
-	"github.com/throng/throng/internal/words"
 )
 
 const openMeteoKeyVariable = "OPEN_METEO_API_KEY"

@@ -10,9 +10,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/throng/throng/geo"
-	"github.com/throng/throng/internal/collect"
-	"github.com/throng/throng/internal/region"
-	"github.com/throng/throng/internal/words"
+	"github.com/throng/throng/internal/base/words"
+	"github.com/throng/throng/internal/feed/collect"
+	"github.com/throng/throng/internal/locale/region"
 	"github.com/throng/throng/read"
 )
 

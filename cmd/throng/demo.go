@@ -8,7 +8,7 @@ import (
 
 	"github.com/throng/throng"
 	"github.com/throng/throng/evaluate"
-	"github.com/throng/throng/internal/words"
+	"github.com/throng/throng/internal/base/words"
 	"github.com/throng/throng/report"
 )
 

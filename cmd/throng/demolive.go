@@ -12,9 +12,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/throng/throng"
-	"github.com/throng/throng/internal/client"
-	"github.com/throng/throng/internal/push"
-	"github.com/throng/throng/internal/server"
+	"github.com/throng/throng/internal/api/client"
+	"github.com/throng/throng/internal/feed/push"
+	"github.com/throng/throng/internal/service/server"
 )
 
 // liveDemo shows a simulated city unfolding on a server of its own.

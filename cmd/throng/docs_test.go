@@ -10,7 +10,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/throng/throng/internal/datasets"
+	"github.com/throng/throng/internal/testkit/datasets"
 )
 
 var fenced = regexp.MustCompile("(?s)```(sh|text)\n(.*?)```")

@@ -13,7 +13,7 @@ import (
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
 
-	"github.com/throng/throng/internal/words"
+	"github.com/throng/throng/internal/base/words"
 	"github.com/throng/throng/report"
 )
 

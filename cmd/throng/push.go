@@ -14,9 +14,9 @@ import (
 
 	"github.com/throng/throng"
 	"github.com/throng/throng/internal/api"
-	"github.com/throng/throng/internal/client"
-	"github.com/throng/throng/internal/push"
-	"github.com/throng/throng/internal/words"
+	"github.com/throng/throng/internal/api/client"
+	"github.com/throng/throng/internal/base/words"
+	"github.com/throng/throng/internal/feed/push"
 )
 
 const (

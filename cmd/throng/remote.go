@@ -7,8 +7,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/throng/throng/internal/client"
-	"github.com/throng/throng/internal/words"
+	"github.com/throng/throng/internal/api/client"
+	"github.com/throng/throng/internal/base/words"
 )
 
 const tokenVariable = "THRONG_TOKEN"

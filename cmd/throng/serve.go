@@ -16,8 +16,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/throng/throng/internal/server"
-	"github.com/throng/throng/internal/webhook"
+	"github.com/throng/throng/internal/service/server"
+	"github.com/throng/throng/internal/service/webhook"
 )
 
 const (

@@ -16,8 +16,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/throng/throng/internal/api"
-	"github.com/throng/throng/internal/collect"
-	"github.com/throng/throng/internal/feeds"
+	"github.com/throng/throng/internal/feed/collect"
+	"github.com/throng/throng/internal/service/feeds"
 )
 
 // feedEntry is an entry of the file of --feeds. Apart from region, name and kind, its keys

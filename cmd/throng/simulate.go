@@ -11,9 +11,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/throng/throng"
-	"github.com/throng/throng/internal/clock"
-	"github.com/throng/throng/internal/region"
-	"github.com/throng/throng/internal/words"
+	"github.com/throng/throng/internal/base/words"
+	"github.com/throng/throng/internal/locale/clock"
+	"github.com/throng/throng/internal/locale/region"
 	"github.com/throng/throng/report"
 )
 

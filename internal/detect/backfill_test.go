@@ -7,7 +7,7 @@ import (
 	"time"
 
 	"github.com/throng/throng/event"
-	"github.com/throng/throng/internal/towntest"
+	"github.com/throng/throng/internal/testkit/towntest"
 )
 
 func TestAHistoryThatComesInPiecesGivesTheSameDetector(t *testing.T) {

@@ -2,11 +2,11 @@ package detect
 
 import (
 	"github.com/throng/throng/event"
-	"github.com/throng/throng/internal/clock"
 	"github.com/throng/throng/internal/detect/counts"
 	"github.com/throng/throng/internal/detect/days"
 	"github.com/throng/throng/internal/detect/judge"
 	"github.com/throng/throng/internal/detect/scan"
+	"github.com/throng/throng/internal/locale/clock"
 )
 
 // Watch takes a model's days through the scan and the judge: begin, a step for each

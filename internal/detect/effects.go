@@ -5,11 +5,11 @@ import (
 
 	"github.com/throng/throng/event"
 	"github.com/throng/throng/geo"
-	"github.com/throng/throng/internal/clock"
+	"github.com/throng/throng/internal/base/parallel"
 	"github.com/throng/throng/internal/detect/judge"
 	"github.com/throng/throng/internal/detect/model"
 	"github.com/throng/throng/internal/detect/outlook"
-	"github.com/throng/throng/internal/parallel"
+	"github.com/throng/throng/internal/locale/clock"
 	"github.com/throng/throng/paper"
 )
 

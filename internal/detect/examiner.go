@@ -8,7 +8,6 @@ import (
 
 	"github.com/throng/throng/event"
 	"github.com/throng/throng/geo"
-	"github.com/throng/throng/internal/clock"
 	"github.com/throng/throng/internal/detect/counts"
 	"github.com/throng/throng/internal/detect/explain"
 	"github.com/throng/throng/internal/detect/judge"
@@ -16,7 +15,8 @@ import (
 	"github.com/throng/throng/internal/detect/model"
 	"github.com/throng/throng/internal/detect/track"
 	"github.com/throng/throng/internal/detect/witness"
-	"github.com/throng/throng/internal/place"
+	"github.com/throng/throng/internal/locale/clock"
+	"github.com/throng/throng/internal/locale/place"
 	"github.com/throng/throng/paper"
 )
 

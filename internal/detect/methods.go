@@ -7,11 +7,11 @@ import (
 
 	"github.com/throng/throng/event"
 	"github.com/throng/throng/geo"
-	"github.com/throng/throng/internal/clock"
 	"github.com/throng/throng/internal/detect/counts"
 	"github.com/throng/throng/internal/detect/judge"
 	"github.com/throng/throng/internal/detect/scan"
 	"github.com/throng/throng/internal/detect/track"
+	"github.com/throng/throng/internal/locale/clock"
 	"github.com/throng/throng/paper"
 	"github.com/throng/throng/paper/clusters"
 	"github.com/throng/throng/paper/entropy"

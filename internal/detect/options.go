@@ -13,10 +13,10 @@ import (
 
 	"github.com/throng/throng/event"
 	"github.com/throng/throng/geo"
-	"github.com/throng/throng/internal/clock"
 	"github.com/throng/throng/internal/detect/counts"
 	"github.com/throng/throng/internal/detect/judge"
-	"github.com/throng/throng/internal/holiday"
+	"github.com/throng/throng/internal/locale/clock"
+	"github.com/throng/throng/internal/locale/holiday"
 	"github.com/throng/throng/weather"
 )
 

@@ -1,7 +1,6 @@
 package detect
 
 import (
-	"github.com/throng/throng/internal/clock"
 	"github.com/throng/throng/internal/detect/about"
 	"github.com/throng/throng/internal/detect/counts"
 	"github.com/throng/throng/internal/detect/days"
@@ -15,6 +14,7 @@ import (
 	"github.com/throng/throng/internal/detect/story"
 	"github.com/throng/throng/internal/detect/track"
 	"github.com/throng/throng/internal/detect/witness"
+	"github.com/throng/throng/internal/locale/clock"
 )
 
 // Params are all of the detector's tuned numbers, by stage.

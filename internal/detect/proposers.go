@@ -1,7 +1,7 @@
 package detect
 
 import (
-	"github.com/throng/throng/internal/memory"
+	"github.com/throng/throng/internal/base/memory"
 	"github.com/throng/throng/internal/pack"
 	"github.com/throng/throng/paper"
 )

@@ -4,9 +4,9 @@ import (
 	"slices"
 	"sort"
 
-	"github.com/throng/throng/internal/clock"
+	"github.com/throng/throng/internal/base/memory"
 	"github.com/throng/throng/internal/detect/counts"
-	"github.com/throng/throng/internal/memory"
+	"github.com/throng/throng/internal/locale/clock"
 	"github.com/throng/throng/internal/pack"
 	"github.com/throng/throng/post"
 )

@@ -4,8 +4,8 @@ import (
 	"reflect"
 	"testing"
 
-	"github.com/throng/throng/internal/clock"
-	"github.com/throng/throng/internal/towntest"
+	"github.com/throng/throng/internal/locale/clock"
+	"github.com/throng/throng/internal/testkit/towntest"
 	"github.com/throng/throng/post"
 )
 

@@ -7,7 +7,6 @@ import (
 
 	"github.com/throng/throng/event"
 	"github.com/throng/throng/geo"
-	"github.com/throng/throng/internal/clock"
 	"github.com/throng/throng/internal/detect/census"
 	"github.com/throng/throng/internal/detect/counts"
 	"github.com/throng/throng/internal/detect/days"
@@ -15,7 +14,8 @@ import (
 	"github.com/throng/throng/internal/detect/form"
 	"github.com/throng/throng/internal/detect/model"
 	"github.com/throng/throng/internal/detect/novelty"
-	"github.com/throng/throng/internal/holiday"
+	"github.com/throng/throng/internal/locale/clock"
+	"github.com/throng/throng/internal/locale/holiday"
 	"github.com/throng/throng/paper"
 	"github.com/throng/throng/post"
 	"github.com/throng/throng/weather"

@@ -7,9 +7,9 @@ import (
 	"sync"
 
 	"github.com/throng/throng/event"
-	"github.com/throng/throng/internal/clock"
 	"github.com/throng/throng/internal/detect/census"
-	"github.com/throng/throng/internal/holiday"
+	"github.com/throng/throng/internal/locale/clock"
+	"github.com/throng/throng/internal/locale/holiday"
 	"github.com/throng/throng/paper"
 )
 

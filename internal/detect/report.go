@@ -5,9 +5,9 @@ import (
 
 	"github.com/throng/throng/event"
 	"github.com/throng/throng/geo"
-	"github.com/throng/throng/internal/clock"
 	"github.com/throng/throng/internal/detect/census"
 	"github.com/throng/throng/internal/detect/counts"
+	"github.com/throng/throng/internal/locale/clock"
 	"github.com/throng/throng/paper"
 )
 

@@ -9,11 +9,11 @@ import (
 	"strings"
 
 	"github.com/throng/throng/event"
-	"github.com/throng/throng/internal/clock"
+	"github.com/throng/throng/internal/base/parallel"
 	"github.com/throng/throng/internal/detect/census"
 	"github.com/throng/throng/internal/detect/counts"
 	"github.com/throng/throng/internal/detect/witness"
-	"github.com/throng/throng/internal/parallel"
+	"github.com/throng/throng/internal/locale/clock"
 	"github.com/throng/throng/paper"
 	"github.com/throng/throng/post"
 )

@@ -7,8 +7,8 @@ import (
 	"time"
 
 	"github.com/throng/throng/event"
-	"github.com/throng/throng/internal/clock"
 	"github.com/throng/throng/internal/detect/census"
+	"github.com/throng/throng/internal/locale/clock"
 	"github.com/throng/throng/paper"
 	"github.com/throng/throng/post"
 )

@@ -4,10 +4,10 @@ import (
 	"slices"
 
 	"github.com/throng/throng/event"
-	"github.com/throng/throng/internal/clock"
 	"github.com/throng/throng/internal/detect/explain"
 	"github.com/throng/throng/internal/detect/novelty"
 	"github.com/throng/throng/internal/detect/track"
+	"github.com/throng/throng/internal/locale/clock"
 )
 
 // keptPrecedents bounds the events that a stream sets new ones against.

@@ -8,8 +8,8 @@ import (
 
 	"github.com/throng/throng/event"
 	"github.com/throng/throng/geo"
+	"github.com/throng/throng/internal/base/parallel"
 	"github.com/throng/throng/internal/detect/counts"
-	"github.com/throng/throng/internal/parallel"
 )
 
 // Tiles returns the profiles of up to so many squares that cover the crowds: small ones where most people are.

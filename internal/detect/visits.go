@@ -3,8 +3,8 @@ package detect
 import (
 	"slices"
 
-	"github.com/throng/throng/internal/clock"
-	"github.com/throng/throng/internal/memory"
+	"github.com/throng/throng/internal/base/memory"
+	"github.com/throng/throng/internal/locale/clock"
 	"github.com/throng/throng/internal/pack"
 	"github.com/throng/throng/post"
 )

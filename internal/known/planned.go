@@ -11,9 +11,9 @@ import (
 
 	"github.com/throng/throng/event"
 	"github.com/throng/throng/geo"
+	"github.com/throng/throng/internal/base/words"
 	"github.com/throng/throng/internal/known/calendar"
 	"github.com/throng/throng/internal/known/sheet"
-	"github.com/throng/throng/internal/words"
 	"github.com/throng/throng/read"
 )
 

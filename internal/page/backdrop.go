@@ -10,9 +10,9 @@ import (
 	"github.com/throng/throng"
 	"github.com/throng/throng/event"
 	"github.com/throng/throng/geo"
-	"github.com/throng/throng/internal/clock"
 	"github.com/throng/throng/internal/detect/census"
-	"github.com/throng/throng/internal/place"
+	"github.com/throng/throng/internal/locale/clock"
+	"github.com/throng/throng/internal/locale/place"
 	"github.com/throng/throng/post"
 )
 

@@ -14,7 +14,7 @@ import (
 	"sync"
 	"time"
 
-	"github.com/throng/throng/internal/place"
+	"github.com/throng/throng/internal/locale/place"
 )
 
 // The page is built from web/src by `npm run build`.

@@ -10,8 +10,8 @@ import (
 	"time"
 
 	"github.com/throng/throng/event"
-	"github.com/throng/throng/internal/clock"
-	"github.com/throng/throng/internal/parallel"
+	"github.com/throng/throng/internal/base/parallel"
+	"github.com/throng/throng/internal/locale/clock"
 	"github.com/throng/throng/paper"
 	"github.com/throng/throng/stat/dbscan"
 )

@@ -9,8 +9,8 @@ import (
 
 	"github.com/throng/throng/event"
 	"github.com/throng/throng/geo"
-	"github.com/throng/throng/internal/clock"
-	"github.com/throng/throng/internal/papertest"
+	"github.com/throng/throng/internal/locale/clock"
+	"github.com/throng/throng/internal/testkit/papertest"
 	"github.com/throng/throng/paper"
 	"github.com/throng/throng/post"
 	"github.com/throng/throng/simulate"

@@ -8,8 +8,8 @@ import (
 	"time"
 
 	"github.com/throng/throng/geo"
-	"github.com/throng/throng/internal/clock"
-	"github.com/throng/throng/internal/papertest"
+	"github.com/throng/throng/internal/locale/clock"
+	"github.com/throng/throng/internal/testkit/papertest"
 	"github.com/throng/throng/paper"
 	"github.com/throng/throng/paper/topics"
 	"github.com/throng/throng/post"

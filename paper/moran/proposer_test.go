@@ -5,7 +5,7 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/throng/throng/internal/papertest"
+	"github.com/throng/throng/internal/testkit/papertest"
 	"github.com/throng/throng/paper"
 	"github.com/throng/throng/simulate"
 )

@@ -8,7 +8,7 @@ import (
 	"strings"
 	"sync/atomic"
 
-	"github.com/throng/throng/internal/parallel"
+	"github.com/throng/throng/internal/base/parallel"
 	"github.com/throng/throng/post"
 	"github.com/throng/throng/progress"
 	"github.com/throng/throng/stat/louvain"

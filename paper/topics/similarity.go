@@ -7,7 +7,7 @@ import (
 
 	"gonum.org/v1/gonum/stat"
 
-	"github.com/throng/throng/internal/parallel"
+	"github.com/throng/throng/internal/base/parallel"
 	"github.com/throng/throng/paper"
 	"github.com/throng/throng/progress"
 	"github.com/throng/throng/stat/word2vec"

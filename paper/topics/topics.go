@@ -9,7 +9,7 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/throng/throng/internal/parallel"
+	"github.com/throng/throng/internal/base/parallel"
 	"github.com/throng/throng/paper"
 	"github.com/throng/throng/post"
 	"github.com/throng/throng/progress"

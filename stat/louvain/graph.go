@@ -4,7 +4,7 @@ import (
 	"context"
 	"slices"
 
-	"github.com/throng/throng/internal/parallel"
+	"github.com/throng/throng/internal/base/parallel"
 )
 
 // Link is one end of an undirected edge. Its weight must be positive.

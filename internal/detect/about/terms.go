@@ -7,8 +7,8 @@ import (
 
 	"github.com/zeebo/xxh3"
 
-	"github.com/throng/throng/internal/clock"
 	"github.com/throng/throng/internal/detect/witness"
+	"github.com/throng/throng/internal/locale/clock"
 	"github.com/throng/throng/post"
 	"github.com/throng/throng/stat/negbin"
 )

@@ -9,10 +9,10 @@ import (
 	"github.com/paulmach/orb"
 
 	"github.com/throng/throng/geo"
-	"github.com/throng/throng/internal/clock"
 	"github.com/throng/throng/internal/detect/census"
 	"github.com/throng/throng/internal/detect/counts"
-	"github.com/throng/throng/internal/towntest"
+	"github.com/throng/throng/internal/locale/clock"
+	"github.com/throng/throng/internal/testkit/towntest"
 	"github.com/throng/throng/post"
 )
 

@@ -4,7 +4,7 @@ import (
 	"math"
 	"slices"
 
-	"github.com/throng/throng/internal/clock"
+	"github.com/throng/throng/internal/locale/clock"
 )
 
 // Arrivals is who was counted in one slot. Each of its lists names an id once.

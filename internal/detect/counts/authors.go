@@ -1,7 +1,7 @@
 package counts
 
 import (
-	"github.com/throng/throng/internal/clock"
+	"github.com/throng/throng/internal/locale/clock"
 )
 
 // People is a hash table of the authors seen lately. Unlike a map, it sheds those

@@ -4,7 +4,7 @@ import (
 	"math"
 	"math/bits"
 
-	"github.com/throng/throng/internal/clock"
+	"github.com/throng/throng/internal/locale/clock"
 )
 
 // An entry of a series has a byte that opens it, with a short step from the last one and a small count. Each byte before that adds an

@@ -5,8 +5,8 @@ import (
 	"slices"
 	"sort"
 
-	"github.com/throng/throng/internal/clock"
 	"github.com/throng/throng/internal/detect/form"
+	"github.com/throng/throng/internal/locale/clock"
 )
 
 // Coverage says what part of the usual posts had the chance to come in, slot by slot.

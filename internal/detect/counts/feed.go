@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/throng/throng/internal/clock"
+	"github.com/throng/throng/internal/locale/clock"
 )
 
 // MaxFeeds is how many sources are watched. Later ones count only towards the whole.

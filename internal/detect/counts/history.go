@@ -9,9 +9,9 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/throng/throng/internal/clock"
+	"github.com/throng/throng/internal/base/memory"
 	"github.com/throng/throng/internal/detect/form"
-	"github.com/throng/throng/internal/memory"
+	"github.com/throng/throng/internal/locale/clock"
 )
 
 // History is a region's counts by slot: in all, by place, by tag and by source.

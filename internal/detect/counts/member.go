@@ -6,7 +6,7 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
-	"github.com/throng/throng/internal/clock"
+	"github.com/throng/throng/internal/locale/clock"
 )
 
 // member is a station on a roster.

@@ -1,8 +1,8 @@
 package counts
 
 import (
-	"github.com/throng/throng/internal/clock"
 	"github.com/throng/throng/internal/detect/form"
+	"github.com/throng/throng/internal/locale/clock"
 )
 
 // Params are the numbers for counting, and for telling what counts are worth.

@@ -7,8 +7,8 @@ import (
 	"slices"
 
 	"github.com/throng/throng/geo"
-	"github.com/throng/throng/internal/clock"
-	"github.com/throng/throng/internal/memory"
+	"github.com/throng/throng/internal/base/memory"
+	"github.com/throng/throng/internal/locale/clock"
 	"github.com/throng/throng/post"
 )
 

@@ -3,7 +3,7 @@ package counts
 import (
 	"testing"
 
-	"github.com/throng/throng/internal/clock"
+	"github.com/throng/throng/internal/locale/clock"
 )
 
 func TestAPersonCountsOnceAtAPlaceAndAtFewPlaces(t *testing.T) {

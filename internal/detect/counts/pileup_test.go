@@ -5,9 +5,9 @@ import (
 	"time"
 
 	"github.com/throng/throng/geo"
-	"github.com/throng/throng/internal/clock"
 	"github.com/throng/throng/internal/detect/counts"
-	"github.com/throng/throng/internal/towntest"
+	"github.com/throng/throng/internal/locale/clock"
+	"github.com/throng/throng/internal/testkit/towntest"
 	"github.com/throng/throng/post"
 )
 

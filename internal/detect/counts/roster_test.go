@@ -4,9 +4,9 @@ import (
 	"math"
 	"testing"
 
-	"github.com/throng/throng/internal/clock"
 	"github.com/throng/throng/internal/detect/counts"
-	"github.com/throng/throng/internal/towntest"
+	"github.com/throng/throng/internal/locale/clock"
+	"github.com/throng/throng/internal/testkit/towntest"
 )
 
 func rosterOf(town *towntest.Town, step clock.Slot) *counts.Roster {

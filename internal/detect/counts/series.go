@@ -7,7 +7,7 @@ import (
 	"slices"
 	"sort"
 
-	"github.com/throng/throng/internal/clock"
+	"github.com/throng/throng/internal/locale/clock"
 )
 
 // Series counts something by slot, in about a byte for each slot that has a count.

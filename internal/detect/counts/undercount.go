@@ -3,7 +3,7 @@ package counts
 import (
 	"slices"
 
-	"github.com/throng/throng/internal/clock"
+	"github.com/throng/throng/internal/locale/clock"
 	"github.com/throng/throng/post"
 )
 

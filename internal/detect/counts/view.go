@@ -5,7 +5,7 @@ import (
 	"time"
 
 	"github.com/throng/throng/geo"
-	"github.com/throng/throng/internal/clock"
+	"github.com/throng/throng/internal/locale/clock"
 )
 
 // Exclusion is some spans, and perhaps a place, that the user keeps out of the baseline.

@@ -4,7 +4,7 @@ import (
 	"math/bits"
 
 	"github.com/throng/throng/event"
-	"github.com/throng/throng/internal/clock"
+	"github.com/throng/throng/internal/locale/clock"
 	"github.com/throng/throng/post"
 )
 

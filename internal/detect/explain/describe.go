@@ -5,11 +5,11 @@ import (
 	"slices"
 
 	"github.com/throng/throng/event"
-	"github.com/throng/throng/internal/clock"
 	"github.com/throng/throng/internal/detect/about"
 	"github.com/throng/throng/internal/detect/counts"
 	"github.com/throng/throng/internal/detect/judge"
-	"github.com/throng/throng/internal/place"
+	"github.com/throng/throng/internal/locale/clock"
+	"github.com/throng/throng/internal/locale/place"
 	"github.com/throng/throng/paper"
 	"github.com/throng/throng/post"
 )

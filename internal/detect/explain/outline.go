@@ -9,7 +9,6 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/throng/throng/event"
-	"github.com/throng/throng/internal/clock"
 	"github.com/throng/throng/internal/detect/about"
 	"github.com/throng/throng/internal/detect/counts"
 	"github.com/throng/throng/internal/detect/judge"
@@ -17,6 +16,7 @@ import (
 	"github.com/throng/throng/internal/detect/model"
 	"github.com/throng/throng/internal/detect/track"
 	"github.com/throng/throng/internal/detect/witness"
+	"github.com/throng/throng/internal/locale/clock"
 	"github.com/throng/throng/stat/negbin"
 )
 

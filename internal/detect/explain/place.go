@@ -12,7 +12,7 @@ import (
 	"github.com/throng/throng/internal/detect/judge"
 	"github.com/throng/throng/internal/detect/locate"
 	"github.com/throng/throng/internal/detect/witness"
-	"github.com/throng/throng/internal/place"
+	"github.com/throng/throng/internal/locale/place"
 	"github.com/throng/throng/paper"
 )
 

@@ -7,7 +7,7 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/throng/throng/internal/clock"
+	"github.com/throng/throng/internal/locale/clock"
 )
 
 // Aspect is a way in which a source's form can change.

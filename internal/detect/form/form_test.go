@@ -8,9 +8,9 @@ import (
 	"testing"
 	"time"
 
-	"github.com/throng/throng/internal/clock"
 	"github.com/throng/throng/internal/detect/form"
-	"github.com/throng/throng/internal/towntest"
+	"github.com/throng/throng/internal/locale/clock"
+	"github.com/throng/throng/internal/testkit/towntest"
 	"github.com/throng/throng/post"
 )
 

@@ -4,8 +4,8 @@ import (
 	"math"
 
 	"github.com/throng/throng/event"
-	"github.com/throng/throng/internal/clock"
 	"github.com/throng/throng/internal/detect/counts"
+	"github.com/throng/throng/internal/locale/clock"
 	"github.com/throng/throng/stat/negbin"
 )
 

@@ -5,10 +5,10 @@ import (
 	"math"
 
 	"github.com/throng/throng/event"
-	"github.com/throng/throng/internal/clock"
 	"github.com/throng/throng/internal/detect/counts"
 	"github.com/throng/throng/internal/detect/model"
 	"github.com/throng/throng/internal/detect/witness"
+	"github.com/throng/throng/internal/locale/clock"
 	"github.com/throng/throng/post"
 	"github.com/throng/throng/stat/negbin"
 )

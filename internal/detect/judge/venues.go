@@ -3,7 +3,7 @@ package judge
 import (
 	"math"
 
-	"github.com/throng/throng/internal/clock"
+	"github.com/throng/throng/internal/locale/clock"
 )
 
 // venues are the strong local surges that came and went, as games do, at places that have had several.

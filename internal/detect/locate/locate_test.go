@@ -11,7 +11,7 @@ import (
 	"github.com/throng/throng/internal/detect/judge"
 	"github.com/throng/throng/internal/detect/locate"
 	"github.com/throng/throng/internal/detect/stagetest"
-	"github.com/throng/throng/internal/towntest"
+	"github.com/throng/throng/internal/testkit/towntest"
 )
 
 var (

@@ -7,10 +7,10 @@ import (
 
 	"github.com/throng/throng/event"
 	"github.com/throng/throng/geo"
-	"github.com/throng/throng/internal/clock"
 	"github.com/throng/throng/internal/detect/counts"
 	"github.com/throng/throng/internal/detect/judge"
 	"github.com/throng/throng/internal/detect/model"
+	"github.com/throng/throng/internal/locale/clock"
 )
 
 // A spot is spotCells cells a side. They are sought from the smallest of which the finding is at most mostAcross wide, and there are up to maxSpots.

@@ -4,8 +4,8 @@ import (
 	"math"
 	"slices"
 
-	"github.com/throng/throng/internal/clock"
 	"github.com/throng/throng/internal/detect/counts"
+	"github.com/throng/throng/internal/locale/clock"
 )
 
 // Baseline is one subject's record, laid out so that any span of any day is quick to read. It does not change, and is safe to share.

@@ -3,8 +3,8 @@ package model
 import (
 	"math"
 
-	"github.com/throng/throng/internal/clock"
 	"github.com/throng/throng/internal/detect/counts"
+	"github.com/throng/throng/internal/locale/clock"
 	"github.com/throng/throng/stat/negbin"
 )
 

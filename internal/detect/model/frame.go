@@ -4,8 +4,8 @@ import (
 	"math"
 	"time"
 
-	"github.com/throng/throng/internal/clock"
 	"github.com/throng/throng/internal/detect/counts"
+	"github.com/throng/throng/internal/locale/clock"
 )
 
 const (

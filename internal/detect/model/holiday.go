@@ -4,7 +4,7 @@ import (
 	"math"
 	"slices"
 
-	"github.com/throng/throng/internal/clock"
+	"github.com/throng/throng/internal/locale/clock"
 )
 
 // IsHoliday reports whether most of a span is on one.

@@ -5,11 +5,11 @@ import (
 	"testing"
 
 	"github.com/throng/throng/geo"
-	"github.com/throng/throng/internal/clock"
 	"github.com/throng/throng/internal/detect/counts"
 	"github.com/throng/throng/internal/detect/model"
 	"github.com/throng/throng/internal/detect/stagetest"
-	"github.com/throng/throng/internal/towntest"
+	"github.com/throng/throng/internal/locale/clock"
+	"github.com/throng/throng/internal/testkit/towntest"
 )
 
 var (

@@ -9,9 +9,9 @@ import (
 	"github.com/zeebo/xxh3"
 	"gonum.org/v1/gonum/floats"
 
-	"github.com/throng/throng/internal/clock"
+	"github.com/throng/throng/internal/base/parallel"
 	"github.com/throng/throng/internal/detect/counts"
-	"github.com/throng/throng/internal/parallel"
+	"github.com/throng/throng/internal/locale/clock"
 )
 
 // Priors are what a region says of its subjects in general. Each subject is shrunk towards them.

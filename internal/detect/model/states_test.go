@@ -4,11 +4,11 @@ import (
 	"math"
 	"testing"
 
-	"github.com/throng/throng/internal/clock"
 	"github.com/throng/throng/internal/detect/counts"
 	"github.com/throng/throng/internal/detect/model"
 	"github.com/throng/throng/internal/detect/stagetest"
-	"github.com/throng/throng/internal/towntest"
+	"github.com/throng/throng/internal/locale/clock"
+	"github.com/throng/throng/internal/testkit/towntest"
 )
 
 func evening(day int) clock.Span { return towntest.Span(at(day, 19), 2) }

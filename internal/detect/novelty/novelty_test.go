@@ -8,10 +8,10 @@ import (
 
 	"github.com/throng/throng/event"
 	"github.com/throng/throng/geo"
-	"github.com/throng/throng/internal/clock"
 	"github.com/throng/throng/internal/detect/novelty"
 	"github.com/throng/throng/internal/detect/story"
-	"github.com/throng/throng/internal/towntest"
+	"github.com/throng/throng/internal/locale/clock"
+	"github.com/throng/throng/internal/testkit/towntest"
 )
 
 // holiday is the day of the record that is Labour Day. The King's Birthday is three days later.

@@ -8,8 +8,8 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
-	"github.com/throng/throng/internal/clock"
 	"github.com/throng/throng/internal/detect/counts"
+	"github.com/throng/throng/internal/locale/clock"
 )
 
 // draw is what a venue's entries bring to a place. It does not change, and is safe to share.

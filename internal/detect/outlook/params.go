@@ -1,6 +1,6 @@
 package outlook
 
-import "github.com/throng/throng/internal/clock"
+import "github.com/throng/throng/internal/locale/clock"
 
 // Params are the numbers of a forecast.
 type Params struct {

@@ -7,10 +7,10 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/throng/throng/geo"
-	"github.com/throng/throng/internal/clock"
+	"github.com/throng/throng/internal/base/parallel"
 	"github.com/throng/throng/internal/detect/counts"
 	"github.com/throng/throng/internal/detect/model"
-	"github.com/throng/throng/internal/parallel"
+	"github.com/throng/throng/internal/locale/clock"
 	"github.com/throng/throng/stat/negbin"
 )
 

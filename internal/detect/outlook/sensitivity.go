@@ -7,7 +7,7 @@ import (
 	"time"
 
 	"github.com/throng/throng/event"
-	"github.com/throng/throng/internal/clock"
+	"github.com/throng/throng/internal/locale/clock"
 	"github.com/throng/throng/paper"
 )
 

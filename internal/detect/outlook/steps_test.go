@@ -4,8 +4,8 @@ import (
 	"testing"
 	"time"
 
-	"github.com/throng/throng/internal/clock"
 	"github.com/throng/throng/internal/detect/outlook"
+	"github.com/throng/throng/internal/locale/clock"
 )
 
 func TestStepsAheadKeepToTheLocalClock(t *testing.T) {

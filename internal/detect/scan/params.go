@@ -1,6 +1,6 @@
 package scan
 
-import "github.com/throng/throng/internal/clock"
+import "github.com/throng/throng/internal/locale/clock"
 
 // Params are the numbers of the search.
 type Params struct {

@@ -7,9 +7,9 @@ import (
 	"math"
 
 	"github.com/throng/throng/event"
-	"github.com/throng/throng/internal/clock"
 	"github.com/throng/throng/internal/detect/counts"
 	"github.com/throng/throng/internal/detect/model"
+	"github.com/throng/throng/internal/locale/clock"
 )
 
 // Name is how the scan is called among the methods.

@@ -6,9 +6,9 @@ import (
 	"slices"
 
 	"github.com/throng/throng/event"
-	"github.com/throng/throng/internal/clock"
 	"github.com/throng/throng/internal/detect/counts"
 	"github.com/throng/throng/internal/detect/model"
+	"github.com/throng/throng/internal/locale/clock"
 	"github.com/throng/throng/stat/negbin"
 )
 

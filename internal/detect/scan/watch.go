@@ -1,8 +1,8 @@
 package scan
 
 import (
-	"github.com/throng/throng/internal/clock"
-	"github.com/throng/throng/internal/memory"
+	"github.com/throng/throng/internal/base/memory"
+	"github.com/throng/throng/internal/locale/clock"
 )
 
 // Watch follows a block of 2 by 2 cells, or a tag. It is brought up to date only

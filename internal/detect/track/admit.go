@@ -6,9 +6,9 @@ import (
 	"slices"
 
 	"github.com/throng/throng/event"
-	"github.com/throng/throng/internal/clock"
 	"github.com/throng/throng/internal/detect/judge"
 	"github.com/throng/throng/internal/detect/locate"
+	"github.com/throng/throng/internal/locale/clock"
 )
 
 // admission fits one slot's findings into the tracks.

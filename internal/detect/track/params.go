@@ -1,6 +1,6 @@
 package track
 
-import "github.com/throng/throng/internal/clock"
+import "github.com/throng/throng/internal/locale/clock"
 
 // Params say which findings are one happening.
 type Params struct {

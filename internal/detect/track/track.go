@@ -6,10 +6,10 @@ import (
 	"slices"
 
 	"github.com/throng/throng/event"
-	"github.com/throng/throng/internal/clock"
 	"github.com/throng/throng/internal/detect/judge"
 	"github.com/throng/throng/internal/detect/locate"
 	"github.com/throng/throng/internal/detect/scan"
+	"github.com/throng/throng/internal/locale/clock"
 )
 
 const (

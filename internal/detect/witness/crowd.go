@@ -3,8 +3,8 @@ package witness
 import (
 	"iter"
 
-	"github.com/throng/throng/internal/clock"
 	"github.com/throng/throng/internal/detect/counts"
+	"github.com/throng/throng/internal/locale/clock"
 )
 
 // Crowd counts different witnesses: people or incidents. A post with neither is one of its own.

@@ -9,8 +9,8 @@ import (
 	"strings"
 
 	"github.com/throng/throng/geo"
-	"github.com/throng/throng/internal/clock"
 	"github.com/throng/throng/internal/detect/counts"
+	"github.com/throng/throng/internal/locale/clock"
 	"github.com/throng/throng/post"
 )
 

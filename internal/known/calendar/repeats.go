@@ -10,7 +10,7 @@ import (
 
 	"github.com/teambition/rrule-go"
 
-	"github.com/throng/throng/internal/words"
+	"github.com/throng/throng/internal/base/words"
 )
 
 // maxSteps bounds the work on repeats, those before the window included.

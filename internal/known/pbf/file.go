@@ -13,7 +13,7 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/throng/throng/internal/parallel"
+	"github.com/throng/throng/internal/base/parallel"
 )
 
 // The format's limits. The second is for a blob both as stored and once decompressed.

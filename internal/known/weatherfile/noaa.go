@@ -6,8 +6,8 @@ import (
 	"strings"
 	"time"
 
-	"github.com/throng/throng/internal/clock"
 	"github.com/throng/throng/internal/known/sheet"
+	"github.com/throng/throng/internal/locale/clock"
 	"github.com/throng/throng/read"
 )
 

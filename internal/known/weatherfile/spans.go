@@ -6,9 +6,9 @@ import (
 	"strings"
 	"time"
 
-	"github.com/throng/throng/internal/clock"
+	"github.com/throng/throng/internal/base/words"
 	"github.com/throng/throng/internal/known/sheet"
-	"github.com/throng/throng/internal/words"
+	"github.com/throng/throng/internal/locale/clock"
 	"github.com/throng/throng/read"
 	"github.com/throng/throng/weather"
 )

@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"github.com/throng/throng/geo"
-	"github.com/throng/throng/internal/place"
+	"github.com/throng/throng/internal/locale/place"
 	"github.com/throng/throng/read/advice"
 	"github.com/throng/throng/read/internal/coords"
 	"github.com/throng/throng/read/internal/crs"

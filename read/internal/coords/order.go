@@ -4,7 +4,7 @@ import (
 	"math"
 
 	"github.com/throng/throng/geo"
-	"github.com/throng/throng/internal/place"
+	"github.com/throng/throng/internal/locale/place"
 )
 
 // Verdict is what the map says of a set of points whose axes may have been exchanged.

@@ -10,7 +10,7 @@ import (
 	"github.com/parquet-go/parquet-go/encoding"
 	"github.com/parquet-go/parquet-go/format"
 
-	"github.com/throng/throng/internal/clock"
+	"github.com/throng/throng/internal/locale/clock"
 	"github.com/throng/throng/post"
 	"github.com/throng/throng/read/internal/scalar"
 )

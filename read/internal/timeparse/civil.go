@@ -6,7 +6,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"github.com/throng/throng/internal/clock"
+	"github.com/throng/throng/internal/locale/clock"
 	"github.com/throng/throng/post"
 	"github.com/throng/throng/read/internal/scalar"
 )

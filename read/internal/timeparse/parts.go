@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/throng/throng/internal/clock"
+	"github.com/throng/throng/internal/locale/clock"
 	"github.com/throng/throng/post"
 	"github.com/throng/throng/read/internal/scalar"
 )

@@ -16,7 +16,7 @@ import (
 	"github.com/klauspost/compress/zip"
 	"github.com/xuri/excelize/v2"
 
-	"github.com/throng/throng/internal/parallel"
+	"github.com/throng/throng/internal/base/parallel"
 	"github.com/throng/throng/read/internal/delimited"
 	"github.com/throng/throng/read/internal/table"
 )
