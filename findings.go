@@ -9,6 +9,7 @@ import (
 	"github.com/zeebo/xxh3"
 
 	"github.com/throng/throng/event"
+	"github.com/throng/throng/internal/base/round"
 	"github.com/throng/throng/internal/locale/place"
 	"github.com/throng/throng/paper"
 	"github.com/throng/throng/post"
@@ -27,7 +28,7 @@ type (
 func (r *Result) addFindings(region Region, findings []paper.Finding) {
 	names := map[Point]string{}
 	for _, f := range findings {
-		centre := paper.RoundPoint(f.Centre)
+		centre := round.Point(f.Centre)
 		e := Event{
 			ID: findingID(f), Footprint: f.Footprint,
 			Region: region.Name, Kind: f.Kind, Scope: event.Citywide,
@@ -48,7 +49,7 @@ func (r *Result) addFindings(region Region, findings []paper.Finding) {
 }
 
 func findingID(f paper.Finding) string {
-	return fmt.Sprintf("%016x", xxh3.Hash(fmt.Append(nil, f.Evidence.Method, f.Kind, f.Start, f.End, paper.RoundPoint(f.Centre), f.Tags)))
+	return fmt.Sprintf("%016x", xxh3.Hash(fmt.Append(nil, f.Evidence.Method, f.Kind, f.Start, f.End, round.Point(f.Centre), f.Tags)))
 }
 
 // notef adds a note about one region, naming it if there are several.

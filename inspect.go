@@ -10,9 +10,10 @@ import (
 
 	"github.com/throng/throng/geo"
 	"github.com/throng/throng/internal/base/parallel"
+	"github.com/throng/throng/internal/base/round"
+	"github.com/throng/throng/internal/base/words"
 	"github.com/throng/throng/internal/detect"
 	"github.com/throng/throng/internal/locale/clock"
-	"github.com/throng/throng/paper"
 	"github.com/throng/throng/paper/moran"
 	"github.com/throng/throng/post"
 	"github.com/throng/throng/read"
@@ -100,7 +101,7 @@ func Inspect(ctx context.Context, paths []string, options ReadOptions) (*Inspect
 		Schema: Schema, Input: data.Input, Files: account.Files, Notes: data.Notes,
 		Skipped: []SkippedRows{}, Regions: make([]RegionProfile, len(data.Regions)), Gaps: []Gap{},
 	}
-	for _, reason := range read.Commonest(account.Skipped) {
+	for _, reason := range words.Commonest(account.Skipped) {
 		first := account.First[reason]
 		inspection.Skipped = append(inspection.Skipped, SkippedRows{reason, account.Skipped[reason], first.File, first.Line})
 	}
@@ -180,7 +181,7 @@ func profileAuthors(posts *Posts) *AuthorProfile {
 		for _, count := range counts[max(0, len(counts)-authors):] {
 			sum += count
 		}
-		return paper.Round(float64(sum)/float64(posts.Len()), 4)
+		return round.To(float64(sum)/float64(posts.Len()), 4)
 	}
 	return &AuthorProfile{Count: len(counts), TopShare: share(1), TopTenShare: share(heaviest)}
 }

@@ -10,10 +10,10 @@ import (
 	"strconv"
 	"time"
 
+	"github.com/throng/throng/internal/base/round"
 	"github.com/throng/throng/internal/base/words"
 	"github.com/throng/throng/internal/detect"
 	"github.com/throng/throng/internal/locale/clock"
-	"github.com/throng/throng/paper"
 	"github.com/throng/throng/read"
 )
 
@@ -79,7 +79,7 @@ func (r *Result) setPeriod(region *RegionInfo, report *detect.Report, options De
 		last = calendar.Time(calendar.Ceil(clock.SlotOf(last.Unix())+1, report.Step)).Add(-time.Second)
 	}
 	p, _ := s.period(region.First, last) // it has been validated
-	p.Judged = paper.Round(r.judgedShare(region.Name, p, region.First, last), 3)
+	p.Judged = round.To(r.judgedShare(region.Name, p, region.First, last), 3)
 	p.Enough, region.Period = p.Judged >= 0.5, &p
 	note := func(format string, args ...any) { r.notef(Region{Name: region.Name}, format, args...) }
 	const minute = "Mon 2 Jan 2006 15:04"

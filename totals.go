@@ -5,9 +5,9 @@ import (
 	"slices"
 	"time"
 
+	"github.com/throng/throng/internal/base/round"
 	"github.com/throng/throng/internal/detect"
 	"github.com/throng/throng/internal/locale/clock"
-	"github.com/throng/throng/paper"
 )
 
 // addTotals measures the categories and the districts of each region over its period.
@@ -47,7 +47,7 @@ func countDays(report *detect.Report) {
 		start, end := local.Time(local.Midnight(day.Date)), local.Time(local.Midnight(day.Date+1))
 		day.Observed = &observed[i]
 		if expected[i] > 0 && !slices.ContainsFunc(report.Unjudged, func(u Unjudged) bool { return u.Start.Before(end) && u.End.After(start) }) {
-			day.Expected = new(paper.Round(expected[i], 1))
+			day.Expected = new(round.To(expected[i], 1))
 		}
 	}
 }

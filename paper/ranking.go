@@ -8,7 +8,7 @@ import (
 	"gonum.org/v1/gonum/stat"
 
 	"github.com/throng/throng/event"
-	"github.com/throng/throng/geo"
+	"github.com/throng/throng/internal/base/round"
 )
 
 // RankedDay is a date's place among a method's scores.
@@ -63,9 +63,9 @@ func Rank(days []*RankedDay, trend Trend) *Threshold {
 	}
 	n := float64(len(ranked))
 	a, b := trend.fit(positive, n)
-	threshold := &Threshold{Trend: trend, A: Round(a, 6), B: Round(b, 6), Rank: Round(n*min(max(trend.elbow(a, b), 0), 1), 2)}
+	threshold := &Threshold{Trend: trend, A: round.To(a, 6), B: round.To(b, 6), Rank: round.To(n*min(max(trend.elbow(a, b), 0), 1), 2)}
 	for i, day := range ranked {
-		day.Trend = Round(positive[0]*a*math.Exp(b*trend.axis(float64(i+1)/n)), 6)
+		day.Trend = round.To(positive[0]*a*math.Exp(b*trend.axis(float64(i+1)/n)), 6)
 		if i < len(positive) && (float64(day.Rank) <= threshold.Rank || *day.Score == threshold.Score) {
 			day.Anomalous, threshold.Days, threshold.Score = true, day.Rank, *day.Score
 		}
@@ -101,12 +101,3 @@ func (t Trend) elbow(a, b float64) float64 {
 	}
 	return math.Log(-a*b) / -b
 }
-
-// Round rounds to so many decimals, which keeps output short. It never returns -0.
-func Round(x float64, decimals int) float64 {
-	scale := math.Pow10(decimals)
-	return math.RoundToEven(x*scale)/scale + 0
-}
-
-// RoundPoint rounds a point to about a metre.
-func RoundPoint(p geo.Point) geo.Point { return geo.Point{Lat: Round(p.Lat, 5), Lon: Round(p.Lon, 5)} }

@@ -52,9 +52,3 @@ func TestNoThresholdWithoutATrend(t *testing.T) {
 		}
 	}
 }
-
-func TestRoundGivesNoNegativeZero(t *testing.T) {
-	if math.Signbit(Round(-1e-9, 6)) {
-		t.Error("got -0")
-	}
-}

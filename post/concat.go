@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/throng/throng/geo"
+	"github.com/throng/throng/internal/base/intern"
 )
 
 // Concat returns a copy of the parts' rows, one part after another. The parts
@@ -23,14 +24,14 @@ func Concat(parts ...*Posts) *Posts {
 		Tags:   joinedLists(parts, func(p *Posts) Lists[int32] { return p.Tags }),
 		Text:   joinedLists(parts, func(p *Posts) Lists[byte] { return p.Text }),
 	}
-	var tags, sources, venues Names
+	var tags, sources, venues intern.Names
 	row := 0
 	for _, part := range parts {
 		own := all.Slice(row, row+part.Len())
 		row += part.Len()
-		Renumber(own.Tags.All(), part.TagNames, &tags)
-		Renumber(own.Source, namesOf(part.Source, part.SourceNames), &sources)
-		Renumber(own.Venue, namesOf(part.Venue, part.VenueNames), &venues)
+		intern.Renumber(own.Tags.All(), part.TagNames, &tags)
+		intern.Renumber(own.Source, namesOf(part.Source, part.SourceNames), &sources)
+		intern.Renumber(own.Venue, namesOf(part.Venue, part.VenueNames), &venues)
 	}
 	all.TagNames, all.SourceNames, all.VenueNames = tags.List, sources.List, venues.List
 	return all
@@ -42,46 +43,6 @@ func namesOf[T any](column []T, names []string) []string {
 		return []string{""}
 	}
 	return names
-}
-
-// Names numbers strings in the order in which they are first seen.
-type Names struct {
-	List []string
-	ids  map[string]int32
-}
-
-// ID returns the number of name, adding it if it is new.
-func (n *Names) ID(name string) int32 {
-	if n.ids == nil {
-		n.ids = make(map[string]int32, len(n.List))
-		for id, known := range n.List {
-			n.ids[known] = int32(id)
-		}
-	}
-	id, ok := n.ids[name]
-	if !ok {
-		id = int32(len(n.List))
-		n.ids[name] = id
-		n.List = append(n.List, name)
-	}
-	return id
-}
-
-// Renumber rewrites ids, which index from, so that they index into.
-func Renumber[T int32 | uint16](ids []T, from []string, into *Names) {
-	if len(ids) < len(from) { // a small cut of a large vocabulary is not worth a table
-		for i, id := range ids {
-			ids[i] = T(into.ID(from[id]))
-		}
-		return
-	}
-	table := make([]int32, len(from))
-	for i, id := range ids {
-		if table[id] == 0 {
-			table[id] = into.ID(from[id]) + 1
-		}
-		ids[i] = T(table[id] - 1)
-	}
 }
 
 func joined[T any](parts []*Posts, column func(*Posts) []T, absent T) []T {

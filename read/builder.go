@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/throng/throng/geo"
+	"github.com/throng/throng/internal/base/intern"
 	"github.com/throng/throng/post"
 	"github.com/throng/throng/read/internal/convert"
 	"github.com/throng/throng/read/internal/coords"
@@ -28,7 +29,7 @@ type Post struct {
 // Builder turns posts into columns. The zero value is ready to use.
 type Builder struct {
 	posts                 post.Posts
-	tags, sources, venues post.Names
+	tags, sources, venues intern.Names
 	ids                   []int32
 }
 

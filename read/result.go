@@ -3,11 +3,10 @@ package read
 import (
 	"cmp"
 	"fmt"
-	"maps"
 	"slices"
 	"sort"
-	"strings"
 
+	"github.com/throng/throng/internal/base/words"
 	"github.com/throng/throng/post"
 	"github.com/throng/throng/read/advice"
 	"github.com/throng/throng/read/internal/columns"
@@ -151,24 +150,8 @@ func (r *Result) NothingLeft() error {
 	if r.Rows == 0 {
 		return ErrNoRows
 	}
-	first := r.First[Commonest(r.Skipped)[0]]
-	return fmt.Errorf("no usable row among %d: %s; see %s, line %d", r.Rows, ListSkipped(r.Skipped), first.File, first.Line)
-}
-
-// Commonest returns the reasons for skipping rows, the commonest first.
-func Commonest(skipped map[string]int) []string {
-	return slices.SortedFunc(maps.Keys(skipped), func(a, b string) int {
-		return cmp.Or(cmp.Compare(skipped[b], skipped[a]), cmp.Compare(a, b))
-	})
-}
-
-// ListSkipped gives the reasons with their counts, as in "no time (12), repeated id (3)".
-func ListSkipped(skipped map[string]int) string {
-	reasons := Commonest(skipped)
-	for i, reason := range reasons {
-		reasons[i] = fmt.Sprintf("%s (%d)", reason, skipped[reason])
-	}
-	return strings.Join(reasons, ", ")
+	first := r.First[words.Commonest(r.Skipped)[0]]
+	return fmt.Errorf("no usable row among %d: %s; see %s, line %d", r.Rows, words.Tally(r.Skipped), first.File, first.Line)
 }
 
 func (r *Result) fileOf(origin int32) int {

@@ -10,6 +10,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/throng/throng/internal/base/words"
 	"github.com/throng/throng/post"
 	"github.com/throng/throng/read/advice"
 )
@@ -51,7 +52,7 @@ func told(t *testing.T, options Options, paths ...string) string {
 	if accounted != result.Rows {
 		t.Errorf("%d of %d rows are accounted for", accounted, result.Rows)
 	}
-	text := strings.Join(rows, ", ") + "." + ListSkipped(result.Skipped)
+	text := strings.Join(rows, ", ") + "." + words.Tally(result.Skipped)
 	for _, note := range result.Notes {
 		text += " " + note.Phrase(nil)
 	}

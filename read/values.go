@@ -8,7 +8,6 @@ import (
 	"github.com/throng/throng/post"
 	"github.com/throng/throng/read/internal/columns"
 	"github.com/throng/throng/read/internal/hashtag"
-	"github.com/throng/throng/read/internal/jsonrows"
 	"github.com/throng/throng/read/internal/scalar"
 	"github.com/throng/throng/read/internal/timeparse"
 )
@@ -66,6 +65,3 @@ func ParseTimes(texts []string, zone *time.Location) ([]Moment, error) {
 func LikeliestColumns(names []string) (times, categories []string) {
 	return columns.ByName(names, columns.Time), columns.ByName(names, columns.Category)
 }
-
-// CoarseOnFlickr reports whether a photo with this accuracy counts only citywide.
-func CoarseOnFlickr(accuracy int) bool { return jsonrows.CoarseOnFlickr(accuracy) }

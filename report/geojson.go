@@ -12,7 +12,7 @@ import (
 
 	"github.com/throng/throng/event"
 	"github.com/throng/throng/geo"
-	"github.com/throng/throng/paper"
+	"github.com/throng/throng/internal/base/round"
 )
 
 // feature is a GeoJSON feature. Keep its properties flat (numbers, strings and
@@ -127,7 +127,7 @@ func positions(points []geo.Point) orb.LineString {
 
 // position keeps six decimals, about 10 cm.
 func position(p geo.Point) orb.Point {
-	return orb.Point{paper.Round(geo.WrapLon(p.Lon), 6), paper.Round(p.Lat, 6)}
+	return orb.Point{round.To(geo.WrapLon(p.Lon), 6), round.To(p.Lat, 6)}
 }
 
 // writeGeoJSON writes a feature collection with one feature on each line.

@@ -13,9 +13,9 @@ import (
 	"github.com/throng/throng"
 	"github.com/throng/throng/evaluate"
 	"github.com/throng/throng/event"
+	"github.com/throng/throng/internal/base/round"
 	"github.com/throng/throng/internal/base/words"
 	"github.com/throng/throng/internal/page"
-	"github.com/throng/throng/paper"
 )
 
 const (
@@ -209,7 +209,7 @@ func coarser(curve *throng.Curve, limit int) *throng.Curve {
 			joined.Observed, joined.Expected = append(joined.Observed, 0), append(joined.Expected, 0)
 		}
 		joined.Observed[i/join] += observed
-		joined.Expected[i/join] = paper.Round(joined.Expected[i/join]+curve.Expected[i], 2)
+		joined.Expected[i/join] = round.To(joined.Expected[i/join]+curve.Expected[i], 2)
 	}
 	return joined
 }

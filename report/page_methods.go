@@ -7,8 +7,8 @@ import (
 
 	"github.com/throng/throng"
 	"github.com/throng/throng/event"
+	"github.com/throng/throng/internal/base/round"
 	"github.com/throng/throng/internal/locale/clock"
-	"github.com/throng/throng/paper"
 	"github.com/throng/throng/paper/clusters"
 	"github.com/throng/throng/paper/entropy"
 	"github.com/throng/throng/paper/moran"
@@ -143,8 +143,8 @@ func entropyForPage(analysis throng.EntropyAnalysis, thrift int) *pageEntropy {
 		points := min(len(ofDay), max(maxEntropyPoints/thrift/len(slots), 1))
 		for i := range points {
 			slot := ofDay[(i+1)*len(ofDay)/points-1]
-			curve.Windowed = append(curve.Windowed, paper.Round(slot.Windowed, 4))
-			curve.Cumulative = append(curve.Cumulative, paper.Round(slot.Cumulative, 4))
+			curve.Windowed = append(curve.Windowed, round.To(slot.Windowed, 4))
+			curve.Cumulative = append(curve.Cumulative, round.To(slot.Cumulative, 4))
 		}
 		page.Curves[date] = curve
 	}
@@ -156,7 +156,7 @@ func entropyForPage(analysis throng.EntropyAnalysis, thrift int) *pageEntropy {
 	for _, date := range datesByRank(days) {
 		for _, slot := range slots[date] {
 			for group, c := range slot.Centroids {
-				point := [4]float64{minuteOf(slot.Start), float64(group), paper.Round(c.Lon, 5), paper.Round(c.Lat, 5)}
+				point := [4]float64{minuteOf(slot.Start), float64(group), round.To(c.Lon, 5), round.To(c.Lat, 5)}
 				page.Tracks[date] = append(page.Tracks[date], point)
 			}
 		}

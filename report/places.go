@@ -12,8 +12,8 @@ import (
 	"github.com/throng/throng"
 	"github.com/throng/throng/event"
 	"github.com/throng/throng/geo"
+	"github.com/throng/throng/internal/base/round"
 	"github.com/throng/throng/internal/base/words"
-	"github.com/throng/throng/paper"
 )
 
 // PlacesSeries names the CSV series of Places.
@@ -88,7 +88,7 @@ var siteColumns = []string{
 func siteCells(s event.Site) []any {
 	cells := []any{s.Name, s.Region, s.District, s.Lat, s.Lon, s.RadiusM, s.Events, s.Excess, s.Unit, nil}
 	if s.Week != nil {
-		cells[len(cells)-1] = paper.Round(floats.Sum(s.Week), 1)
+		cells[len(cells)-1] = round.To(floats.Sum(s.Week), 1)
 	}
 	if t := s.Typical; t != nil {
 		return append(cells, t.Observed, t.Expected, t.Start, t.Hours, mostlyOn(t.Weekdays), s.ID)

@@ -7,6 +7,7 @@ import (
 
 	"github.com/throng/throng/event"
 	"github.com/throng/throng/geo"
+	"github.com/throng/throng/internal/base/intern"
 	"github.com/throng/throng/post"
 )
 
@@ -36,7 +37,7 @@ func (s *stage) powerCut() event.Known {
 
 // talk has a share of the posts of a time, and perhaps a place, also say something and use some of its tags. Nobody posts more.
 func (s *stage) talk(about event.Known, share float64, words string) {
-	old, names := *s.posts, post.Names{List: slices.Clone(s.posts.TagNames)}
+	old, names := *s.posts, intern.Names{List: slices.Clone(s.posts.TagNames)}
 	s.posts.Tags, s.posts.Text = post.Lists[int32]{}, post.Lists[byte]{}
 	for i, unix := range old.Time {
 		tags, text := old.Tags.At(i), old.Text.At(i)

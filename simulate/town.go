@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"github.com/throng/throng/geo"
-	"github.com/throng/throng/post"
+	"github.com/throng/throng/internal/base/intern"
 )
 
 // town is what stays the same from day to day.
@@ -16,10 +16,10 @@ type town struct {
 	plane  geo.Plane
 	venues []venue
 
-	vocabulary post.Names // every tag of an ordinary day
-	anywhere   []int32    // tags of no topic
-	weather    []int32    // the weather bot's tags
-	jobs       []int32    // the job bot's tags
+	vocabulary intern.Names // every tag of an ordinary day
+	anywhere   []int32      // tags of no topic
+	weather    []int32      // the weather bot's tags
+	jobs       []int32      // the job bot's tags
 }
 
 type venue struct {

@@ -182,7 +182,7 @@ func printPoll(cmd *cobra.Command, poll collect.Poll, zone *time.Location) {
 	}
 	line := "Collected " + words.Plural(poll.Stored, "new post") + ", up to " + local(poll.Through)
 	if len(poll.Skipped) > 0 {
-		line += "; skipped: " + listSkipped(poll.Skipped)
+		line += "; skipped: " + words.Tally(poll.Skipped)
 	}
 	if poll.Silence > 0 {
 		line += "; the feed has brought nothing newer for " + poll.Silence.Round(time.Second).String()

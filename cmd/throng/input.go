@@ -17,7 +17,6 @@ import (
 	"github.com/throng/throng"
 	"github.com/throng/throng/geo"
 	"github.com/throng/throng/internal/base/words"
-	"github.com/throng/throng/read"
 )
 
 // inputFlags are the flags of every command that reads files of posts.
@@ -76,7 +75,7 @@ func (f *inputFlags) read(cmd *cobra.Command, paths []string, load throng.Load) 
 	}
 	limitGarbage(data.Input.Posts)
 	if input := data.Input; input.Posts < input.Rows {
-		cmd.PrintErrf("Skipped %d of %d rows: %s.\n", input.Rows-input.Posts, input.Rows, listSkipped(input.Skipped))
+		cmd.PrintErrf("Skipped %d of %d rows: %s.\n", input.Rows-input.Posts, input.Rows, words.Tally(input.Skipped))
 	}
 	printNotes(cmd, data.Notes)
 	return data, nil
@@ -199,6 +198,3 @@ func isAmong(path string, inputs []string) bool {
 	}
 	return false
 }
-
-// listSkipped gives the reasons for skipping rows with their counts.
-func listSkipped(skipped map[string]int) string { return read.ListSkipped(skipped) }

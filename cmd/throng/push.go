@@ -198,12 +198,12 @@ func describePush(summary push.Summary) string {
 	}
 	line += fmt.Sprintf(". Among those sent: %s, %s late.", words.Plural(summary.Repeats, "repeat"), words.Count(summary.Late))
 	if len(summary.Skipped) > 0 {
-		line += " It skipped: " + listSkipped(summary.Skipped) + "."
+		line += " It skipped: " + words.Tally(summary.Skipped) + "."
 	}
 	if weather := summary.Weather; weather.Accepted+len(weather.Skipped) > 0 {
 		line += " Weather: " + words.Plural(weather.Accepted, "new observation")
 		if len(weather.Skipped) > 0 {
-			line += "; skipped: " + listSkipped(weather.Skipped)
+			line += "; skipped: " + words.Tally(weather.Skipped)
 		}
 		line += "."
 	}

@@ -5,10 +5,10 @@ import (
 
 	"github.com/throng/throng/event"
 	"github.com/throng/throng/geo"
+	"github.com/throng/throng/internal/base/round"
 	"github.com/throng/throng/internal/detect/counts"
 	"github.com/throng/throng/internal/detect/outlook"
 	"github.com/throng/throng/internal/locale/clock"
-	"github.com/throng/throng/paper"
 )
 
 // A check forecasts up to checkedWeeks, beside the mean of up to seasonalWeeks.
@@ -71,10 +71,10 @@ func (f *Forecaster) check(place geo.Place, trials []trial) *event.Check {
 		check.Daily, check.Forecast.Day, check.Seasonal.Day = check.Daily+day.count, check.Forecast.Day+math.Abs(day.count-day.forecast), check.Seasonal.Day+math.Abs(day.count-day.seasonal)
 	}
 	means := func(sums event.Errors) event.Errors {
-		return event.Errors{Step: paper.Round(sums.Step/steps, 2), Day: paper.Round(sums.Day/float64(len(dates)), 1)}
+		return event.Errors{Step: round.To(sums.Step/steps, 2), Day: round.To(sums.Day/float64(len(dates)), 1)}
 	}
 	check.Forecast, check.Seasonal = means(check.Forecast), means(check.Seasonal)
-	check.Outside, check.Daily = paper.Round(check.Outside/steps, 3), paper.Round(check.Daily/float64(len(dates)), 1)
+	check.Outside, check.Daily = round.To(check.Outside/steps, 3), round.To(check.Daily/float64(len(dates)), 1)
 	return &check
 }
 

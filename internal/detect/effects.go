@@ -6,11 +6,11 @@ import (
 	"github.com/throng/throng/event"
 	"github.com/throng/throng/geo"
 	"github.com/throng/throng/internal/base/parallel"
+	"github.com/throng/throng/internal/base/round"
 	"github.com/throng/throng/internal/detect/judge"
 	"github.com/throng/throng/internal/detect/model"
 	"github.com/throng/throng/internal/detect/outlook"
 	"github.com/throng/throng/internal/locale/clock"
-	"github.com/throng/throng/paper"
 )
 
 // effects measures some happenings. Those of one place share its count and its baselines.
@@ -52,7 +52,7 @@ func (f *Forecaster) measure(effect *event.Effect, era era, baseline *model.Base
 	if len(usual) == 0 || 2*city.Most < city.Usual {
 		return
 	}
-	effect.Observed, effect.Expected = int(observed), paper.Round(usual.Mean(), 2)
+	effect.Observed, effect.Expected = int(observed), round.To(usual.Mean(), 2)
 	effect.Unit = event.StepUnit(m.View.Unit(), span.Len()*clock.SlotSeconds/60, m.View.WholeDays())
 	switch {
 	case observed >= judge.MinCrowd && -usual.LogAtLeast(observed) > significant:

@@ -11,6 +11,7 @@ import (
 	"github.com/throng/throng/event"
 	"github.com/throng/throng/geo"
 	"github.com/throng/throng/internal/base/parallel"
+	"github.com/throng/throng/internal/base/round"
 	"github.com/throng/throng/internal/detect/census"
 	"github.com/throng/throng/internal/detect/counts"
 	"github.com/throng/throng/internal/detect/outlook"
@@ -112,7 +113,7 @@ func (f *Forecaster) forecast(place geo.Place, ahead []clock.Span) event.Forecas
 	there := f.outlook().Of(place, selection)
 	planned := there.Entries(place, clock.Span{From: latest.span.To - clock.SlotsPerWeek, To: ahead[len(ahead)-1].To})
 	if place.RadiusM == 0 {
-		place, remaining = geo.Place{Name: f.name, Centre: paper.RoundPoint(f.plane.Origin)}, m.View.Roster.Remaining()
+		place, remaining = geo.Place{Name: f.name, Centre: round.Point(f.plane.Origin)}, m.View.Roster.Remaining()
 	}
 	forecast := event.Forecast{
 		Place: place.Name, Region: f.name, Lat: place.Centre.Lat, Lon: place.Centre.Lon, RadiusM: place.RadiusM,
@@ -130,7 +131,7 @@ func (f *Forecaster) forecast(place geo.Place, ahead []clock.Span) event.Forecas
 			city := m.CityIn(latest.coverage, span) // nothing is due while the feed is out
 			due := there.Baseline().Forecast(span).Mean() * min(m.View.Roster.Reporting(selection, span), 1) * city.Most / max(city.Usual, math.SmallestNonzeroFloat64)
 			forecast.Recent.Observed = append(forecast.Recent.Observed, int(selection.Sum(span)))
-			forecast.Recent.Expected = append(forecast.Recent.Expected, paper.Round(due, 2))
+			forecast.Recent.Expected = append(forecast.Recent.Expected, round.To(due, 2))
 		}
 	}
 	return forecast
@@ -141,8 +142,8 @@ func stepOf(calendar *clock.Calendar, there *outlook.Place, remaining float64, s
 	count, planned := there.Count(spans...)
 	count = count.Scaled(remaining)
 	return event.Step{
-		Start: calendar.Time(spans[0].From), End: calendar.Time(spans[len(spans)-1].To), Expected: paper.Round(count.Mean(), 3),
-		Low: count.Quantile(outlook.Tail), High: count.Quantile(1 - outlook.Tail), Planned: paper.Round(planned*remaining, 3),
+		Start: calendar.Time(spans[0].From), End: calendar.Time(spans[len(spans)-1].To), Expected: round.To(count.Mean(), 3),
+		Low: count.Quantile(outlook.Tail), High: count.Quantile(1 - outlook.Tail), Planned: round.To(planned*remaining, 3),
 	}
 }
 

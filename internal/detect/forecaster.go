@@ -7,12 +7,12 @@ import (
 
 	"github.com/throng/throng/event"
 	"github.com/throng/throng/geo"
+	"github.com/throng/throng/internal/base/round"
 	"github.com/throng/throng/internal/detect/census"
 	"github.com/throng/throng/internal/detect/counts"
 	"github.com/throng/throng/internal/detect/model"
 	"github.com/throng/throng/internal/detect/outlook"
 	"github.com/throng/throng/internal/locale/clock"
-	"github.com/throng/throng/paper"
 )
 
 // Forecaster answers questions about any place of a region, from the models that judged it. It is safe to share.
@@ -145,7 +145,7 @@ func (f *Forecaster) week(baseline *model.Baseline) []float64 {
 	for hour, span := range hoursOf(calendar, first, daysPerWeek) {
 		if span.Len() > 0 {
 			span.To = span.From + clock.SlotsPerHour
-			week[(sinceMonday*hoursPerDay+hour)%len(week)] = paper.Round(baseline.Forecast(span).Mean(), 2)
+			week[(sinceMonday*hoursPerDay+hour)%len(week)] = round.To(baseline.Forecast(span).Mean(), 2)
 		}
 	}
 	return week
@@ -164,7 +164,7 @@ func (f *Forecaster) Profile(place geo.Place) (event.Profile, bool) {
 }
 
 func (f *Forecaster) profile(place geo.Place, selection counts.Selection) event.Profile {
-	calendar, centre := clock.NewCalendar(f.zone), paper.RoundPoint(place.Centre)
+	calendar, centre := clock.NewCalendar(f.zone), round.Point(place.Centre)
 	p := event.Profile{Name: place.Name, Region: f.name, Lat: centre.Lat, Lon: centre.Lon, RadiusM: place.RadiusM, First: calendar.Date(f.eras[0].span.From)}
 	days := int(f.ahead(calendar) - p.First)
 	p.Observed, p.Usual = make([]int, days*hoursPerDay), make([]float64, days)
@@ -172,7 +172,7 @@ func (f *Forecaster) profile(place geo.Place, selection counts.Selection) event.
 	for _, era := range f.eras {
 		baseline = era.model.Baseline(selection)
 		for date := calendar.Date(era.span.From); date <= calendar.Date(era.span.To-1); date++ {
-			p.Usual[date-p.First] = paper.Round(baseline.Forecast(calendar.Day(date)).Mean(), 1)
+			p.Usual[date-p.First] = round.To(baseline.Forecast(calendar.Day(date)).Mean(), 1)
 		}
 		for i, count := range selection.BySlot(era.span) {
 			if slot := era.span.From + clock.Slot(i); count != 0 {
@@ -187,7 +187,7 @@ func (f *Forecaster) profile(place geo.Place, selection counts.Selection) event.
 	for _, span := range ahead {
 		count, _ := there.Count(span)
 		hour := &p.Ahead[int(calendar.Date(span.From)-next)*hoursPerDay+calendar.Hour(span.From)]
-		*hour = paper.Round(*hour+count.Mean(), 2)
+		*hour = round.To(*hour+count.Mean(), 2)
 	}
 	p.Days, p.Planned = f.days(there, ahead, 1), there.Entries(place, f.latest().View.Days.Union(ahead[len(ahead)-1]))
 	return p

@@ -4,10 +4,10 @@ import (
 	"slices"
 
 	"github.com/throng/throng/geo"
+	"github.com/throng/throng/internal/base/round"
 	"github.com/throng/throng/internal/detect/counts"
 	"github.com/throng/throng/internal/detect/scan"
 	"github.com/throng/throng/internal/locale/clock"
-	"github.com/throng/throng/paper"
 	"github.com/throng/throng/post"
 )
 
@@ -106,7 +106,7 @@ func (in *Intake) begin(now, oldest clock.Slot) bool {
 	early.Sort()
 	// The origin is shown, and so few posts may all be one person's: round it to about a kilometre.
 	middle := geo.Median(early.Lat, early.Lon)
-	in.Early, in.Origin = nil, geo.Point{Lat: paper.Round(middle.Lat, 2), Lon: paper.Round(middle.Lon, 2)}
+	in.Early, in.Origin = nil, geo.Point{Lat: round.To(middle.Lat, 2), Lon: round.To(middle.Lon, 2)}
 	in.History = counts.NewHistory(clock.SlotOf(early.Time[0]))
 	in.History.Repeats = counts.HasRepeats([]*post.Posts{early})
 	for slot := range slotsOf(early) {

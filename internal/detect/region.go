@@ -7,6 +7,7 @@ import (
 
 	"github.com/throng/throng/event"
 	"github.com/throng/throng/geo"
+	"github.com/throng/throng/internal/base/round"
 	"github.com/throng/throng/internal/detect/census"
 	"github.com/throng/throng/internal/detect/counts"
 	"github.com/throng/throng/internal/detect/days"
@@ -16,7 +17,6 @@ import (
 	"github.com/throng/throng/internal/detect/novelty"
 	"github.com/throng/throng/internal/locale/clock"
 	"github.com/throng/throng/internal/locale/holiday"
-	"github.com/throng/throng/paper"
 	"github.com/throng/throng/post"
 	"github.com/throng/throng/weather"
 )
@@ -109,7 +109,7 @@ func (r *region) weatherOn(calendar *clock.Calendar, date clock.Date) *weather.O
 	if seen.IsUnknown() {
 		return nil
 	}
-	seen.RainMM, seen.TempC, seen.SnowCM = paper.Round(seen.RainMM, 1), paper.Round(seen.TempC, 1), paper.Round(seen.SnowCM, 1)
+	seen.RainMM, seen.TempC, seen.SnowCM = round.To(seen.RainMM, 1), round.To(seen.TempC, 1), round.To(seen.SnowCM, 1)
 	return &seen
 }
 

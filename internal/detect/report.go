@@ -5,10 +5,10 @@ import (
 
 	"github.com/throng/throng/event"
 	"github.com/throng/throng/geo"
+	"github.com/throng/throng/internal/base/round"
 	"github.com/throng/throng/internal/detect/census"
 	"github.com/throng/throng/internal/detect/counts"
 	"github.com/throng/throng/internal/locale/clock"
-	"github.com/throng/throng/paper"
 )
 
 // Report is what was found in one region.
@@ -60,7 +60,7 @@ func extendTimeline(curve *event.Curve, h *counts.History, until clock.Slot, pri
 		for i := range h.Late {
 			observed += h.Late[i].People() * span.Overlap(h.Late[i].Slot.Span())
 		}
-		curve.Observed, curve.Expected = append(curve.Observed, max(0, observed)), append(curve.Expected, paper.Round(usual(span), 1))
+		curve.Observed, curve.Expected = append(curve.Observed, max(0, observed)), append(curve.Expected, round.To(usual(span), 1))
 	}
 	return curve
 }

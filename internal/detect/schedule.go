@@ -9,10 +9,10 @@ import (
 
 	"github.com/throng/throng/event"
 	"github.com/throng/throng/geo"
+	"github.com/throng/throng/internal/base/round"
 	"github.com/throng/throng/internal/detect/counts"
 	"github.com/throng/throng/internal/detect/outlook"
 	"github.com/throng/throng/internal/locale/clock"
-	"github.com/throng/throng/paper"
 )
 
 // sources returns what an era's outlook is made from. It counts places by the grid, so no series of it may be shown.
@@ -36,7 +36,7 @@ func (r *region) absence(e era, known *event.Known) event.Event {
 	if !absent || found.Score < math.Log(r.options.FalseAlarmDays) {
 		return event.Event{}
 	}
-	calendar, span, centre := clock.NewCalendar(r.zone), clock.SpanOf(known.Start.Unix(), known.End.Unix()), paper.RoundPoint(*known.Centre)
+	calendar, span, centre := clock.NewCalendar(r.zone), clock.SpanOf(known.Start.Unix(), known.End.Unix()), round.Point(*known.Centre)
 	id := fmt.Sprintf("%016x", xxh3.Hash(fmt.Appendf(nil, "absent %v %v", span, centre)))
 	name := known.Place
 	if name == "" {
@@ -45,8 +45,8 @@ func (r *region) absence(e era, known *event.Known) event.Event {
 	return event.Event{
 		ID: id, Story: id, Region: r.name, Kind: event.Lull, Scope: event.Local, Start: calendar.Time(span.From), End: calendar.Time(span.To),
 		Lat: centre.Lat, Lon: centre.Lon, RadiusM: outlook.Catchment(known).RadiusM + event.KnownSlackM, Place: name, Venue: known.Place,
-		Observed: int(found.Observed), Expected: paper.Round(found.Expected, 2), Unit: e.model.View.Unit(),
-		Score: paper.Round(found.Score, 2), RecurrenceDays: math.Round(min(math.Exp(found.Score), event.MaxRecurrenceDays)),
+		Observed: int(found.Observed), Expected: round.To(found.Expected, 2), Unit: e.model.View.Unit(),
+		Score: round.To(found.Score, 2), RecurrenceDays: math.Round(min(math.Exp(found.Score), event.MaxRecurrenceDays)),
 		Planned: known.Name, Novelty: event.Surprise, Because: "no crowd came to " + known.Name,
 		Evidence: []event.Evidence{{Method: "schedule", Detail: "far fewer than the venue's other entries brought"}},
 	}

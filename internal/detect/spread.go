@@ -10,11 +10,11 @@ import (
 
 	"github.com/throng/throng/event"
 	"github.com/throng/throng/internal/base/parallel"
+	"github.com/throng/throng/internal/base/round"
 	"github.com/throng/throng/internal/detect/census"
 	"github.com/throng/throng/internal/detect/counts"
 	"github.com/throng/throng/internal/detect/witness"
 	"github.com/throng/throng/internal/locale/clock"
-	"github.com/throng/throng/paper"
 	"github.com/throng/throng/post"
 )
 
@@ -69,7 +69,7 @@ func (f *Forecaster) Spreads(ctx context.Context, events []event.Event, posts *p
 }
 
 func (f *Forecaster) square(at counts.Square, observed int, expected float64) event.Square {
-	centre := paper.RoundPoint(f.plane.Unproject(at.Centre()))
+	centre := round.Point(f.plane.Unproject(at.Centre()))
 	return event.Square{Lat: centre.Lat, Lon: centre.Lon, Observed: observed, Expected: expected}
 }
 
@@ -129,7 +129,7 @@ func (f *Forecaster) talkSpread(e event.Event, posts *post.Posts, sizes map[coun
 	uses := totalsIn(talk)
 	for _, square := range squaresFor(talk.Sizes(), float64(e.Observed), uses) {
 		if uses(square) > 0 {
-			expected := paper.Round(e.Expected*float64(sizes[square])/float64(max(everyone, 1)), 1)
+			expected := round.To(e.Expected*float64(sizes[square])/float64(max(everyone, 1)), 1)
 			spread.SideM, spread.Squares = square.Metres(), append(spread.Squares, f.square(square, uses(square), expected))
 		}
 	}

@@ -7,9 +7,9 @@ import (
 	"time"
 
 	"github.com/throng/throng/event"
+	"github.com/throng/throng/internal/base/round"
 	"github.com/throng/throng/internal/detect/census"
 	"github.com/throng/throng/internal/locale/clock"
-	"github.com/throng/throng/paper"
 	"github.com/throng/throng/post"
 )
 
@@ -114,7 +114,7 @@ func (l *Live) findDensity() []event.DensityCell {
 	for cell, size := range census.Take(l.logged()).Sizes() {
 		if cell.Level == 0 && size >= post.MinAuthors {
 			centre := l.plane.Unproject(cell.Centre())
-			cells = append(cells, event.DensityCell{Lat: paper.Round(centre.Lat, 5), Lon: paper.Round(centre.Lon, 5), Count: size})
+			cells = append(cells, event.DensityCell{Lat: round.To(centre.Lat, 5), Lon: round.To(centre.Lon, 5), Count: size})
 		}
 	}
 	slices.SortFunc(cells, func(a, b event.DensityCell) int { return cmp.Or(cmp.Compare(a.Lat, b.Lat), cmp.Compare(a.Lon, b.Lon)) })

@@ -10,10 +10,10 @@ import (
 	"github.com/throng/throng/event"
 	"github.com/throng/throng/geo"
 	"github.com/throng/throng/internal/base/parallel"
+	"github.com/throng/throng/internal/base/round"
 	"github.com/throng/throng/internal/detect/counts"
 	"github.com/throng/throng/internal/detect/model"
 	"github.com/throng/throng/internal/locale/clock"
-	"github.com/throng/throng/paper"
 	"github.com/throng/throng/post"
 )
 
@@ -68,7 +68,7 @@ func (m measurer) over(pieces []piece) (observed int, expected float64) {
 		observed += int(m.selection.Sum(p.span))
 		expected += m.baselines[p.model].Forecast(p.span).Mean() * p.covered * reported
 	}
-	return observed, paper.Round(expected, 1)
+	return observed, round.To(expected, 1)
 }
 
 // DistrictTotals returns the count of each place in the judged part of some time, the largest first.

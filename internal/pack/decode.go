@@ -12,6 +12,7 @@ import (
 	"github.com/klauspost/compress/zstd"
 
 	"github.com/throng/throng/geo"
+	"github.com/throng/throng/internal/base/intern"
 	"github.com/throng/throng/post"
 )
 
@@ -146,7 +147,7 @@ func (r *reader) hashes(rows int) []uint64 {
 }
 
 func (r *reader) names() []string {
-	var names post.Names
+	var names intern.Names
 	for i := range r.count() {
 		if isNew := int(names.ID(string(r.text()))) == i; !r.require(isNew) {
 			break

@@ -28,6 +28,7 @@ import (
 
 	"github.com/klauspost/compress/zstd"
 
+	"github.com/throng/throng/internal/base/intern"
 	"github.com/throng/throng/post"
 )
 
@@ -173,9 +174,9 @@ func appendHashes(out []byte, hashes []uint64) []byte {
 
 // appendNames writes the names that ids use, and returns the ids as indexes into those.
 func appendNames[T int32 | uint16](out []byte, ids []T, names []string) ([]byte, []T) {
-	var used post.Names
+	var used intern.Names
 	ids = slices.Clone(ids)
-	post.Renumber(ids, names, &used)
+	intern.Renumber(ids, names, &used)
 	out = appendUnsigned(out, len(used.List))
 	for _, name := range used.List {
 		out = append(appendUnsigned(out, len(name)), name...)

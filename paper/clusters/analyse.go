@@ -11,6 +11,7 @@ import (
 
 	"github.com/throng/throng/event"
 	"github.com/throng/throng/internal/base/parallel"
+	"github.com/throng/throng/internal/base/round"
 	"github.com/throng/throng/internal/locale/clock"
 	"github.com/throng/throng/paper"
 	"github.com/throng/throng/stat/dbscan"
@@ -192,7 +193,7 @@ func (a *Analysis) rankDays(in paper.Input, slots []paper.Slot, verdicts []verdi
 			continue
 		}
 		if judged && slot.Date <= last {
-			a.Days[slot.Date-first].Score = new(paper.Round(doa, decimals))
+			a.Days[slot.Date-first].Score = new(round.To(doa, decimals))
 		}
 		doa, judged = 0, true
 	}

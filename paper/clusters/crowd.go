@@ -2,7 +2,7 @@ package clusters
 
 import (
 	"github.com/throng/throng/geo"
-	"github.com/throng/throng/paper"
+	"github.com/throng/throng/internal/base/round"
 	"github.com/throng/throng/post"
 	"github.com/throng/throng/stat/dbscan"
 	"github.com/throng/throng/stat/sphere"
@@ -31,7 +31,7 @@ func (c *crowd) disc(frame *sphere.Frame) *Disc {
 	}
 	lat, lon := frame.LatLon(c.shown.Mean())
 	across := max(c.box.Max.X-c.box.Min.X, c.box.Max.Y-c.box.Min.Y)
-	return &Disc{Point: paper.RoundPoint(geo.Point{Lat: lat, Lon: lon}), RadiusM: paper.Round(metres(across)/2, 0)}
+	return &Disc{Point: round.Point(geo.Point{Lat: lat, Lon: lon}), RadiusM: round.To(metres(across)/2, 0)}
 }
 
 // members lists the points of each cluster, reusing its memory.

@@ -8,6 +8,7 @@ import (
 
 	"github.com/throng/throng/event"
 	"github.com/throng/throng/geo"
+	"github.com/throng/throng/internal/base/round"
 	"github.com/throng/throng/paper"
 	"github.com/throng/throng/post"
 )
@@ -116,7 +117,7 @@ func (a *Analysis) finding(r *run) paper.Finding {
 		detail = fmt.Sprintf("no cluster where a typical week has %.0f posts", usual)
 	}
 	return paper.Finding{
-		Score: paper.Round(r.excess, decimals), Posts: r.posts, Expected: usual,
+		Score: round.To(r.excess, decimals), Posts: r.posts, Expected: usual,
 		Proposal: paper.Proposal{
 			Evidence: event.Evidence{Method: Name, Detail: detail}, Kind: r.kind,
 			Start: r.start, End: r.end, Centre: r.peak.Point, RadiusM: max(r.peak.RadiusM, a.EpsM/2),

@@ -4,6 +4,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/throng/throng/internal/base/round"
 	"github.com/throng/throng/paper"
 	"github.com/throng/throng/stat/dbscan"
 	"github.com/throng/throng/stat/sphere"
@@ -137,7 +138,7 @@ func (w *worker) difference(i int) (d Difference, wanted bool) {
 			d.Disc = reference.Disc
 			return d, true
 		}
-		d.DistanceM = paper.Round(m.millimetres/1000/float64(d.Posts), 1)
+		d.DistanceM = round.To(m.millimetres/1000/float64(d.Posts), 1)
 	}
 	d.Disc = m.disc(&w.sites.frame)
 	return d, true
@@ -157,8 +158,8 @@ func score(differences []Difference) (total float64) {
 		if d.Class.Position() {
 			d.DoA += largest
 		}
-		d.DoA = paper.Round(d.DoA, decimals)
+		d.DoA = round.To(d.DoA, decimals)
 		total += d.DoA
 	}
-	return paper.Round(total, decimals)
+	return round.To(total, decimals)
 }

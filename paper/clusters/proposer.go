@@ -8,6 +8,7 @@ import (
 	"github.com/throng/throng/event"
 	"github.com/throng/throng/internal/locale/clock"
 	"github.com/throng/throng/paper"
+	"github.com/throng/throng/paper/internal/gobs"
 )
 
 // Live, a day is compared with the same weekday of the last keptWeeks weeks. Its
@@ -64,6 +65,6 @@ func (p *proposer) compare(ctx context.Context, date event.Date, today paper.Inp
 	return paper.Proposals(analysis.Findings(today, options)), nil
 }
 
-func (p *proposer) MarshalBinary() ([]byte, error) { return paper.Save(p.kept) }
+func (p *proposer) MarshalBinary() ([]byte, error) { return gobs.Save(p.kept) }
 
-func (p *proposer) UnmarshalBinary(data []byte) error { return paper.Restore(data, &p.kept) }
+func (p *proposer) UnmarshalBinary(data []byte) error { return gobs.Restore(data, &p.kept) }

@@ -4,7 +4,7 @@ import (
 	"slices"
 
 	"github.com/throng/throng/geo"
-	"github.com/throng/throng/paper"
+	"github.com/throng/throng/internal/base/round"
 )
 
 // symbol is the cells of a slot's centroids in ascending order, with -1 for each that it lacks.
@@ -58,9 +58,9 @@ func (l *lattice) symbol(stop Stop) symbol {
 
 func (l *lattice) describe(symbols []symbol) Grid {
 	low, high := l.Rect.Min, l.Rect.Max
-	grid := Grid{Side: l.side, WidthM: paper.Round(high.X-low.X, 0), HeightM: paper.Round(high.Y-low.Y, 0)}
+	grid := Grid{Side: l.side, WidthM: round.To(high.X-low.X, 0), HeightM: round.To(high.Y-low.Y, 0)}
 	for i, corner := range []geo.XY{low, {X: high.X, Y: low.Y}, high, {X: low.X, Y: high.Y}} {
-		grid.Corners[i] = paper.RoundPoint(l.Plane.Unproject(corner))
+		grid.Corners[i] = round.Point(l.Plane.Unproject(corner))
 	}
 	visited := make([]bool, l.side*l.side)
 	for _, s := range symbols {

@@ -7,6 +7,7 @@ import (
 
 	"github.com/throng/throng/event"
 	"github.com/throng/throng/paper"
+	"github.com/throng/throng/paper/internal/gobs"
 )
 
 // historyDays is how many days of scores the live threshold is fitted to.
@@ -83,6 +84,6 @@ func (k *kept) judge(day *Day, weeks int) {
 	day.Anomalous, day.EchoOf = days[historyDays-1].Anomalous, days[historyDays-1].EchoOf
 }
 
-func (p *proposer) MarshalBinary() ([]byte, error) { return paper.Save(p.kept) }
+func (p *proposer) MarshalBinary() ([]byte, error) { return gobs.Save(p.kept) }
 
-func (p *proposer) UnmarshalBinary(data []byte) error { return paper.Restore(data, &p.kept) }
+func (p *proposer) UnmarshalBinary(data []byte) error { return gobs.Restore(data, &p.kept) }

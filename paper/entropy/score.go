@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/throng/throng/event"
+	"github.com/throng/throng/internal/base/round"
 	"github.com/throng/throng/internal/locale/clock"
 	"github.com/throng/throng/paper"
 	"github.com/throng/throng/stat/entropy"
@@ -79,7 +80,7 @@ func (s *scorer) day(q *sequence, date event.Date, first int, slots []Slot) Day 
 			Centroids: s.shown(stop), Windowed: windowed, Cumulative: cumulative,
 		}
 		if scored {
-			s.changes[n] = paper.Round(judged-q.ended, decimals)
+			s.changes[n] = round.To(judged-q.ended, decimals)
 			slots[i].Change = &s.changes[n]
 		}
 	}
@@ -88,7 +89,7 @@ func (s *scorer) day(q *sequence, date event.Date, first int, slots []Slot) Day 
 	windowed, cumulative, judged := s.entropies(q)
 	day := Day{RankedDay: paper.RankedDay{Date: date}, Symbols: len(slots), Windowed: windowed, Cumulative: cumulative}
 	if scored {
-		day.Change = paper.Round(judged-q.ended, decimals)
+		day.Change = round.To(judged-q.ended, decimals)
 		day.Score = new(math.Abs(day.Change))
 	}
 	q.ended = judged
@@ -106,7 +107,7 @@ func (s *scorer) slide(q *sequence, wall int64) {
 
 // entropies returns both entropies, and again the one by which days are judged.
 func (s *scorer) entropies(q *sequence) (windowed, cumulative, judged float64) {
-	windowed, cumulative = paper.Round(q.window.Bits(), decimals), paper.Round(q.all.Bits(), decimals)
+	windowed, cumulative = round.To(q.window.Bits(), decimals), round.To(q.all.Bits(), decimals)
 	if s.options.Cumulative {
 		return windowed, cumulative, cumulative
 	}
@@ -117,7 +118,7 @@ func (s *scorer) shown(stop Stop) []Centroid {
 	from := len(s.centroids)
 	for _, place := range stop.Places {
 		if place.Shown {
-			s.centroids = append(s.centroids, Centroid{paper.RoundPoint(place.Point), s.lattice.cell(place.Point)})
+			s.centroids = append(s.centroids, Centroid{round.Point(place.Point), s.lattice.cell(place.Point)})
 		}
 	}
 	return slices.Clip(s.centroids[from:])

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/throng/throng/geo"
+	"github.com/throng/throng/internal/base/round"
 	"github.com/throng/throng/paper"
 	spatial "github.com/throng/throng/stat/moran"
 )
@@ -80,7 +81,7 @@ func (f *Fishnet) sortByCell(list, spare []placed) []placed {
 func (f *Fishnet) at(row, col float64) geo.Point {
 	corner := f.extent.Rect.Min
 	p := f.extent.Plane.Unproject(geo.XY{X: corner.X + col*f.CellM, Y: corner.Y + row*f.CellM})
-	return geo.Point{Lat: paper.Round(p.Lat, 6), Lon: paper.Round(p.Lon, 6)}
+	return geo.Point{Lat: round.To(p.Lat, 6), Lon: round.To(p.Lon, 6)}
 }
 
 // Outline returns the corners, anticlockwise, of the cells from one row and column to another.

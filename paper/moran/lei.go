@@ -6,7 +6,7 @@ import (
 	"slices"
 	"time"
 
-	"github.com/throng/throng/paper"
+	"github.com/throng/throng/internal/base/round"
 	"github.com/throng/throng/post"
 )
 
@@ -53,7 +53,7 @@ func (m *Map) draw(f *field, largest float64, options Options) {
 		scaled := options.LEIPeak * local.I / max(largest, math.SmallestNonzeroFloat64)
 		m.Cells = append(m.Cells, MapCell{
 			Row: int(cell.Row), Col: int(cell.Col), Lat: centre.Lat, Lon: centre.Lon, Posts: int(cell.Value),
-			LocalI: paper.Round(local.I, 6), LEI: paper.Round(eventIndex(scaled, options.Scale), 6),
+			LocalI: round.To(local.I, 6), LEI: round.To(eventIndex(scaled, options.Scale), 6),
 			Quadrant: level(local.Deviation) + "-" + level(local.Lag),
 		})
 	}

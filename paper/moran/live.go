@@ -8,6 +8,7 @@ import (
 	"github.com/throng/throng/event"
 	"github.com/throng/throng/internal/locale/clock"
 	"github.com/throng/throng/paper"
+	"github.com/throng/throng/paper/internal/gobs"
 	"github.com/throng/throng/paper/topics"
 	"github.com/throng/throng/post"
 )
@@ -112,6 +113,6 @@ func lastClaim(kind claim, values []float64, lastPosts int) []claim {
 	return claimsOf(kind, series, posts)
 }
 
-func (p *proposer) MarshalBinary() ([]byte, error) { return paper.Save(p.memory) }
+func (p *proposer) MarshalBinary() ([]byte, error) { return gobs.Save(p.memory) }
 
-func (p *proposer) UnmarshalBinary(data []byte) error { return paper.Restore(data, &p.memory) }
+func (p *proposer) UnmarshalBinary(data []byte) error { return gobs.Restore(data, &p.memory) }

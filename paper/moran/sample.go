@@ -8,6 +8,7 @@ import (
 	"github.com/klauspost/compress/zstd"
 	"github.com/zeebo/xxh3"
 
+	"github.com/throng/throng/internal/base/intern"
 	"github.com/throng/throng/post"
 )
 
@@ -52,7 +53,7 @@ func sampleTags(posts *post.Posts) tagSample {
 // samplePosts returns the sampled posts, which have tags and nothing else.
 func samplePosts(samples []tagSample) *post.Posts {
 	posts := new(post.Posts)
-	var names post.Names
+	var names intern.Names
 	var tags []int32
 	for _, compressed := range samples {
 		sample, _ := zstd.DecodeTo(nil, compressed) // a damaged one is empty

@@ -4,7 +4,7 @@ import (
 	"math"
 	"slices"
 
-	"github.com/throng/throng/paper"
+	"github.com/throng/throng/internal/base/round"
 	"github.com/throng/throng/paper/topics"
 	"github.com/throng/throng/stat/esd"
 	"github.com/throng/throng/stat/quantile"
@@ -57,7 +57,7 @@ func newSeries(topic topics.Topic, segments int) *Series {
 // eventIndex returns -scale ln(1 - |i|). Moran's I can pass 1, so |i| is held just below.
 func eventIndex(i, scale float64) float64 {
 	const almostOne = 1 - 1e-9
-	return paper.Round(-scale*math.Log1p(-min(math.Abs(i), almostOne)), 9)
+	return round.To(-scale*math.Log1p(-min(math.Abs(i), almostOne)), 9)
 }
 
 func (s *Series) measure(segment int, f *field, scale float64) {
@@ -67,9 +67,9 @@ func (s *Series) measure(segment int, f *field, scale float64) {
 		return
 	}
 	global := f.pattern.Global()
-	s.I[segment], s.GEI[segment] = new(paper.Round(global.I, 11)), new(eventIndex(global.I, scale))
+	s.I[segment], s.GEI[segment] = new(round.To(global.I, 11)), new(eventIndex(global.I, scale))
 	if global.Variance > 0 {
-		s.Z[segment] = new(paper.Round(global.Z, 4))
+		s.Z[segment] = new(round.To(global.Z, 4))
 	}
 	peak := 0.0
 	for cell := range f.cells {
@@ -90,7 +90,7 @@ func (s *Series) test(options Options) {
 }
 
 // excess returns how far a segment's GEI is above the topic's usual one.
-func (s *Series) excess(segment int) float64 { return paper.Round(*s.GEI[segment]-s.MedianGEI, 6) }
+func (s *Series) excess(segment int) float64 { return round.To(*s.GEI[segment]-s.MedianGEI, 6) }
 
 // known returns the values that are not nil, and their positions.
 func known(series []*float64) (values []float64, positions []int) {
@@ -114,7 +114,7 @@ func testESD(series []*float64, options Options) []ESDStep {
 	steps := make([]ESDStep, len(result.Steps))
 	for i, step := range result.Steps {
 		steps[i] = ESDStep{
-			Segment: positions[step.Index], R: paper.Round(step.R, 6), Lambda: paper.Round(step.Lambda, 6),
+			Segment: positions[step.Index], R: round.To(step.R, 6), Lambda: round.To(step.Lambda, 6),
 			High: step.High, Outlier: i < len(result.Outliers),
 		}
 	}

@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/throng/throng/paper"
+	"github.com/throng/throng/internal/base/round"
 	"github.com/throng/throng/stat/louvain"
 )
 
@@ -66,7 +66,7 @@ func label(tags []Tag) string {
 }
 
 func (m *Model) tag(n int) Tag {
-	return Tag{Name: m.posts.TagNames[m.nodes[n].tag], Uses: m.nodes[n].uses, Affinity: paper.Round(m.affinity[n], 4)}
+	return Tag{Name: m.posts.TagNames[m.nodes[n].tag], Uses: m.nodes[n].uses, Affinity: round.To(m.affinity[n], 4)}
 }
 
 // TopicOf returns the number of a tag's topic, or 0 if it has none or may not be shown.

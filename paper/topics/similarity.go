@@ -8,7 +8,7 @@ import (
 	"gonum.org/v1/gonum/stat"
 
 	"github.com/throng/throng/internal/base/parallel"
-	"github.com/throng/throng/paper"
+	"github.com/throng/throng/internal/base/round"
 	"github.com/throng/throng/progress"
 	"github.com/throng/throng/stat/word2vec"
 )
@@ -115,7 +115,7 @@ func (s *Similarity) compare(groups []word2vec.Group) {
 	for i := range s.Topics {
 		row := &s.Topics[i]
 		for _, other := range groups {
-			row.CSS = append(row.CSS, paper.Round(word2vec.Similarity(groups[i], other), 6))
+			row.CSS = append(row.CSS, round.To(word2vec.Similarity(groups[i], other), 6))
 		}
 		row.Intra = row.CSS[i]
 		others := slices.Concat(row.CSS[:i], row.CSS[i+1:])
@@ -131,5 +131,5 @@ func mean(values []float64) *float64 {
 	if len(values) == 0 {
 		return nil
 	}
-	return new(paper.Round(stat.Mean(values, nil), 6))
+	return new(round.To(stat.Mean(values, nil), 6))
 }

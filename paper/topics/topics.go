@@ -10,7 +10,7 @@ import (
 	"sync"
 
 	"github.com/throng/throng/internal/base/parallel"
-	"github.com/throng/throng/paper"
+	"github.com/throng/throng/internal/base/round"
 	"github.com/throng/throng/post"
 	"github.com/throng/throng/progress"
 	"github.com/throng/throng/stat/louvain"
@@ -125,7 +125,7 @@ func Fit(ctx context.Context, posts *post.Posts, options Options, report progres
 		return nil, err
 	}
 	m.Tags, m.Communities, m.Runs = len(m.nodes), partition.Communities, partition.Runs
-	m.Modularity = paper.Round(partition.Modularity, 9)
+	m.Modularity = round.To(partition.Modularity, 9)
 	var group sync.WaitGroup
 	group.Go(func() { m.affinity = affinities(m.graph, partition.Community) })
 	m.numberTopics(partition)

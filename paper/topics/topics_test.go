@@ -10,6 +10,7 @@ import (
 	"testing"
 
 	"github.com/throng/throng/geo"
+	"github.com/throng/throng/internal/base/intern"
 	"github.com/throng/throng/post"
 )
 
@@ -21,7 +22,7 @@ type row struct {
 
 func postsOf(rows []row) *post.Posts {
 	posts := &post.Posts{Time: make([]int64, len(rows)), Lat: make([]geo.E7, len(rows)), Lon: make([]geo.E7, len(rows))}
-	var names post.Names
+	var names intern.Names
 	for _, r := range rows {
 		var tags []int32
 		for name := range strings.FieldsSeq(r.tags) {

@@ -2,7 +2,11 @@
 package words
 
 import (
+	"cmp"
+	"fmt"
+	"maps"
 	"math"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -109,4 +113,20 @@ func Inert(text string) string {
 		return "'" + text
 	}
 	return text
+}
+
+// Commonest returns the reasons in a tally, the commonest first.
+func Commonest(counts map[string]int) []string {
+	return slices.SortedFunc(maps.Keys(counts), func(a, b string) int {
+		return cmp.Or(cmp.Compare(counts[b], counts[a]), cmp.Compare(a, b))
+	})
+}
+
+// Tally lists reasons with their counts, as in "no time (12), repeated id (3)".
+func Tally(counts map[string]int) string {
+	reasons := Commonest(counts)
+	for i, reason := range reasons {
+		reasons[i] = fmt.Sprintf("%s (%d)", reason, counts[reason])
+	}
+	return strings.Join(reasons, ", ")
 }

@@ -4,8 +4,8 @@ import (
 	"slices"
 
 	"github.com/throng/throng/event"
+	"github.com/throng/throng/internal/base/round"
 	"github.com/throng/throng/internal/locale/clock"
-	"github.com/throng/throng/paper"
 )
 
 // areNetwork reports whether the points were stations in a span: places that are heard again, and on most days.
@@ -49,7 +49,7 @@ func (h *History) StationTable(calendar *clock.Calendar, p *StationParams) (tabl
 		first, last := rows[0].Slot, rows[len(rows)-1].Slot
 		row := event.Station{
 			Name: s.Name, Lat: s.Lat.Degrees(), Lon: s.Lon.Degrees(), First: calendar.Time(first), Last: calendar.Time(end(last)),
-			Count: int(s.Counts.Sum(h.Span)), Reported: paper.Round(float64(len(rows))/float64(position(last)-position(first)+1), 3),
+			Count: int(s.Counts.Sum(h.Span)), Reported: round.To(float64(len(rows))/float64(position(last)-position(first)+1), 3),
 		}
 		for i, e := range rows[1:] {
 			if e.Slot-rows[i].Slot > clock.SlotsPerDay && e.Slot-end(rows[i].Slot) >= clock.SlotsPerDay-clock.SlotsPerHour {

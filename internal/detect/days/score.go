@@ -4,7 +4,7 @@ import (
 	"math"
 
 	"github.com/throng/throng/event"
-	"github.com/throng/throng/paper"
+	"github.com/throng/throng/internal/base/round"
 	"github.com/throng/throng/stat/quantile"
 )
 
@@ -28,9 +28,9 @@ func (norms *Norms) Score(measure Measure, holiday string, p *Params) event.Day 
 		if part == shapePart {
 			z *= p.ShapeWeight
 		}
-		day.Parts[name], squares = paper.Round(z, 2), squares+z*z
+		day.Parts[name], squares = round.To(z, 2), squares+z*z
 	}
-	day.Score = new(paper.Round(math.Sqrt(squares), 3))
+	day.Score = new(round.To(math.Sqrt(squares), 3))
 	day.Why, day.Unusual = why(day, measure, p)
 	return day
 }

@@ -4,10 +4,10 @@ import (
 	"math"
 
 	"github.com/throng/throng/event"
+	"github.com/throng/throng/internal/base/round"
 	"github.com/throng/throng/internal/detect/census"
 	"github.com/throng/throng/internal/detect/counts"
 	"github.com/throng/throng/internal/locale/clock"
-	"github.com/throng/throng/paper"
 	"github.com/throng/throng/stat/negbin"
 )
 
@@ -43,8 +43,8 @@ func (h *Happening) Curve(private *census.Private) *event.Curve {
 		}
 		own := forecast.Scaled(h.judge.Model.Usual(piece) / max(h.judge.Model.Usual(hour), math.SmallestNonzeroFloat64))
 		mean, spread := own.Mean(), deviations*math.Sqrt(own.Variance())
-		curve.Observed, curve.Expected = append(curve.Observed, int(max(0, h.selection.Sum(piece)-homes.Sum(piece)))), append(curve.Expected, paper.Round(mean, 2))
-		curve.Low, curve.High = append(curve.Low, paper.Round(max(0, mean-spread), 2)), append(curve.High, paper.Round(mean+spread, 2))
+		curve.Observed, curve.Expected = append(curve.Observed, int(max(0, h.selection.Sum(piece)-homes.Sum(piece)))), append(curve.Expected, round.To(mean, 2))
+		curve.Low, curve.High = append(curve.Low, round.To(max(0, mean-spread), 2)), append(curve.High, round.To(mean+spread, 2))
 	}
 	return curve
 }

@@ -5,12 +5,12 @@ import (
 	"slices"
 
 	"github.com/throng/throng/event"
+	"github.com/throng/throng/internal/base/round"
 	"github.com/throng/throng/internal/detect/about"
 	"github.com/throng/throng/internal/detect/counts"
 	"github.com/throng/throng/internal/detect/judge"
 	"github.com/throng/throng/internal/locale/clock"
 	"github.com/throng/throng/internal/locale/place"
-	"github.com/throng/throng/paper"
 	"github.com/throng/throng/post"
 )
 
@@ -25,9 +25,9 @@ func (h *Happening) Event(samples int) event.Event {
 	view, origin := &h.judge.Model.View, h.judge.Posts.Plane.Origin
 	e := event.Event{
 		ID: h.track.ID, Kind: h.lead.Kind, Scope: event.Citywide,
-		Lat: paper.Round(origin.Lat, 5), Lon: paper.Round(origin.Lon, 5),
-		Observed: int(h.observed), Expected: paper.Round(h.expected, 2), Unit: view.Unit(),
-		Score:          paper.Round(h.track.Score, 2),
+		Lat: round.To(origin.Lat, 5), Lon: round.To(origin.Lon, 5),
+		Observed: int(h.observed), Expected: round.To(h.expected, 2), Unit: view.Unit(),
+		Score:          round.To(h.track.Score, 2),
 		RecurrenceDays: math.Round(min(math.Exp(h.track.Score), event.MaxRecurrenceDays)),
 		Tags:           []string{},
 	}
@@ -43,7 +43,7 @@ func (h *Happening) Event(samples int) event.Event {
 	}
 	if e.Unit == event.People {
 		observed, expected := h.people()
-		e.Observed, e.Expected = int(observed), paper.Round(expected, 2)
+		e.Observed, e.Expected = int(observed), round.To(expected, 2)
 	}
 	if len(h.squares) > 0 {
 		h.place(&e, &posts)

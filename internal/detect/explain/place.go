@@ -7,13 +7,13 @@ import (
 
 	"github.com/throng/throng/event"
 	"github.com/throng/throng/geo"
+	"github.com/throng/throng/internal/base/round"
 	"github.com/throng/throng/internal/detect/about"
 	"github.com/throng/throng/internal/detect/counts"
 	"github.com/throng/throng/internal/detect/judge"
 	"github.com/throng/throng/internal/detect/locate"
 	"github.com/throng/throng/internal/detect/witness"
 	"github.com/throng/throng/internal/locale/place"
-	"github.com/throng/throng/paper"
 )
 
 // place gives a local event its centre, radius, footprint and name.
@@ -22,7 +22,7 @@ func (h *Happening) place(e *event.Event, posts *about.Subject) {
 	centre, radius := h.rules.Locate.CoreOf(masses, h.squares[0])
 	e.Footprint = h.footprint(masses, h.squares)
 	point := h.judge.Posts.Plane.Unproject(centre)
-	e.Scope, e.Lat, e.Lon, e.RadiusM = event.Local, paper.Round(point.Lat, 5), paper.Round(point.Lon, 5), math.Round(radius/10)*10
+	e.Scope, e.Lat, e.Lon, e.RadiusM = event.Local, round.To(point.Lat, 5), round.To(point.Lon, 5), math.Round(radius/10)*10
 	if radius <= h.rules.Explain.VenueMetres {
 		e.Venue = cmp.Or(posts.Venue(centre, radius), place.Airport(point))
 	}
@@ -72,7 +72,7 @@ func (h *Happening) footprint(masses []locate.Mass, squares []counts.Square) *ev
 	var ring [][2]float64
 	for _, corner := range geo.Outline(rects) {
 		point := h.judge.Posts.Plane.Unproject(corner)
-		ring = append(ring, [2]float64{paper.Round(point.Lon, 5), paper.Round(point.Lat, 5)})
+		ring = append(ring, [2]float64{round.To(point.Lon, 5), round.To(point.Lat, 5)})
 	}
 	return &event.Polygon{Type: "Polygon", Coordinates: [][][2]float64{ring}}
 }

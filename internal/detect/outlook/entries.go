@@ -10,8 +10,8 @@ import (
 
 	"github.com/throng/throng/event"
 	"github.com/throng/throng/geo"
+	"github.com/throng/throng/internal/base/round"
 	"github.com/throng/throng/internal/locale/clock"
-	"github.com/throng/throng/paper"
 )
 
 // Tail is the chance of a count beyond each end of a range.
@@ -32,7 +32,7 @@ func (p *Place) Entries(place geo.Place, span clock.Span) (list []event.Entry) {
 			if at >= 0 {
 				d := p.draws[at]
 				mean := floats.Sum(d.curves[i])
-				told.Brings, told.Borrowed = paper.Round(mean, 1), len(d.lenders) > 0
+				told.Brings, told.Borrowed = round.To(mean, 1), len(d.lenders) > 0
 				told.Low, told.High = rangeOf(mean, d.varianceOf(i, e.window, 0))
 			}
 			list = append(list, told)

@@ -7,8 +7,8 @@ import (
 	"time"
 
 	"github.com/throng/throng/event"
+	"github.com/throng/throng/internal/base/round"
 	"github.com/throng/throng/internal/locale/clock"
-	"github.com/throng/throng/paper"
 )
 
 // Sensitivity is what some days say of the coefficients by which the weather moves a city.
@@ -52,7 +52,7 @@ func (s *Sensitivity) Effects(p *WeatherParams) (effects []event.WeatherEffect) 
 	}{rain: {"10 mm of rain", math.Log1p(10)}, snow: {"10 cm of snow", math.Log1p(10)}, warmth: {"a day 5 °C warmer", 0.5}} {
 		if coefficient := s.sure(term, p); coefficient != 0 {
 			change := func(by float64) float64 {
-				return paper.Round(math.Expm1(example.amount*(coefficient+by/math.Sqrt(s.precisions[term]))), 3)
+				return round.To(math.Expm1(example.amount*(coefficient+by/math.Sqrt(s.precisions[term]))), 3)
 			}
 			effects = append(effects, event.WeatherEffect{Cause: example.cause, Change: change(0), Low: change(-deviations), High: change(deviations)})
 		}

@@ -13,9 +13,9 @@ import (
 
 	"github.com/throng/throng/event"
 	"github.com/throng/throng/geo"
+	"github.com/throng/throng/internal/base/round"
 	"github.com/throng/throng/internal/detect/story"
 	"github.com/throng/throng/internal/locale/place"
-	"github.com/throng/throng/paper"
 	"github.com/throng/throng/stat/quantile"
 )
 
@@ -134,7 +134,7 @@ func simplified(place geo.Place) orb.MultiPolygon {
 }
 
 func summary(region string, place geo.Place, events []event.Event) event.Site {
-	centre := paper.RoundPoint(place.Centre)
+	centre := round.Point(place.Centre)
 	site := event.Site{
 		Name: place.Name, ID: place.ID, Region: region, Lat: centre.Lat, Lon: centre.Lon, RadiusM: place.RadiusM, District: place.District,
 		Outline: simplified(place), Events: len(events), EventIDs: []string{},
@@ -144,9 +144,9 @@ func summary(region string, place geo.Place, events []event.Event) event.Site {
 	}
 	site.Typical = &event.Typical{
 		Observed: int(math.Round(medianOf(events, func(e event.Event) float64 { return float64(e.Observed) }))),
-		Expected: paper.Round(medianOf(events, func(e event.Event) float64 { return e.Expected }), 2),
+		Expected: round.To(medianOf(events, func(e event.Event) float64 { return e.Expected }), 2),
 		Start:    typicalStart(events),
-		Hours:    paper.Round(medianOf(events, func(e event.Event) float64 { return e.End.Sub(e.Start).Hours() }), 2),
+		Hours:    round.To(medianOf(events, func(e event.Event) float64 { return e.End.Sub(e.Start).Hours() }), 2),
 	}
 	for _, e := range events {
 		site.EventIDs = append(site.EventIDs, e.ID)

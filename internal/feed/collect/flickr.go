@@ -12,7 +12,7 @@ import (
 	"time"
 
 	"github.com/throng/throng/geo"
-	"github.com/throng/throng/read"
+	"github.com/throng/throng/internal/base/flickr"
 )
 
 // FlickrURL is the address of Flickr's API.
@@ -154,7 +154,7 @@ func decodeFlickr(body []byte) (flickrResults, error) {
 func (p flickrPhoto) item(before time.Time) Item {
 	item := Item{At: before, Post: Post{
 		ID: "flickr:" + string(p.ID), Time: string(p.DateTaken), User: string(p.Owner), Source: "flickr",
-		Text: string(p.Title), Tags: strings.Fields(string(p.Tags)), Coarse: read.CoarseOnFlickr(int(p.Accuracy.number())),
+		Text: string(p.Title), Tags: strings.Fields(string(p.Tags)), Coarse: flickr.IsCoarse(int(p.Accuracy.number())),
 	}}
 	if uploaded := p.DateUpload.number(); uploaded > 0 {
 		item.At = time.Unix(int64(uploaded), 0)

@@ -3,11 +3,12 @@ package jsonrows
 import (
 	"github.com/valyala/fastjson"
 
+	"github.com/throng/throng/internal/base/flickr"
 	"github.com/throng/throng/read/internal/columns"
 	"github.com/throng/throng/read/internal/scalar"
 )
 
-var flickr = platform{
+var flickrPhotos = platform{
 	name: "Flickr", complete: true, marks: []string{"datetaken", "latitude"},
 	paths: map[columns.Field]string{
 		columns.Time: "datetaken", columns.ID: "id", columns.User: "owner", columns.Text: "title", columns.Tags: "tags",
@@ -32,14 +33,8 @@ func photoTime(dst []byte, photo *fastjson.Value, _ *page) []byte {
 }
 
 func photoIsCoarse(dst []byte, photo *fastjson.Value, _ *page) []byte {
-	if CoarseOnFlickr(photoNumber(photo, "accuracy")) {
+	if flickr.IsCoarse(photoNumber(photo, "accuracy")) {
 		return append(dst, '1')
 	}
 	return dst
-}
-
-// CoarseOnFlickr reports whether a photo's accuracy is too low to say where in a city it was taken.
-func CoarseOnFlickr(accuracy int) bool {
-	const district = 12 // on a scale where 1 is the world, 11 a city and 16 a street
-	return accuracy > 0 && accuracy <= district
 }

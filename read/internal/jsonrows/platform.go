@@ -9,7 +9,7 @@ import (
 )
 
 // platforms are tried in order. To add one, describe it in a file of its own and list it here.
-var platforms = []platform{geoJSON, arcGIS, twitterArchive, twitterV1, twitterV2, snscrape, instaloader, instagram, flickr}
+var platforms = []platform{geoJSON, arcGIS, twitterArchive, twitterV1, twitterV2, snscrape, instaloader, instagram, flickrPhotos}
 
 // platform is a service's own form of JSON.
 type platform struct {

@@ -1,4 +1,5 @@
-package paper
+// Package gobs saves what a proposer keeps from day to day, for the detector's snapshot.
+package gobs
 
 import (
 	"bytes"
