@@ -3,7 +3,6 @@ package detect
 import (
 	"cmp"
 	"context"
-	"errors"
 	"slices"
 	"sort"
 	"sync"
@@ -97,26 +96,29 @@ func Archive(ctx context.Context, name string, in paper.Input, options Options, 
 		return nil, err
 	}
 	a.arrivals = nil
-	var protecting sync.WaitGroup // beside the tracker, which has only one core
-	protecting.Go(func() { a.private = census.Protect(a.visits(in.Posts, a.repeated, a.report.PileUps)) })
-	closed, err := a.track(ctx, proposals)
-	protecting.Wait()
-	if err != nil {
-		return nil, err
-	}
 	var eras []era
 	for _, e := range a.epochs {
 		eras = append(eras, e.era())
 	}
-	climate := a.climate(eras...)
-	if err := errors.Join(a.describeAll(ctx, closed, proposals, climate), a.findAbsences(ctx)); err != nil {
+	visits := func() census.Visits { return a.visits(in.Posts, a.repeated, a.report.PileUps) }
+	a.report.Forecaster = &Forecaster{region: a.region, eras: eras, census: lazyCensus(visits())}
+	var aside sync.WaitGroup // beside the tracker, which has only one core
+	var climate *climate
+	var absences []event.Event
+	aside.Go(func() { a.private = census.Protect(visits()) })
+	aside.Go(func() { a.report.Effects = a.report.Forecaster.effects(options.Planned) })
+	aside.Go(func() { climate, absences = a.climate(eras...), a.findAbsences() })
+	closed, err := a.track(ctx, proposals)
+	aside.Wait()
+	if err != nil {
 		return nil, err
 	}
-	a.report.Weather = climate.effects()
+	if err := a.describeAll(ctx, closed, proposals, climate); err != nil {
+		return nil, err
+	}
+	a.report.Events, a.report.Weather, a.report.Collapsed = append(a.report.Events, absences...), climate.effects(), a.Collapsed
 	a.describeFeed(a.History, &a.report.Feed)
 	a.sumUp()
-	a.report.Collapsed, a.report.Forecaster = a.Collapsed, &Forecaster{region: a.region, eras: eras, census: lazyCensus(a.visits(in.Posts, a.repeated, a.report.PileUps))}
-	a.report.Effects = a.report.Forecaster.effects(options.Planned)
 	return new(a.report), nil // a pointer into the archive would keep all of it alive
 }
 
@@ -279,7 +281,7 @@ func (a *archive) track(ctx context.Context, proposals []paper.Proposal) (closed
 // describeAll makes the tracks into events, and says which are news.
 func (a *archive) describeAll(ctx context.Context, closed []*track.Track, proposals []paper.Proposal, c *climate) error {
 	if len(closed) == 0 {
-		return nil
+		return ctx.Err()
 	}
 	a.report.Events = make([]event.Event, len(closed))
 	at := func(i int) clock.Slot { return closed[i].Parts[0].Span.To - 1 }
@@ -293,19 +295,12 @@ func (a *archive) describeAll(ctx context.Context, closed []*track.Track, propos
 	return err
 }
 
-// findAbsences adds the entries of the schedule to which no crowd came.
-func (a *archive) findAbsences(ctx context.Context) error {
-	if len(a.epochs) == 0 {
-		return nil
+// findAbsences returns the entries of the schedule to which no crowd came.
+func (a *archive) findAbsences() (found []event.Event) {
+	for _, e := range a.epochs {
+		found = append(found, a.absences(e.era(), func(known *event.Known) bool { return a.epochAt(clock.SlotOf(known.Start.Unix())) == e })...)
 	}
-	planned := a.options.Planned
-	found := make([]event.Event, len(planned))
-	err := parallel.For(ctx, len(planned), func(_, i int) error {
-		found[i] = a.absence(a.epochAt(clock.SlotOf(planned[i].Start.Unix())).era(), &planned[i])
-		return nil
-	})
-	a.report.Events = withAbsences(a.report.Events, found)
-	return err
+	return found
 }
 
 // sumUp scores the days and draws the timeline.

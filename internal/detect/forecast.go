@@ -51,8 +51,13 @@ func Forecast(ctx context.Context, name string, in paper.Input, options Options,
 	if len(stretches) == 0 {
 		return nil, nil, errors.Join(ErrTooFewDays, ctx.Err())
 	}
-	r.findGaps(rec, stretches)
 	taken := sync.OnceValue(func() *census.Census { return census.Take(r.visits(in.Posts, rec.repeated, r.findPileUps(ctx, in))) })
+	if len(horizon.Places)+len(options.Planned) > 0 {
+		var aside sync.WaitGroup // beside the fit, which has only one core
+		defer aside.Wait()
+		aside.Go(func() { taken() })
+	}
+	r.findGaps(rec, stretches)
 	forecaster := r.forecasterOf(rec.History, stretches[len(stretches)-1], taken)
 	if forecaster == nil {
 		return nil, nil, errors.Join(ErrTooFewDays, ctx.Err())

@@ -73,8 +73,8 @@ func (r *region) holidays(span clock.Span) map[clock.Date]string {
 // fit is the one way to a model, for archives, streams and forecasts. It adds to a view the user's
 // exclusions, the holidays, the stations, and the form that the feed has in a slot that is to be judged.
 func (r *region) fit(view counts.View, judged clock.Slot, priors *model.Priors) *model.Model {
-	view.Zone, view.Exclusions = r.zone, r.exclusions()
-	view.Step, view.Unlike = view.Form.Periods.At(judged).Step(), view.Form.Periods.Unlike(judged)
+	view.Zone, view.Step, view.Unlike = r.zone, view.Form.Periods.At(judged).Step(), view.Form.Periods.Unlike(judged)
+	view.Exclude(r.exclusions())
 	view.Roster = counts.NewRoster(&view, &r.params.Counts.Stations)
 	calendar := clock.NewCalendar(r.zone)
 	for _, date := range slices.Sorted(maps.Keys(r.holidays(view.Days))) {

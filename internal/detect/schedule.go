@@ -30,12 +30,19 @@ func (r *region) sources(e era) outlook.Sources {
 	}
 }
 
-// absence returns the event of an entry to which no crowd came, if that is beyond chance. Otherwise it has no id.
-func (r *region) absence(e era, known *event.Known) event.Event {
-	found, absent := outlook.Absent(r.sources(e), known)
-	if !absent || found.Score < math.Log(r.options.FalseAlarmDays) {
-		return event.Event{}
+// absences returns an event for each entry that is due and to which no crowd came, if that is beyond chance.
+func (r *region) absences(e era, due func(*event.Known) bool) (events []event.Event) {
+	for _, found := range outlook.Absences(r.sources(e), due) {
+		absent := r.describeAbsence(found, e.model.View.Unit())
+		if found.Score >= math.Log(r.options.FalseAlarmDays) && !slices.ContainsFunc(events, func(other event.Event) bool { return other.ID == absent.ID }) {
+			events = append(events, absent)
+		}
 	}
+	return events
+}
+
+func (r *region) describeAbsence(found outlook.Absence, unit string) event.Event {
+	known := found.Known
 	calendar, span, centre := clock.NewCalendar(r.zone), clock.SpanOf(known.Start.Unix(), known.End.Unix()), round.Point(*known.Centre)
 	id := fmt.Sprintf("%016x", xxh3.Hash(fmt.Appendf(nil, "absent %v %v", span, centre)))
 	name := known.Place
@@ -45,22 +52,11 @@ func (r *region) absence(e era, known *event.Known) event.Event {
 	return event.Event{
 		ID: id, Story: id, Region: r.name, Kind: event.Lull, Scope: event.Local, Start: calendar.Time(span.From), End: calendar.Time(span.To),
 		Lat: centre.Lat, Lon: centre.Lon, RadiusM: outlook.Catchment(known).RadiusM + event.KnownSlackM, Place: name, Venue: known.Place,
-		Observed: int(found.Observed), Expected: round.To(found.Expected, 2), Unit: e.model.View.Unit(),
+		Observed: int(found.Observed), Expected: round.To(found.Expected, 2), Unit: unit,
 		Score: round.To(found.Score, 2), RecurrenceDays: math.Round(min(math.Exp(found.Score), event.MaxRecurrenceDays)),
 		Planned: known.Name, Novelty: event.Surprise, Because: "no crowd came to " + known.Name,
 		Evidence: []event.Evidence{{Method: "schedule", Detail: "far fewer than the venue's other entries brought"}},
 	}
-}
-
-// withAbsences adds those that were found, each once.
-func withAbsences(events, found []event.Event) []event.Event {
-	before := len(events)
-	for _, e := range found {
-		if e.ID != "" && !slices.ContainsFunc(events[before:], func(other event.Event) bool { return other.ID == e.ID }) {
-			events = append(events, e)
-		}
-	}
-	return events
 }
 
 // climate is what the weather does to a region, by some eras' days.

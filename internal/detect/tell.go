@@ -73,13 +73,11 @@ func (l *Live) climateToday() *climate {
 
 // tellAbsences returns the news of the entries that end now, if no crowd came. Such an event is over when it is known.
 func (l *Live) tellAbsences() (changes []event.Change) {
-	var found []event.Event
-	for i := range l.options.Planned {
-		if known := &l.options.Planned[i]; l.Scale != nil && clock.SlotOf(known.End.Unix()-1) == l.Now-1 {
-			found = append(found, l.absence(era{l.coverage.Span, l.today.Model, &l.coverage}, known))
-		}
+	endsNow := func(known *event.Known) bool { return clock.SlotOf(known.End.Unix()-1) == l.Now-1 }
+	if l.Scale == nil || !slices.ContainsFunc(l.options.Planned, func(known event.Known) bool { return endsNow(&known) }) {
+		return nil
 	}
-	for _, e := range withAbsences(nil, found) {
+	for _, e := range l.absences(era{l.coverage.Span, l.today.Model, &l.coverage}, endsNow) {
 		e.DetectedAt = l.calendar.Time(l.Now)
 		changes = append(changes, event.Change{Stage: event.Opened, At: e.DetectedAt, Event: new(e)}, event.Change{Stage: event.Closed, At: e.DetectedAt, Event: new(e)})
 	}

@@ -63,28 +63,53 @@ func Take(v Visits) *Census {
 		return c
 	}
 	c.span = clock.SpanOf(v.Time[0], v.Time[v.Len()-1]+1)
-	add := func(at geo.XY, s sighting) {
-		cell := counts.CellAt(at, 0)
-		c.cells[cell] = append(c.cells[cell], s)
-	}
-	for i := range v.Len() {
-		if at, placed := v.locate(i); placed && v.counted(i) && !v.personal(i) {
-			weight := v.WeightOf(i)
-			if v.AuthorOf(i) != 0 { // an incident counts once
-				weight = 1
-			}
-			add(at, sighting{lat: v.Lat[i], lon: v.Lon[i], slot: clock.SlotOf(v.Time[i]), count: uint32(weight)})
-		}
-	}
+	c.placeUnpooled(&v)
 	c.Private = pool(&v, func(spot []visit, widthM float64) {
 		middle := v.middleOf(spot)
-		at, s := v.Plane.Project(middle), sighting{lat: geo.ToE7(middle.Lat), lon: geo.ToE7(middle.Lon), count: 1, widthM: uint16(widthM)}
+		cell, s := counts.CellAt(v.Plane.Project(middle), 0), sighting{lat: geo.ToE7(middle.Lat), lon: geo.ToE7(middle.Lon), count: 1, widthM: uint16(widthM)}
+		sightings := c.cells[cell]
 		for _, one := range spot {
 			s.slot = clock.SlotOf(v.Time[one.row])
-			add(at, s)
+			sightings = append(sightings, s)
 		}
+		c.cells[cell] = sightings
 	})
 	return c
+}
+
+// placeUnpooled enters the visits that tell of no one. It counts each cell's first, so that none has to grow.
+func (c *Census) placeUnpooled(v *Visits) {
+	var grid counts.Grid
+	var sizes []int
+	cellOf := make([]int32, v.Len())
+	for i := range cellOf {
+		cellOf[i] = counts.NoCell
+		if v.personal(i) || !v.counted(i) {
+			continue
+		}
+		if at, placed := v.locate(i); placed {
+			cellOf[i] = grid.Enter(counts.CellAt(at, 0))
+			sizes = append(sizes, make([]int, len(grid.Keys)-len(sizes))...)
+			sizes[cellOf[i]]++
+		}
+	}
+	lists := make([][]sighting, len(sizes))
+	for id, size := range sizes {
+		if size > 0 {
+			lists[id] = make([]sighting, 0, size)
+			c.cells[grid.Cell(int32(id))] = lists[id][:size]
+		}
+	}
+	for i, id := range cellOf {
+		if id == counts.NoCell {
+			continue
+		}
+		weight := v.WeightOf(i)
+		if v.AuthorOf(i) != 0 { // an incident counts once
+			weight = 1
+		}
+		lists[id] = append(lists[id], sighting{lat: v.Lat[i], lon: v.Lon[i], slot: clock.SlotOf(v.Time[i]), count: uint32(weight)})
+	}
 }
 
 // middleOf adds up whole numbers, so that the order of the visits cannot matter.
@@ -101,17 +126,17 @@ func (v *Visits) middleOf(spot []visit) geo.Point {
 
 // In returns a place's count, or nil if it is less than a crowd's.
 func (c *Census) In(place geo.Place) *counts.Series {
-	tally, onEdge := c.newTally(2*place.RadiusM), edgeOf(place, c.plane)
+	tally, onEdge, holds := c.newTally(2*place.RadiusM), edgeOf(place, c.plane), holderOf(place)
 	for cell, sightings := range c.near(place) {
 		if !onEdge(cell) {
-			if place.Contains(sightings[0].point()) {
+			if holds(&sightings[0]) {
 				tally.add(sightings...)
 			}
 			continue
 		}
 		for i := range sightings {
-			if place.Contains(sightings[i].point()) {
-				tally.add(sightings[i])
+			if holds(&sightings[i]) {
+				tally.add(sightings[i : i+1]...)
 			}
 		}
 	}

@@ -59,4 +59,20 @@ func edgeOf(place geo.Place, plane geo.Plane) func(counts.Square) bool {
 	}
 }
 
+// holderOf returns a test for the sightings in a place. It takes a circle as flat, but for a rim as wide as that can be wrong.
+func holderOf(place geo.Place) func(*sighting) bool {
+	sin, cos := math.Sincos(place.Centre.Lat * math.Pi / 180)
+	rim := 2 * place.RadiusM / geo.EarthRadius * (1 + math.Abs(sin)/cos)
+	if place.Outline != nil || rim > 0.1 {
+		return func(s *sighting) bool { return place.Contains(s.point()) }
+	}
+	inner, outer := math.Pow(place.RadiusM*(1-rim)/geo.MetresPerDegree, 2), math.Pow(place.RadiusM*(1+rim)/geo.MetresPerDegree, 2)
+	return func(s *sighting) bool {
+		at := s.point()
+		north, east := at.Lat-place.Centre.Lat, geo.WrapLon(at.Lon-place.Centre.Lon)*cos
+		squared := north*north + east*east
+		return squared < inner || squared <= outer && place.Contains(at)
+	}
+}
+
 func pointOf(corner orb.Point) geo.Point { return geo.Point{Lat: corner.Lat(), Lon: corner.Lon()} }

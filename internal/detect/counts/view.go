@@ -8,18 +8,10 @@ import (
 	"github.com/throng/throng/internal/locale/clock"
 )
 
-// Exclusion is some spans, and perhaps a place, that the user keeps out of the baseline.
-type Exclusion struct {
-	Spans  []clock.Span
-	Square Square // it has no side if the whole region is excluded
-	// Planned says that they are entries of the schedule.
-	Planned bool
-}
-
 // Masks say what a view leaves out. They destroy no count, and reach only what they cover.
 type Masks struct {
 	Coverage   Coverage
-	Exclusions []Exclusion
+	exclusions []Exclusion
 	// Holidays are whole days, in the view and after it.
 	Holidays []clock.Span
 	// Unlike are the periods in which the feed had another form.
@@ -160,63 +152,6 @@ func (s Selection) BySlot(span clock.Span) []float64 {
 		}
 	}
 	return counts
-}
-
-// Excluded returns the spans that the user keeps out of a selection's baseline or, for an empty one, out of all.
-// The exclusion of a place reaches a wider subject only if it holds most of that one's count.
-func (v *View) Excluded(s Selection) (spans []clock.Span) {
-	for _, x := range v.Exclusions {
-		everywhere := x.Square.Side == 0
-		if everywhere != (len(s.Plus) == 0) {
-			continue
-		}
-		shared, whole := x.Square.shared(s.Squares)
-		if !everywhere && len(shared) == 0 {
-			continue
-		}
-		var there Selection
-		if !everywhere && !whole {
-			there = v.SelectSquares(s.Class, shared...)
-		}
-		for _, span := range x.Spans {
-			if span := span.Within(v.Days); span.Len() > 0 && (everywhere || whole || holdsMost(there, s, span)) {
-				spans = append(spans, span)
-			}
-		}
-	}
-	return spans
-}
-
-func holdsMost(part, whole Selection, span clock.Span) bool {
-	rest := 2 * part.Sum(span)
-	for _, series := range whole.Minus {
-		rest += series.Sum(span)
-	}
-	for i := 0; i < len(whole.Plus) && rest > 0; i++ {
-		rest -= whole.Plus[i].Sum(span)
-	}
-	return rest > 0
-}
-
-// shared returns the cells that a square shares with some others, and whether those are all of them.
-func (s Square) shared(others []Square) (cells []Square, whole bool) {
-	sharedArea, area := 0.0, 0.0
-	for _, other := range others {
-		area += other.Metres() * other.Metres()
-		if other.Apart(s) >= 0 {
-			continue
-		}
-		fine, coarse := other, s
-		if fine.Level > coarse.Level {
-			fine, coarse = coarse, fine
-		}
-		for _, cell := range fine.Cells(fine.Level) {
-			if coarse.Apart(cell) < 0 {
-				cells, sharedArea = append(cells, cell), sharedArea+cell.Metres()*cell.Metres()
-			}
-		}
-	}
-	return cells, sharedArea == area
 }
 
 // Placed reports whether people at a place count as being there.

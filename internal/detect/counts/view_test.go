@@ -1,6 +1,7 @@
 package counts_test
 
 import (
+	"slices"
 	"testing"
 	"time"
 
@@ -51,13 +52,30 @@ func TestAPileUpLeavesEveryLevelButNotTheCity(t *testing.T) {
 func TestAnExclusionReachesOnlyWhatItCovers(t *testing.T) {
 	view, _ := towntest.New(1, 3, 2000).View()
 	spot := counts.Around(geo.XY{X: 900}, 100)
-	view.Exclusions = []counts.Exclusion{{Spans: []clock.Span{towntest.Span(0, 48)}, Square: spot}}
+	view.Exclude([]counts.Exclusion{{Spans: []clock.Span{towntest.Span(0, 48)}, Square: spot}})
 	for subject, want := range map[counts.Subject]int{
 		{Square: spot}: 1, {Square: counts.Around(field, 100)}: 0, {Square: counts.Around(towntest.Centre, 3000)}: 0, {}: 0,
 	} {
-		if got := view.Excluded(view.Select(subject)); len(got) != want {
+		selection := view.Select(subject)
+		if got := view.Excluded(selection, selection.Sum); len(got) != want {
 			t.Errorf("%v loses %v", subject, got)
 		}
+	}
+}
+
+func TestAnExclusionReachesAWiderSubjectOnlyWhileItHoldsMostOfIt(t *testing.T) {
+	town, beside := towntest.New(1, 4, 0), geo.XY{X: field.X + 350, Y: field.Y}
+	var spans []clock.Span
+	for day, people := range []int{9, 11, 30} {
+		town.Gather(towntest.Crowd{From: at(day, 19), Hours: 1, People: people, At: field})
+		town.Gather(towntest.Crowd{From: at(day, 19), Hours: 1, People: 10, At: beside})
+		spans = append(spans, towntest.Span(at(day, 19), 1))
+	}
+	view, _ := town.View()
+	view.Exclude([]counts.Exclusion{{Spans: spans, Square: counts.Around(field, 100)}})
+	wider := view.Select(counts.Subject{Square: counts.Around(field, 700)})
+	if got := view.Excluded(wider, wider.Sum); !slices.Equal(got, spans[1:]) {
+		t.Errorf("got %v, want %v", got, spans[1:])
 	}
 }
 
@@ -112,8 +130,8 @@ func TestOnlyAFeedThatLogsIncidentsTwiceHasRepeats(t *testing.T) {
 func TestAnExclusionWithNoPlaceIsOfTheWholeRegion(t *testing.T) {
 	view, _ := towntest.New(1, 3, 500).View()
 	day := towntest.Span(at(1, 0), 24)
-	view.Exclusions = []counts.Exclusion{{Spans: []clock.Span{day, towntest.Span(at(9, 0), 24)}}}
-	if got := view.Excluded(counts.Selection{}); len(got) != 1 || got[0] != day {
+	view.Exclude([]counts.Exclusion{{Spans: []clock.Span{day, towntest.Span(at(9, 0), 24)}}})
+	if got := view.ExcludedEverywhere(); len(got) != 1 || got[0] != day {
 		t.Errorf("got %v, want only %v, which is in the view", got, day)
 	}
 }

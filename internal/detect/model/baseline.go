@@ -16,6 +16,7 @@ type Baseline struct {
 	// exposure is what the count is in proportion to, and follow the part of the city's departures that it takes on.
 	exposure exposure
 	follow   float64
+	omitted  omissions
 	// share is its own part of the city's count.
 	share float64
 	// level is how the rate drifts. It has an item for each day of the frame, fitted without that day's count, and one for all later days.
@@ -29,19 +30,19 @@ func (m *Model) Baseline(s counts.Selection) *Baseline {
 	if s.Class == counts.CityClass {
 		return m.city
 	}
-	return m.BaselineWithout(s, m.View.Excluded(s))
+	count := m.count(s)
+	return m.baseline(s, count, m.View.Excluded(s, func(span clock.Span) float64 { return count.in(m.ticks(span).within(len(m.covered))) }))
 }
 
 // BaselineWithout is Baseline without some spans, in place of those that the user excludes.
 func (m *Model) BaselineWithout(s counts.Selection, spans []clock.Span) *Baseline {
+	return m.baseline(s, m.count(s), spans)
+}
+
+func (m *Model) baseline(s counts.Selection, count running, spans []clock.Span) *Baseline {
 	var leftOut []ticks
 	for _, span := range spans {
 		leftOut = append(leftOut, m.ticks(span).within(len(m.covered)))
-	}
-	if s.Class == counts.CityClass {
-		b := &Baseline{model: m, selection: s, counts: m.count(s, leftOut), exposure: m.city.exposure.without(leftOut), share: 1}
-		b.fitLevel(m.Params.Level.CityShape)
-		return b
 	}
 	lacks, usual := m.roster.Shortfall(s, m.view)
 	for i, lack := range lacks {
@@ -49,10 +50,16 @@ func (m *Model) BaselineWithout(s counts.Selection, spans []clock.Span) *Baselin
 			leftOut = append(leftOut, ticks{end - 1, end})
 		}
 	}
-	b := &Baseline{model: m, selection: s, counts: m.count(s, leftOut), exposure: m.citywide.without(leftOut)}
-	// The city's count holds the subject's own, which must not seem to explain itself.
-	all := ticks{0, len(m.covered)}
-	b.share = min(1, b.counts.in(all)/max(b.exposure.in(all, 1), 1))
+	b := &Baseline{model: m, selection: s, counts: count, exposure: m.citywide, omitted: newOmissions(leftOut, m.days)}
+	if s.Class == counts.CityClass {
+		b.exposure, b.share = m.city.exposure, 1
+		b.fitLevel(m.Params.Level.CityShape)
+		return b
+	}
+	// The city's count holds the subject's own, which must not seem to explain itself. Its share is of all that the city had.
+	b.follow = 1
+	all := b.read(ticks{0, len(m.covered)})
+	b.share = min(1, all.count/max(all.exposure, 1))
 	b.follow = m.Params.Follow.Share * (1 - b.share)
 	b.fitLevel(m.Params.Level.Shape)
 	return b
@@ -72,9 +79,18 @@ func (b *Baseline) Of(s counts.Selection) *Baseline {
 func (b *Baseline) Share() float64 { return b.share }
 
 // read returns what the record holds of a span, at a level of 1.
-func (b *Baseline) read(span ticks) reading {
+func (b *Baseline) read(span ticks) (r reading) {
 	span = span.within(len(b.counts) - 1)
-	return reading{b.counts.in(span), b.exposure.in(span, b.follow)}
+	for _, omitted := range b.omitted.from(span.from) {
+		if omitted.from >= span.to {
+			break
+		}
+		if before := (ticks{span.from, omitted.from}); before.len() > 0 {
+			r = r.plus(reading{b.counts.in(before), b.exposure.in(before, b.follow)})
+		}
+		span.from = min(omitted.to, span.to)
+	}
+	return r.plus(reading{b.counts.in(span), b.exposure.in(span, b.follow)})
 }
 
 func (b *Baseline) dispersion(slots int) Dispersion {

@@ -13,7 +13,7 @@ import (
 
 // fitCity fits the city's own baseline.
 func (m *Model) fitCity() {
-	everyone := m.count(m.View.Select(counts.Subject{}), nil)
+	everyone := m.count(m.View.Select(counts.Subject{}))
 	m.fitRhythm(everyone)
 	m.city = &Baseline{model: m, selection: m.View.Select(counts.Subject{}), counts: everyone}
 	m.city.exposure = newExposure(len(m.covered), func(tick int) (usual, beyond float64) {
@@ -40,7 +40,7 @@ func (m *Model) fitExposure() {
 		usual := m.city.believe(dayTicks(day), Even).rate.Mean() * floats.Sum(m.rhythm[:]) * m.city.level[min(day, m.days)]
 		m.dayLevels[day] = usual / max(tiny, floats.Sum(m.Priors.Week[day%daysPerWeek*clock.SlotsPerDay:][:clock.SlotsPerDay]))
 	}
-	everyone, busiest := m.city.counts, m.count(counts.Selection{Class: counts.CityClass, Plus: []*counts.Series{&m.View.Busiest}}, nil)
+	everyone, busiest := m.city.counts, m.count(counts.Selection{Class: counts.CityClass, Plus: []*counts.Series{&m.View.Busiest}})
 	var shares []float64
 	for day := range m.days {
 		if total := everyone.in(dayTicks(day)); total > 0 {

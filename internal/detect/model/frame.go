@@ -71,7 +71,7 @@ func newFrame(view *counts.View) *frame {
 			f.coveredDays += most / clock.SlotsPerDay
 		}
 	}
-	for _, span := range view.Excluded(counts.Selection{}) {
+	for _, span := range view.ExcludedEverywhere() {
 		f.excludedDays += f.leaveOut(span)
 	}
 	for _, span := range view.Unlike {
@@ -116,8 +116,8 @@ func (f *frame) day(tick int) int { return min(max(tick, 0)/clock.SlotsPerDay, f
 // running is a count by tick, added up from the start. It may wrap around, since only differences are read.
 type running []uint32
 
-// count returns a selection's count in the covered slots, as if all its stations had reported, but for some that are left out.
-func (f *frame) count(s counts.Selection, leftOut []ticks) running {
+// count returns a selection's count in the covered slots, as if all its stations had reported.
+func (f *frame) count(s counts.Selection) running {
 	r := make(running, len(f.covered)+1)
 	for i, side := range [2][]*counts.Series{s.Plus, s.Minus} {
 		for _, series := range side {
@@ -131,9 +131,6 @@ func (f *frame) count(s counts.Selection, leftOut []ticks) running {
 		}
 	}
 	r[0] = 0 // it has gathered the slots that are not covered
-	for _, span := range leftOut {
-		clear(r[span.from+1 : span.to+1])
-	}
 	var sum uint32
 	for i, count := range r {
 		sum += count
@@ -172,24 +169,6 @@ func newExposure(n int, at func(tick int) (usual, beyond float64)) exposure {
 func (e exposure) in(span ticks, follow float64) float64 {
 	from, to := &e[span.from], &e[span.to]
 	return to.usual - from.usual + follow*(to.beyond-from.beyond)
-}
-
-func (e exposure) without(spans []ticks) exposure {
-	if len(spans) == 0 {
-		return e
-	}
-	out := make([]bool, len(e))
-	for _, span := range spans {
-		for tick := span.from; tick < span.to; tick++ {
-			out[tick] = true
-		}
-	}
-	return newExposure(len(e)-1, func(tick int) (usual, beyond float64) {
-		if out[tick] {
-			return 0, 0
-		}
-		return e[tick+1].usual - e[tick].usual, e[tick+1].beyond - e[tick].beyond
-	})
 }
 
 // reading is a count and the exposure behind it.

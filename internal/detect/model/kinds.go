@@ -52,7 +52,7 @@ func learnKinds(view *counts.View, f *frame) (k Kinds) {
 	const districts, districtLevel = 32, 3
 	var tables []weekdayCounts
 	for _, cell := range largestCells(view, districtLevel, districts, false) {
-		people := f.count(view.SelectSquares(districtLevel, cell), nil)
+		people := f.count(view.SelectSquares(districtLevel, cell))
 		var table weekdayCounts
 		for from := 0; from < len(f.covered); from += bandHours * clock.SlotsPerHour {
 			to := from + bandHours*clock.SlotsPerHour

@@ -57,10 +57,11 @@ func TestWhatTheUserExcludesIsNotLearned(t *testing.T) {
 		"everywhere":   {counts.Square{}, 0.5, 5},
 		"elsewhere":    {counts.Around(towntest.Centre, 150), 45, 75},
 	} {
-		view.Exclusions = nil
+		var exclusions []counts.Exclusion
 		for day := 3; day < 42; day += 7 {
-			view.Exclusions = append(view.Exclusions, counts.Exclusion{Spans: []clock.Span{evening(day)}, Square: c.square})
+			exclusions = append(exclusions, counts.Exclusion{Spans: []clock.Span{evening(day)}, Square: c.square})
 		}
+		view.Exclude(exclusions)
 		if got := stagetest.Fit(view).Forecast(venue, evening(45)).Mean(); got < c.least || got > c.most {
 			t.Errorf("with a weekly crowd's hours excluded %s: got %.1f, want %v to %v", name, got, c.least, c.most)
 		}

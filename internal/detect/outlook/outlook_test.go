@@ -152,12 +152,13 @@ func TestOnlyAnEntryWithNoCrowdIsAnAbsence(t *testing.T) {
 	t.Parallel()
 	town := towntest.New(1, today, perDay)
 	planned := season(town, func(day int) int { return map[int]int{30: -200, 42: -90}[day] + 200 })
-	s := sources(town, planned, nil)
-	for i := range planned {
-		a, absent := outlook.Absent(s, &planned[i])
-		if day := 2 + 4*i; absent != (day == 30) || absent && (a.Score < math.Log(30) || a.Expected < 120) {
-			t.Errorf("day %d: %v, %+v", day, absent, a)
-		}
+	s, empty := sources(town, planned, nil), &planned[(30-2)/4]
+	found := outlook.Absences(s, func(*event.Known) bool { return true })
+	if len(found) != 1 || found[0].Known != empty || found[0].Score < math.Log(30) || found[0].Expected < 120 {
+		t.Errorf("got %+v, want only day 30", found)
+	}
+	if found := outlook.Absences(s, func(known *event.Known) bool { return known != empty }); len(found) > 0 {
+		t.Errorf("one that is not due: %+v", found)
 	}
 }
 

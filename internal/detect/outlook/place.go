@@ -60,7 +60,7 @@ func (r *Region) Of(place geo.Place, selection counts.Selection) *Place {
 
 // newPlace learns a place from the hours in which some venues have nothing on.
 func (r *Region) newPlace(selection counts.Selection, venues []*venue) *Place {
-	leftOut := r.view.Excluded(selection)
+	leftOut := r.view.Excluded(selection, selection.Sum)
 	if selection.Sum(r.past) >= r.Model.Params.Follow.OnePlace*r.view.All.Sum(r.past) { // the city is then no guide to it
 		selection.Class = cityClass
 	}

@@ -76,7 +76,7 @@ func withVenues(s Sources) *Region {
 
 // layOut finds the steps and the weather of the past.
 func (r *Region) layOut() {
-	r.view.Exclusions = slices.DeleteFunc(slices.Clone(r.view.Exclusions), func(x counts.Exclusion) bool { return x.Planned })
+	r.view = r.view.WithoutSchedule()
 	calendar := r.calendar()
 	for _, span := range Steps(calendar, max(r.Now, r.view.Days.To), 2*daysPerWeek, r.view.Step) { // the clocks may skip an hour in one
 		if at := phaseOf(calendar, span.From); r.week[at].Len() == 0 {
@@ -84,7 +84,7 @@ func (r *Region) layOut() {
 		}
 	}
 	r.first = calendar.Date(r.past.From)
-	unlearned := slices.Concat(r.view.Holidays, r.view.Unlike, r.view.Excluded(counts.Selection{}))
+	unlearned := slices.Concat(r.view.Holidays, r.view.Unlike, r.view.ExcludedEverywhere())
 	for _, span := range Steps(calendar, r.past.From, r.past.Len()/clock.SlotsPerDay+1, r.view.Step) {
 		overlaps := func(other clock.Span) bool { return other.Overlap(span) > 0 }
 		if exposure := r.covered(span); exposure > 0 && !slices.ContainsFunc(unlearned, overlaps) {

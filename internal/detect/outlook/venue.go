@@ -76,7 +76,7 @@ func (r *Region) findVenues(calendar *clock.Calendar) (venues []*venue) {
 }
 
 func (r *Region) newEntry(calendar *clock.Calendar, known *event.Known) entry {
-	e := entry{Known: known, span: clock.SpanOf(known.Start.Unix(), known.End.Unix())}
+	e := entry{Known: known, span: spanOf(known)}
 	length := max(r.view.Step, clock.SlotsPerHour)
 	floor := func(slot clock.Slot) clock.Slot { return slot - calendar.OfDay(slot)%length }
 	e.window = e.span.Widen(r.Params.Schedule.Margin)
