@@ -82,3 +82,36 @@ func TestACheckSetsTheForecastBesideTheSeasonalMean(t *testing.T) {
 		}
 	}
 }
+
+func TestAnIdleScheduleAndIdleWeatherHideNoCrowd(t *testing.T) {
+	try(t, func(r trial) error {
+		town := r.town(42, 600)
+		r.options.Planned = season(town, 42, func(int) int { return 0 })
+		for day := range 42 {
+			r.options.Weather = append(r.options.Weather, weather.Unknown(towntest.Time(at(day, 0)), 24*time.Hour))
+			r.options.Weather[day].RainMM = float64(day % 4 * 10)
+		}
+		town.Gather(towntest.Crowd{From: at(35, 15), Hours: 2, People: 40, At: field, Spread: 40})
+		return r.detect(town).near(field, 300).are("surprise surge: ")
+	})
+}
+
+func TestWeatherAtMidnightDoesNotDependOnWhenTheChoresWereDone(t *testing.T) {
+	t.Parallel()
+	town, rain := towntest.New(1, 5, 300), weather.Unknown(towntest.Time(at(3, 0)), 24*time.Hour)
+	rain.RainMM = 12
+	days := func(chores bool) string {
+		detector := must(throng.NewDetector("town", time.UTC, throng.DefaultDetectOptions()))
+		detector.Add(town.Table())
+		must(detector.Advance(t.Context(), towntest.Time(at(4, 0))))
+		if chores {
+			detector.DoChores()
+		}
+		check(t, detector.AddWeather(weather.Series{rain}))
+		must(detector.Advance(t.Context(), towntest.Time(at(5, 0))))
+		return asJSON(t, detector.Days())
+	}
+	if days(true) != days(false) {
+		t.Errorf("got %s, and after the chores %s", days(false), days(true))
+	}
+}

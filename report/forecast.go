@@ -64,7 +64,7 @@ func (t *terminal) forecast(f throng.PlaceForecast) {
 	var rows [][]string
 	for _, step := range shown {
 		row := []string{words.Span(step.Start, step.End), words.About(step.Expected), words.Count(step.Low) + " to " + words.Count(step.High), "", "", "", describeWeather(step.Weather), step.Holiday}
-		if step.Planned != 0 {
+		if math.Abs(step.Planned) >= 0.05 { // else it is the faint edge of another day's entry
 			row[5] = signed(step.Planned)
 		}
 		if hourly {

@@ -92,6 +92,7 @@ func (l *Live) connect(zone *time.Location) {
 
 // AddWeather takes observations, which replace those that they overlap.
 func (l *Live) AddWeather(series weather.Series) {
+	l.learn()
 	l.Options.Weather = l.Options.Weather.With(series)
 	l.options, l.todaysClimate = l.Options, nil
 }
