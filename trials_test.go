@@ -232,6 +232,22 @@ func TestNeighbouringCrowdsStayApart(t *testing.T) {
 	})
 }
 
+func TestHugeCrowdsAtOneTimeHideNeitherEachOtherNorASmallOne(t *testing.T) {
+	try(t, func(r trial) (err error) {
+		for _, people := range []int{300, 3000} {
+			town, places := r.town(21, 1500), []geo.XY{{X: 2000, Y: -1500}, field, {X: 7000, Y: -7000}, {X: -7000, Y: -7000}}
+			for i, place := range places {
+				town.Gather(towntest.Crowd{From: at(18, 20), Hours: 1, People: max(40, min(i, 1)*people), At: place, Spread: 30})
+			}
+			found := r.detect(town).during(at(18, 19), 3)
+			for _, place := range places {
+				err = errors.Join(err, found.near(place, 100).one(fmt.Sprint("the crowd at ", place, " beside those of ", people)))
+			}
+		}
+		return err
+	})
+}
+
 func TestAMarchIsOneEvent(t *testing.T) {
 	try(t, func(r trial) error {
 		town := r.town(42, 1500).WithAuthors(40_000).WithChatter()

@@ -13,7 +13,7 @@ import (
 
 // Version changes whenever a detector's state changes form, or the same posts would give
 // other news. A snapshot of another version is of no use, but can be rebuilt from the posts.
-const Version = "4"
+const Version = "5"
 
 const snapshotHeader = "throng detector " + Version + "\n"
 

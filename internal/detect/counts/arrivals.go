@@ -112,6 +112,7 @@ func (t *Tallier) Take(into []Tally) []Tally {
 // Pyramid adds up the counts of the finest cells at every level.
 type Pyramid struct {
 	cells   []Tally
+	starts  [Levels + 1]int // of each level among the cells
 	tallier Tallier
 }
 
@@ -124,12 +125,16 @@ func (p *Pyramid) Sum(g *Grid, finest []Tally, leftOut []int32) []Tally {
 			p.cells = append(p.cells, cell)
 		}
 	}
-	below := 0
-	for range Levels - 1 {
-		for _, cell := range p.cells[below:] {
+	p.starts[1] = len(p.cells)
+	for level := 1; level < Levels; level++ {
+		for _, cell := range p.Level(level - 1) {
 			p.tallier.Add(g.Links[cell.ID].Parent, int(cell.Count))
 		}
-		below, p.cells = len(p.cells), p.tallier.Take(p.cells)
+		p.cells = p.tallier.Take(p.cells)
+		p.starts[level+1] = len(p.cells)
 	}
 	return p.cells
 }
+
+// Level returns the tallies of one level of the last sum.
+func (p *Pyramid) Level(level int) []Tally { return p.cells[p.starts[level]:p.starts[level+1]] }

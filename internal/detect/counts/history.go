@@ -20,8 +20,10 @@ type History struct {
 	Span clock.Span
 	// All counts everyone, and Busiest those in each slot's busiest block of the coarsest level.
 	All, Busiest Series
-	Grid         Grid
-	Tags         Tags
+	// Packed counts those in the cells that are crowded beside how widely the slot's people are spread.
+	Packed Series
+	Grid   Grid
+	Tags   Tags
 	// Feeds[0] is all sources together; the rest are the named ones.
 	Feeds []Feed
 	// Posts and Rows are totals, which differ if a row can stand for many posts.
@@ -134,11 +136,25 @@ func (h *History) enterPeople(a *Arrivals, add func(*Series, int)) {
 	}
 	add(&h.All, a.People())
 	add(&h.Busiest, busiest)
+	add(&h.Packed, packed(h.pyramid.Level(venueLevel)))
 	add(&h.Feeds[0].Posts, a.Posts)
 	for _, feed := range a.Feeds {
 		add(&h.Feeds[feed.ID].Posts, int(feed.Count))
 	}
 	h.Posts, h.Rows = h.Posts+a.Posts, h.Rows+a.Rows
+}
+
+// venueLevel is that of the cells which hold one venue's crowd.
+const venueLevel = 2
+
+func packed(cells []Tally) (people int) {
+	const handful, cellsEach = 5, 4 // a packed cell has a person for every few cells that have any
+	for _, cell := range cells {
+		if int(cell.Count) > max(len(cells)/cellsEach, handful) {
+			people += int(cell.Count)
+		}
+	}
+	return people
 }
 
 // Forget drops what came before a slot.
@@ -153,6 +169,7 @@ func (h *History) Forget(before clock.Slot) {
 	h.Undercounted = slices.DeleteFunc(h.Undercounted, func(o Outage) bool { return o.Span.To < before })
 	h.All.forget(before)
 	h.Busiest.forget(before)
+	h.Packed.forget(before)
 	for i := range h.Grid.Counts {
 		h.Grid.Counts[i].forget(before)
 	}

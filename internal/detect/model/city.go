@@ -40,18 +40,12 @@ func (m *Model) fitExposure() {
 		usual := m.city.believe(dayTicks(day), Even).rate.Mean() * floats.Sum(m.rhythm[:]) * m.city.level[min(day, m.days)]
 		m.dayLevels[day] = usual / max(tiny, floats.Sum(m.Priors.Week[day%daysPerWeek*clock.SlotsPerDay:][:clock.SlotsPerDay]))
 	}
-	everyone, busiest := m.city.counts, m.count(counts.Selection{Class: counts.CityClass, Plus: []*counts.Series{&m.View.Busiest}})
-	var shares []float64
-	for day := range m.days {
-		if total := everyone.in(dayTicks(day)); total > 0 {
-			shares = append(shares, busiest.in(dayTicks(day))/total)
-		}
-	}
-	m.busiestShare = quantile.Median(shares)
+	everyone, busiest, packed := m.city.counts, m.countOf(&m.View.Busiest), m.countOf(&m.View.Packed)
+	m.busiestShare, m.usuallyPacked = m.usualShare(busiest), m.usualShare(packed) > 0
 	// Its usual part is the cleared count, and its other part what was due.
 	cleared := newExposure(len(m.covered), func(tick int) (seen, due float64) {
 		due = m.covered[tick] * m.usualAt(tick)
-		return m.cleared(everyone.at(tick), busiest.at(tick), due), due
+		return m.cleared(everyone.at(tick), busiest.at(tick), packed.at(tick), due), due
 	})
 	level := 1.0
 	m.citywide = newExposure(len(m.covered), func(tick int) (usual, beyond float64) {
@@ -65,6 +59,21 @@ func (m *Model) fitExposure() {
 		usual = m.covered[tick] * m.usualAt(tick)
 		return usual, usual * (level - 1)
 	})
+}
+
+func (m *Model) countOf(series *counts.Series) running {
+	return m.count(counts.Selection{Class: counts.CityClass, Plus: []*counts.Series{series}})
+}
+
+// usualShare returns the share of the city's count that a part has on the median day.
+func (m *Model) usualShare(part running) float64 {
+	var shares []float64
+	for day := range m.days {
+		if total := m.city.counts.in(dayTicks(day)); total > 0 {
+			shares = append(shares, part.in(dayTicks(day))/total)
+		}
+	}
+	return quantile.Median(shares)
 }
 
 // longestContext is the longest span from which the city's level is read.
@@ -130,12 +139,15 @@ func (m *Model) Due(coverage *counts.Coverage, span clock.Span) float64 {
 }
 
 // cleared returns a slot's count without any local event large enough to pass for the city.
-func (m *Model) cleared(everyone, busiest, usual float64) float64 {
-	rest, share := everyone-busiest, m.busiestShare
+func (m *Model) cleared(everyone, busiest, packed, usual float64) float64 {
+	cleared, rest, share := everyone, everyone-busiest, m.busiestShare
 	if (busiest-fewest)*(1-share) > m.Params.Follow.Clearing*share*max(rest, usual*(1-share)) {
-		return min(max(rest, usual), rest+share*usual) // the event may be in the usual busiest district, or elsewhere
+		cleared = min(max(rest, usual), rest+share*usual) // the event may be in the usual busiest district, or elsewhere
 	}
-	return everyone
+	if !m.usuallyPacked { // else crowds in several districts would hide each other
+		return min(cleared, max(everyone-packed, usual))
+	}
+	return cleared
 }
 
 // cityLevel returns how many times its usual count the city has. It believes a
@@ -158,10 +170,10 @@ type CityCount struct {
 
 // CityIn reads the city's count in a span, which may lie beyond the view's days.
 func (m *Model) CityIn(coverage *counts.Coverage, span clock.Span) (p CityCount) {
-	var buffers [2][longestContext + 16]counts.Entry
+	var buffers [3][longestContext + 16]counts.Entry
 	context := clock.Span{From: min(span.From, span.To-longestContext), To: span.To}
 	everyone, busiest := m.View.All.Read(buffers[0][:0], context), m.View.Busiest.Read(buffers[1][:0], context)
-	whole := coverage.Whole(context)
+	packed, whole := m.View.Packed.Read(buffers[2][:0], context), coverage.Whole(context)
 	lacks, due := m.roster.Shortfall(counts.Selection{Class: counts.CityClass}, context)
 	for slot := span.To - 1; slot >= context.From; slot-- {
 		if slot < span.From && max(p.Cleared+p.before.count, p.Most+p.before.exposure) >= m.Params.Follow.Enough {
@@ -174,12 +186,12 @@ func (m *Model) CityIn(coverage *counts.Coverage, span clock.Span) (p CityCount)
 		if m.Repeated(slot) { // either of its turns may hold the posts of both
 			least, most = 0, 2*most
 		}
-		count, inBusiest := popAt(&everyone, slot), popAt(&busiest, slot)
+		count, inBusiest, inPacked := popAt(&everyone, slot), popAt(&busiest, slot), popAt(&packed, slot)
 		if i := slot - context.From; lacks != nil && lacks[i] != 0 {
 			all := madeWhole(count, lacks[i], due[i])
 			count, inBusiest = all, inBusiest*all/max(count, 1)
 		}
-		cleared := m.cleared(count, inBusiest, usual*most)
+		cleared := m.cleared(count, inBusiest, inPacked, usual*most)
 		if slot < span.From {
 			p.before = p.before.plus(reading{cleared, usual * most})
 			continue

@@ -26,6 +26,8 @@ type Model struct {
 	citywide exposure
 	// busiestShare is the part of a slot's people that its busiest district usually has.
 	busiestShare float64
+	// usuallyPacked says that most days have packed cells, as where posts come from a few stations.
+	usuallyPacked bool
 }
 
 // Fit fits a model to a view. The priors take most of the time and change slowly, so it learns them only if they are nil.

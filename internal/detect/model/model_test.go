@@ -105,6 +105,18 @@ func TestAPlaceFollowsTheCityButNotAFestival(t *testing.T) {
 	}
 }
 
+func TestCrowdsInSeveralDistrictsAreNotTheCity(t *testing.T) {
+	t.Parallel()
+	town := towntest.New(3, 21, 1500)
+	for _, place := range []geo.XY{{X: 8000}, {X: -8000}, {Y: 8000}} {
+		town.Gather(towntest.Crowd{From: at(18, 10), Hours: 4, People: 1000, At: place, Spread: 50})
+	}
+	m := fit(town)
+	if city := m.CityIn(&m.View.Coverage, towntest.Span(at(18, 10), 4)); city.Everyone < 3000 || city.Cleared > 1.3*city.Usual {
+		t.Errorf("got %+v", city)
+	}
+}
+
 func TestPeopleWhoComeInGroupsWidenTheRange(t *testing.T) {
 	t.Parallel()
 	town := towntest.New(4, 56, 800)
