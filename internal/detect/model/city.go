@@ -144,7 +144,7 @@ func (m *Model) cleared(everyone, busiest, packed, usual float64) float64 {
 	if (busiest-fewest)*(1-share) > m.Params.Follow.Clearing*share*max(rest, usual*(1-share)) {
 		cleared = min(max(rest, usual), rest+share*usual) // the event may be in the usual busiest district, or elsewhere
 	}
-	if !m.usuallyPacked { // else crowds in several districts would hide each other
+	if packed > busiest && !m.usuallyPacked { // crowds in several districts
 		return min(cleared, max(everyone-packed, usual))
 	}
 	return cleared
