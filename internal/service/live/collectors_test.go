@@ -58,3 +58,15 @@ func TestARegionSaysWhenItWillHaveLearned(t *testing.T) {
 		}
 	}
 }
+
+func TestARegionThatTakesInItsFeedsHistoryIsNotStale(t *testing.T) {
+	w := newTown(t)
+	w.send(0, 3)
+	w.owner()
+	for collector, want := range map[api.CollectorState]api.State{api.Starting: api.Learning, api.Failing: api.Stale} {
+		must(0, w.Collectors.Note(t.Context(), api.Collector{Region: "town", Name: "calls", State: collector, LastHeard: time.Now()}))
+		if got := must(w.Reports.RegionNow(t.Context(), "town")); got.State != want {
+			t.Errorf("with a collector that is %s, it is %s: %s", collector, got.State, got.Reason)
+		}
+	}
+}

@@ -83,6 +83,9 @@ func (r *Reports) status(ctx context.Context, name string, patience time.Duratio
 	if zone, err := region.Settings.Zone(); err == nil && status.State == api.Learning {
 		status.WatchingBy = done.watchingBy(zone)
 	}
+	if status.State == api.Stale && r.isCatchingUp(ctx, name) {
+		status.State, status.Reason = api.Learning, "it is taking in its feed's history, and has reached "+done.JudgedUntil.Format(minute)
+	}
 	if !status.WatchingBy.IsZero() {
 		status.Reason += "; if posts keep coming, it should be watching by " + status.WatchingBy.Format(minute)
 	}
@@ -97,6 +100,13 @@ func (r *Reports) status(ctx context.Context, name string, patience time.Duratio
 		status.Problem = cmp.Or(status.Problem, loss.Error())
 	}
 	return status, errors.Join(err, r.markAcknowledged(ctx, region, status.Alerts))
+}
+
+// isCatchingUp reports whether the last that was heard of a region's collectors came just now, from a first poll.
+func (r *Reports) isCatchingUp(ctx context.Context, name string) bool {
+	const lately = 5 * time.Minute
+	last, _, err := load[api.Collector](ctx, r.store, stateStream, collectorPrefix+name+".*")
+	return err == nil && last.State == api.Starting && time.Since(last.LastHeard) < lately
 }
 
 func (r *Reports) markAcknowledged(ctx context.Context, region definition, alerts []api.OpenAlert) error {
