@@ -124,25 +124,33 @@ func detectAll(ctx context.Context, data *Data, options DetectOptions, withForec
 	options.Progress.Report("Detecting", days, days) // days with only stray rows take no step
 	result := newResult(data)
 	for i, report := range reports {
-		result.addReport(data.Regions[i], &result.Regions[i], report, options)
+		result.addReport(&result.Regions[i], report, options.core(), options.AsLive)
 	}
-	Rank(result.Events)
-	earlier := options.Previous.remembered()
-	if options.Previous != nil {
-		keepIDs(result.Events, earlier)
+	result.conclude(reports, options)
+	if !options.Totals {
+		return &result, reports, nil
 	}
-	result.addEffects(reports)
-	for i, report := range reports {
-		result.setPeriod(&result.Regions[i], report, options)
-	}
-	result.choose(options.Selection)
-	result.remember(earlier)
-	if options.Totals {
-		if err := result.addTotals(ctx, data, reports, options.Places); err != nil {
+	for i, given := range byNearestRegion(data, options.Places) {
+		if err := result.addTotals(ctx, i, reports[i].Forecaster, detect.CommonestTags(data.Regions[i].Posts), given); err != nil {
 			return nil, nil, err
 		}
 	}
 	return &result, reports, nil
+}
+
+// conclude ranks the events of the reports that were added, ties them to what was known, and keeps those that are asked for.
+func (r *Result) conclude(reports []*detect.Report, options DetectOptions) {
+	Rank(r.Events)
+	earlier := options.Previous.remembered()
+	if options.Previous != nil {
+		keepIDs(r.Events, earlier)
+	}
+	r.addEffects(reports)
+	for i, report := range reports {
+		r.setPeriod(&r.Regions[i], report, options)
+	}
+	r.choose(options.Selection)
+	r.remember(earlier)
 }
 
 // forRegion keeps of some options the weather and the entries that are one region's own.
@@ -179,18 +187,18 @@ func (r *Result) addEffects(reports []*detect.Report) {
 // Telling what is usual takes a few days of posts, and telling weekly habits from events takes weeks.
 const daysToJudge, daysToKnowWeek = 2, 14
 
-func (r *Result) addReport(region Region, info *RegionInfo, report *detect.Report, options DetectOptions) {
+func (r *Result) addReport(info *RegionInfo, report *detect.Report, options detect.Options, asLive bool) {
 	info.Timeline, info.PileUps = report.Timeline, report.PileUps
-	info.Settings = options.core().Settings(report.Origin)
-	info.Settings["as_live"], info.Settings["whole_days"] = options.AsLive, report.Step == clock.SlotsPerDay
+	info.Settings = options.Settings(report.Origin)
+	info.Settings["as_live"], info.Settings["whole_days"] = asLive, report.Step == clock.SlotsPerDay
 	slices.SortFunc(report.Gaps, func(a, b Gap) int { return cmp.Or(a.Start.Compare(b.Start), cmp.Compare(a.Source, b.Source)) })
 	countDays(report)
 	r.Events, r.Days, r.Gaps = append(r.Events, report.Events...), append(r.Days, report.Days...), append(r.Gaps, report.Gaps...)
 	r.Unjudged = append(r.Unjudged, report.Unjudged...)
 
-	note := func(format string, args ...any) { r.notef(region, format, args...) }
+	note := func(format string, args ...any) { r.notef(Region{Name: info.Name}, format, args...) }
 	info.Stations, info.FormChanges = report.Stations, report.Changes
-	info.Weather = report.Weather
+	info.Weather, info.Undercounted = report.Weather, report.Undercounted
 	for _, text := range slices.Concat(feedNotes(&report.Feed), weatherNotes(report.Weather, len(options.Weather) > 0 && info == &r.Regions[0])) {
 		note("%s", text)
 	}
@@ -201,7 +209,7 @@ func (r *Result) addReport(region Region, info *RegionInfo, report *detect.Repor
 		note("near-identical posts from one point count as one source; points that had such a burst: %d", report.Sources)
 	}
 	for _, point := range report.PileUps {
-		note("posts on %.4f, %.4f seem to name only the town, so they count citywide (see --not-pile-up)", point.Lat, point.Lon)
+		note("posts on %.4f, %.4f seem to name only the town, so they count citywide as a pile-up", point.Lat, point.Lon)
 	}
 	if slices.ContainsFunc(report.Unjudged, func(u Unjudged) bool { return u.Reason == event.Excluded }) {
 		note("the calendar keeps nearly every day out of the baseline, so there is nothing to judge by; give its rows places, or fewer days")

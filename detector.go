@@ -115,7 +115,12 @@ func (d *Detector) Forecast(place Place, days int) (PlaceForecast, error) {
 func (d *Detector) Places(ctx context.Context, events []Event, profiles int) (*PlacesResult, error) {
 	defer d.live.Rest()
 	result := &PlacesResult{Places: []event.Site{}}
-	err := result.measure(ctx, d.live.Forecaster(), sites.Gather(d.live.Name, events, d.live.Options.Places), profiles)
+	forecaster := d.live.Forecaster()
+	found, err := forecaster.WithTrends(ctx, sites.Gather(d.live.Name, events, d.live.Options.Places), time.Unix(0, 0), d.JudgedUntil())
+	if err != nil {
+		return nil, err
+	}
+	err = result.measure(ctx, forecaster, found, profiles)
 	sites.Sort(result.Places)
 	return result, err
 }

@@ -143,7 +143,7 @@ func ExampleData_Members() {
 }
 
 func ExamplePlaces() {
-	options := throng.PlacesOptions{DetectOptions: throng.DefaultDetectOptions()}
+	options := throng.DefaultPlacesOptions()
 	options.Places = []throng.Place{{Name: "The Arena", Centre: throng.Point{Lat: 38.768, Lon: -9.094}, RadiusM: 100}}
 	result, err := throng.Places(context.Background(), lisbon(), options)
 	if err != nil {
@@ -151,6 +151,18 @@ func ExamplePlaces() {
 	}
 	fmt.Println(result.Places[0].Name, result.Places[0].Events, result.Places[0].Typical.Start)
 	// Output: The Arena 1 20:00
+}
+
+// report.Brief puts these figures in words.
+func ExampleBrief() {
+	options := throng.DefaultDetectOptions()
+	options.Selection = throng.Selection{Since: "7d", Until: throng.UntilEnd}
+	result, err := throng.Brief(context.Background(), lisbon(), options)
+	if err != nil {
+		log.Fatal(err)
+	}
+	fmt.Println(result.Totals[0].Observed, "after", result.TotalsBefore[0].Observed, "with", len(result.Events), "event")
+	// Output: 2106 after 2016 with 1 event
 }
 
 func ExampleForecast() {

@@ -27,6 +27,9 @@ const (
 	MaxForecastHours = 2_000_000
 )
 
+// ErrTooFewDays says that no region has the history for a forecast or a brief.
+var ErrTooFewDays = detect.ErrTooFewDays
+
 // ForecastOptions are the settings of [Forecast].
 type ForecastOptions struct {
 	// Days is how many days to forecast, from the first whole hour after each region's posts or after its Until.

@@ -40,7 +40,7 @@ func (s Selection) period(first, last time.Time) (p Period, err error) {
 		}
 	}
 	if length, ok := parseLength(s.Since); ok {
-		p.Start = p.End.Add(-length)
+		p.Start = p.End.Add(Slot - time.Second).Truncate(Slot).Add(-length) // counts are by the slot
 	} else if s.Since != "" {
 		p.Start, _, err = read.ParseTime(s.Since, first.Location())
 		if err != nil {

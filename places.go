@@ -20,10 +20,17 @@ type PlacesOptions struct {
 	Spreads int
 }
 
+// DefaultPlacesOptions returns the options of [DefaultDetectOptions], with the totals of categories and districts. Only a page needs profiles and spreads.
+func DefaultPlacesOptions() PlacesOptions {
+	options := PlacesOptions{DetectOptions: DefaultDetectOptions()}
+	options.Totals = true
+	return options
+}
+
 // PlacesResult is a detection, with its events gathered by place.
 type PlacesResult struct {
 	Result
-	// Places are those that have events or were given: the districts last, and those with most events first.
+	// Places are those that have events or a trend, or were given: the districts last, and those with most events first.
 	Places []event.Site `json:"places"`
 	// Profiles leave out any place where no crowd posts.
 	Profiles []event.Profile `json:"profiles,omitempty"`
@@ -35,7 +42,7 @@ type PlacesResult struct {
 const maxWeeks = 1000
 
 // Places detects as [Detect] does, and says of each place how many events it has had, what they are
-// like, and what its ordinary week is.
+// like, what its ordinary week is, and whether it is slowly rising or falling.
 func Places(ctx context.Context, data *Data, options PlacesOptions) (*PlacesResult, error) {
 	detected, reports, err := detectAll(ctx, data, options.DetectOptions, true)
 	if err != nil {
@@ -44,12 +51,14 @@ func Places(ctx context.Context, data *Data, options PlacesOptions) (*PlacesResu
 	result := &PlacesResult{Result: *detected, Places: []event.Site{}, Spreads: map[string]event.Spread{}}
 	given := byNearestRegion(data, options.Places)
 	for i, region := range data.Regions {
-		events := slices.DeleteFunc(slices.Clone(result.Events), func(e Event) bool { return e.Region != region.Name })
-		found := sites.Gather(region.Name, events, given[i])
+		found, err := result.sitesOf(ctx, i, reports[i].Forecaster, given[i])
+		if err != nil {
+			return nil, err
+		}
 		if err := result.measure(ctx, reports[i].Forecaster, found, options.Profiles/len(data.Regions)); err != nil {
 			return nil, err
 		}
-		if err := result.spread(ctx, reports[i].Forecaster, events, region, options.Spreads/len(data.Regions)); err != nil {
+		if err := result.spread(ctx, reports[i].Forecaster, region, options.Spreads/len(data.Regions)); err != nil {
 			return nil, err
 		}
 		if len(found) > maxWeeks {
@@ -58,6 +67,13 @@ func Places(ctx context.Context, data *Data, options PlacesOptions) (*PlacesResu
 	}
 	sites.Sort(result.Places)
 	return result, nil
+}
+
+// sitesOf returns the places of one of the regions, with their events and their trends.
+func (r *Result) sitesOf(ctx context.Context, region int, forecaster *detect.Forecaster, given []Place) ([]sites.Found, error) {
+	info := r.Regions[region]
+	events := slices.DeleteFunc(slices.Clone(r.Events), func(e Event) bool { return e.Region != info.Name })
+	return forecaster.WithTrends(ctx, sites.Gather(info.Name, events, given), info.Period.Start, info.Period.End)
 }
 
 func byNearestRegion(data *Data, places []Place) [][]Place {
@@ -70,8 +86,8 @@ func byNearestRegion(data *Data, places []Place) [][]Place {
 }
 
 // spread adds where the first so many of a region's citywide events were.
-func (r *PlacesResult) spread(ctx context.Context, forecaster *detect.Forecaster, events []Event, region Region, most int) error {
-	citywide := slices.DeleteFunc(slices.Clone(events), func(e Event) bool { return e.Scope != event.Citywide })
+func (r *PlacesResult) spread(ctx context.Context, forecaster *detect.Forecaster, region Region, most int) error {
+	citywide := slices.DeleteFunc(slices.Clone(r.Events), func(e Event) bool { return e.Region != region.Name || e.Scope != event.Citywide })
 	spreads, err := forecaster.Spreads(ctx, citywide[:min(len(citywide), most)], region.Posts)
 	maps.Copy(r.Spreads, spreads)
 	return err

@@ -69,6 +69,8 @@ type RegionInfo struct {
 	// Stations are those of a feed of counts, and FormChanges the changes in how it was written. Only Detect gives them.
 	Stations    []Station    `json:"stations,omitempty"`
 	FormChanges []FormChange `json:"form_changes,omitempty"`
+	// Undercounted are the times that a collector polled late, in which a low count means nothing.
+	Undercounted []event.Break `json:"undercounted,omitempty"`
 }
 
 // newResult describes the data and has found nothing yet.

@@ -10,21 +10,16 @@ import (
 	"github.com/throng/throng/internal/locale/clock"
 )
 
-// addTotals measures the categories and the districts of each region over its period.
-func (r *Result) addTotals(ctx context.Context, data *Data, reports []*detect.Report, places []Place) error {
-	for i, given := range byNearestRegion(data, places) {
-		forecaster, period := reports[i].Forecaster, r.Regions[i].Period
-		categories, err := forecaster.CategoryTotals(ctx, data.Regions[i].Posts, period.Start, period.End)
-		if err != nil {
-			return err
-		}
-		districts, err := forecaster.DistrictTotals(ctx, slices.DeleteFunc(given, func(p Place) bool { return !p.District }), period.Start, period.End)
-		if err != nil {
-			return err
-		}
-		r.Categories, r.Districts = append(r.Categories, categories...), append(r.Districts, districts...)
+// addTotals measures some categories, and the districts among some places, over a region's period.
+func (r *Result) addTotals(ctx context.Context, region int, forecaster *detect.Forecaster, tags []string, places []Place) error {
+	period := r.Regions[region].Period
+	categories, err := forecaster.CategoryTotals(ctx, tags, period.Start, period.End)
+	if err != nil {
+		return err
 	}
-	return nil
+	districts, err := forecaster.DistrictTotals(ctx, slices.DeleteFunc(slices.Clone(places), func(p Place) bool { return !p.District }), period.Start, period.End)
+	r.Categories, r.Districts = append(r.Categories, categories...), append(r.Districts, districts...)
+	return err
 }
 
 // countDays gives a report's days their counts, from its timeline.

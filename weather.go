@@ -99,11 +99,7 @@ func coverage(series weather.Series, region Region) (notes []string, err error) 
 // weatherNotes says what has been learned of a region's weather, if any was given.
 func weatherNotes(effects []event.WeatherEffect, given bool) (notes []string) {
 	for _, effect := range effects {
-		verb, low, high := "raises", effect.Low, effect.High
-		if effect.Change < 0 {
-			verb, low, high = "cuts", -high, -low
-		}
-		notes = append(notes, fmt.Sprintf("%s %s a day's count by %.0f%% (%.0f to %.0f%%)", effect.Cause, verb, 100*math.Abs(effect.Change), 100*low, 100*high))
+		notes = append(notes, effect.String())
 	}
 	if given && len(effects) == 0 {
 		return []string{"the weather has had no clear effect"}

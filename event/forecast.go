@@ -1,6 +1,8 @@
 package event
 
 import (
+	"fmt"
+	"math"
 	"time"
 
 	"github.com/throng/throng/weather"
@@ -65,6 +67,15 @@ type WeatherEffect struct {
 	Change float64 `json:"change"`
 	Low    float64 `json:"low"`
 	High   float64 `json:"high"`
+}
+
+// String is as "10 mm of rain cuts a day's count by 35% (30 to 40%)".
+func (e WeatherEffect) String() string {
+	verb, low, high := "raises", e.Low, e.High
+	if e.Change < 0 {
+		verb, low, high = "cuts", -high, -low
+	}
+	return fmt.Sprintf("%s %s a day's count by %.0f%% (%.0f to %.0f%%)", e.Cause, verb, 100*math.Abs(e.Change), 100*low, 100*high)
 }
 
 // Check sets the forecasts of some past weeks, each made when it began, beside what came.

@@ -20,6 +20,8 @@ type Site struct {
 	Excess int `json:"excess"`
 	// Typical sums up its events. It is nil if there are none.
 	Typical *Typical `json:"typical,omitempty"`
+	// Trend is nil if there is none.
+	Trend *Trend `json:"trend,omitempty"`
 
 	// Unit is what Week counts, and Week the ordinary count in each hour from Monday 00:00.
 	Unit string    `json:"unit"`

@@ -17,7 +17,7 @@ type Station struct {
 	Breaks []Break `json:"breaks,omitempty"`
 }
 
-// Break is a time in which a station gave no reading.
+// Break is a time in which a station gave no reading, or a collector fell behind.
 type Break struct {
 	Start time.Time `json:"start"`
 	End   time.Time `json:"end"`

@@ -12,6 +12,8 @@ type Total struct {
 	Observed int       `json:"observed"`
 	Expected float64   `json:"expected"`
 	Unit     string    `json:"unit"`
+	// Trend may reach back before Start. It is nil if there is none.
+	Trend *Trend `json:"trend,omitempty"`
 }
 
 // Spread says where the people of a citywide event were, or were missing from, in squares of one size.

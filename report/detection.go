@@ -180,7 +180,7 @@ func headline(result *throng.Result) string {
 	}
 	if chosen && len(result.Regions) == 1 {
 		r := result.Regions[0]
-		return fmt.Sprintf("%s in %s, %s (%s time)", found, r.Name, brief(r.Period.Start, r.Period.End), r.Zone)
+		return fmt.Sprintf("%s in %s, %s (%s time)", found, r.Name, shortSpan(r.Period.Start, r.Period.End), r.Zone)
 	}
 	line := found + " in " + words.Plural(result.Input.Posts, "post")
 	if !slices.ContainsFunc(result.Regions, func(r throng.RegionInfo) bool { return len(r.Stations) == 0 }) {

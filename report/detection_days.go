@@ -43,8 +43,8 @@ func (t *terminal) planned(effects []event.Effect) {
 	t.Table(slices.Concat([]tableColumn{{Title: "NAME", Max: 36}, {Title: "WHEN"}}, numberColumns("SEEN", "USUAL"), []tableColumn{{Title: "EFFECT"}}), rows)
 }
 
-// brief is Span for a sentence, with no padding.
-func brief(start, end time.Time) string {
+// shortSpan is Span for a sentence, with no padding.
+func shortSpan(start, end time.Time) string {
 	return strings.Join(strings.Fields(words.Span(start, end)), " ")
 }
 
@@ -55,7 +55,7 @@ func (t *terminal) gaps(result *throng.Result) {
 	longest := slices.MaxFunc(result.Gaps, func(a, b throng.Gap) int {
 		return cmp.Compare(a.End.Sub(a.Start), b.End.Sub(b.Start))
 	})
-	span := brief(longest.Start, longest.End) + inRegion(result, longest.Region)
+	span := shortSpan(longest.Start, longest.End) + inRegion(result, longest.Region)
 	if len(result.Gaps) > 1 {
 		span = "the longest is " + span
 	}
@@ -71,7 +71,7 @@ var unjudgedReasons = map[event.Reason]string{
 func (t *terminal) unjudged(result *throng.Result) {
 	const most = 3
 	for _, u := range result.Unjudged[:min(most, len(result.Unjudged))] {
-		span := brief(u.Start, u.End)
+		span := shortSpan(u.Start, u.End)
 		t.Linef("Not judged: %s%s (%s)", span, inRegion(result, u.Region), unjudgedReasons[u.Reason])
 	}
 	if rest := len(result.Unjudged) - most; rest > 0 {

@@ -12,6 +12,7 @@ import (
 // Full detects, and returns the document whose page has every tab: it also measures the places, and
 // runs each published method among the options' with its defaults. That takes about twice as long as Detect.
 func Full(ctx context.Context, data *throng.Data, options throng.DetectOptions, top int) (*throng.Result, Document, error) {
+	options.Totals = true
 	places, err := throng.Places(ctx, data, throng.PlacesOptions{DetectOptions: options, Profiles: ProfilesFor(data), Spreads: MaxSpreads})
 	if err != nil {
 		return nil, Document{}, err

@@ -165,7 +165,7 @@ func gapList(region string, all []throng.Gap) string {
 		}
 	}
 	return fmt.Sprintf("%s, %s hours in all; the longest is %s", words.Count(len(gaps)), words.About(total.Hours()),
-		brief(longest.Start, longest.End))
+		shortSpan(longest.Start, longest.End))
 }
 
 func pointList(points []throng.Point) string {

@@ -26,6 +26,7 @@ func Places(result *throng.PlacesResult, data *throng.Data, top int) Document {
 			text.headline(&result.Result)
 			text.sites("PLACE", slices.DeleteFunc(slices.Clone(result.Places), func(s event.Site) bool { return s.District }), top)
 			text.sites("DISTRICT", slices.DeleteFunc(slices.Clone(result.Places), func(s event.Site) bool { return !s.District }), top)
+			text.trends(result, top)
 		},
 		json:     result,
 		series:   []tidyTable{siteSeries(result.Places), weekSeries(result.Places), categorySeries(result.Categories), districtSeries(result.Districts)},
@@ -57,7 +58,51 @@ func (t *terminal) sites(title string, sites []event.Site, top int) {
 	t.Linef("")
 	t.Table(slices.Concat([]tableColumn{{Title: title, Max: 44}}, numberColumns("EVENTS", "EXTRA IN ALL", "SIZE", "USUAL"),
 		[]tableColumn{{Title: "DAYS"}, {Title: "FROM"}}, numberColumns("FOR", "ORDINARY WEEK"), []tableColumn{{Title: "BUSIEST AT"}}), rows)
-	if rest := len(sites) - len(shown); rest > 0 {
+	t.more(len(sites) - len(shown))
+}
+
+// trends lists what is slowly changing: the categories, the districts and the places, and of each the largest changes first.
+func (t *terminal) trends(result *throng.PlacesResult, top int) {
+	type changing struct {
+		region, name string
+		*event.Trend
+	}
+	byKind := map[string][]changing{}
+	for _, c := range result.Categories {
+		byKind["category"] = append(byKind["category"], changing{c.Region, c.Name, c.Trend})
+	}
+	for _, s := range result.Places {
+		kind := map[bool]string{true: "district", false: "place"}[s.District]
+		byKind[kind] = append(byKind[kind], changing{s.Region, s.Name, s.Trend})
+	}
+	var rows [][]string
+	rest := 0
+	for _, kind := range []string{"category", "district", "place"} {
+		all := slices.DeleteFunc(byKind[kind], func(c changing) bool { return c.Trend == nil })
+		slices.SortStableFunc(all, func(a, b changing) int { return cmp.Compare(b.Size(), a.Size()) })
+		shown := all[:min(len(all), cmp.Or(top, len(all)))]
+		rest += len(all) - len(shown)
+		for _, c := range shown {
+			if len(result.Regions) > 1 {
+				c.name = c.region + ": " + c.name
+			}
+			rows = append(rows, []string{
+				c.name, kind, string(c.Direction), fmt.Sprintf("%+.0f%%", c.Percent), fmt.Sprintf("%+.0f%% to %+.0f%%", c.Low, c.High),
+				words.Count(c.Weeks()), c.End.AddDate(0, 0, -1).Format("2 Jan 2006"),
+			})
+		}
+	}
+	if len(rows) == 0 {
+		return
+	}
+	t.Linef("")
+	t.Linef("Slow change, against the rest of the city:")
+	t.Table(slices.Concat([]tableColumn{{Title: "NAME", Max: 44}, {Title: "KIND"}, {Title: "TREND"}}, numberColumns("BY", "95% RANGE", "WEEKS"), []tableColumn{{Title: "UP TO"}}), rows)
+	t.more(rest)
+}
+
+func (t *terminal) more(rest int) {
+	if rest > 0 {
 		t.Linef("... and %s more; --top 0 shows them all.", words.Count(rest))
 	}
 }
@@ -80,20 +125,30 @@ func mostlyOn(weekdays [7]int) string {
 	return strings.Join(names, " ")
 }
 
-var siteColumns = []string{
+var trendColumns = []string{"trend", "trend_percent", "trend_low", "trend_high", "trend_start", "trend_end"}
+
+func trendCells(t *event.Trend) []any {
+	if t == nil {
+		return make([]any, len(trendColumns))
+	}
+	return []any{t.Direction, t.Percent, t.Low, t.High, t.Start, t.End}
+}
+
+var siteColumns = append([]string{
 	"name", "region", "district", "lat", "lon", "radius_m", "events", "excess", "unit", "ordinary_week",
 	"typical_observed", "typical_expected", "typical_start", "typical_hours", "typical_days", "id",
-}
+}, trendColumns...)
 
 func siteCells(s event.Site) []any {
 	cells := []any{s.Name, s.Region, s.District, s.Lat, s.Lon, s.RadiusM, s.Events, s.Excess, s.Unit, nil}
 	if s.Week != nil {
 		cells[len(cells)-1] = round.To(floats.Sum(s.Week), 1)
 	}
+	typical := make([]any, 5)
 	if t := s.Typical; t != nil {
-		return append(cells, t.Observed, t.Expected, t.Start, t.Hours, mostlyOn(t.Weekdays), s.ID)
+		typical = []any{t.Observed, t.Expected, t.Start, t.Hours, mostlyOn(t.Weekdays)}
 	}
-	return append(append(cells, make([]any, len(siteColumns)-len(cells)-1)...), s.ID)
+	return slices.Concat(cells, typical, []any{s.ID}, trendCells(s.Trend))
 }
 
 func siteSeries(sites []event.Site) tidyTable {

@@ -102,3 +102,21 @@ func TestEachMethodKeepsItsDayAndShowsItsNotes(t *testing.T) {
 	b.sees(".sheet", "Mondays")
 	b.await(menu + `.selectedIndex === 2 && !location.hash.includes("day=")`)
 }
+
+func TestATrendShowsInEveryFormAndOnTheMap(t *testing.T) {
+	result := manyPlaces(t)
+	trend := event.Trend{Direction: event.Rising, Percent: 96, Low: 61, High: 138, Start: september(1, 0).AddDate(0, 0, -70), End: september(15, 0)}
+	result.Places[0].Trend = &trend
+	result.Categories = []event.Total{{Region: "houston", Name: "theft", Trend: &event.Trend{Direction: event.Falling, Percent: -30, Low: -40, High: -20, Start: trend.Start, End: trend.End}}}
+	document := Places(result, nil, 5)
+	wantAll(t, strings.Join(strings.Fields(render(t, document, Options{})), " "), "theft category falling -30%", "Stop 1 place rising +96% +61% to +138% 12 ")
+	wantAll(t, render(t, document, Options{Format: FormatCSV}), ",trend,trend_percent,", ",rising,96,61,138,")
+	wantAll(t, render(t, document, Options{Format: FormatGeoJSON}), `"trend":"rising"`)
+	b := newBrowser(t)
+	b.open(document, "")
+	b.sees(".chosen-place", "Rising, +96% (+61% to +138%) against the rest of the city")
+	b.sees(".sheet", "Slow change", "#theft", "A place that is rising")
+	b.catchFiles()
+	b.run(`window.serialize = XMLSerializer.prototype.serializeToString`)
+	wantAll(t, b.savesMap(), "and their slow change", "Rising, +96%")
+}

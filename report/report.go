@@ -6,6 +6,7 @@ package report
 
 import (
 	"bufio"
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"io"
@@ -23,9 +24,12 @@ const (
 	FormatCSV     Format = "csv"
 	FormatGeoJSON Format = "geojson"
 	FormatHTML    Format = "html"
+	// FormatText is the table's name in a brief, and only a brief has FormatMarkdown.
+	FormatText     Format = "text"
+	FormatMarkdown Format = "markdown"
 )
 
-// Formats returns every format.
+// Formats returns those of a detection.
 func Formats() []Format {
 	return []Format{FormatTable, FormatJSON, FormatCSV, FormatGeoJSON, FormatHTML}
 }
@@ -35,6 +39,8 @@ func FormatOf(path string) Format {
 	switch strings.ToLower(filepath.Ext(path)) {
 	case ".txt":
 		return FormatTable
+	case ".md", ".markdown":
+		return FormatMarkdown
 	case ".json":
 		return FormatJSON
 	case ".csv":
@@ -54,11 +60,12 @@ type Document struct {
 	series   []tidyTable // the first is the default
 	features func() []feature
 	page     *webPage
+	prose    map[Format]func(io.Writer) error // the forms of a brief
 }
 
 // Options choose the form of a document.
 type Options struct {
-	Format Format
+	Format Format // by default the table
 	Series string // the name of the series for CSV; empty means the first
 	Indent bool   // lay JSON out for a person to read
 	// Basemap is a style or tile URL that the page loads as it opens. Without
@@ -83,7 +90,9 @@ func (d Document) Write(w io.Writer, options Options) error {
 
 // write may leave a failure of w unreported, since w keeps it for Flush.
 func (d Document) write(w *bufio.Writer, options Options) error {
-	switch format := options.Format; {
+	switch format := cmp.Or(options.Format, FormatTable); {
+	case d.prose[format] != nil:
+		return d.prose[format](w)
 	case format == FormatTable && d.table != nil:
 		text := &terminal{w: w, unfolded: options.Unfolded}
 		if options.Title != "" {

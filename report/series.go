@@ -89,17 +89,17 @@ func daySeries(days []throng.Day) tidyTable {
 }
 
 func categorySeries(totals []event.Total) tidyTable {
-	return tidyTable{Name: "categories", Columns: []string{"region", "category", "start", "end", "observed", "expected", "unit"}, Rows: func(row func(...any)) {
+	return tidyTable{Name: "categories", Columns: append([]string{"region", "category", "start", "end", "observed", "expected", "unit"}, trendColumns...), Rows: func(row func(...any)) {
 		for _, t := range totals {
-			row(t.Region, t.Name, t.Start, t.End, t.Observed, t.Expected, t.Unit)
+			row(append([]any{t.Region, t.Name, t.Start, t.End, t.Observed, t.Expected, t.Unit}, trendCells(t.Trend)...)...)
 		}
 	}}
 }
 
 func districtSeries(totals []event.Total) tidyTable {
-	return tidyTable{Name: "districts", Columns: []string{"region", "district", "id", "start", "end", "observed", "expected", "unit"}, Rows: func(row func(...any)) {
+	return tidyTable{Name: "districts", Columns: append([]string{"region", "district", "id", "start", "end", "observed", "expected", "unit"}, trendColumns...), Rows: func(row func(...any)) {
 		for _, t := range totals {
-			row(t.Region, t.Name, t.ID, t.Start, t.End, t.Observed, t.Expected, t.Unit)
+			row(append([]any{t.Region, t.Name, t.ID, t.Start, t.End, t.Observed, t.Expected, t.Unit}, trendCells(t.Trend)...)...)
 		}
 	}}
 }

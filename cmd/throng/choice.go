@@ -20,16 +20,22 @@ type choiceFlags struct {
 	previous  string
 }
 
-func (f *choiceFlags) register(cmd *cobra.Command) {
+// registerPeriod leaves out the flags that would keep a part of what happened from a reader who cannot know that.
+func (f *choiceFlags) registerPeriod(cmd *cobra.Command) {
 	flags := cmd.Flags()
 	flags.StringVar(&f.selection.Since, "since", "", "report from a local date or `TIME` on, or the last 24h, 7d or so; all posts are still learned from")
 	flags.StringVar(&f.selection.Until, "until", "", "report up to a local date or `TIME`, or up to the end of the posts with \"end\"")
+	flags.StringSliceVar(&f.selection.IgnoreTags, "ignore-tag", nil, "drop the events that a `TAG` leads; may be repeated")
+	flags.StringVar(&f.previous, "previous", "", "an earlier result's `JSON`: events keep their ids, and say whether they are new")
+}
+
+func (f *choiceFlags) register(cmd *cobra.Command) {
+	f.registerPeriod(cmd)
+	flags := cmd.Flags()
 	flags.StringSliceVar(&f.kinds, "kind", nil, "report only these `KINDS`: surge, lull, topic")
 	flags.StringVar((*string)(&f.selection.Scope), "scope", "", "report only one `SCOPE`: local or citywide")
 	flags.StringSliceVar(&f.novelties, "novelty", nil, "report only these `NOVELTIES`: "+strings.Join(event.NoveltyNames(), ", "))
-	flags.StringSliceVar(&f.selection.IgnoreTags, "ignore-tag", nil, "drop the events that a `TAG` leads; may be repeated")
 	flags.StringVar(&f.selection.Sort, "sort", "rank", "the `ORDER` of events: "+strings.Join(throng.Orders(), ", "))
-	flags.StringVar(&f.previous, "previous", "", "an earlier result's `JSON`: events keep their ids, and say whether they are new")
 	complete(cmd, "kind", []string{"surge", "lull", "topic"})
 	complete(cmd, "scope", []string{"local", "citywide"})
 	complete(cmd, "novelty", event.NoveltyNames())

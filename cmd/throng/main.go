@@ -71,10 +71,10 @@ func newRootCommand() *cobra.Command {
 	}
 	root.AddCommand(
 		newDetectCommand(),
+		newBriefCommand(),
 		newInspectCommand(),
 		newPlacesCommand(),
 		newForecastCommand(),
-		// One constructor a line, each in the file of its command.
 		newDemoCommand(),
 		newEvaluateCommand(),
 		newServeCommand(),

@@ -39,15 +39,20 @@ func (o *outputFlags) writes(format report.Format) bool {
 	return slices.ContainsFunc(o.targets, func(t target) bool { return t.format == format })
 }
 
-func (o *outputFlags) register(cmd *cobra.Command) {
+func (o *outputFlags) registerFormat(cmd *cobra.Command) {
 	if o.formats == nil {
 		o.formats = report.Formats()
 	}
 	flags := cmd.Flags()
 	flags.StringVar((*string)(&o.options.Format), "format", "",
-		"`FORMAT` of the result: "+strings.Join(o.formatNames(), ", ")+" (default: by the extension of -o, else table)")
+		"`FORMAT` of the result: "+strings.Join(o.formatNames(), ", ")+" (default: by the extension of -o, else the first)")
 	flags.StringArrayVarP(&o.paths, "output", "o", nil, "write the result to `FILE` instead of standard output; may be repeated")
 	complete(cmd, "format", o.formatNames())
+}
+
+func (o *outputFlags) register(cmd *cobra.Command) {
+	o.registerFormat(cmd)
+	flags := cmd.Flags()
 	if len(o.series) > 1 {
 		flags.StringVar(&o.options.Series, "series", "",
 			"`NAME` of the table to write as CSV: "+strings.Join(o.series, ", ")+" (default: the first)")
@@ -145,6 +150,9 @@ func (o *outputFlags) formatFor(path string) (report.Format, error) {
 		format = report.FormatCSV
 	default:
 		format = report.FormatTable
+	}
+	if format == report.FormatTable && slices.Contains(o.formats, report.FormatText) {
+		format = report.FormatText
 	}
 	if !slices.Contains(o.formats, format) {
 		return "", usagef("this command has no format %q; choose one of: %s", format, choices)

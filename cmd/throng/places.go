@@ -13,7 +13,8 @@ func newPlacesCommand() *cobra.Command {
 		Use:   "places FILE...",
 		Short: "Say where events happen, and what each place's are like",
 		Long: `Detect, and give a row for each place that has events or is named in --places: how
-many it had, their usual size, days and hours, and its ordinary week. Districts get totals.`,
+many it had, their usual size, days and hours, and its ordinary week. Districts get totals.
+Places, districts and categories that slowly rise or fall against the rest get a trend.`,
 		Example: `  throng places posts.csv
   throng places posts.csv --places districts.geojson --format csv
   throng places posts.csv --places city.osm.pbf -o places.html`,

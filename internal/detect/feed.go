@@ -24,6 +24,8 @@ type Feed struct {
 	Untimed, UntimedDays int
 	Stations             []event.Station
 	Unit                 string
+	// Undercounted are the times that its collector polled late.
+	Undercounted []event.Break
 }
 
 // describeFeed fills in what a history says of its feed.
@@ -31,6 +33,9 @@ func (r *region) describeFeed(h *counts.History, feed *Feed) {
 	calendar, periods := clock.NewCalendar(r.zone), h.Form.Periods
 	feed.Step, feed.Unit, feed.Stations = periods.At(h.Span.To).Step(), h.Unit(), h.StationTable(calendar, &r.params.Counts.Stations)
 	feed.Untimed, feed.UntimedDays, feed.Changes = h.Form.UntimedRows, h.Form.UntimedDays, r.formChanges(h)
+	for _, late := range h.Undercounted {
+		feed.Undercounted = append(feed.Undercounted, event.Break{Start: calendar.Time(late.Span.From), End: calendar.Time(late.Span.To)})
+	}
 }
 
 func (r *region) formChanges(h *counts.History) (changes []event.FormChange) {

@@ -27,6 +27,9 @@ const (
 // ErrTooFewDays says that a region has too little history to forecast from.
 var ErrTooFewDays = errors.New("a forecast needs two days of posts that are not excluded")
 
+// ErrTooFarAhead says that a forecast would end over MaxForecastDays after the last post.
+var ErrTooFarAhead = fmt.Errorf("the most is %d", MaxForecastDays)
+
 // Horizon is what to forecast.
 type Horizon struct {
 	// From is where the forecast begins, if that is later than the last post.
@@ -64,7 +67,7 @@ func Forecast(ctx context.Context, name string, in paper.Input, options Options,
 	}
 	ahead := outlook.Steps(clock.NewCalendar(in.Zone), max(end, clock.SlotOf(horizon.From.Unix())), horizon.Days, forecaster.latest().View.Step)
 	if beyond := int(ahead[len(ahead)-1].To-end) / clock.SlotsPerDay; beyond > MaxForecastDays {
-		return nil, nil, fmt.Errorf("the forecast would end %d days after the last post; the most is %d", beyond, MaxForecastDays)
+		return nil, nil, fmt.Errorf("the forecast would end %d days after the last post; %w", beyond, ErrTooFarAhead)
 	}
 	places := horizon.Places
 	if len(places) == 0 {

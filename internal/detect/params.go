@@ -11,6 +11,7 @@ import (
 	"github.com/throng/throng/internal/detect/novelty"
 	"github.com/throng/throng/internal/detect/outlook"
 	"github.com/throng/throng/internal/detect/scan"
+	"github.com/throng/throng/internal/detect/sites"
 	"github.com/throng/throng/internal/detect/story"
 	"github.com/throng/throng/internal/detect/track"
 	"github.com/throng/throng/internal/detect/witness"
@@ -29,6 +30,7 @@ type Params struct {
 	Novelty novelty.Params
 	Days    days.Params
 	Outlook outlook.Params
+	Trend   sites.TrendParams
 
 	// One model of an archive judges at most EpochDays, since seasons change the shape of a week.
 	EpochDays int
@@ -47,7 +49,7 @@ func DefaultParams() Params {
 	return Params{
 		Counts: counts.DefaultParams(), Model: model.DefaultParams(), Scan: scan.DefaultParams(), Witness: witness.DefaultParams(), Judge: judge.DefaultParams(),
 		Rules: explain.Rules{Explain: explain.DefaultParams(), About: about.DefaultParams(), Locate: locate.DefaultParams(), Track: track.DefaultParams()},
-		Story: story.DefaultParams(), Novelty: novelty.DefaultParams(), Days: days.DefaultParams(), Outlook: outlook.DefaultParams(),
+		Story: story.DefaultParams(), Novelty: novelty.DefaultParams(), Days: days.DefaultParams(), Outlook: outlook.DefaultParams(), Trend: sites.DefaultTrendParams(),
 		EpochDays: 91, JudgeEvery: clock.SlotsPerHour, Relearn: 0.25, Measured: 5.3, MethodPosts: 2000,
 	}
 }

@@ -130,3 +130,15 @@ func (l *Live) Forecaster() *Forecaster {
 	}
 	return forecaster
 }
+
+// Report returns all that the detector knows of its history but the events and the gaps, which it has told. It needs a timeline.
+func (l *Live) Report(timeline *event.Curve) *Report {
+	report := &Report{
+		End: l.JudgedUntil().Add(-time.Second), Days: l.ScoredDays(), Timeline: timeline, Origin: l.Intake.Origin,
+		Feed: Feed{PileUps: l.Fit.PileUps}, Forecaster: l.Forecaster(),
+	}
+	report.Days = slices.DeleteFunc(report.Days, func(day event.Day) bool { return day.Date < l.calendar.Date(l.Intake.History.Span.From) })
+	report.Effects, report.Weather = report.Forecaster.effects(l.Options.Planned), report.Forecaster.WeatherEffects()
+	l.describeFeed(l.Intake.History, &report.Feed)
+	return report
+}

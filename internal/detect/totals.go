@@ -11,6 +11,7 @@ import (
 	"github.com/throng/throng/geo"
 	"github.com/throng/throng/internal/base/parallel"
 	"github.com/throng/throng/internal/base/round"
+	"github.com/throng/throng/internal/base/words"
 	"github.com/throng/throng/internal/detect/counts"
 	"github.com/throng/throng/internal/detect/model"
 	"github.com/throng/throng/internal/locale/clock"
@@ -22,8 +23,7 @@ const maxCategories = 500
 
 // piece is a part of a day that one model judged, with the share of its usual posts that had the chance to come in.
 type piece struct {
-	span    clock.Span
-	model   *model.Model
+	era
 	covered float64
 }
 
@@ -33,7 +33,8 @@ func (f *Forecaster) pieces(start, end time.Time) (pieces []piece) {
 	for _, era := range f.eras {
 		judged := clock.SpanOf(start.Unix(), end.Unix()).Within(era.span)
 		for from := judged.From; from < judged.To; {
-			p := piece{span: calendar.Day(calendar.Date(from)).Within(judged), model: era.model}
+			p := piece{era: era}
+			p.span = calendar.Day(calendar.Date(from)).Within(judged)
 			if city := era.model.CityIn(era.coverage, p.span); city.Usual > 0 {
 				p.covered = city.Most / city.Usual
 			}
@@ -77,22 +78,48 @@ func (f *Forecaster) DistrictTotals(ctx context.Context, districts []geo.Place, 
 	for i, district := range districts {
 		totals[i].Name, totals[i].ID = district.Name, district.ID
 	}
-	return f.fill(ctx, totals, f.pieces(start, end), func(i int) counts.Selection { return f.count(districts[i]) })
+	return f.fill(ctx, totals, start, end, func(i int) counts.Selection { return f.count(districts[i]) })
 }
 
-// CategoryTotals is DistrictTotals for the commonest tags of the region's posts.
-func (f *Forecaster) CategoryTotals(ctx context.Context, posts *post.Posts, start, end time.Time) ([]event.Total, error) {
+// CityTotal returns the region's count in the judged part of some time, if there is one, and whether that is all of it.
+// What is usual is that of the timeline.
+func (f *Forecaster) CityTotal(start, end time.Time) (total *event.Total, whole bool) {
+	pieces := f.pieces(start, end)
+	if len(pieces) == 0 {
+		return nil, false
+	}
+	total = &event.Total{}
+	f.frame(total, pieces)
+	judged, everyone := 0.0, f.everyone(f.latest())
+	for _, p := range pieces {
+		total.Observed, total.Expected = total.Observed+int(everyone.Sum(p.span)), total.Expected+p.model.Due(p.coverage, p.span)*p.covered
+		judged += float64(p.span.Len()) * p.covered
+	}
+	const nearlyAll = 0.98
+	total.Name, total.Expected = f.name, round.To(total.Expected, 1)
+	return total, judged >= nearlyAll*float64(clock.SpanOf(start.Unix(), end.Unix()).Len())
+}
+
+// frame says what a total of some pieces counts, and when.
+func (f *Forecaster) frame(t *event.Total, pieces []piece) {
+	calendar := clock.NewCalendar(f.zone)
+	t.Region, t.Start, t.End = f.name, calendar.Time(pieces[0].span.From), calendar.Time(pieces[len(pieces)-1].span.To)
+	t.Unit = event.StepUnit(f.Unit(), int(t.End.Sub(t.Start).Minutes()), false)
+}
+
+// CategoryTotals is DistrictTotals for some tags.
+func (f *Forecaster) CategoryTotals(ctx context.Context, tags []string, start, end time.Time) ([]event.Total, error) {
 	var totals []event.Total
-	for _, name := range commonestTags(posts) {
+	for _, name := range tags {
 		totals = append(totals, event.Total{Name: name})
 	}
-	return f.fill(ctx, totals, f.pieces(start, end), func(i int) counts.Selection {
+	return f.fill(ctx, totals, start, end, func(i int) counts.Selection {
 		return f.latest().View.Select(counts.Subject{Tag: totals[i].Name})
 	})
 }
 
-// commonestTags leaves out those that too few people are behind.
-func commonestTags(posts *post.Posts) (names []string) {
+// CommonestTags leaves out those that too few people are behind.
+func CommonestTags(posts *post.Posts) []string {
 	quorums, all := make([]post.Quorum, len(posts.TagNames)), make([]int, len(posts.TagNames))
 	for i := range posts.Len() {
 		for _, tag := range posts.Tags.At(i) {
@@ -103,26 +130,50 @@ func commonestTags(posts *post.Posts) (names []string) {
 	uses := map[string]int{}
 	for tag, name := range posts.TagNames {
 		if quorums[tag].Met() {
-			names, uses[name] = append(names, name), all[tag]
+			uses[name] = all[tag]
 		}
 	}
-	slices.SortFunc(names, func(a, b string) int { return cmp.Or(uses[b]-uses[a], cmp.Compare(a, b)) })
-	return names[:min(len(names), maxCategories)]
+	return words.Commonest(uses)[:min(len(uses), maxCategories)]
+}
+
+// CommonestTags returns those of the history. Where posts have authors, only the last days' tell who is behind a tag.
+func (l *Live) CommonestTags() []string {
+	history, uses := l.Intake.History, map[string]int{}
+	if history == nil {
+		return nil
+	}
+	if history.Authored {
+		return CommonestTags(post.Concat(l.posts(history.Span)...))
+	}
+	for id, name := range history.Tags.Names {
+		if count := int(history.Tags.Counts[id].Sum(clock.Always)); count >= post.MinAuthors && !counts.IsWord(name) {
+			uses[name] = count
+		}
+	}
+	return words.Commonest(uses)[:min(len(uses), maxCategories)]
 }
 
 // fill measures some totals that have only their names. It returns none if nothing was judged.
-func (f *Forecaster) fill(ctx context.Context, totals []event.Total, pieces []piece, count func(i int) counts.Selection) ([]event.Total, error) {
-	if len(pieces) == 0 {
+func (f *Forecaster) fill(ctx context.Context, totals []event.Total, from, to time.Time, count func(i int) counts.Selection) ([]event.Total, error) {
+	pieces := f.pieces(from, to)
+	if len(pieces) == 0 || len(totals) == 0 {
 		return nil, nil
 	}
-	calendar := clock.NewCalendar(f.zone)
-	start, end := calendar.Time(pieces[0].span.From), calendar.Time(pieces[len(pieces)-1].span.To)
+	selections := make([]counts.Selection, len(totals))
 	err := parallel.For(ctx, len(totals), func(_, i int) error {
 		t := &totals[i]
-		t.Region, t.Start, t.End, t.Unit = f.name, start, end, event.StepUnit(f.Unit(), int(end.Sub(start).Minutes()), false)
-		t.Observed, t.Expected = newMeasurer(count(i)).over(pieces)
+		f.frame(t, pieces)
+		selections[i] = count(i)
+		t.Observed, t.Expected = newMeasurer(selections[i]).over(pieces)
 		return nil
 	})
+	if err != nil {
+		return nil, err
+	}
+	trends, err := f.trendDays(from, to).trends(ctx, len(totals), func(i int) counts.Selection { return selections[i] })
+	for i := range trends {
+		totals[i].Trend = trends[i]
+	}
 	slices.SortStableFunc(totals, func(a, b event.Total) int { return cmp.Or(b.Observed-a.Observed, cmp.Compare(a.Name, b.Name)) })
 	return totals, err
 }

@@ -66,3 +66,20 @@ func TestSquaresThatAreSeldomHeardAreNoStations(t *testing.T) {
 		t.Error("they have a roster")
 	}
 }
+
+func TestTurnoutWeighsAStationByTheDaysThatItReported(t *testing.T) {
+	town := towntest.NewNetwork(1, 28, 2, 1, 200)
+	town.Multiply(4, func(p towntest.Post) bool { return p.Day() < 14 })
+	sums := map[string]float64{}
+	for _, p := range town.Posts {
+		if p.Day() == 1 {
+			sums[p.Station] += float64(p.Count)
+		}
+	}
+	town.Thin(0, towntest.During(1, towntest.At(14, 0), 14*24))
+	turnout := rosterOf(town, clock.SlotsPerHour).Turnout([]clock.Span{towntest.Span(24, 24), towntest.Span(towntest.At(22, 0), 24)})
+	want := sums[towntest.StationName(0)] / (sums[towntest.StationName(0)] + sums[towntest.StationName(1)])
+	if both, one := turnout.Of([]int32{0, 1}, 0), turnout.Of([]int32{0, 1}, 1); both < 0.99 || math.Abs(one-want) > 0.03 {
+		t.Errorf("got %.2f and then %.2f, want 1 and %.2f", both, one, want)
+	}
+}

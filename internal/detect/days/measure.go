@@ -48,6 +48,8 @@ type Measure struct {
 	Date   clock.Date
 	Judged bool
 	Parts  [dayParts]float64
+	// Ratio is the day's count over what was due, also in the hours whose data is in doubt.
+	Ratio float64
 	// Unit is what was counted. Hour begins the two that stood out most, and Tag is the one that rose most, if any did.
 	Unit, Tag string
 	Hour      int
@@ -93,6 +95,7 @@ func (g *Gauge) Measure(date clock.Date, uses []counts.Tally) Measure {
 		return measure
 	}
 	measure.Parts[volumePart] = math.Log((hours.seen + 1) / (hours.due + 1))
+	measure.Ratio = m.View.All.Sum(day) / watched
 	if !m.View.WholeDays() {
 		measure.Parts[shapePart] = hours.departure(g.params.Farthest)
 		measure.Hour, measure.HourChange = hours.oddestInItself(g.params.Notable)

@@ -16,8 +16,8 @@ func why(day event.Day, measure Measure, p *Params) (sentence string, unusual bo
 		weekday = "day"
 	}
 	var reasons []string
-	switch ratio := math.Exp(measure.Parts[volumePart]); {
-	case math.Abs(day.Parts["volume"]) < p.Notable || math.Abs(ratio-1) < 0.01:
+	switch ratio := measure.Ratio; {
+	case math.Abs(day.Parts["volume"]) < p.Notable || math.Abs(ratio-1) < 0.01 || (ratio > 1) != (measure.Parts[volumePart] > 0):
 	case ratio >= 2:
 		reasons = append(reasons, fmt.Sprintf("%.1f times as many %s as on a usual %s", ratio, unit, weekday))
 	default:

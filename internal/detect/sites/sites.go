@@ -56,13 +56,39 @@ func Gather(region string, events []event.Event, given []geo.Place) (found []Fou
 	slices.SortStableFunc(found, func(a, b Found) int { return cmp.Or(rank(b.Site)-rank(a.Site), byEvents(a.Site, b.Site)) })
 	uses := map[string]int{}
 	for i := range found {
-		name := found[i].Site.Name
+		found[i].number(uses)
+	}
+	return found
+}
+
+// number sets a site apart from the others of its name.
+func (f *Found) number(uses map[string]int) {
+	name := f.Site.Name
+	for uses[f.Site.Name] > 0 {
 		uses[name]++
-		if uses[name] > 1 {
-			found[i].Site.Name = fmt.Sprintf("%s (%d)", name, uses[name])
-			found[i].Place.Name = found[i].Site.Name
+		f.Site.Name = fmt.Sprintf("%s (%d)", name, uses[name])
+	}
+	uses[f.Site.Name], f.Place.Name = 1, f.Site.Name
+}
+
+// AddSpots adds a site for each spot that has a trend, under the nearest name if it has none. Those with a trend then lead all but the districts.
+func AddSpots(region string, found, spots []Found) []Found {
+	uses := map[string]int{}
+	for _, f := range found {
+		uses[f.Site.Name] = 1
+	}
+	for _, spot := range spots {
+		if trend := spot.Site.Trend; trend != nil {
+			spot.Place.Name = cmp.Or(spot.Place.Name, place.Airport(spot.Place.Centre), place.Near(spot.Place.Centre))
+			spot.Site = summary(region, spot.Place, nil)
+			spot.Site.Trend = trend
+			spot.number(uses)
+			found = append(found, spot)
 		}
 	}
+	slices.SortStableFunc(found, func(a, b Found) int {
+		return cmp.Or(rank(b.Site)-rank(a.Site), cmp.Compare(b.Site.Trend.Size(), a.Site.Trend.Size()))
+	})
 	return found
 }
 

@@ -5,7 +5,6 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"time"
 
 	"github.com/nats-io/nats.go"
 
@@ -29,22 +28,35 @@ const (
 	aboutForecast = "forecast"
 	aboutPlaces   = "places"
 	aboutForm     = "form"
+	aboutBrief    = "brief"
 )
 
 type question struct {
 	About string       `json:"about"`
 	Days  int          `json:"days"`
 	Place throng.Place `json:"place"`
+	Since string       `json:"since,omitempty"`
+	Until string       `json:"until,omitempty"`
 }
 
 // Forecast returns what a place, or with no radius the whole region, should count in the days ahead.
 func (r *Reports) Forecast(ctx context.Context, name string, place throng.Place, days int) (throng.PlaceForecast, error) {
-	return ask[throng.PlaceForecast](ctx, r, name, question{aboutForecast, days, place})
+	return ask[throng.PlaceForecast](ctx, r, name, question{About: aboutForecast, Days: days, Place: place})
 }
 
 // Places returns a region's events by place, with the hours of the busiest places.
 func (r *Reports) Places(ctx context.Context, name string) (api.Places, error) {
 	return ask[api.Places](ctx, r, name, question{About: aboutPlaces})
+}
+
+// Brief returns the figures of a brief on some time, which is given as in a [throng.Selection].
+func (r *Reports) Brief(ctx context.Context, name, since, until string) (throng.BriefResult, error) {
+	options := throng.DefaultDetectOptions()
+	options.Selection = throng.Selection{Since: since, Until: until}
+	if err := options.Validate(); err != nil {
+		return throng.BriefResult{}, refuse(ErrInvalid, "%.200s", err)
+	}
+	return ask[throng.BriefResult](ctx, r, name, question{About: aboutBrief, Since: since, Until: until})
 }
 
 // Form returns a region's stations, and the changes in the form of its feed.
@@ -125,13 +137,17 @@ func (o *owner) consider(ctx context.Context, asked []byte) (any, error) {
 	case aboutForecast:
 		return o.detector.Forecast(q.Place, q.Days)
 	}
-	states, _, err := o.worker.events.happenings(ctx, o.ledger.Region, time.Time{})
+	states, gaps, err := o.worker.events.happenings(ctx, o.ledger.Region, o.judgedUntil)
 	if err != nil {
 		return nil, err
 	}
 	events := make([]throng.Event, len(states))
 	for i, state := range states {
 		events[i] = state.Event
+		events[i].Curve, events[i].Footprint, events[i].Samples = nil, nil, nil // an answer must fit one message
+	}
+	if q.About == aboutBrief {
+		return o.detector.Brief(ctx, events, gaps, throng.Selection{Since: q.Since, Until: q.Until})
 	}
 	result, err := o.detector.Places(ctx, events, askedProfiles)
 	if err != nil {

@@ -44,6 +44,7 @@ func (s *Server) handler() http.Handler {
 	r.addPacks()
 	r.addWeather()
 	r.addEvents()
+	r.addBrief()
 	r.addDesk()
 	typed(r, huma.Operation{
 		OperationID: "health", Method: http.MethodGet, Path: "/healthz",

@@ -51,7 +51,7 @@ func roleFor(pattern string) role {
 		return anyone
 	case "GET /metrics", "GET /v1/alerts", "GET /v1/regions", "GET " + regionPath, "GET " + regionPath + "/events", "GET " + regionPath + "/report",
 		"GET /v1/status", "GET /v1/shift", "GET /v1/changes", "GET " + eventPath, "GET " + regionPath + "/places", "GET " + regionPath + "/forecast", "GET " + regionPath + "/form",
-		"GET " + weatherPath, "":
+		"GET " + regionPath + "/brief", "GET " + weatherPath, "":
 		return viewer // the empty pattern is the answer 404 or 405
 	}
 	return operator

@@ -162,3 +162,21 @@ func TestWeatherThatCannotBeIsRefused(t *testing.T) {
 	s.makeTown()
 	s.expect(http.StatusOK, `{"observations":[]}`, "GET", path, "")
 }
+
+func TestAServersBriefTellsOfItsLastWeek(t *testing.T) {
+	t.Parallel()
+	s, _ := serve(t, testOptions(t.TempDir()))
+	s.expect(200, "", "PUT", town, `{"tz": "UTC", "clock": "manual"}`)
+	s.expect(409, "still learning", "GET", town+"/brief", "")
+	region, series := rainyTown()
+	s.push(region, push.Options{Weather: series})
+	result := get[throng.BriefResult](s, town+"/brief")
+	total := result.Totals[0]
+	if rows := region.Posts.Between(total.Start.Unix(), total.End.Unix()).Len(); total.Observed != rows || total.End.Sub(total.Start) != 7*24*time.Hour || len(result.Forecasts) != 1 {
+		t.Errorf("of %d rows, the total is %+v, with %d forecasts", rows, total, len(result.Forecasts))
+	}
+	s.expect(200, "25 mm of rain: citywide, a lull", "GET", town+"/brief?format=text&since=21d", "", "Authorization", "Bearer "+viewerToken)
+	s.expect(200, "&lt;b&gt;trips", "GET", town+"/brief?format=html&unit=<b>trips", "")
+	s.expect(400, "since", "GET", town+"/brief?since=lately", "")
+	s.expect(422, "format", "GET", town+"/brief?format=csv", "")
+}

@@ -105,6 +105,16 @@ export interface Effect extends Planned {
 }
 
 /** A place with its record of events. */
+/** A slow change against the rest of the city, in percent, with its 95% range. */
+export interface Trend {
+  direction: "rising" | "falling";
+  percent: number;
+  low: number;
+  high: number;
+  start: string;
+  end: string;
+}
+
 export interface Site extends Point {
   name: string;
   region: string;
@@ -115,6 +125,7 @@ export interface Site extends Point {
   event_ids: string[];
   excess: number;
   typical?: { observed: number; expected: number; start: string; hours: number; weekdays: number[] };
+  trend?: Trend;
 }
 
 /** The hours of a site or, with no name, of a square of the map. */
@@ -193,6 +204,7 @@ export interface Report {
   forecasts?: Forecast[];
   planned?: Effect[];
   places?: Site[];
+  categories?: { region: string; name: string; trend?: Trend }[];
   /** In a file, their JSON, deflated, in base 64. */
   profiles?: string | Profile[];
   /** By event. */

@@ -1,6 +1,6 @@
 import type { LayerSpecification } from "maplibre-gl";
 import { card, sheet, wideCard } from "../card";
-import type { Key } from "../charts/legend";
+import { type Key, legend } from "../charts/legend";
 import { type Child, fill, h, lives, narrowScreen, table } from "../dom";
 import type { MapCaption } from "../figures/map";
 import { CityMap } from "../map/citymap";
@@ -17,17 +17,18 @@ import { dayCard } from "./day";
 import { listCard, sitesTable } from "./list";
 import { profilesOf, squareAt } from "./profiles";
 import { entriesAt } from "./subject";
+import { trendColours, trendHead, trendKeys, trendLayers, trendsCard, trendText } from "./trends";
 
 /** The places with their events, and the hours of any of them or of any point on the map. */
 export function placesView(scene: Scene, signal: AbortSignal): View {
   let outlined = "";
   const map = new CityMap(
     {
-      caption: () => mapCaption(venues, outlined),
+      caption: () => mapCaption(scene.places, outlined),
       backdrop: scene.backdrop,
       inline: true,
       layers,
-      describe: ({ name, events }) => (name ? [h("b", {}, String(name)), plural(Number(events), "event")] : undefined),
+      describe: ({ name, note }) => (name ? [h("b", {}, String(name)), String(note)] : undefined),
       pick: (site, { lat, lon }) => choose({ place: String(site?.name ?? `@${lat.toFixed(5)},${lon.toFixed(5)}`) }),
     },
     signal,
@@ -36,7 +37,10 @@ export function placesView(scene: Scene, signal: AbortSignal): View {
     scene.places.filter((site) => !site.district),
     scene.places.filter((site) => site.district),
   ];
-  const dots = venues.map((site) => pointAt(site, { name: site.name, events: site.events })).reverse();
+  const marks = [
+    ...districts.flatMap((site) => (site.trend ? feature(outlineOf(site), propertiesOf(site)) : [])),
+    ...venues.map((site) => pointAt(site, propertiesOf(site))).reverse(),
+  ];
   const chosen = h("div.chosen-place");
   const nextLife = lives(signal);
   /** Takes the reader to the chosen place's hours. On a phone they are far below the list. */
@@ -54,7 +58,7 @@ export function placesView(scene: Scene, signal: AbortSignal): View {
     const site = point ? undefined : (scene.places.find(({ name }) => name === state.place) ?? scene.places[0]);
     const profile = point ? squareAt(profiles, point) : profiles.find(({ name }) => name && name === site?.name);
     const outline = site ? outlineOf(site) : profile && square(profile, 2 * profile.radius_m);
-    map.show([...(outline ? [feature(outline)] : []), ...dots]);
+    map.show([...(outline ? [feature(outline, { chosen: true })] : []), ...marks]);
     if (site && state.place) map.frame(around([site], Math.max(1.3 * site.radius_m, 1500)));
     fill(chosen, ...cardsOf(site, profile, scene, life));
     outlined = outline ? nameOf(site, profile) : "";
@@ -65,8 +69,9 @@ export function placesView(scene: Scene, signal: AbortSignal): View {
       "Places",
       "Where events happen, and what they are like there. Choose a place, or any point on the map, to see its hours.",
       listCard(venues, scene.backdrop, pick),
-      card("Map", "", map.element),
+      card("Map", "", map.element, legend(...mapCaption(scene.places, "").keys)),
       chosen,
+      trendsCard(scene, pick),
       districts.length > 0 && wideCard("Totals by district", "", sitesTable("District", districts, pick)),
     ),
   };
@@ -76,20 +81,35 @@ function outlineOf(site: Site): GeoJSON.Geometry {
   return site.outline?.length ? { type: "MultiPolygon", coordinates: site.outline } : circle(site, site.radius_m);
 }
 
-function mapCaption(venues: Site[], outlined: string): MapCaption {
+const noteOf = ({ events, trend }: Site) =>
+  [trend && trendHead(trend), plural(events, "event")].filter(Boolean).join(" · ");
+
+function propertiesOf(site: Site): GeoJSON.GeoJsonProperties {
+  return {
+    name: site.name,
+    events: site.events,
+    note: noteOf(site),
+    ...(site.trend && { direction: site.trend.direction }),
+  };
+}
+
+function mapCaption(sites: Site[], outlined: string): MapCaption {
+  const [venues, changes] = [sites.filter((site) => !site.district), trendKeys(sites)];
   const keys: (Key | false)[] = [
     ["dot", "surge", "A place with events: the larger, the more", 0.75],
     venues.some(({ events }) => events === 0) && ["dot", "muted", "One with none", 0.6],
+    ...changes,
     outlined !== "" && ["line", "text", outlined],
   ];
   const pins = venues.map((site, i) => ({
     at: site,
     number: i + 1,
-    colour: site.events > 0 ? "surge" : "muted",
+    colour: site.trend ? trendColours[site.trend.direction] : site.events > 0 ? "surge" : "muted",
     name: capital(site.name),
-    note: plural(site.events, "event"),
+    note: noteOf(site),
   }));
-  return { title: "Places by their number of events", keys: keys.filter((key) => key !== false), pins };
+  const title = `Places by their number of events${changes.length > 0 ? ", and their slow change" : ""}`;
+  return { title, keys: keys.filter((key) => key !== false), pins };
 }
 
 function nameOf(site: Site | undefined, profile: Profile | undefined): string {
@@ -121,6 +141,7 @@ function cardsOf(site: Site | undefined, profile: Profile | undefined, scene: Sc
       {},
       h("h2", { tabindex: -1 }, name),
       site && h("p.muted", {}, habits(site)),
+      site?.trend && h("p", {}, trendText(site.trend)),
       !profile && h("p.muted", {}, missing),
     ),
     subject && dayCard(subject, signal),
@@ -138,7 +159,14 @@ function habits({ events, typical }: Site): string {
 
 function layers(): LayerSpecification[] {
   return [
-    { id: "chosen", type: "line", source: "overlay", paint: { "line-color": colour("text"), "line-width": 2 } },
+    ...trendLayers(),
+    {
+      id: "chosen",
+      type: "line",
+      source: "overlay",
+      filter: ["has", "chosen"],
+      paint: { "line-color": colour("text"), "line-width": 2 },
+    },
     {
       id: "sites",
       type: "circle",
