@@ -78,10 +78,10 @@ func (r *ClustersResult) explain(region Region, analysis ClustersAnalysis, optio
 		r.notef(region, "No day has a score: that needs %d weeks of posts before %s and some after, and they run from %s to %s.",
 			options.MinWeeks, options.TestFrom.Format(time.DateOnly), analysis.Days[0].Date, analysis.Days[len(analysis.Days)-1].Date)
 	case !scored:
-		r.notef(region, "No day has a score: the references need %d weeks of each weekday, and the posts have %d days. Try fewer --min-weeks with --test-from.",
+		r.notef(region, "No day has a score: the references need %d weeks of each weekday, and the posts have %d days. Ask for fewer weeks, and give the date to test from.",
 			options.MinWeeks, len(analysis.Days))
 	case len(analysis.References) == 0:
-		r.notef(region, "No place has a usual crowd of %d posts within %.0f m, so every cluster is an outlier. Try a longer --slot.",
+		r.notef(region, "No place has a usual crowd of %d posts within %.0f m, so every cluster is an outlier. Try a longer slot.",
 			analysis.MinPoints, analysis.EpsM)
 	case analysis.Threshold == nil:
 		r.notef(region, "No day is marked anomalous: the scores are too few or too even for a trend.")

@@ -403,3 +403,15 @@ func TestAPileUpCanBeDeniedLater(t *testing.T) {
 	must(0, detector.SetOptions(options))
 	check(t, crowdsUntil(30).one("a crowd at what is now a place"))
 }
+
+func TestADetectorRefusesASelectionThatItWouldIgnore(t *testing.T) {
+	options := throng.DefaultDetectOptions()
+	detector := must(throng.NewDetector("city", time.UTC, options))
+	options.Selection.Kinds = []event.Kind{event.Lull}
+	if _, err := throng.NewDetector("city", time.UTC, options); err == nil || detector.SetOptions(options) == nil {
+		t.Error("it took one")
+	}
+	if _, err := detector.Forecast(throng.Place{}, 7); !errors.Is(err, throng.ErrTooFewDays) {
+		t.Errorf("a forecast from no posts: %v", err)
+	}
+}

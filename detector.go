@@ -27,15 +27,22 @@ var ErrSnapshotVersion = detect.ErrSnapshotVersion
 // were batched, how the watermarks were spaced, or whether it was restored in between.
 type Detector struct{ live *detect.Live }
 
-// NewDetector returns a detector for a region whose clocks keep the given zone.
+// NewDetector returns a detector for a region whose clocks keep the given zone. It tells of every event, so it refuses a Selection or a Previous.
 func NewDetector(region string, zone *time.Location, options DetectOptions) (*Detector, error) {
 	if zone == nil {
 		return nil, errors.New("a detector needs the region's time zone")
 	}
-	if err := options.Validate(); err != nil {
+	if err := options.validateLive(); err != nil {
 		return nil, err
 	}
 	return &Detector{detect.NewLive(region, zone, options.core())}, nil
+}
+
+func (o DetectOptions) validateLive() error {
+	if s := o.Selection; o.Previous != nil || s.Since+s.Until+string(s.Scope) != "" || len(s.Kinds)+len(s.Novelties)+len(s.IgnoreTags) > 0 {
+		return errors.New("a detector tells of every event, so it takes no Selection and no Previous; choose among its changes")
+	}
+	return o.Validate()
 }
 
 // RestoreDetector returns the detector that wrote a snapshot.
@@ -52,7 +59,7 @@ func (d *Detector) Snapshot(w io.Writer) error { return d.live.Snapshot(w) }
 
 // SetOptions changes the settings from the next slot on. Pile-ups change at the next midnight.
 func (d *Detector) SetOptions(options DetectOptions) error {
-	if err := options.Validate(); err != nil {
+	if err := options.validateLive(); err != nil {
 		return err
 	}
 	d.live.SetOptions(options.core())

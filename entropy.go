@@ -115,10 +115,10 @@ func (r *EntropyResult) explain(region Region, analysis EntropyAnalysis, options
 	case len(analysis.Slots) == 0:
 		r.notef(region, "No day has a score: the posts fill no slot.")
 	case !slices.ContainsFunc(analysis.Days, func(day EntropyDay) bool { return day.Score != nil }):
-		r.notef(region, "No day has a score: the first %d days only fill the window, and the posts span %d. Try fewer --weeks.",
+		r.notef(region, "No day has a score: the first %d days only fill the window, and the posts span %d. Try fewer weeks.",
 			7*options.Weeks, len(analysis.Days))
 	case analysis.Grid.Visited == 1:
-		r.notef(region, "The centroid never leaves one cell, so every score is 0. Try a larger --side, or --span centroids.")
+		r.notef(region, "The centroid never leaves one cell, so every score is 0. Try a larger side, or a grid that spans the centroids.")
 	case analysis.Threshold == nil:
 		r.notef(region, "No day is marked anomalous: the scores are too few or too even for a trend.")
 	}

@@ -76,7 +76,7 @@ func (r *Result) noteVague(region Region, slot time.Duration) (all bool) {
 		r.notef(region, "%d posts are left out, since their place is a whole district or city.", coarse)
 	}
 	if untimed > 0 {
-		r.notef(region, "%d posts are left out, since they have no time of day. --slot 24h would take them.", untimed)
+		r.notef(region, "%d posts are left out, since they have no time of day. A slot of 24h would take them.", untimed)
 	}
 	return coarse+untimed == region.Posts.Len()
 }

@@ -224,7 +224,7 @@ func (r *Result) noteOnSeries(region Region, a *moran.Analysis, options PatternO
 	case !defined:
 		r.notef(region, "Moran's I is undefined, since every cell of the %d by %d fishnet has the same count.", a.Fishnet.Rows, a.Fishnet.Cols)
 	case !tested:
-		r.notef(region, "The outlier test needs a GEI that varies over at least %d segments with posts. Try a shorter --segment or another --cell.",
+		r.notef(region, "The outlier test needs a GEI that varies over at least %d segments with posts. Try a shorter segment or another cell size.",
 			options.FewestSegments())
 	}
 }

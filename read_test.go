@@ -194,7 +194,7 @@ func TestReadFindsColumns(t *testing.T) {
 		"where": {
 			files:   one("kind,time,lat,lon\nfire," + rowA + "\nems," + rowB + "\ncat," + rowB),
 			options: throng.ReadOptions{Where: []throng.Condition{{Column: "kind", Value: "fire"}, {Column: "kind", Value: "ems"}}},
-			want:    postsAB, skipped: map[string]int{"left out by --where": 1},
+			want:    postsAB, skipped: map[string]int{"left out by a condition": 1},
 		},
 	}
 	for _, header := range []string{
@@ -256,7 +256,7 @@ func TestReadTimes(t *testing.T) {
 		},
 		"period": {
 			files: one(plainFile), options: throng.ReadOptions{From: "2016-01-23 14:05", To: "2016-01-24"},
-			want: postsAB[:1], skipped: map[string]int{"outside --from and --to": 1},
+			want: postsAB[:1], skipped: map[string]int{"outside the period": 1},
 		},
 	}
 	for _, spelling := range []string{
@@ -327,8 +327,8 @@ func TestReadPlaces(t *testing.T) {
 		"meant to be":   {files: one(placed(",", ",", "40.71,-74.01")), options: columns(throng.Columns{Lat: "lat", Lon: "lon"}), skipped: map[string]int{"no coordinates": 2}},
 		"scattered":     {files: one(placed("40.71,-74.01", "51.5,-0.12", "35.7,139.7")), skipped: map[string]int{"far from the other posts": 2}, note: "as one region, give Area"},
 		"at sea":        {files: one(placed("-45,-130")), want: one("2016-01-23 10:05:00-09 -45 -130")},
-		"area":          {files: one(plainFile), options: throng.ReadOptions{Area: circle}, want: postsAB[:1], skipped: map[string]int{"outside --area": 1}},
-		"none in area":  {files: one(plainHeader + rowB), options: throng.ReadOptions{Area: circle}, err: "no usable row among 1: outside --area (1)"},
+		"area":          {files: one(plainFile), options: throng.ReadOptions{Area: circle}, want: postsAB[:1], skipped: map[string]int{"outside the area": 1}},
+		"none in area":  {files: one(plainHeader + rowB), options: throng.ReadOptions{Area: circle}, err: "no usable row among 1: outside the area (1)"},
 	})
 	for name, places := range map[string][]string{"Pacific/Fiji": {"-16.8,179.99", "-16.8,-179.99", "-16.81,179.98"}, "Arctic/Longyearbyen": {"78.22,15.6", "78.23,15.7"}} {
 		regions := mustRead(t, throng.ReadOptions{}, placed(places...)).Regions

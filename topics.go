@@ -167,12 +167,12 @@ func topicSettings(o TopicModelOptions, runs int) map[string]any {
 // noteOnTopics says what was left out of a region's topics, and what it lacks for them.
 func (r *Result) noteOnTopics(region Region, model *topics.Model) {
 	if heavy := model.HeavyPosters; heavy != nil && heavy.DroppedPosts > 0 {
-		r.notef(region, "%d posts are left out, since their authors have over %d each. --keep-heavy-posters would keep them.",
+		r.notef(region, "%d posts are left out, since their authors have over %d each. There is an option to keep heavy posters.",
 			heavy.DroppedPosts, int(heavy.Limit))
 	}
 	switch {
 	case len(region.Posts.Tags.All()) == 0:
-		r.notef(region, "The posts have no hashtags, so there are no topics. If a column holds some, name it with --text or --tags.")
+		r.notef(region, "The posts have no hashtags, so there are no topics. If a column holds some, name it as the text or the tags.")
 	case model.Len() == 0:
 		r.notef(region, "No hashtag has enough uses and three people behind it, so there are no topics.")
 	case model.Edges == 0:

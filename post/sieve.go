@@ -36,8 +36,8 @@ func (r Reason) String() string {
 		NoPlace: "no coordinates", ZeroPlace: "coordinates 0, 0", BadPlace: "unreadable coordinates",
 		PlaceOutOfRange: "coordinates out of range", BadCount: "unreadable count",
 		RepeatedID: "repeated id", RepeatedRow: "also in another file", FarAway: "far from the other posts",
-		UnknownStation: "unknown station", NotMatched: "left out by --where",
-		OutsideArea: "outside --area", OutsidePeriod: "outside --from and --to",
+		UnknownStation: "unknown station", NotMatched: "left out by a condition",
+		OutsideArea: "outside the area", OutsidePeriod: "outside the period",
 	}[r]
 }
 

@@ -122,7 +122,7 @@ func TestRowsArePlacedByTheirStations(t *testing.T) {
 		"wide with gaps":              {rows: "time,Mill Road,Quay|" + nine + ",3,4|" + ten + ",,NA|" + ten + ",-1,-999.0|" + ten + "|", want: bothCounted + "~!(1)~!(2)"},
 		"wide with faults":            {rows: "time,Mill Road,Quay|" + nine + ",3,4|" + nine + ",3,4|" + ten + ",1,2,3|" + ten + ",lots,", want: "malformed row (1), unreadable count (1)"},
 		"wide with one":               {rows: "time,Quay|" + nine + ",1|" + ten + ",2", want: "9h Quay 2.5 x1, 10h Quay 2.5 x2."},
-		"wide with a filter":          {rows: "time,mode,Mill Road,Quay|" + nine + ",bike,3,4|" + nine + ",foot,5,6", options: Options{Where: []Condition{{Column: "mode", Value: "bike"}}}, want: bothCounted + "left out by --where (2)~!not read"},
+		"wide with a filter":          {rows: "time,mode,Mill Road,Quay|" + nine + ",bike,3,4|" + nine + ",foot,5,6", options: Options{Where: []Condition{{Column: "mode", Value: "bike"}}}, want: bothCounted + "left out by a condition (2)~!not read"},
 		"wide with odd names":         {rows: "date,Hour Lane East,North Gate|2023-05-13,9,4", list: "name,y,x|Hour Lane East,1.5,9|North Gate,2.5,9", want: "0h Hour Lane East 1.5 x9, 0h North Gate 2.5 x4."},
 		"wide JSON":                   {rows: strings.Repeat(`{"time":"`+nine+`","1":3,"2":null}|`, 9000) + `{"time":"` + ten + `","2":4}`, want: "x3, 10h Quay 2.5 x4."},
 

@@ -24,7 +24,18 @@ type tidyTable struct {
 	// []string, a time.Time, a fmt.Stringer or a pointer to one of them. Nil, NaN
 	// and the zero time give an empty cell.
 	Rows func(row func(cells ...any))
+	// Shapes, if set, gives for each row a shape that says more than its lat and lon, or nil.
+	Shapes func() []*geometry
 }
+
+// joined is a list that is one text wherever a cell must be flat.
+type joined struct {
+	items     []string
+	separator string
+}
+
+func (j joined) String() string               { return strings.Join(j.items, j.separator) }
+func (j joined) MarshalText() ([]byte, error) { return []byte(j.String()), nil }
 
 func writeCSV(w io.Writer, offered []tidyTable, name string) error {
 	at := slices.IndexFunc(offered, func(s tidyTable) bool { return name == "" || s.Name == name })

@@ -135,7 +135,7 @@ func (t *terminal) stories(result *throng.Result, stories [][]throng.Event, top 
 		t.Linef("Chance alone gives each of these less than once in 100 years.")
 	}
 	if rest := len(slices.Concat(stories...)) - len(shown); rest > 0 {
-		t.Linef("... and %s more; --top 0 opens every story, and the other formats hold them all.", words.Count(rest))
+		t.Linef("... and %s more;%s the other formats hold them all.", words.Count(rest), t.hint(" %s opens every story, and", "top", "0"))
 	}
 	for i, e := range shown {
 		for _, sample := range e.Samples {

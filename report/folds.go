@@ -41,7 +41,9 @@ func (t *terminal) folds(result *throng.Result, folds [][]throng.Event, top int)
 	present := slices.DeleteFunc(event.NoveltyNames(), func(name string) bool {
 		return !slices.ContainsFunc(all, func(e throng.Event) bool { return string(e.Novelty) == name })
 	})
-	t.Linef("To list them, add --novelty %s.", strings.Join(present, ","))
+	if hint := t.hint("To list them, add %s.", "novelty", strings.Join(present, ",")); hint != "" {
+		t.Linef("%s", hint)
+	}
 }
 
 // foldName is the name that most of a place's events have. Of names that tie, it is the stronger event's.

@@ -135,7 +135,7 @@ func (t *terminal) entries(entries []event.Entry) {
 	t.Linef("")
 	t.Table(slices.Concat([]tableColumn{{Title: "WHEN"}, {Title: "PLANNED"}}, numberColumns("BRINGS", "RANGE"), []tableColumn{{Title: "GOING BY"}}), rows)
 	if len(entries) > most {
-		t.Linef("... and %s more; --series planned lists them all.", words.Count(len(entries)-most))
+		t.Linef("... and %s more%s.", words.Count(len(entries)-most), t.hint("; %s lists them all", "series", "planned"))
 	}
 }
 

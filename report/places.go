@@ -103,7 +103,7 @@ func (t *terminal) trends(result *throng.PlacesResult, top int) {
 
 func (t *terminal) more(rest int) {
 	if rest > 0 {
-		t.Linef("... and %s more; --top 0 shows them all.", words.Count(rest))
+		t.Linef("... and %s more%s.", words.Count(rest), t.hint("; %s shows them all", "top", "0"))
 	}
 }
 
@@ -152,7 +152,8 @@ func siteCells(s event.Site) []any {
 }
 
 func siteSeries(sites []event.Site) tidyTable {
-	return tidyTable{Name: "places", Columns: siteColumns, Rows: func(row func(...any)) {
+	shapes := func() []*geometry { return outlines(siteFeatures(sites)) }
+	return tidyTable{Name: "places", Columns: siteColumns, Shapes: shapes, Rows: func(row func(...any)) {
 		for _, s := range sites {
 			row(siteCells(s)...)
 		}

@@ -77,6 +77,8 @@ type Options struct {
 	Geometry string
 	// Unfolded has a table list the events in the result's order. Otherwise it leads with the surprises, and folds the rest by place.
 	Unfolded bool
+	// Spell writes a setting as the reader of a table would give it, such as "top" and "0". Without it, a table suggests none.
+	Spell func(option, value string) string
 }
 
 // Write writes the document in one form.
@@ -94,7 +96,7 @@ func (d Document) write(w *bufio.Writer, options Options) error {
 	case d.prose[format] != nil:
 		return d.prose[format](w)
 	case format == FormatTable && d.table != nil:
-		text := &terminal{w: w, unfolded: options.Unfolded}
+		text := &terminal{w: w, unfolded: options.Unfolded, spell: options.Spell}
 		if options.Title != "" {
 			text.Linef("%s", options.Title)
 		}

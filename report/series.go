@@ -12,11 +12,25 @@ import (
 
 // eventSeries is the series "events": a row for each event, in rank order.
 func eventSeries(events []throng.Event) tidyTable {
-	return tidyTable{Name: "events", Columns: eventColumns(), Rows: func(row func(...any)) {
+	shapes := func() []*geometry { return outlines(eventFeatures(events)) }
+	return tidyTable{Name: "events", Columns: eventColumns(), Shapes: shapes, Rows: func(row func(...any)) {
 		for i, e := range events {
 			row(eventCells(i+1, e)...)
 		}
 	}}
+}
+
+// outlines returns each feature's outline, or nil where it is only a point or has no place.
+func outlines(features []feature) []*geometry {
+	shapes := make([]*geometry, len(features))
+	for i, f := range features {
+		if f.Outline != nil {
+			shapes[i] = new(f.as("polygons"))
+		} else if strings.HasSuffix(f.Geometry.Type, "Polygon") {
+			shapes[i] = new(f.Geometry)
+		}
+	}
+	return shapes
 }
 
 // eventFeatures returns a feature for each event: its footprint, or its centre if it has none. One with no place has no geometry.
@@ -64,8 +78,8 @@ func eventCells(rank int, e throng.Event) []any {
 	return []any{
 		rank, e.ID, e.Region, e.Kind, e.Scope, e.Start, e.End, lat, lon, e.RadiusM, e.Place,
 		e.Observed, e.Expected, e.Unit, e.Score, e.RecurrenceDays,
-		strings.Join(e.Tags, " "), strings.Join(e.Words, " "), strings.Join(methods, " "),
-		e.Planned, detectedAt, strings.Join(e.Samples, " | "), e.Story, e.TimesHere, e.District, e.Status,
+		joined{e.Tags, " "}, joined{e.Words, " "}, joined{methods, " "},
+		e.Planned, detectedAt, joined{e.Samples, " | "}, e.Story, e.TimesHere, e.District, e.Status,
 		e.Novelty, e.Because, e.Holiday, e.Venue, e.Site, e.PlaceID, e.DistrictID,
 	}
 }

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/throng/throng"
@@ -21,7 +20,7 @@ func stationSeries(regions []throng.RegionInfo) tidyTable {
 				for _, b := range s.Breaks {
 					breaks = append(breaks, b.Start.Format(time.RFC3339)+"/"+b.End.Format(time.RFC3339))
 				}
-				row(region.Name, s.Name, s.Lat, s.Lon, s.First, s.Last, s.Count, s.Reported, strings.Join(breaks, " "))
+				row(region.Name, s.Name, s.Lat, s.Lon, s.First, s.Last, s.Count, s.Reported, breaks)
 			}
 		}
 	}}
@@ -32,7 +31,7 @@ func (t *terminal) stations(stations []throng.Station) {
 	const most, minute = 40, "2006-01-02 15:04"
 	t.Linef("")
 	if len(stations) > most {
-		t.Linef("The %d of its %s that reported least; --format json has them all:", most, words.Plural(len(stations), "station"))
+		t.Linef("The %d of its %s that reported least; the JSON has them all:", most, words.Plural(len(stations), "station"))
 		heard := func(s throng.Station) float64 { return s.Reported * s.Last.Sub(s.First).Hours() }
 		stations = slices.SortedStableFunc(slices.Values(stations), func(a, b throng.Station) int { return cmp.Compare(heard(a), heard(b)) })[:most]
 	}

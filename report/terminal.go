@@ -10,13 +10,23 @@ import (
 	"github.com/throng/throng/internal/base/words"
 )
 
-// Text writes for a person at a terminal. All that passes through it is made harmless.
+// terminal writes for a person at a terminal. All that passes through it is made harmless.
 type terminal struct {
 	w        *bufio.Writer
-	unfolded bool // as in Options
+	// These are as in Options.
+	unfolded bool
+	spell    func(option, value string) string
 }
 
-// Column describes a column of a table.
+// hint puts a setting into some words, or returns nothing if the reader has no way to give it.
+func (t *terminal) hint(format, option, value string) string {
+	if t.spell == nil {
+		return ""
+	}
+	return fmt.Sprintf(format, t.spell(option, value))
+}
+
+// tableColumn describes a column of a table.
 type tableColumn struct {
 	Title string
 	Right bool // align to the right, as suits numbers

@@ -81,7 +81,7 @@ func (t *terminal) similarity(s *throng.Similarity, top int) {
 	t.Linef("Community semantic similarity (CSS), from %s for %s in %s:",
 		words.Plural(s.Vocabulary, "vector"), words.Plural(s.Words, "word"), words.Plural(s.Epochs, "epoch"))
 	if len(s.Topics) == 0 {
-		t.Linef("No topic has two tags that are used often enough to have vectors; try a lower --min-count.")
+		t.Linef("No topic has two tags that are used often enough to have vectors%s.", t.hint("; try %s", "min-count", "1"))
 		return
 	}
 	t.Linef("")

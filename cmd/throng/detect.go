@@ -109,7 +109,7 @@ func (d *detection) run(cmd *cobra.Command, paths []string, work func(*throng.Da
 	if cut := data.Regions[0].Until; !cut.IsZero() && cut.Before(time.Now()) { // the run is as of then
 		options.Selection.Now = cut
 	}
-	options.Totals = slices.Contains(report.TotalsSeries(), d.out.options.Series)
+	options.Totals = slices.Contains(report.TotalsSeries(), d.out.options.Series) || bundleFolder(cmd) != ""
 	var stop func()
 	options.Progress, stop = newProgress(cmd)
 	result, document, err := work(data, options)

@@ -113,7 +113,7 @@ func (f *inputFlags) withOptions(cmd *cobra.Command, paths []string, use func(th
 	}
 	progress, stop := newProgress(cmd)
 	defer stop()
-	options.Progress = progress
+	options.Progress, options.Spell = progress, spellerOf(cmd)
 	switch {
 	case f.rejects == "":
 		return use(options)

@@ -32,7 +32,7 @@ Run it first on a new export.`,
 			}); err != nil {
 				return err
 			}
-			if !slices.Contains(out.targets, target{format: report.FormatTable}) { // which shows them itself
+			if bundleFolder(cmd) != "" || !slices.Contains(out.targets, target{format: report.FormatTable}) { // which shows them itself
 				printNotes(cmd, inspection.Notes)
 			}
 			return out.write(cmd, report.Inspection(inspection))

@@ -47,6 +47,8 @@ func run() int {
 	switch {
 	case err == nil:
 		return 0
+	case bundleFolder(cmd) != "":
+		return tellFailure(cmd, err, !started)
 	case !started || errors.As(err, new(usageError)):
 		fmt.Fprintf(os.Stderr, "throng: %s\nSee '%s --help'.\n", advice.Phrase(err, asFlag), cmd.CommandPath())
 		return exitUsage
@@ -87,6 +89,7 @@ func newRootCommand() *cobra.Command {
 		newMoranCommand(),
 		newSimulateCommand(),
 	)
+	registerBundle(root)
 	refuseSecondFiles(root)
 	return root
 }

@@ -192,6 +192,14 @@ func checkBasemap(address string) error {
 
 // write writes the document. It must follow check.
 func (o *outputFlags) write(cmd *cobra.Command, document report.Document) error {
+	o.options.Spell = func(option, value string) string { return "--" + option + " " + value }
+	if folder := bundleFolder(cmd); folder != "" {
+		o.options.Spell = func(option, value string) string { return keywordFor(option) + "=" + literal(value) }
+		if err := document.WriteBundle(cmd.Context(), folder, o.options); err != nil {
+			return err
+		}
+		o.targets = slices.DeleteFunc(o.targets, func(t target) bool { return t.path == "" })
+	}
 	for _, t := range o.targets {
 		options := o.options
 		options.Format, options.Indent = t.format, t.path == "" && term.IsTerminal(int(os.Stdout.Fd()))

@@ -17,9 +17,12 @@ import (
 // progressDelay keeps the bar from flashing up for quick work.
 const progressDelay = 400 * time.Millisecond
 
-// newProgress returns a reporter that draws a bar on stderr if that is a terminal,
-// and is nil otherwise. Call stop before printing anything else; it clears the bar.
+// newProgress returns a reporter that tells a calling program, or draws a bar on stderr if
+// that is a terminal, and is nil otherwise. Call stop before printing anything else; it clears the bar.
 func newProgress(cmd *cobra.Command) (report throng.Progress, stop func()) {
+	if bundleFolder(cmd) != "" {
+		return tellProgress(cmd), func() {}
+	}
 	terminal, ok := cmd.ErrOrStderr().(*os.File)
 	if !ok || !term.IsTerminal(int(terminal.Fd())) {
 		return nil, func() {}

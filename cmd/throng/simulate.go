@@ -37,7 +37,7 @@ The same flags give the same file.`,
 			if err != nil {
 				return err
 			}
-			return writeSimulation(cmd, simulation, postsPath, knownPath)
+			return cmp.Or(writeSimulation(cmd, simulation, postsPath, knownPath), bundleSimulation(cmd, simulation))
 		},
 	}
 	city.register(cmd)

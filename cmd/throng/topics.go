@@ -82,7 +82,7 @@ func registerWord2Vec(cmd *cobra.Command, o *throng.SimilarityOptions) {
 func (c *topicsCommand) run(cmd *cobra.Command, paths []string) error {
 	series, options := c.out.options.Series, c.options
 	options.Word2Vec.Seed = options.Model.Seed
-	options.KeepEdges = c.networkPath != "" || series == "edges"
+	options.KeepEdges = c.networkPath != "" || series == "edges" || bundleFolder(cmd) != ""
 	options.Similarity = options.Similarity || series == "similarity" || series == "css"
 	cmd.Flags().Visit(func(flag *pflag.Flag) { // a setting of word2vec asks for word2vec
 		options.Similarity = options.Similarity || strings.HasPrefix(flag.Usage, "word2vec:")

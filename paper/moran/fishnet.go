@@ -12,7 +12,7 @@ import (
 	spatial "github.com/throng/throng/stat/moran"
 )
 
-var errTooManyCells = errors.New("the fishnet would have too many cells: use a larger --cell or a smaller --area")
+var errTooManyCells = errors.New("the fishnet would have too many cells: use a larger cell or a smaller area")
 
 // Fishnet is the grid over a region's extent. Row 0 is in the south, column 0 in the west.
 type Fishnet struct {

@@ -21,7 +21,7 @@ func segmentBounds(in paper.Input, length time.Duration, topics int) ([]int64, e
 	local, step := clock.New(in.Zone), int64(length/time.Second)
 	first, last := in.Posts.Time[0], in.Posts.Time[in.Posts.Len()-1]
 	if segments := (last-first)/step + 1; segments*int64(max(topics, 1)) > MaxMeasurements {
-		return nil, fmt.Errorf("%w: %d for each of %d topics, where the limit is %d in all; use a longer --segment or fewer --topics",
+		return nil, fmt.Errorf("%w: %d for each of %d topics, where the limit is %d in all; use a longer segment or fewer topics",
 			errTooManySegments, segments, topics, MaxMeasurements)
 	}
 	var bounds []int64

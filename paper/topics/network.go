@@ -153,7 +153,7 @@ func (indexes postIndexes) connect(ctx context.Context, report progress.Func) (g
 		for n := batch; n < len(graph); n += batches {
 			graph[n] = counters[worker].linksOf(uint32(n), indexes)
 			if links.Add(int64(len(graph[n]))) > 2*MaxEdges {
-				return fmt.Errorf("the hashtag network has over %d million edges: raise --min-tag-uses or set --max-tags", MaxEdges/1_000_000)
+				return fmt.Errorf("the hashtag network has over %d million edges: ask for more uses of a tag, or set a limit on the tags", MaxEdges/1_000_000)
 			}
 		}
 		report.Report("Linking tags", done.Add(1), int64(batches))

@@ -66,12 +66,12 @@ func holderOf(place geo.Place) func(*sighting) bool {
 	if place.Outline != nil || rim > 0.1 {
 		return func(s *sighting) bool { return place.Contains(s.point()) }
 	}
-	inner, outer := math.Pow(place.RadiusM*(1-rim)/geo.MetresPerDegree, 2), math.Pow(place.RadiusM*(1+rim)/geo.MetresPerDegree, 2)
+	inner, outer := place.RadiusM*(1-rim)/geo.MetresPerDegree, place.RadiusM*(1+rim)/geo.MetresPerDegree
 	return func(s *sighting) bool {
 		at := s.point()
 		north, east := at.Lat-place.Centre.Lat, geo.WrapLon(at.Lon-place.Centre.Lon)*cos
 		squared := north*north + east*east
-		return squared < inner || squared <= outer && place.Contains(at)
+		return squared < inner*inner || squared <= outer*outer && place.Contains(at)
 	}
 }
 

@@ -140,7 +140,7 @@ func split(all *post.Sieve, area geo.Area) []*draft {
 func (d *draft) finish(options Options) (err error) {
 	p := d.sieve.Posts
 	d.Posts, d.Zone = p, options.Zone
-	// The place is settled before --from and --to are applied, so that they change neither name nor zone.
+	// The place is settled before the period is applied, so that it changes neither name nor zone.
 	d.Extent = geo.DefaultExtent(p.Lat, p.Lon)
 	centre, before := d.Extent.Plane.Origin, p.Len()
 	d.Name = slug(place.Region(d.Extent, func() []geo.Point { return samplePoints(p) }))
