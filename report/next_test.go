@@ -3,6 +3,8 @@ package report
 import (
 	"bytes"
 	"fmt"
+	"html"
+	"io"
 	"net/http"
 	"net/http/httptest"
 	"slices"
@@ -149,4 +151,17 @@ func TestRowsStayText(t *testing.T) {
 	if want := "'=a,b,c,d\n-74.01,'-1+1,' @x,\"two\nlines\"\n"; err != nil || out.String() != want {
 		t.Errorf("got %q, %v", out.String(), err)
 	}
+}
+
+func TestThePageWorksAsTheTextOfANotebooksFrame(t *testing.T) {
+	b := newBrowser(t, withoutWebGL())
+	page := render(t, houstonPage(t), Options{Format: FormatHTML})
+	b.open(Document{prose: map[Format]func(io.Writer) error{FormatHTML: func(w io.Writer) error {
+		_, err := io.WriteString(w, `<meta charset="utf-8"><iframe width="1200" height="700" srcdoc="`+html.EscapeString(page)+`"></iframe>`)
+		return err
+	}}}, "")
+	const lastTab = `frames[0].document.querySelector("nav")?.lastElementChild`
+	b.await("!!" + lastTab)
+	b.run(lastTab + ".click()")
+	b.await(`!!frames[0].document.querySelector(".sheet")`)
 }

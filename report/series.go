@@ -78,8 +78,12 @@ func eventCells(rank int, e throng.Event) []any {
 	return []any{
 		rank, e.ID, e.Region, e.Kind, e.Scope, e.Start, e.End, lat, lon, e.RadiusM, e.Place,
 		e.Observed, e.Expected, e.Unit, e.Score, e.RecurrenceDays,
-		joined{e.Tags, " "}, joined{e.Words, " "}, joined{methods, " "},
-		e.Planned, detectedAt, joined{e.Samples, " | "}, e.Story, e.TimesHere, e.District, e.Status,
+		joined{e.Tags, " "},
+		joined{e.Words, " "},
+		joined{methods, " "},
+		e.Planned, detectedAt,
+		joined{e.Samples, " | "},
+		e.Story, e.TimesHere, e.District, e.Status,
 		e.Novelty, e.Because, e.Holiday, e.Venue, e.Site, e.PlaceID, e.DistrictID,
 	}
 }

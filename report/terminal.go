@@ -12,7 +12,7 @@ import (
 
 // terminal writes for a person at a terminal. All that passes through it is made harmless.
 type terminal struct {
-	w        *bufio.Writer
+	w *bufio.Writer
 	// These are as in Options.
 	unfolded bool
 	spell    func(option, value string) string

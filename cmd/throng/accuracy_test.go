@@ -109,10 +109,14 @@ func TestHoustonsPileUpIsNoPlace(t *testing.T) {
 }
 
 func TestWhatMattersComesFirst(t *testing.T) {
-	houston := runOn[throng.Result](t, "tweets-houston-2017", "detect").Events
-	untagged := slices.DeleteFunc(slices.Clone(houston[:10]), func(e throng.Event) bool { return len(e.Tags) > 0 })
+	var houston []throng.Event // as the table shows them
+	surprises, folds := throng.Fold(runOn[throng.Result](t, "tweets-houston-2017", "detect").Events)
+	for _, group := range slices.Concat(surprises, folds) {
+		houston = append(houston, group[0])
+	}
+	untagged := slices.DeleteFunc(slices.Clone(houston[:min(len(houston), 10)]), func(e throng.Event) bool { return len(e.Tags) > 0 })
 	if len(untagged) > 2 || !slices.ContainsFunc(houston[:3], func(e throng.Event) bool { return slices.Contains(e.Tags, "harvey") }) {
-		t.Errorf("Houston: %d of the top ten have no tags, and the first is about %q", len(untagged), houston[0].Tags)
+		t.Errorf("Houston: %d of the top ten stories have no tags, and the first is about %q", len(untagged), houston[0].Tags)
 	}
 
 	if !houston[0].IsSurprise() || houston[0].Scope != event.Citywide {

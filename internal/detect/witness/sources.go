@@ -3,6 +3,7 @@ package witness
 import (
 	"iter"
 	"maps"
+	"math"
 	"slices"
 	"sync"
 
@@ -126,7 +127,27 @@ func (p *Posts) sources(posts []Row, span clock.Span) (sources float64) {
 			}
 		}
 	}
-	return sources - each*float64(repeats)
+	return sources - each*max(float64(repeats), p.batched(posts, span))
+}
+
+// batched returns how many more of some texts follow a near-identical one within a minute than their number explains, if that is
+// beyond chance. A source that relays reports sends them in batches, from as many places. Calls about one thing bunch too, but are no texts.
+func (p *Posts) batched(posts []Row, span clock.Span) float64 {
+	const minute, roundTime, deviations = 60, 5 * 60, 3
+	timed := slices.ContainsFunc(posts, func(r Row) bool { return r.Time[r.I]%roundTime != 0 })
+	if !timed || len(posts) > compared || len(posts[0].Text.Starts) == 0 {
+		return 0
+	}
+	following, n := 0.0, float64(len(posts))
+	for i, r := range posts[1:] {
+		if before := posts[i]; r.Time[r.I]-before.Time[before.I] <= minute {
+			following += p.shareLike(p.content(before), p.content(r))
+		}
+	}
+	if due := -(n - 1) * math.Expm1(-n*minute/float64(span.Len()*clock.SlotSeconds)); following > due+deviations*math.Sqrt(due) {
+		return following - due
+	}
+	return 0
 }
 
 // isBlock reports whether a post has only a category and a point that was rounded to about 100 m. That may be many

@@ -67,6 +67,8 @@ func TestWitnessesAmongPostsWithNoAuthors(t *testing.T) {
 	checkWitnesses(t, func() *towntest.Town { return towntest.New(1, 3, 500).WithChatter() }, map[string]witnessCase{
 		"people who check in at one point": {func(_ int, p *towntest.Post) { p.At = field }, 39, 40},
 		"a bot that fills in a template":   {func(i int, p *towntest.Post) { p.At, p.Text, p.Tags = field, report(i), nil }, 1, 1},
+		"a relay's batch from many places": {func(i int, p *towntest.Post) { p.Hour, p.Text, p.Tags = at(2, 19)+float64(i)/500, report(i), nil }, 1, 15},
+		"people who all post at the goal":  {func(i int, p *towntest.Post) { p.Hour = at(2, 19) + float64(i)/500 }, 39, 40},
 		"a bot amid a crowd": {func(i int, p *towntest.Post) {
 			if i < 30 {
 				p.At, p.Text, p.Tags = field, report(i), nil

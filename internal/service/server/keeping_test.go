@@ -2,6 +2,7 @@ package server
 
 import (
 	"bytes"
+	"encoding/json"
 	"io"
 	"os"
 	"path/filepath"
@@ -11,7 +12,6 @@ import (
 	"time"
 
 	"github.com/throng/throng"
-	"github.com/throng/throng/internal/api"
 	"github.com/throng/throng/internal/feed/push"
 )
 
@@ -58,6 +58,28 @@ func TestPostsThatDifferOnlyInTagsAreKept(t *testing.T) {
 	}
 }
 
+// lacking returns the times of a region's posts that are not in what is left of the town's log, which may hold no others.
+func (s site) lacking(region throng.Region) (times []int64) {
+	var left bytes.Buffer
+	must(0, s.Salvage(s.t.Context(), "town", &left))
+	stored := map[int64]int{}
+	for line := range bytes.Lines(left.Bytes()) {
+		var post struct{ Time time.Time }
+		must(0, json.Unmarshal(line, &post))
+		stored[post.Time.Unix()]++
+	}
+	for _, unix := range region.Posts.Time {
+		stored[unix]--
+		if stored[unix] < 0 {
+			times = append(times, unix)
+		}
+	}
+	if extra := bytes.Count(left.Bytes(), []byte("\n")) + len(times) - region.Posts.Len(); extra != 0 {
+		s.t.Errorf("%d posts are stored twice", extra)
+	}
+	return times
+}
+
 func TestAHoleInTheLogIsAnError(t *testing.T) {
 	// After a crash the store has no index, and then cuts a damaged file short.
 	for name, crashed := range map[string]bool{"stopped": false, "crashed": true} {
@@ -82,21 +104,15 @@ func TestAHoleInTheLogIsAnError(t *testing.T) {
 			if err := s.Export(t.Context(), "town", io.Discard); err == nil || !strings.Contains(err.Error(), hole.Start.Format(time.RFC3339)) {
 				t.Errorf("the export gave %v", err)
 			}
-			// If the log's end is lost and the snapshot is older, the region goes back to what it
-			// knows, and a push resumes from there. One more record makes it say where that is.
-			must(0, s.Watermark(t.Context(), "town", api.Watermark{Time: hole.Start}))
-			notSentAgain := until(city, *s.settled("town").JudgedUntil).Posts
+			lost := s.lacking(past)
+			if len(lost) == 0 || lost[0] < hole.Start.Unix() || lost[len(lost)-1] >= hole.End.Unix() {
+				t.Fatalf("%d posts are lost, and not all in %+v", len(lost), hole)
+			}
 			summary := s.push(city, push.Options{})
-			var left lineCounter
-			must(0, s.Salvage(t.Context(), "town", &left))
-			held, missing := past.Posts.Between(hole.Start.Unix(), hole.End.Unix()).Len(), notSentAgain.Between(hole.Start.Unix(), hole.End.Unix()).Len()
-			if got := s.settled("town"); held == 0 || int(left) != city.Posts.Len()-missing || got.Posts != city.Posts.Len() || !got.JudgedUntil.Equal(endOf(city)) {
-				t.Errorf("%d of %d posts are left with %d in %+v; the region counts %d until %v", left, city.Posts.Len(), missing, hole, got.Posts, got.JudgedUntil)
+			if still := s.lacking(city); summary.LeftOut != len(still) || len(still) > len(lost) || !s.settled("town").JudgedUntil.Equal(endOf(city)) {
+				t.Errorf("of %d lost posts %d are still missing, and the push says that it left out %d", len(lost), len(still), summary.LeftOut)
 			}
-			if summary.LeftOut != missing {
-				t.Errorf("the push says that it left out %d posts, want %d", summary.LeftOut, missing)
-			}
-			if again := s.push(city, push.Options{Late: true}); again.LeftOut > 0 || again.Held != city.Posts.Len()-missing {
+			if again := s.push(city, push.Options{Late: true}); again.LeftOut > 0 || len(s.lacking(city)) > 0 {
 				t.Errorf("with Late, the push gave %+v", again.Comparison)
 			}
 		})

@@ -47,10 +47,13 @@ let editing: Key | undefined;
 
 const address = () => `#${new URLSearchParams(Object.entries(state).filter(([, value]) => value))}`;
 
+/** In a notebook the page is the text of a frame, and has no address to keep its state in. */
+const addressBar = location.protocol === "about:" ? undefined : history;
+
 function save(): void {
   clearTimeout(saving);
   saving = 0;
-  history.replaceState(null, "", address());
+  addressBar?.replaceState(null, "", address());
 }
 
 /** Makes a choice, which the browser's Back button undoes. */
@@ -59,7 +62,7 @@ export function choose(change: Partial<State>): void {
   const changed = assign(change);
   if (changed.length === 0) return;
   editing = undefined;
-  history.pushState(null, "", address());
+  addressBar?.pushState(null, "", address());
   tell(changed);
 }
 
