@@ -98,7 +98,7 @@ func (d *Detector) HasChores() bool { return d.live.DayEnded }
 // DoChores learns from it now. The next call that needs it would, so this only keeps that call quick.
 func (d *Detector) DoChores() { d.live.Learn() }
 
-// Shelve moves what the detector seldom reads, about a fifth of its memory, to files with no name in a folder.
+// Shelve moves what the detector seldom reads, about half of its memory, to files with no name in a folder.
 // Call it once a day. After an error, that stays in memory.
 func (d *Detector) Shelve(dir string) error { return d.live.Shelve(dir) }
 

@@ -17,11 +17,6 @@ func (r Rect) Union(s Rect) Rect {
 	}
 }
 
-// Meets reports whether two rectangles overlap or touch.
-func (r Rect) Meets(s Rect) bool {
-	return r.Min.X <= s.Max.X && s.Min.X <= r.Max.X && r.Min.Y <= s.Max.Y && s.Min.Y <= r.Max.Y
-}
-
 // Outline returns the convex hull of one or more rectangles as a closed, anticlockwise ring.
 func Outline(rects []Rect) []XY {
 	var corners []XY

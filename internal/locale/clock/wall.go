@@ -1,7 +1,6 @@
 package clock
 
 import (
-	"slices"
 	"time"
 )
 
@@ -44,9 +43,3 @@ func (w Wall) At(s Slot) Slot {
 func (w Wall) Repeated(s Slot) bool {
 	return w.At(s+SlotsPerHour)-w.At(s-SlotsPerHour) < 2*SlotsPerHour
 }
-
-// Earliest returns a slot no later than any at which the clock shows a reading.
-func (w Wall) Earliest(reading Slot) Slot { return reading - slices.Max(w.offsets) }
-
-// Latest returns a slot no earlier than any at which the clock shows a reading.
-func (w Wall) Latest(reading Slot) Slot { return reading - slices.Min(w.offsets) }

@@ -78,7 +78,7 @@ func (w *Worker) Parked() int { return int(w.budget.parked.Load()) }
 
 // parkIfCrowded may be called only when everything that the detector knows has been committed.
 func (o *owner) parkIfCrowded(ctx context.Context) error {
-	size := o.claim.Snapshot.heapSize()
+	size := o.heapSize()
 	if o.parked || size == 0 || !o.worker.budget.evicts(size) {
 		return nil
 	}

@@ -26,8 +26,13 @@ type snapshotRef struct {
 	Detector string   `json:"detector"` // the version that wrote it
 }
 
-// heapSize guesses what the snapshot takes once restored.
-func (r snapshotRef) heapSize() int64 { return r.Bytes * 5 / 4 }
+// heapSize guesses what the owner's snapshot takes once restored. With a folder, half of it is shelved.
+func (o *owner) heapSize() int64 {
+	if o.worker.dir != "" {
+		return o.claim.Snapshot.Bytes * 5 / 8
+	}
+	return o.claim.Snapshot.Bytes * 5 / 4
+}
 
 // snapshotPace decides when a snapshot is worth its cost, by how long a replay would take.
 type snapshotPace struct {
@@ -90,7 +95,7 @@ func (o *owner) restore(ctx context.Context) (err error) {
 		err := o.decodeSnapshot(bufio.NewReader(s2.NewReader(parts)))
 		if err == nil {
 			o.shelve()
-			o.worker.budget.restored(ref.heapSize())
+			o.worker.budget.restored(o.heapSize())
 			o.judgedUntil, o.snapshots = o.detector.JudgedUntil(), snapshotPace{cost: 2 * time.Since(began)}
 			return nil
 		}
