@@ -132,19 +132,21 @@ func atRanks(values []E7, ranks ...int) []E7 {
 	for _, value := range values {
 		high[uint16(value>>bits+size/2)]++
 	}
-	// Each bucket that holds a rank gets counters of its own; the others share the first.
+	// Each bucket that holds a rank gets counters of its own.
 	var counters [size]uint8
 	buckets, within := make([]int, len(ranks)), make([]int, len(ranks))
 	for i, rank := range ranks {
 		buckets[i], within[i] = locate(high[:], rank)
 		counters[buckets[i]] = uint8(i + 1)
 	}
-	low := make([][size]int32, len(ranks)+1)
+	low := make([][size]int32, len(ranks))
 	for _, value := range values {
-		low[counters[uint16(value>>bits+size/2)]][uint16(value)]++
+		if own := counters[uint16(value>>bits+size/2)]; own > 0 {
+			low[own-1][uint16(value)]++
+		}
 	}
 	for i, bucket := range buckets {
-		lowBits, _ := locate(low[counters[bucket]][:], within[i])
+		lowBits, _ := locate(low[counters[bucket]-1][:], within[i])
 		found[i] = E7((bucket-size/2)<<bits | lowBits)
 	}
 	return found

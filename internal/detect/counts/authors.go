@@ -47,7 +47,7 @@ func (p *People) shed(now clock.Slot) {
 			kept = append(kept, p.Table[i])
 		}
 	}
-	if size := max(least, 3*len(kept)); size > len(p.Table) || 2*size < len(p.Table) {
+	if size := max(least, 2*len(kept)); size > len(p.Table) || 3*size < 2*len(p.Table) {
 		p.Table = make([]Person, size+size/16)
 	}
 	clear(p.Table)

@@ -14,7 +14,7 @@ const (
 	// CommonTags is how many tags are followed place by place. A cluster of a rarer one stands out citywide.
 	CommonTags = 128
 	// A sample holds up to fullSample uses. Each night, a stream thins a common tag's to commonSample, and another's to rareSample.
-	fullSample, commonSample, rareSample = 16384, 2048, 32
+	fullSample, commonSample, rareSample = 16384, 1024, 32
 )
 
 // Use is when and in which of the finest cells a tag was used.
@@ -74,7 +74,7 @@ func (s *Sample) Draw(n int) []Use {
 
 func (s *Sample) add(u Use, lot uint64) {
 	if lives := uint8(bits.LeadingZeros64(lot)); lives >= s.Halvings {
-		s.Uses, s.Lives = append(s.Uses, u), append(s.Lives, lives)
+		s.Uses, s.Lives = appendTight(s.Uses, u), appendTight(s.Lives, lives)
 		s.thin(fullSample)
 	}
 }
@@ -152,7 +152,7 @@ func (t *Tags) forgetUses(before clock.Slot) {
 		if len(s.Uses) == 0 {
 			s.Halvings = 0
 		}
-		if cap(s.Uses) > len(s.Uses)*5/4 {
+		if cap(s.Uses) > len(s.Uses)*9/8 {
 			s.Uses, s.Lives = slices.Clone(s.Uses), slices.Clone(s.Lives)
 		}
 	}

@@ -5,6 +5,7 @@ import (
 	"os"
 	"runtime/debug"
 	"runtime/metrics"
+	"slices"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -14,8 +15,10 @@ import (
 
 const (
 	// heapShare is the part of Options.Memory that may be in use. The rest is
-	// for garbage, and for the detectors that are being restored or saved.
-	heapShare = 0.92
+	// for garbage, the store's buffers, and the detectors that are being restored or saved.
+	heapShare = 0.85
+	// peakTime outlasts the buffers that the store fills when all regions close a slot together.
+	peakTime = time.Minute
 	// gcPercent is low because detectors are large and hold few pointers, so collecting is cheap.
 	gcPercent = 30
 	// longestWaking keeps a region with a long backlog from holding up the waking of others.
@@ -29,9 +32,17 @@ type budget struct {
 	parked  atomic.Int64
 	warning sync.Once
 
-	mu    sync.Mutex
-	cycle uint64
-	since int64 // bytes restored, less those parked, since the collector last measured the heap
+	mu       sync.Mutex
+	cycle    uint64
+	restored int64 // bytes, less those parked
+	// readings are the collector's latest measures of the heap, oldest first.
+	readings []heapReading
+}
+
+// heapReading is what was in use at some time, less what had been restored by then.
+type heapReading struct {
+	at    time.Time
+	bytes int64
 }
 
 func tuneCollector(memory uint64) {
@@ -45,21 +56,29 @@ func tuneCollector(memory uint64) {
 	}
 }
 
-// heap estimates the bytes in use. The caller holds mu.
+// heap estimates the bytes that stay in use. Parking for a passing peak would raise the next, since waking takes memory. The caller holds mu.
 func (b *budget) heap() int64 {
 	samples := []metrics.Sample{{Name: "/gc/heap/live:bytes"}, {Name: "/gc/cycles/total:gc-cycles"}}
 	metrics.Read(samples)
-	if cycle := samples[1].Value.Uint64(); cycle != b.cycle {
-		b.cycle, b.since = cycle, 0
+	if cycle := samples[1].Value.Uint64(); cycle != b.cycle || len(b.readings) == 0 {
+		b.cycle = cycle
+		b.note(heapReading{time.Now(), int64(samples[0].Value.Uint64()) - b.restored})
 	}
-	return int64(samples[0].Value.Uint64()) + b.since
+	return b.readings[0].bytes + b.restored
 }
 
-func (b *budget) restored(size int64) {
+// note keeps the readings that may yet be the least of their minute.
+func (b *budget) note(latest heapReading) {
+	b.readings = append(slices.DeleteFunc(b.readings, func(r heapReading) bool {
+		return r.bytes >= latest.bytes || latest.at.Sub(r.at) > peakTime
+	}), latest)
+}
+
+func (b *budget) restore(size int64) {
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	b.heap()
-	b.since += size
+	b.restored += size
 }
 
 // evicts reports whether a detector of that size must go, and if so counts it as gone.
@@ -68,7 +87,7 @@ func (b *budget) evicts(size int64) bool {
 	defer b.mu.Unlock()
 	over := b.heap() > b.limit
 	if over {
-		b.since -= size
+		b.restored -= size
 	}
 	return over
 }

@@ -198,3 +198,13 @@ func TestOldNATSIsRefused(t *testing.T) {
 		t.Error(err)
 	}
 }
+
+func TestOnlyAPeakThatLastsCountsAgainstTheMemory(t *testing.T) {
+	var b budget
+	for _, step := range [][3]int64{{0, 100, 100}, {20, 900, 100}, {50, 500, 100}, {70, 800, 500}, {80, 200, 200}} {
+		b.note(heapReading{time.Unix(step[0], 0), step[1]})
+		if got := b.readings[0].bytes; got != step[2] {
+			t.Errorf("after %d s it goes by %d, want %d", step[0], got, step[2])
+		}
+	}
+}

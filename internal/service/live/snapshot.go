@@ -29,7 +29,7 @@ type snapshotRef struct {
 // heapSize guesses what the owner's snapshot takes once restored. With a folder, half of it is shelved.
 func (o *owner) heapSize() int64 {
 	if o.worker.dir != "" {
-		return o.claim.Snapshot.Bytes * 5 / 8
+		return o.claim.Snapshot.Bytes / 2
 	}
 	return o.claim.Snapshot.Bytes * 5 / 4
 }
@@ -84,7 +84,7 @@ func (o *owner) snapshot(ctx context.Context) error {
 	}
 	o.snapshots = snapshotPace{cost: time.Since(began)}
 	o.log.Debug("took a snapshot", "record", o.ledger.Applied, "bytes", parts.ref.Bytes)
-	return parts.store.purge(ctx, snapshotStream(o.name), parts.subject, parts.ref.Parts[0])
+	return parts.store.purge(ctx, snapshotStream(o.name), "", parts.ref.Parts[0]) // with no subject, the old parts need not be read
 }
 
 // restore starts from the snapshot or, without one that it can use, from the head of the log.
@@ -95,7 +95,7 @@ func (o *owner) restore(ctx context.Context) (err error) {
 		err := o.decodeSnapshot(bufio.NewReader(s2.NewReader(parts)))
 		if err == nil {
 			o.shelve()
-			o.worker.budget.restored(o.heapSize())
+			o.worker.budget.restore(o.heapSize())
 			o.judgedUntil, o.snapshots = o.detector.JudgedUntil(), snapshotPace{cost: 2 * time.Since(began)}
 			return nil
 		}
