@@ -69,17 +69,19 @@ type world struct {
 // groupPoints divides the cells of the points into groups. With weights, a point counts that many times.
 func groupPoints(lat, lon []geo.E7, weights []uint32) *world {
 	w := &world{number: make([]int32, rows*columns)}
-	for i := range lat {
-		index := cellOf(lat[i], lon[i])
-		if w.number[index] == 0 {
-			w.cells = append(w.cells, &cell{index: index})
-			w.number[index] = int32(len(w.cells))
+	for i := range lat { // number holds the counts for now
+		index, weight := cellOf(lat[i], lon[i]), int64(1)
+		if len(weights) > 0 {
+			weight = int64(weights[i])
 		}
-		if c := w.cells[w.number[index]-1]; len(weights) == 0 {
-			c.posts++
-		} else {
-			c.posts = int32(min(int64(c.posts)+int64(weights[i]), math.MaxInt32))
+		count := &w.number[index]
+		if *count == 0 {
+			w.cells, *count = append(w.cells, &cell{index: index}), 1
 		}
+		*count = int32(min(int64(*count)+weight, math.MaxInt32))
+	}
+	for _, c := range w.cells {
+		c.posts = w.number[c.index] - 1
 	}
 	slices.SortFunc(w.cells, fuller)
 	for i, c := range w.cells {
