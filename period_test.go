@@ -58,7 +58,7 @@ func TestARowFromTheFutureMovesNeitherThePeriodNorAForecast(t *testing.T) {
 		for _, options.AsLive = range []bool{false, true} {
 			result := must(throng.Detect(t.Context(), data, options))
 			check(t, events(result.Events).near(field, 100).one("the last evening's crowd"))
-			if timeline := result.Regions[0].Timeline; !result.JudgedEnough() || len(timeline.Observed) != 25 || total(timeline.Observed[23:]) < 60 {
+			if timeline := result.Regions[0].Timeline; !result.JudgedEnough() || len(timeline.Observed) != 24 || total(timeline.Observed[22:]) < 60 {
 				t.Errorf("the period is %+v, and the timeline %v", result.Regions[0].Period, timeline)
 			}
 		}

@@ -13,8 +13,8 @@ import (
 const (
 	// CommonTags is how many tags are followed place by place. A cluster of a rarer one stands out citywide.
 	CommonTags = 128
-	// A sample holds up to fullSample uses. Each night, a stream thins a common tag's to commonSample, and another's to rareSample.
-	fullSample, commonSample, rareSample = 16384, 1024, 32
+	// A sample holds up to fullSample uses. Each night, a stream thins the common tags' to equal parts of commonSamples, and another's to rareSample.
+	fullSample, commonSamples, rareSample = 16384, CommonTags * 1024, 32
 )
 
 // Use is when and in which of the finest cells a tag was used.
@@ -141,9 +141,9 @@ func (t *Tags) common() (ids []int32) {
 
 // forgetUses drops the uses before a slot, and thins the samples of the tags that are not common.
 func (t *Tags) forgetUses(before clock.Slot) {
-	most := slices.Repeat([]int{rareSample}, len(t.Samples))
-	for _, id := range t.common() {
-		most[id] = commonSample
+	most, common := slices.Repeat([]int{rareSample}, len(t.Samples)), t.common()
+	for _, id := range common {
+		most[id] = commonSamples / len(common)
 	}
 	for id := range t.Samples {
 		s := &t.Samples[id]
