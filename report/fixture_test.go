@@ -76,6 +76,8 @@ func houstonPage(t testing.TB) Document {
 	return Detection(houston(t), data, 0)
 }
 
+func asFlag(option, value string) string { return "--" + option + " " + value }
+
 func render(t testing.TB, document Document, options Options) string {
 	t.Helper()
 	var out bytes.Buffer

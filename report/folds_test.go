@@ -41,7 +41,7 @@ The Dome  3 routine crowds  Sun 10 Sep 10:00-15:30    171    4.2  like 2 others 
 citywide  1 explained lull  Tue  5 Sep 06:00, 54 h  1,200  3,000  Labor Day
 To list them, add --novelty explained,routine.
 `
-	if got := render(t, Detection(season(t), nil, 20), Options{Format: FormatTable}); !strings.Contains(got, want) {
+	if got := render(t, Detection(season(t), nil, 20), Options{Spell: asFlag}); !strings.Contains(got, want) {
 		t.Errorf("got:\n%s\nwant:\n%s", got, want)
 	}
 	quiet := season(t)

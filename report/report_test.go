@@ -30,7 +30,7 @@ Most unusual days:
   Fri 2017-09-08
 1 gap in the data, not judged: Sun 3 Sep 2017 02:00-09:00
 `
-	if got := render(t, Detection(houston(t), nil, 2), Options{Format: FormatTable}); got != want {
+	if got := render(t, Detection(houston(t), nil, 2), Options{Spell: asFlag}); got != want {
 		t.Errorf("got:\n%s\nwant:\n%s", got, want)
 	}
 }
