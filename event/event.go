@@ -43,7 +43,7 @@ type Novelty string
 // An event has the first of these that fits.
 const (
 	Planned    Novelty = "planned"    // it matches a planned happening
-	Explained  Novelty = "explained"  // it is what a holiday brings
+	Explained  Novelty = "explained"  // it is what a holiday, the weather or the whole city's other hours bring
 	Routine    Novelty = "routine"    // it is like those that its place, topic or city often has
 	Continuing Novelty = "continuing" // it is a later part of a story, and not far larger than the earlier ones
 	Surprise   Novelty = "surprise"
@@ -120,6 +120,8 @@ type Event struct {
 	Novelty Novelty `json:"novelty,omitempty" enum:"surprise,continuing,explained,planned,routine"`
 	Because string  `json:"because,omitempty"`
 	Holiday string  `json:"holiday,omitempty"`
+	// LagHours is how much later than usual the whole city ran, or earlier if it is negative, where that accounts for a place's event.
+	LagHours int `json:"lag_hours,omitempty"`
 
 	// Story is the id of the first event of the same happening: a storm, or a festival's days.
 	Story string `json:"story,omitempty"`

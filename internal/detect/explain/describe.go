@@ -47,6 +47,7 @@ func (h *Happening) Event(samples int) event.Event {
 	}
 	if len(h.squares) > 0 {
 		h.place(&e, &posts)
+		e.LagHours = h.lagHours()
 	} else {
 		e.Place = place.City(origin)
 	}

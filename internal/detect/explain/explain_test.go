@@ -1,6 +1,7 @@
 package explain_test
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"testing"
@@ -24,13 +25,16 @@ var (
 
 // outline returns the happening that some claims make.
 func outline(town *towntest.Town, claims ...judge.Claim) *explain.Happening {
+	return outlineBy(stagetest.Judge(town), claims...)
+}
+
+func outlineBy(j *judge.Judge, claims ...judge.Claim) *explain.Happening {
 	rules := explain.Rules{Explain: explain.DefaultParams(), About: about.DefaultParams(), Locate: locate.DefaultParams(), Track: track.DefaultParams()}
-	j := stagetest.Judge(town)
 	locator := locate.Locator{Judge: j, Params: &rules.Locate}
 	var t track.Track
 	for _, claim := range claims {
 		f := j.Test(claim)
-		t.Parts = append(t.Parts, track.Part{Finding: f, Site: locator.Site(&f, new(j.Hear(&f)))})
+		t.Parts = append(t.Parts, track.Part{Finding: f, Needed: 12, Site: locator.Site(&f, new(j.Hear(&f)))})
 	}
 	return explain.Outline(&t, j, &rules)
 }
@@ -133,5 +137,39 @@ func TestACountIsBrokenDownByTheCategoriesThatThreeAreIn(t *testing.T) {
 	}
 	if e := outline(town.WithChatter(), stagetest.Surge(field, 300, evening)).Event(0); e.Categories != nil {
 		t.Errorf("hashtags are taken for categories: %v", e.Categories)
+	}
+}
+
+func TestAPeakThatMovesWithTheWholeCityHasItsLag(t *testing.T) {
+	for name, c := range map[string]struct {
+		cityLag, people, want int
+		holiday               bool
+	}{
+		"the city is late":            {cityLag: 3, people: 60, want: 3},
+		"the city is early":           {cityLag: -2, people: 60, want: -2},
+		"only the place is late":      {people: 60},
+		"far more come than are late": {cityLag: 3, people: 400},
+		"it is a holiday":             {cityLag: 3, people: 60, holiday: true},
+	} {
+		town, placeLag := towntest.New(1, 49, 2000), float64(cmp.Or(c.cityLag, 3))
+		for i, p := range town.Posts {
+			if p.Day() >= 14 && p.Day() <= 16 {
+				town.Posts[i].Hour += float64(c.cityLag)
+			}
+		}
+		for day := range 49 {
+			rush := towntest.Crowd{From: at(day, 17), Hours: 2, People: 60, At: field, Spread: 30}
+			if day == 15 {
+				rush.From, rush.People = rush.From+placeLag, c.people
+			}
+			town.Gather(rush)
+		}
+		j := stagetest.Judge(town)
+		if c.holiday {
+			j.Model.View.Holidays = append(j.Model.View.Holidays, towntest.Span(at(15, 0), 24))
+		}
+		if e := outlineBy(j, stagetest.Surge(field, 300, towntest.Span(at(15, 17+placeLag), 2))).Event(0); e.LagHours != c.want {
+			t.Errorf("%s: a lag of %d hours for %d against %.1f, want %d", name, e.LagHours, e.Observed, e.Expected, c.want)
+		}
 	}
 }

@@ -35,11 +35,13 @@ type Params struct {
 	// A feed's silence may be an outage if it usually brings Due posts before an event would close. So may
 	// a sudden fall with the evidence Fall, since an outage begins within a slot.
 	Due, Fall float64
+	// A city keeps other hours if they account for the share Lag of its day's odd shape, and a place with it if they take away that share of its strength.
+	Lag float64
 }
 
 // DefaultParams were chosen on made-up towns.
 func DefaultParams() Params {
-	return Params{Outskirts: 0.2, Thin: 0.15, Fringe: 4, VenueMetres: 1000, Plain: 1.5, Due: 6, Fall: 4}
+	return Params{Outskirts: 0.2, Thin: 0.15, Fringe: 4, VenueMetres: 1000, Plain: 1.5, Due: 6, Fall: 4, Lag: 0.5}
 }
 
 // Rules are the numbers of every stage that describing draws on.

@@ -13,6 +13,7 @@ import (
 
 	"github.com/throng/throng/event"
 	"github.com/throng/throng/geo"
+	"github.com/throng/throng/internal/base/words"
 	"github.com/throng/throng/internal/detect/story"
 	"github.com/throng/throng/internal/locale/clock"
 	"github.com/throng/throng/post"
@@ -42,7 +43,7 @@ type Precedent struct {
 	Start, End time.Time
 	Kind       event.Kind
 	Local      bool
-	// Explained is true of what a holiday or the weather brought, which says nothing of other days.
+	// Explained is true of what a holiday, the weather or the city's lag brought, which says nothing of other days.
 	Explained bool
 	Planned   bool
 	Place     story.Place
@@ -112,6 +113,8 @@ func (k *Knowledge) Classify(e *event.Event) {
 		return
 	case weather != "":
 		e.Novelty, e.Because = event.Explained, weather
+	case e.LagHours != 0:
+		e.Novelty, e.Because = event.Explained, lateness(e.LagHours)
 	case k.isOften(&own, stories) && k.isCommon(like, all): // the days of one storm are one precedent
 		e.Novelty, e.Because = event.Routine, fmt.Sprintf("like %d others%s", like, where(&own))
 	case !began.IsZero():
@@ -126,6 +129,14 @@ func (k *Knowledge) Classify(e *event.Event) {
 	if e.Holiday != "" {
 		e.Because = strings.TrimPrefix(e.Because+", on "+e.Holiday, ", ")
 	}
+}
+
+func lateness(hours int) string {
+	way := "late"
+	if hours < 0 {
+		hours, way = -hours, "early"
+	}
+	return fmt.Sprintf("the whole city ran about %s %s", words.Plural(hours, "hour"), way)
 }
 
 func where(p *Precedent) string {

@@ -2,6 +2,7 @@ package novelty_test
 
 import (
 	"fmt"
+	"strconv"
 	"strings"
 	"testing"
 	"time"
@@ -18,7 +19,7 @@ import (
 const holiday = 60
 
 // parse reads a line such as "3 surge at 500: 120 against 20": an evening's day, a kind, metres north
-// or "city", and counts. It may go on with "#tag", "story=name" or "planned=name".
+// or "city", and counts. It may go on with "#tag", "story=name", "lag=hours" or "planned=name".
 func parse(t *testing.T, id int, line string) event.Event {
 	t.Helper()
 	e := event.Event{ID: fmt.Sprint(id), Story: fmt.Sprint(id), Scope: event.Citywide}
@@ -35,6 +36,8 @@ func parse(t *testing.T, id int, line string) event.Event {
 		switch key, value, _ := strings.Cut(field, "="); {
 		case key == "story":
 			e.Story = value
+		case key == "lag":
+			e.LagHours, _ = strconv.Atoi(value)
 		case key == "planned":
 			e.Planned = value
 		case key[0] == '#':
@@ -167,4 +170,11 @@ func TestAHolidayIsNamedByTheLocalDate(t *testing.T) {
 			t.Errorf("at %v: got %q, want %q", e.Start, e.Holiday, want)
 		}
 	}
+}
+
+func TestAPlaceThatKeepsTheCitysOtherHoursIsExplained(t *testing.T) {
+	check(t, map[string]scenario{
+		"late":  {"30 surge at 0: 60 against 20 lag=3", nil, "explained: the whole city ran about 3 hours late"},
+		"early": {"30 lull at 0: 5 against 40 lag=-1", nil, "explained: the whole city ran about 1 hour early"},
+	})
 }
