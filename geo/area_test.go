@@ -43,7 +43,7 @@ func TestAtRanksAgreesWithSorting(t *testing.T) {
 			values[i] = E7(random.Int64N(span) - span/2)
 		}
 		sorted := slices.Sorted(slices.Values(values))
-		if got, want := atRanks(values, 0, 10000, 19999), []E7{sorted[0], sorted[10000], sorted[19999]}; !slices.Equal(got, want) {
+		if got, want := anglesOf(values).atRanks(0, 10000, 19999), []E7{sorted[0], sorted[10000], sorted[19999]}; !slices.Equal(got, want) {
 			t.Errorf("got %v, want %v", got, want)
 		}
 	}

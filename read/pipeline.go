@@ -25,18 +25,21 @@ type pipeline struct {
 	table *table.Table
 	job   convert.Job
 	file  *File
-	idle  chan *piece // bounds how far the reading runs ahead of a slow piece
+	room  chan struct{} // bounds how far the reading runs ahead of a slow piece
 
 	taking sync.Mutex
 	taken  int
 	ended  bool
 
-	committing sync.Mutex
-	committed  int
+	handing    sync.Mutex // guards these, and the reader's spare pieces
 	waiting    map[int]*piece
-	lines      int
-	failed     bool
+	committed  int
+
+	lines int
 }
+
+// piecesAhead is how many small pieces each worker may convert while another waits for fresh memory to commit its own.
+const piecesAhead = 16
 
 // readTable adds a table's rows to the result.
 func (r *reader) readTable(ctx context.Context, name string, t *table.Table) error {
@@ -63,18 +66,18 @@ func (r *reader) readTable(ctx context.Context, name string, t *table.Table) err
 	}
 	for len(r.converters) < workers {
 		r.converters = append(r.converters, new(convert.Converter))
-		r.pieces = append(r.pieces, new(piece), new(piece))
+	}
+	ahead := piecesAhead
+	if t.LargePieces {
+		ahead = 2
 	}
 	load := r.options.Load
 	p := &pipeline{
-		reader: r, table: t, file: file, idle: make(chan *piece, 2*workers), waiting: map[int]*piece{}, lines: t.LinesBefore,
+		reader: r, table: t, file: file, room: make(chan struct{}, ahead*workers), waiting: map[int]*piece{}, lines: t.LinesBefore,
 		job: convert.Job{
 			Plan: t.Plan, Tags: &r.tags, Sources: &r.sources, Venues: &r.venues, WithRaw: r.request.KeepRaw, WithVenues: load&LoadVenues != 0,
 			WithTags: load&LoadTags != 0, WithText: load&(LoadText|LoadWords) != 0, WithoutHashtags: load&LoadText == 0, WithUntaggedText: load&LoadUntaggedText != 0,
 		},
-	}
-	for _, piece := range r.pieces[:2*workers] {
-		p.idle <- piece
 	}
 	ctx, cancel := context.WithCancelCause(ctx)
 	defer cancel(nil)
@@ -94,15 +97,15 @@ func (r *reader) readTable(ctx context.Context, name string, t *table.Table) err
 
 func (p *pipeline) run(ctx context.Context, fail func(error), c *convert.Converter) {
 	for ctx.Err() == nil {
-		var next *piece
 		select {
-		case next = <-p.idle:
+		case p.room <- struct{}{}:
 		case <-ctx.Done():
 			return
 		}
+		next := p.spare()
 		work, number := p.take(&c.Worker, next)
 		if work == nil {
-			p.idle <- next
+			p.release(next)
 			return
 		}
 		next.err = c.Convert(ctx, p.job, &next.Part, work)
@@ -111,6 +114,25 @@ func (p *pipeline) run(ctx context.Context, fail func(error), c *convert.Convert
 			fail(err)
 		}
 	}
+}
+
+// spare returns the piece that was last in use, since it is the likeliest to be in the processor's cache.
+func (p *pipeline) spare() (next *piece) {
+	p.handing.Lock()
+	defer p.handing.Unlock()
+	last := len(p.pieces) - 1
+	if last < 0 {
+		return new(piece)
+	}
+	next, p.pieces = p.pieces[last], p.pieces[:last]
+	return next
+}
+
+func (p *pipeline) release(done *piece) {
+	p.handing.Lock()
+	defer p.handing.Unlock()
+	p.pieces = append(p.pieces, done)
+	<-p.room
 }
 
 func (p *pipeline) take(w *table.Worker, next *piece) (work func() error, number int) {
@@ -129,19 +151,21 @@ func (p *pipeline) take(w *table.Worker, next *piece) (work func() error, number
 	return work, p.taken - 1
 }
 
-// deliver hands in a piece, and commits all those whose turn has come.
+// deliver hands in a piece, and commits all those whose turn has come, unless another worker is doing that.
 func (p *pipeline) deliver(number int, done *piece) error {
-	p.committing.Lock()
-	defer p.committing.Unlock()
+	p.handing.Lock()
+	defer p.handing.Unlock()
 	p.waiting[number] = done
-	for next := p.waiting[p.committed]; next != nil && !p.failed; next = p.waiting[p.committed] {
-		delete(p.waiting, p.committed)
-		if err := p.commit(next); err != nil {
-			p.failed = true
+	for next := p.waiting[p.committed]; next != nil; next = p.waiting[p.committed] {
+		delete(p.waiting, p.committed) // so no other worker finds one whose turn it is
+		p.handing.Unlock()
+		err := p.commit(next)
+		p.release(next)
+		p.handing.Lock()
+		if err != nil {
 			return err
 		}
 		p.committed++
-		p.idle <- next
 	}
 	return nil
 }

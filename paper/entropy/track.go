@@ -117,19 +117,14 @@ type finder struct {
 
 // groups parts a slot's posts into k groups. The others, and perhaps some of those, are empty.
 func (f *finder) groups(slot paper.Slot, k int) (groups [maxCentroids]group) {
+	if k == 1 {
+		groups[0] = f.whole(f.posts.Slice(slot.From, slot.To))
+		return groups
+	}
 	f.members = f.members[:0]
 	for i := slot.From; i < slot.To; i++ {
-		if f.posts.Is(i, f.vague) {
-			continue
-		}
-		at, weight := f.frame.Vector(f.posts.Lat[i].Degrees(), f.posts.Lon[i].Degrees()), f.posts.WeightOf(i)
-		if k > 1 {
-			f.members = append(f.members, member{Vector: at, weight: weight, row: i})
-			continue
-		}
-		groups[0].Add(at, weight)
-		if !groups[0].people.Met() {
-			groups[0].people.Add(f.posts, i)
+		if !f.posts.Is(i, f.vague) {
+			f.members = append(f.members, member{Vector: f.frame.Vector(f.posts.Lat[i].Degrees(), f.posts.Lon[i].Degrees()), weight: f.posts.WeightOf(i), row: i})
 		}
 	}
 	kMeans(f.members, k)
@@ -137,13 +132,7 @@ func (f *finder) groups(slot paper.Slot, k int) (groups [maxCentroids]group) {
 		groups[m.group].Add(m.Vector, m.weight)
 		groups[m.group].people.Add(f.posts, m.row)
 	}
-	if len(f.posts.Author) == 0 {
-		return groups
-	}
-	if k == 1 {
-		groups[0].dominated = post.Dominated(f.posts.Author[slot.From:slot.To])
-	}
-	for group := 0; group < k && k > 1; group++ {
+	for group := 0; group < k && len(f.posts.Author) > 0; group++ {
 		f.authors = f.authors[:0]
 		for _, m := range f.members {
 			if m.group == group {
@@ -153,4 +142,20 @@ func (f *finder) groups(slot paper.Slot, k int) (groups [maxCentroids]group) {
 		groups[group].dominated = post.Dominated(f.authors)
 	}
 	return groups
+}
+
+// whole returns the one group of all a slot's posts.
+func (f *finder) whole(posts *post.Posts) (g group) {
+	for i, lat := range posts.Lat {
+		if !posts.Is(i, f.vague) {
+			g.Add(f.frame.Vector(lat.Degrees(), posts.Lon[i].Degrees()), posts.WeightOf(i))
+		}
+	}
+	for i := 0; i < posts.Len() && !g.people.Met(); i++ {
+		if !posts.Is(i, f.vague) {
+			g.people.Add(posts, i)
+		}
+	}
+	g.dominated = post.Dominated(posts.Author)
+	return g
 }

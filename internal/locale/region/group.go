@@ -66,6 +66,16 @@ type world struct {
 	strays bool // some cell is in no group
 }
 
+// areNeighbours reports whether the cells of some points are all neighbours, and so one group. That spares a city the count of its cells.
+func areNeighbours(lat, lon []geo.E7) bool {
+	const reach = (linkM/cellM - 1) * cellE7
+	south, north, west, east := lat[0], lat[0], lon[0], lon[0]
+	for i, value := range lon[:len(lat)] {
+		south, north, west, east = min(south, lat[i]), max(north, lat[i]), min(west, value), max(east, value)
+	}
+	return max(float64(north)-float64(south), float64(east)-float64(west)) <= reach
+}
+
 // groupPoints divides the cells of the points into groups. With weights, a point counts that many times.
 func groupPoints(lat, lon []geo.E7, weights []uint32) *world {
 	w := &world{number: make([]int32, rows*columns)}

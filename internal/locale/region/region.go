@@ -115,7 +115,7 @@ func split(all *post.Sieve, area geo.Area) []*draft {
 	if all.Len() == 0 {
 		return nil
 	}
-	if area != nil {
+	if area != nil || areNeighbours(all.Lat, all.Lon) {
 		return []*draft{{sieve: all}}
 	}
 	w := groupPoints(all.Lat, all.Lon, all.Weight)

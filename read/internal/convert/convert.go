@@ -154,8 +154,9 @@ func (c *Converter) sift(start int) {
 	if c.job.Plan.Wide != nil {
 		step = 0
 	}
-	for i := range c.Rows {
-		r := &c.Rows[i]
+	rows, withRaw := c.Rows, c.job.WithRaw
+	for i := range rows {
+		r := &rows[i]
 		if r.Fault != 0 {
 			c.skip(i)
 			continue
@@ -163,7 +164,7 @@ func (c *Converter) sift(start int) {
 		if r.Line != nextLine {
 			p.Marks = append(p.Marks, LineMark{Row: int32(start + len(kept)), Line: uint32(r.Line)})
 		}
-		if c.job.WithRaw {
+		if withRaw {
 			p.Raws.Add(c.Text(r.Raw)...)
 		}
 		kept, nextLine = append(kept, i), r.Line+step

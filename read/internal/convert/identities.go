@@ -18,24 +18,10 @@ func (c *Converter) added(column *[]uint64) []uint64 {
 func (c *Converter) readIdentities() {
 	p, plan := c.part, c.plan
 	if column := plan.Column[columns.ID]; column != columns.Absent {
-		ids := c.added(&p.ID)
-		for to, row := range c.kept {
-			if c.IDs == nil {
-				ids[to] = scalar.HashID(c.Cell(row, column))
-			} else {
-				ids[to] = scalar.HashInteger(c.IDs[row])
-			}
-		}
+		c.readIDs(c.added(&p.ID), c.Column(column))
 	}
 	if column := max(plan.Column[columns.User], plan.Column[columns.Incident]); column != columns.Absent {
-		authors := c.added(&p.Author)
-		for to, row := range c.kept {
-			if c.Authors == nil {
-				authors[to] = scalar.HashName(c.Cell(row, column))
-			} else {
-				authors[to] = c.Authors[row]
-			}
-		}
+		c.readAuthors(c.added(&p.Author), c.Column(column))
 	}
 	if plan.Has(columns.Incident) {
 		for at := p.Len() - len(c.kept); at < p.Len(); at++ {
@@ -49,6 +35,30 @@ func (c *Converter) readIdentities() {
 	}
 	if plan.Has(columns.Venue) {
 		p.Venue = append(p.Venue, c.numbered(columns.Venue, &c.venues)...)
+	}
+}
+
+func (c *Converter) readIDs(ids []uint64, cells table.Column) {
+	if stored := c.IDs; stored != nil {
+		for to, row := range c.kept {
+			ids[to] = scalar.HashInteger(stored[row])
+		}
+		return
+	}
+	for to, row := range c.kept {
+		ids[to] = scalar.HashID(cells.At(row))
+	}
+}
+
+func (c *Converter) readAuthors(authors []uint64, cells table.Column) {
+	if stored := c.Authors; stored != nil {
+		for to, row := range c.kept {
+			authors[to] = stored[row]
+		}
+		return
+	}
+	for to, row := range c.kept {
+		authors[to] = scalar.HashName(cells.At(row))
 	}
 }
 

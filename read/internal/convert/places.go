@@ -2,6 +2,7 @@ package convert
 
 import (
 	"bytes"
+	"math"
 
 	"github.com/throng/throng/geo"
 	"github.com/throng/throng/post"
@@ -10,29 +11,56 @@ import (
 	"github.com/throng/throng/read/internal/scalar"
 )
 
+// readPlaces takes the usual places in a tight loop, and leaves the others to readPlace.
 func (c *Converter) readPlaces(lats, lons []geo.E7, flags []post.Flag) {
-	latColumn, lonColumn := c.plan.Column[columns.Lat], c.plan.Column[columns.Lon]
-	for i := range c.Rows {
-		r := &c.Rows[i]
-		latFault, lonFault := post.NoPlace, post.NoPlace
-		switch {
-		case r.Fault != 0:
-			continue
-		case latColumn == columns.Absent:
-		case c.plan.Project != nil:
-			lats[i], lons[i], latFault = c.inDegrees(c.numbers(i))
-			lonFault = 0
-		case c.Lat != nil:
-			lats[i], latFault = coords.Angle(c.Lat[i])
-			lons[i], lonFault = coords.Angle(c.Lon[i])
-		default:
-			lats[i], latFault = coords.Degrees(c.Cell(i, latColumn))
-			lons[i], lonFault = coords.Degrees(c.Cell(i, lonColumn))
+	lats, lons = lats[:len(c.Rows)], lons[:len(c.Rows)]
+	inDegrees := c.plan.Has(columns.Lat) && c.plan.Project == nil
+	switch {
+	case inDegrees && c.Lat != nil:
+		storedLon := c.Lon[:len(lats)]
+		for i, lat := range c.Lat[:len(lats)] {
+			lats[i], lons[i] = geo.ToE7(lat), geo.ToE7(storedLon[i])
+			if !(math.Abs(lat) <= 90 && math.Abs(storedLon[i]) <= 180 && lats[i] != 0) {
+				c.readPlace(i, &lats[i], &lons[i], &flags[i])
+			}
 		}
-		r.Fault = coords.Fault(lats[i], lons[i], max(latFault, lonFault))
-		if r.Fault != 0 {
-			c.readOtherPlace(i, &lats[i], &lons[i], &flags[i])
+	case inDegrees:
+		latCells, lonCells := c.Column(c.plan.Column[columns.Lat]), c.Column(c.plan.Column[columns.Lon])
+		for i := range lats {
+			lat, latIsPlain := coords.Plain(latCells.At(i))
+			lon, lonIsPlain := coords.Plain(lonCells.At(i))
+			lats[i], lons[i] = lat, lon
+			if !latIsPlain || !lonIsPlain || coords.Fault(lat, lon, 0) != 0 {
+				c.readPlace(i, &lats[i], &lons[i], &flags[i])
+			}
 		}
+	default:
+		for i := range lats {
+			c.readPlace(i, &lats[i], &lons[i], &flags[i])
+		}
+	}
+}
+
+func (c *Converter) readPlace(i int, lat, lon *geo.E7, flags *post.Flag) {
+	r := &c.Rows[i]
+	latFault, lonFault := post.NoPlace, post.NoPlace
+	switch {
+	case r.Fault != 0:
+		return
+	case !c.plan.Has(columns.Lat):
+	case c.plan.Project != nil:
+		*lat, *lon, latFault = c.inDegrees(c.numbers(i))
+		lonFault = 0
+	case c.Lat != nil:
+		*lat, latFault = coords.Angle(c.Lat[i])
+		*lon, lonFault = coords.Angle(c.Lon[i])
+	default:
+		*lat, latFault = coords.Degrees(c.cell(i, columns.Lat))
+		*lon, lonFault = coords.Degrees(c.cell(i, columns.Lon))
+	}
+	r.Fault = coords.Fault(*lat, *lon, max(latFault, lonFault))
+	if r.Fault != 0 {
+		c.readOtherPlace(i, lat, lon, flags)
 	}
 }
 

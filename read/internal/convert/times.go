@@ -10,24 +10,25 @@ import (
 func (c *Converter) readTimes(times []int64, flags []post.Flag, swaps []int32) {
 	plan := c.plan
 	plain := !plan.Has(columns.Month) && !plan.Has(columns.Clock) && !plan.Has(columns.HalfDay) && !plan.InUTC && !plan.IgnoreOffsets
+	rows := c.Rows
+	times, flags, swaps = times[:len(rows)], flags[:len(rows)], swaps[:len(rows)]
 	if c.Times != nil {
-		c.parser.Seen.AddTyped(len(c.Rows))
+		c.copyTimes(times, flags)
+		clear(swaps)
 	}
-	column := plan.Column[columns.Time]
-	for i := range c.Rows {
-		r := &c.Rows[i]
+	cells := c.Column(plan.Column[columns.Time])
+	for i := 0; i < len(rows) && (c.Times == nil || !plain); i++ {
+		r := &rows[i]
 		var s timeparse.Stamp
 		switch {
 		case r.Fault != 0:
 			continue
-		case c.Times != nil && c.Times[i] == scalar.NoValue:
-			r.Fault = post.NoTime
 		case c.Times != nil:
-			s.Unix, s.Flags, r.Fault = c.Times[i], c.TimeFlags, timeparse.Fault(c.Times[i])
+			s.Unix, s.Flags = times[i], flags[i]
 		case plain || !plan.Has(columns.Month):
-			s, r.Fault = c.parser.Parse(c.Cell(i, column))
+			s, r.Fault = c.parser.Parse(cells.At(i))
 		default:
-			s, r.Fault = c.parser.Date(c.Cell(i, column), c.cell(i, columns.Month), c.cell(i, columns.Day))
+			s, r.Fault = c.parser.Date(cells.At(i), c.cell(i, columns.Month), c.cell(i, columns.Day))
 		}
 		if !plain && r.Fault == 0 {
 			s, r.Fault = c.finishTime(s, i)
@@ -37,6 +38,22 @@ func (c *Converter) readTimes(times []int64, flags []post.Flag, swaps []int32) {
 	if plan.HasClockNumbers() {
 		for i := range c.Rows {
 			c.part.ClockNumbers = append(c.part.ClockNumbers, timeparse.ClockNumber(c.cell(i, columns.Clock)))
+		}
+	}
+}
+
+// copyTimes takes times that are stored as numbers.
+func (c *Converter) copyTimes(times []int64, flags []post.Flag) {
+	c.parser.Seen.AddTyped(len(times))
+	copy(times, c.Times)
+	stored := c.TimeFlags
+	for i, unix := range times {
+		flags[i] = stored
+		if fault := timeparse.Fault(unix); fault != 0 && c.Rows[i].Fault == 0 {
+			c.Rows[i].Fault = fault
+			if unix == scalar.NoValue {
+				c.Rows[i].Fault = post.NoTime
+			}
 		}
 	}
 }

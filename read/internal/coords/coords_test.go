@@ -28,7 +28,7 @@ func FuzzPlace(f *testing.F) {
 		if err == nil && math.Abs(want) <= 180 && !strings.ContainsAny(text, "xX_") && (fault != 0 || got != geo.ToE7(want)) {
 			t.Fatalf("got %d, %v; want %v", got, fault, want)
 		}
-		if _, plain := plainDegrees(cell); plain && err != nil || fault == 0 && math.Abs(got.Degrees()) > 180 {
+		if _, plain := Plain(cell); plain && err != nil || fault == 0 && math.Abs(got.Degrees()) > 180 {
 			t.Fatalf("took it for %d", got)
 		}
 		_, _ = ParseNumbers(cell, cell)

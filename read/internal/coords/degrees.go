@@ -15,7 +15,7 @@ import (
 
 // Degrees reads a latitude or a longitude.
 func Degrees(cell []byte) (geo.E7, post.Reason) {
-	if angle, ok := plainDegrees(cell); ok {
+	if angle, ok := Plain(cell); ok {
 		return angle, 0
 	}
 	cell = scalar.Bare(cell)
@@ -43,9 +43,9 @@ func Angle(degrees float64) (geo.E7, post.Reason) {
 	return 0, post.PlaceOutOfRange
 }
 
-// plainDegrees is the quick way through the usual spelling. Where it answers, it
+// Plain is the quick way of [Degrees] through the usual spelling. Where it answers, it
 // agrees with rounding the nearest float.
-func plainDegrees(cell []byte) (geo.E7, bool) {
+func Plain(cell []byte) (geo.E7, bool) {
 	i, sign := 0, 1
 	if len(cell) > 0 && cell[0] == '-' {
 		i, sign = 1, -1
@@ -86,8 +86,8 @@ const eachByte = 0x0101010101010101
 // paddedDigits reads the first n bytes, fewer than eight, as the leading digits of
 // a number of eight. It works on all of them at once.
 func paddedDigits(text []byte, n int) (int, bool) {
-	if cap(text) < 8 {
-		text = append(make([]byte, 0, 8), text...)
+	if cap(text) < 8 { // only at the very end of a buffer
+		return 0, false
 	}
 	word := (binary.LittleEndian.Uint64(text[:8]) ^ '0'*eachByte) & (1<<(8*n&63) - 1)
 	if (word|(word+6*eachByte))&(0xf0*eachByte) != 0 {

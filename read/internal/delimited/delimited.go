@@ -92,7 +92,8 @@ func (d *decoder) decode(w *table.Worker, piece []byte) error {
 	b.Reset(piece, d.width)
 	for at := 0; at < len(piece); {
 		cells := b.AddRow(table.Row{})
-		r := d.split(b, at, len(piece), cells)
+		var r record
+		d.splitInto(&r, b, at, len(piece), cells)
 		added := &b.Rows[len(b.Rows)-1]
 		added.Line, added.Raw = int32(line), table.SpanOf(at, r.end)
 		if r.cells < d.width {

@@ -71,8 +71,15 @@ type record struct {
 // split finds the cells of the row at b.Data[at:size]. A cell with doubled quotes is
 // appended to the data without them.
 func (d dialect) split(b *table.Batch, at, size int, cells []table.Span) (r record) {
+	d.splitInto(&r, b, at, size, cells)
+	return r
+}
+
+// splitInto is split without the copy of its result, which stalls the processor on each row.
+func (d dialect) splitInto(r *record, b *table.Batch, at, size int, cells []table.Span) {
 	if d.backslashes {
-		return d.splitEscaped(b, at, size, cells)
+		*r = d.splitEscaped(b, at, size, cells)
+		return
 	}
 	data := b.Data[:size]
 	r.end, r.next = d.lineAt(data, at)
@@ -82,7 +89,7 @@ func (d dialect) split(b *table.Batch, at, size int, cells []table.Span) (r reco
 	for {
 		cell, end := table.Span{}, notQuoted
 		if at < r.end && data[at] == '"' {
-			cell, end = d.quotedCell(b, data, at, &r)
+			cell, end = d.quotedCell(b, data, at, r)
 		}
 		if end < 0 {
 			end = at + bytes.IndexByte(data[at:r.end], d.separator)
@@ -93,7 +100,7 @@ func (d dialect) split(b *table.Batch, at, size int, cells []table.Span) (r reco
 		}
 		r.add(b, cells, cell)
 		if end >= r.end {
-			return r
+			return
 		}
 		at = end + 1
 	}
@@ -102,10 +109,15 @@ func (d dialect) split(b *table.Batch, at, size int, cells []table.Span) (r reco
 func (r *record) add(b *table.Batch, cells []table.Span, cell table.Span) {
 	if r.cells < len(cells) {
 		cells[r.cells] = cell
-	} else if len(bytes.TrimSpace(b.Text(cell))) > 0 {
-		r.surplus = true
+	} else {
+		r.addSurplus(b, cell)
 	}
 	r.cells++
+}
+
+//go:noinline
+func (r *record) addSurplus(b *table.Batch, cell table.Span) {
+	r.surplus = r.surplus || len(bytes.TrimSpace(b.Text(cell))) > 0
 }
 
 // quotedCell returns the cell that a quote opens and the index after it, which is negative if it

@@ -84,7 +84,7 @@ func open(data *io.SectionReader, request *table.Request) (*table.Table, error) 
 	}
 	taken := int64(0)
 	return &table.Table{
-		Format: "Parquet", Plan: plan, OnePiece: len(groups) < 2, Binary: true, Header: sample.Names, Split: table.SplitCells,
+		Format: "Parquet", Plan: plan, OnePiece: len(groups) < 2, LargePieces: true, Binary: true, Header: sample.Names, Split: table.SplitCells,
 		Share: func() float64 { return float64(taken) / float64(max(taken, file.NumRows(), 1)) },
 		Next: func(w *table.Worker) (func() error, error) {
 			if len(groups) == 0 {

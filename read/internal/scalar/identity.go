@@ -35,7 +35,10 @@ func identifier(cell []byte) []byte {
 
 // HashName returns what the Author column holds for an author's id; 0 if it is missing.
 func HashName(cell []byte) uint64 {
-	cell = identifier(cell)
+	// Most names start with a letter, and are longer than any word for none.
+	if n := len(cell); n <= len("null") || cell[0]|0x20-'a' >= 26 || cell[n-1]-'!' >= 0x5f {
+		cell = identifier(cell)
+	}
 	if len(cell) == 0 {
 		return 0
 	}
@@ -67,10 +70,14 @@ func HashSerial(n uint64) uint64 { return (n + 1) * serialFactor }
 
 // HashInteger is HashID for an id that is stored as a number.
 func HashInteger(id int64) uint64 {
-	switch {
-	case id >= 0:
+	if id >= 0 {
 		return HashSerial(uint64(id))
-	case id == NoValue:
+	}
+	return hashNegative(id)
+}
+
+func hashNegative(id int64) uint64 {
+	if id == NoValue {
 		return 0
 	}
 	return HashID(strconv.AppendInt(nil, id, 10))

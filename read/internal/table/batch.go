@@ -53,6 +53,22 @@ func (b *Batch) Text(s Span) []byte { return b.Data[s.From:s.To] }
 // Cell returns the bytes of a cell.
 func (b *Batch) Cell(row, column int) []byte { return b.Text(b.Cells[row*b.Width+column]) }
 
+// Column is the cells of one column of a batch.
+type Column struct {
+	data  []byte
+	cells []Span // from its first
+	width int
+}
+
+// Column returns a column, for a loop over the rows.
+func (b *Batch) Column(column int) Column { return Column{b.Data, b.Cells[min(column, len(b.Cells)):], b.Width} }
+
+// At returns the bytes of a row's cell.
+func (c *Column) At(row int) []byte {
+	cell := c.cells[row*c.width]
+	return c.data[cell.From:cell.To]
+}
+
 // Full reports whether the batch should be converted before it takes another row.
 func (b *Batch) Full() bool { return len(b.Rows) >= BatchRows || len(b.Cells) >= 32*BatchRows }
 

@@ -63,6 +63,8 @@ type Table struct {
 	Sparse bool
 	// OnePiece says that the table is not worth a second worker.
 	OnePiece bool
+	// LargePieces says that few should be held at once.
+	LargePieces bool
 	// Binary says that no character set applies.
 	Binary bool
 }
