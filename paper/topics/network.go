@@ -8,6 +8,7 @@ import (
 	"strings"
 	"sync/atomic"
 
+	"github.com/throng/throng/internal/base/memory"
 	"github.com/throng/throng/internal/base/parallel"
 	"github.com/throng/throng/post"
 	"github.com/throng/throng/progress"
@@ -110,8 +111,8 @@ func (m *Model) indexRun(from, to int) *postIndex {
 	for i, rows := range index.starts {
 		index.starts[i], uses = uint32(uses), uses+int(rows)
 	}
-	index.ends, index.offsets = slices.Clone(index.starts), make([]uint32, uses)
-	records := make([]uint32, 0, uses+recordHeader*(min(uses/2, to-from)+1))
+	index.ends, index.offsets = slices.Clone(index.starts), memory.Column[uint32](uses, uses)
+	records := memory.Column[uint32](0, uses+recordHeader*(min(uses/2, to-from)+1))
 	for row := from; row < to; row++ {
 		tags := m.posts.Tags.At(row)
 		if len(tags) < 2 || m.Dropped.Has(row) {
@@ -175,10 +176,15 @@ func (c *linkCounter) linksOf(from uint32, indexes postIndexes) []louvain.Link {
 	met := 0
 	for _, index := range indexes {
 		for offsets := range slices.Chunk(index.offsets[index.starts[from]:index.ends[from]], ahead) {
-			// The records lie far apart. Touching many in a row lets them load side by side.
+			// The records lie far apart. Touching both ends of many in a row lets them load side by side.
 			for i, at := range offsets {
 				sizes[i] = index.records[at]
 			}
+			var last uint32
+			for i, at := range offsets {
+				last += index.records[at+recordHeader+sizes[i]-1]
+			}
+			memory.Loaded(last)
 			for i, at := range offsets {
 				met = c.add(index.records[at+recordHeader:][:sizes[i]], uint64(index.records[at+1]), met)
 			}

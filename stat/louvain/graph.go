@@ -85,19 +85,29 @@ func connectedParts(g Graph, community []int32) (part []int32, parts int) {
 	part = slices.Repeat([]int32{-1}, len(g))
 	groups := groupsOf(community)
 	parallel.Each(len(groups), func(group int) {
-		waiting := len(groups[group])
+		nodes := groups[group]
+		// Most nodes have a link into the first part among their own first few. Those that join it
+		// in a second pass are the only ones that can lead to more.
+		part[nodes[0]] = nodes[0]
 		var stack []int32
-		for _, first := range groups[group] {
-			if part[first] >= 0 {
-				continue
+		for range 2 {
+			stack = stack[:0]
+			for _, node := range nodes {
+				if part[node] < 0 && slices.ContainsFunc(g[node], func(l Link) bool { return int(community[l.To]) == group && part[l.To] == nodes[0] }) {
+					part[node], stack = nodes[0], append(stack, node)
+				}
 			}
-			part[first], stack, waiting = first, append(stack, first), waiting-1
-			for len(stack) > 0 && waiting > 0 {
+		}
+		for _, first := range nodes {
+			if part[first] < 0 {
+				part[first], stack = first, append(stack, first)
+			}
+			for len(stack) > 0 {
 				node := stack[len(stack)-1]
 				stack = stack[:len(stack)-1]
 				for _, link := range g[node] {
 					if int(community[link.To]) == group && part[link.To] < 0 {
-						part[link.To], stack, waiting = first, append(stack, link.To), waiting-1
+						part[link.To], stack = part[node], append(stack, link.To)
 					}
 				}
 			}
