@@ -37,7 +37,7 @@ func TestAreas(t *testing.T) {
 
 func TestAtRanksAgreesWithSorting(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 2))
-	for _, span := range []int64{1, 1000, 2 * halfTurn} {
+	for _, span := range []int64{1, 1000, 1_000_000, 1 << 29, 2 * halfTurn} {
 		values := make([]E7, 20000)
 		for i := range values {
 			values[i] = E7(random.Int64N(span) - span/2)
@@ -45,6 +45,16 @@ func TestAtRanksAgreesWithSorting(t *testing.T) {
 		sorted := slices.Sorted(slices.Values(values))
 		if got, want := anglesOf(values).atRanks(0, 10000, 19999), []E7{sorted[0], sorted[10000], sorted[19999]}; !slices.Equal(got, want) {
 			t.Errorf("got %v, want %v", got, want)
+		}
+	}
+}
+
+func TestToE7RoundsToEven(t *testing.T) {
+	random := rand.New(rand.NewPCG(1, 2))
+	for range 10_000 {
+		degrees := float64(random.Int64N(4*halfTurn)-2*halfTurn) / 2e7 // every other one is a tie
+		if got, want := ToE7(degrees), E7(math.RoundToEven(degrees*1e7)); got != want {
+			t.Fatalf("%v is %d, want %d", degrees, got, want)
 		}
 	}
 }

@@ -31,9 +31,9 @@ type pipeline struct {
 	taken  int
 	ended  bool
 
-	handing    sync.Mutex // guards these, and the reader's spare pieces
-	waiting    map[int]*piece
-	committed  int
+	handing   sync.Mutex // guards these, and the reader's spare pieces
+	waiting   map[int]*piece
+	committed int
 
 	lines int
 }

@@ -119,3 +119,25 @@ func BenchmarkDivide(b *testing.B) {
 		divided(b, town{40.73, -73.99, 8, 1_000_000})
 	}
 }
+
+func TestPointsThatAreNeighboursAreOneGroup(t *testing.T) {
+	random, near := rand.New(rand.NewPCG(1, 1)), 0
+	const draws = 100
+	for range draws {
+		south, west, span := geo.ToE7(160*random.Float64()-80), geo.ToE7(340*random.Float64()-170), 1+random.Int32N(12_000_000)
+		var lat, lon []geo.E7
+		for range 20 {
+			lat, lon = append(lat, south+geo.E7(random.Int32N(span))), append(lon, west+geo.E7(random.Int32N(span)))
+		}
+		if !areNeighbours(lat, lon) {
+			continue
+		}
+		near++
+		if w := groupPoints(lat, lon, nil); w.groups != 1 || w.strays {
+			t.Fatalf("%d groups, and strays: %v, within %d of %d, %d", w.groups, w.strays, span, south, west)
+		}
+	}
+	if near == 0 || near == draws {
+		t.Errorf("%d of %d are neighbours", near, draws)
+	}
+}

@@ -22,7 +22,7 @@ func FuzzPlace(f *testing.F) {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, text string) {
-		cell := []byte(text)
+		cell := []byte(text + "12345678")[:len(text)] // as in a file, where more follows
 		got, fault := Degrees(cell)
 		want, err := strconv.ParseFloat(strings.Replace(text, ",", ".", 1), 64)
 		if err == nil && math.Abs(want) <= 180 && !strings.ContainsAny(text, "xX_") && (fault != 0 || got != geo.ToE7(want)) {

@@ -3,15 +3,21 @@ package scalar
 import (
 	"strconv"
 	"testing"
+
+	"github.com/zeebo/xxh3"
 )
 
 func FuzzScalar(f *testing.F) {
-	for _, seed := range []string{"1,234", "1.14E+18", "-7", `="12"`, "3.0"} {
+	for _, seed := range []string{"1,234", "1.14E+18", "-7", `="12"`, "3.0", "0", "None", "alice", "alice ", "'alice"} {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, text string) {
 		cell := []byte(text)
-		if count, fault := Count(cell, '.'); fault == 0 && (count < 1 || count > MaxCount) {
+		if name := identifier(cell); len(name) == 0 != (HashName(cell) == 0) || len(name) > 0 && HashName(cell) != max(xxh3.Hash(name), 1) {
+			t.Fatalf("it is not hashed as %q", name)
+		}
+		count, fault := Count(cell, '.')
+		if n, err := strconv.ParseUint(text, 10, 29); count > MaxCount || err == nil && (fault != 0 || uint64(count) != n) {
 			t.Fatalf("took it for a count of %d", count)
 		}
 		if n, err := strconv.ParseInt(text, 10, 64); err == nil && strconv.FormatInt(n, 10) == text && n != NoValue && HashID(cell) != HashInteger(n) {

@@ -61,7 +61,9 @@ type Column struct {
 }
 
 // Column returns a column, for a loop over the rows.
-func (b *Batch) Column(column int) Column { return Column{b.Data, b.Cells[min(column, len(b.Cells)):], b.Width} }
+func (b *Batch) Column(column int) Column {
+	return Column{b.Data, b.Cells[min(column, len(b.Cells)):], b.Width}
+}
 
 // At returns the bytes of a row's cell.
 func (c *Column) At(row int) []byte {
