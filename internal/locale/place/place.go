@@ -3,7 +3,6 @@
 package place
 
 import (
-	"cmp"
 	"fmt"
 	"math"
 	"slices"
@@ -41,16 +40,16 @@ func Near(at geo.Point) string {
 	}
 	inCity := geo.Distance(at, city.Point) <= city.radiusM()
 	best, least := city, geo.Distance(at, city.Point)
-	reach := min(least, farthestM)
+	nearer := search{radiusM: min(least, farthestM)}
 	if inCity {
-		reach = min(least, quarterM)
+		nearer.radiusM = min(least, quarterM)
 	}
-	visit(at, reach, func(p Place, distance float64) {
+	nearer.visit(at, func(p Place, distance float64) {
 		if inCity && !p.mayBePartOf(city) && distance > p.radiusM()+closeM {
 			return
 		}
 		if distance < least {
-			best, least = p, distance
+			best, least, nearer.radiusM = p, distance, distance
 		}
 	})
 	switch {
@@ -125,18 +124,18 @@ func Town(at geo.Point) (town Place, found bool) {
 }
 
 func cityAt(at geo.Point) (city Place, found bool) {
-	strongest := 0.0
 	for _, radius := range []float64{farthestM / 3, farthestM} {
-		visitLarger(at, radius, &strongest, func(p Place, distance float64) { // no pull is above the population
-			if pull := p.pull(distance); pull > strongest {
-				city, strongest = p, pull
+		stronger := search{radiusM: radius}
+		stronger.visit(at, func(p Place, distance float64) {
+			if pull := p.pull(distance); pull > stronger.floor { // no pull is above the population
+				city, stronger.floor = p, pull
 			}
 		})
-		if strongest > 0 {
-			break
+		if stronger.floor > 0 {
+			return city, true
 		}
 	}
-	return city, strongest > 0
+	return Place{}, false
 }
 
 // radiusM is about how far the place reaches.
@@ -161,7 +160,7 @@ func (p Place) pull(distanceM float64) float64 {
 func Within(centre geo.Point, radiusM float64, limit int) []Place {
 	var places []Place
 	visit(centre, radiusM, func(p Place, _ float64) { places = append(places, p) })
-	slices.SortStableFunc(places, func(a, b Place) int { return cmp.Compare(b.Population, a.Population) })
+	slices.SortStableFunc(places, morePopulous)
 	return places[:min(len(places), max(limit, 0))]
 }
 

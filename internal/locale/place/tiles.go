@@ -2,6 +2,7 @@ package place
 
 import (
 	"archive/zip"
+	"cmp"
 	_ "embed" // for places.zip
 	"fmt"
 	"io"
@@ -67,6 +68,9 @@ func must[T any](value T, err error) T {
 	return value
 }
 
+func morePopulous(a, b Place) int { return cmp.Compare(b.Population, a.Population) }
+
+// parseTile returns the most populous places first.
 func parseTile(text string) []Place {
 	places := make([]Place, 0, strings.Count(text, "\n"))
 	for line := range strings.Lines(text) {
@@ -80,6 +84,7 @@ func parseTile(text string) []Place {
 			Population: must(strconv.Atoi(fields[2])), Country: fields[3], Province: fields[4], County: fields[5], Section: fields[6] == "true",
 		})
 	}
+	slices.SortStableFunc(places, morePopulous)
 	return places
 }
 
@@ -95,12 +100,17 @@ func tileColumn(lon float64) int { return int(math.Floor((lon + 180) / tileDegre
 
 // visit calls do for each place within radiusM of centre, in a fixed order.
 func visit(centre geo.Point, radiusM float64, do func(p Place, distanceM float64)) {
-	visitLarger(centre, radiusM, new(0.0), do)
+	(&search{radiusM: radiusM}).visit(centre, do)
 }
 
-// visitLarger passes over the places whose population, plus one, is no more than a floor, which do may raise.
-func visitLarger(centre geo.Point, radiusM float64, floor *float64, do func(p Place, distanceM float64)) {
-	north, east := min(radiusM/geo.MetresPerDegree, 180), 180.0
+// search is a visit that may narrow as it goes, so that most places need no distance.
+type search struct {
+	radiusM float64
+	floor   float64 // of the population, plus one
+}
+
+func (s *search) visit(centre geo.Point, do func(p Place, distanceM float64)) {
+	north, east := min(s.radiusM/geo.MetresPerDegree, 180), 180.0
 	if poleward := math.Abs(centre.Lat) + north; poleward < 90 {
 		east = min(north/math.Cos(poleward*math.Pi/180), east)
 	}
@@ -115,10 +125,13 @@ func visitLarger(centre geo.Point, radiusM float64, floor *float64, do func(p Pl
 			places := tile()
 			for i := range places {
 				p := &places[i]
-				if float64(p.Population+1) <= *floor || math.Abs(p.Point.Lat-centre.Lat) > north || math.Abs(geo.WrapLon(p.Point.Lon-centre.Lon)) > east {
+				if float64(p.Population+1) <= s.floor {
+					break
+				}
+				if math.Abs(p.Point.Lat-centre.Lat)*geo.MetresPerDegree > s.radiusM || math.Abs(geo.WrapLon(p.Point.Lon-centre.Lon)) > east {
 					continue
 				}
-				if d := geo.Distance(centre, p.Point); d <= radiusM {
+				if d := geo.Distance(centre, p.Point); d <= s.radiusM {
 					do(*p, d)
 				}
 			}
