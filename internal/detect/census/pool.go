@@ -20,7 +20,12 @@ const (
 // visit is one person at one time.
 type visit struct {
 	author uint64
-	row    int32
+	stop
+}
+
+// stop is a visit without its author, in half the memory.
+type stop struct {
+	row int32
 	// position is its narrowest spot within the widest, in Z-order, times 32, plus the hour of the day.
 	position uint32
 }
@@ -41,9 +46,15 @@ func pool(v *Visits, found func(spot []visit, widthM float64)) (private Private)
 	}
 	p := pooler{Visits: v, found: found, homes: map[Home]bool{}}
 	byCell, left := p.gather()
-	for _, visits := range byCell {
-		p.spare = slices.Grow(p.spare[:0], len(*visits))[:len(*visits)]
-		left = append(left, (*visits)[:p.poolIn(*visits, 0)]...)
+	var visits []visit
+	for _, stops := range byCell {
+		visits = slices.Grow(visits[:0], len(*stops))
+		for _, one := range *stops {
+			visits = append(visits, visit{v.Author[one.row], one})
+		}
+		*stops = nil
+		p.spare = slices.Grow(p.spare[:0], len(visits))[:len(visits)]
+		left = append(left, visits[:p.poolIn(visits, 0)]...)
 	}
 	var exposed []counts.Entry
 	for _, one := range left[:p.crowd.expose(left)] {
@@ -66,8 +77,8 @@ type pooler struct {
 }
 
 // gather returns the visits of people by the coarsest cells, and those that have no place.
-func (p *pooler) gather() (byCell map[counts.Square]*[]visit, unplaced []visit) {
-	byCell = map[counts.Square]*[]visit{}
+func (p *pooler) gather() (byCell map[counts.Square]*[]stop, unplaced []visit) {
+	byCell = map[counts.Square]*[]stop{}
 	slot, hour := clock.Always.From, uint32(0)
 	for i := range p.Len() {
 		if !p.personal(i) || !p.counted(i) {
@@ -78,16 +89,16 @@ func (p *pooler) gather() (byCell map[counts.Square]*[]visit, unplaced []visit) 
 		}
 		at, placed := p.locate(i)
 		if !placed {
-			unplaced = append(unplaced, visit{p.Author[i], int32(i), hour})
+			unplaced = append(unplaced, visit{p.Author[i], stop{int32(i), hour}})
 			continue
 		}
 		cell := counts.CellAt(at, counts.Levels-1)
-		visits := byCell[cell]
-		if visits == nil {
-			visits = new([]visit)
-			byCell[cell] = visits
+		stops := byCell[cell]
+		if stops == nil {
+			stops = new([]stop)
+			byCell[cell] = stops
 		}
-		*visits = append(*visits, visit{p.Author[i], int32(i), zOrder(at)<<hourBits | hour})
+		*stops = append(*stops, stop{int32(i), zOrder(at)<<hourBits | hour})
 	}
 	return byCell, unplaced
 }
