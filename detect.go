@@ -131,7 +131,8 @@ func detectAll(ctx context.Context, data *Data, options DetectOptions, withForec
 		return &result, reports, nil
 	}
 	for i, given := range byNearestRegion(data, options.Places) {
-		if err := result.addTotals(ctx, i, reports[i].Forecaster, detect.CommonestTags(data.Regions[i].Posts), given); err != nil {
+		posts := data.Regions[i].Posts
+		if err := result.addTotals(ctx, i, reports[i].Forecaster, detect.CommonestTags(posts.TagNames, posts), given); err != nil {
 			return nil, nil, err
 		}
 	}

@@ -2,6 +2,7 @@ package throng_test
 
 import (
 	"fmt"
+	"maps"
 	"math"
 	"slices"
 	"testing"
@@ -61,6 +62,40 @@ func TestTotalsAreTheRowsOfThePeriodAgainstWhatWasDue(t *testing.T) {
 	}
 	if d.ID != "01" || result.Events[0].DistrictID != "01" {
 		t.Errorf("the identifier is %q, and the event's %q", d.ID, result.Events[0].DistrictID)
+	}
+}
+
+func TestADetectorsBriefCountsWhatTheFilesDoes(t *testing.T) {
+	t.Parallel()
+	tagged := func(town *towntest.Town) *towntest.Town {
+		for i := range town.Posts {
+			town.Posts[i].Tags = []string{[]string{"fire", "theft", "theft"}[town.IntN(3)]}
+		}
+		town.Posts[len(town.Posts)-1].Tags = []string{"rare"}
+		return town
+	}
+	for name, c := range map[string]struct {
+		town    *towntest.Town
+		figures int
+	}{
+		"categories":       {tagged(towntest.New(1, 21, 600)), 3},
+		"authors and tags": {tagged(towntest.New(1, 21, 600).WithAuthors(5000)), 3},
+		"stations":         {towntest.NewNetwork(1, 21, 6, 1, 20), 1},
+	} {
+		options := throng.DefaultDetectOptions()
+		options.Selection = throng.Selection{Since: "2024-04-22", Until: "2024-04-27"}
+		counted := func(brief *throng.BriefResult) map[string]int {
+			figures := map[string]int{"all": brief.Totals[0].Observed}
+			for _, total := range brief.Categories {
+				figures[total.Name] = total.Observed
+			}
+			return figures
+		}
+		want := counted(must(throng.Brief(t.Context(), dataOfTown(t, c.town), options)))
+		got := counted(must(detectorOf(t, c.town, 21).Brief(t.Context(), nil, nil, options.Selection)))
+		if len(want) != c.figures || !maps.Equal(got, want) {
+			t.Errorf("%s: live it has %v, and from the file %v", name, got, want)
+		}
 	}
 }
 

@@ -118,17 +118,19 @@ func (f *Forecaster) CategoryTotals(ctx context.Context, tags []string, start, e
 	})
 }
 
-// CommonestTags leaves out those that too few people are behind.
-func CommonestTags(posts *post.Posts) []string {
-	quorums, all := make([]post.Quorum, len(posts.TagNames)), make([]int, len(posts.TagNames))
-	for i := range posts.Len() {
-		for _, tag := range posts.Tags.At(i) {
-			quorums[tag].Add(posts, i)
-			all[tag] += posts.WeightOf(i)
+// CommonestTags returns those of some posts, whose tags have these names. It leaves out those that too few people are behind.
+func CommonestTags(names []string, parts ...*post.Posts) []string {
+	quorums, all := make([]post.Quorum, len(names)), make([]int, len(names))
+	for _, posts := range parts {
+		for i := range posts.Len() {
+			for _, tag := range posts.Tags.At(i) {
+				quorums[tag].Add(posts, i)
+				all[tag] += posts.WeightOf(i)
+			}
 		}
 	}
 	uses := map[string]int{}
-	for tag, name := range posts.TagNames {
+	for tag, name := range names {
 		if quorums[tag].Met() {
 			uses[name] = all[tag]
 		}
@@ -143,7 +145,7 @@ func (l *Live) CommonestTags() []string {
 		return nil
 	}
 	if history.Authored {
-		return CommonestTags(post.Concat(l.posts(history.Span)...))
+		return CommonestTags(history.Tags.Names, l.posts(history.Span)...)
 	}
 	for id, name := range history.Tags.Names {
 		if count := int(history.Tags.Counts[id].Sum(clock.Always)); count >= post.MinAuthors && !counts.IsWord(name) {
