@@ -127,6 +127,24 @@ func TestOnlyAFeedThatLogsIncidentsTwiceHasRepeats(t *testing.T) {
 	}
 }
 
+// One rider in eight brings a friend, which makes trips follow each other about three times as often as by chance.
+func TestChanceMakesNoRepeatsOfAFewDaysOfTrips(t *testing.T) {
+	for _, perDay := range []int{50, 150, 500} {
+		for seed := range uint64(100) {
+			trips := towntest.New(seed, 3, perDay)
+			for i := range trips.Posts {
+				trips.Posts[i].At = geo.XY{X: float64(100 * trips.IntN(perDay/7))}
+				if trips.IntN(8) == 0 {
+					trips.Posts = append(trips.Posts, trips.Posts[i])
+				}
+			}
+			if counts.HasRepeats([]*post.Posts{trips.Table()}) {
+				t.Errorf("%d trips a day, seed %d: taken for incidents", perDay, seed)
+			}
+		}
+	}
+}
+
 func TestAnExclusionWithNoPlaceIsOfTheWholeRegion(t *testing.T) {
 	view, _ := towntest.New(1, 3, 500).View()
 	day := towntest.Span(at(1, 0), 24)

@@ -1,6 +1,7 @@
 package counts
 
 import (
+	"math"
 	"math/bits"
 
 	"github.com/throng/throng/event"
@@ -55,7 +56,7 @@ func mix(key uint64) uint64 {
 // often than half an hour later. At a station or a venue, people keep coming. Texts and authors say
 // more than times do, so a feed that has them is left to those.
 func HasRepeats(parts []*post.Posts) bool {
-	const minutes, lag, leastShare, leastRatio, fewest = 10 * 60, 30 * 60, 0.02, 4, 10
+	const minutes, lag, leastShare, leastRatio, deviations = 10 * 60, 30 * 60, 0.02, 4, 4
 	var all, soon, later float64
 	pairsSoon, pairsLater := 1.0, 1.0 // on any points: where crowds come in bursts, chance alone bunches the posts of one
 	times := map[uint64][]int64{}
@@ -81,7 +82,9 @@ func HasRepeats(parts []*post.Posts) bool {
 			times[PointOf(posts, i)] = before
 		}
 	}
-	return soon >= max(fewest, leastShare*all, leastRatio*later*max(1, pairsSoon/pairsLater))
+	// A stream asks every few days, and a yes stands for good, so chance must not give one.
+	mostLater := math.Pow(math.Sqrt(later)+deviations/2, 2)
+	return soon >= max(leastShare*all, leastRatio*mostLater*max(1, pairsSoon/pairsLater))
 }
 
 // Unit returns what the history counts.
