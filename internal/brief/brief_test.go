@@ -88,7 +88,7 @@ func TestABriefTellsAWeekInOrderWithTheRowsOwnFigures(t *testing.T) {
 		`Wed 5 Jun was furthest below its usual \(`+rows(towntest.At(58, 0), towntest.At(59, 0), anywhere),
 		`SURPRISES\nSquare: a crowd, Sun 9 Jun 21:00 to 00:00, with \d+ trips where there are usually none`,
 		"STILL GOING ON\nSquare: the crowd that began on Sun 9 Jun 21:00 had not ended",
-		"PLANNED EVENTS\nRovers: Tue 4 Jun 19:00 to 22:00, had "+rows(towntest.At(57, 19), towntest.At(57, 22), atGround)+" trips",
+		"PLANNED EVENTS\nRovers: the event of Tue 4 Jun 19:00 to 22:00 had "+rows(towntest.At(57, 19), towntest.At(57, 22), atGround)+" trips",
 		"WEATHER AND HOLIDAYS\n- 20 mm of rain: citywide, a lull, Wed 5 Jun", "As a rule, 10 mm of rain cuts",
 		"THE ROUTINE\nClub: a crowd, Sat 8 Jun 19:00", `Districts above: South-east \(`+inSquare+" against",
 		"THE WEEK AHEAD\n- The week to Sun 16 Jun should bring about", "Thu 13 Jun has 20 mm of rain", `Rovers: on Thu 13 Jun 19:00 it should bring about \d+ more`)
@@ -106,6 +106,24 @@ func TestAQuietDayIsThreeLinesAndADeadFeedIsNotQuiet(t *testing.T) {
 	town.Thin(0, func(p towntest.Post) bool { return p.Hour >= towntest.At(59, 9) && p.Hour < towntest.At(59, 15) })
 	wantInOrder(t, textOf(t, briefOf(t, town, options, throng.Selection{Since: "2024-06-06", Until: "2024-06-07"})),
 		`Nothing came in for \d hours, from Thu 6 Jun 0[89]`, "of the hours that have data")
+}
+
+func TestABriefSaysNoMoreThanItsTimeAllows(t *testing.T) {
+	t.Parallel()
+	town, options := busyTown()
+	text := textOf(t, briefOf(t, town, options, throng.Selection{Since: "7d", Until: "2024-06-06T03:00"}))
+	if !strings.Contains(text, "The week to Thu 13 Jun") || strings.Contains(text, "Thu 13 Jun has") {
+		t.Errorf("the first hours of a wet day pass for all of it:\n%s", text)
+	}
+	wantInOrder(t, textOf(t, briefOf(t, town, options, throng.Selection{Since: "2030-01-01"})), "^Town, from Tue 1 Jan 2030", "None of the period could be judged")
+}
+
+func TestOnlyANamesFirstLetterIsMadeACapital(t *testing.T) {
+	for name, want := range map[string]string{"near Soho": "Near Soho", "8th St": "8th St", "école-gare": "École-gare", "": ""} {
+		if got := capital(name); got != want {
+			t.Errorf("got %q, want %q", got, want)
+		}
+	}
 }
 
 func TestABriefLeadsWithWhatIsNewSinceTheLast(t *testing.T) {

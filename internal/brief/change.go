@@ -5,6 +5,7 @@ import (
 	"math"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/throng/throng/event"
 	"github.com/throng/throng/internal/base/words"
@@ -77,7 +78,8 @@ func (w *writer) ahead() []Line {
 	var notable []string
 	for _, day := range f.Days {
 		total += day.Expected
-		if reason := specialty(day); reason != "" {
+		whole := day.End.Sub(day.Start) >= 23*time.Hour // the count of a part would pass for the day's
+		if reason := specialty(day); reason != "" && whole {
 			notable = append(notable, fmt.Sprintf("%s %s (about %s)", day.Start.Format(dayForm), reason, roughly(day.Expected)))
 		}
 	}

@@ -63,7 +63,9 @@ func (w *writer) faults() (faults []string) {
 	if changes := where(w.info.FormChanges, func(c throng.FormChange) bool { return !c.At.Before(p.Start) && c.At.Before(p.End) }); len(changes) > 0 {
 		faults = append(faults, fmt.Sprintf("From %s, %s.", changes[0].At.Format(minuteForm), changes[0].What))
 	}
-	if p.Judged < 0.95 {
+	if p.Judged == 0 {
+		faults = append(faults, "None of the period could be judged.")
+	} else if p.Judged < 0.95 {
 		faults = append(faults, fmt.Sprintf("Only %.0f%% of the period could be judged.", 100*p.Judged))
 	}
 	return faults

@@ -103,7 +103,7 @@ func (w *writer) venue(entries []event.Effect) Line {
 	how := fmt.Sprintf("%s %s", w.amount(first.Observed, first.Unit), against(first.Expected))
 	if len(entries) == 1 {
 		verdict := map[event.Verdict]string{event.NoneSeen: ", which is within chance"}[first.Verdict]
-		return linef(short(first.Name), "%s, had %s%s.", span(first.Start, first.End), how, verdict)
+		return linef(short(first.Name), "the event of %s had %s%s.", span(first.Start, first.End), how, verdict)
 	}
 	var extra []float64
 	for _, e := range entries {

@@ -6,6 +6,7 @@ import (
 	"math"
 	"strings"
 	"time"
+	"unicode/utf8"
 
 	"github.com/mattn/go-runewidth"
 	"golang.org/x/text/cases"
@@ -31,8 +32,8 @@ func townName(region string) string {
 func short(name string) string { return runewidth.Truncate(name, 44, "…") }
 
 func capital(text string) string {
-	first, rest, _ := strings.Cut(text, " ")
-	return strings.TrimSpace(cases.Title(language.Und, cases.NoLower).String(first) + " " + rest)
+	_, size := utf8.DecodeRuneInString(text)
+	return strings.ToTitle(text[:size]) + text[size:]
 }
 
 // list writes "a, b and c".
@@ -63,6 +64,9 @@ func span(start, end time.Time) string {
 func (w *writer) dates() string {
 	start, end := w.period.Start.Truncate(throng.Slot), w.period.End.Add(throng.Slot-time.Second).Truncate(throng.Slot)
 	last := end.Add(-time.Second)
+	if !end.After(start) { // the data ends before it
+		return "from " + start.Format("Mon 2 Jan 2006 15:04")
+	}
 	if start.Year() != last.Year() {
 		return start.Format("2 Jan 2006") + " to " + last.Format("2 Jan 2006")
 	}
