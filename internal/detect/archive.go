@@ -110,6 +110,7 @@ func Archive(ctx context.Context, name string, in paper.Input, options Options, 
 	aside.Go(func() { climate, absences = a.climate(eras...), a.findAbsences() })
 	closed, err := a.track(ctx, proposals)
 	aside.Wait()
+	a.report.Forecaster.private = &a.private
 	if err != nil {
 		return nil, err
 	}

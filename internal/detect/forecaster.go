@@ -21,6 +21,8 @@ type Forecaster struct {
 	eras []era // in time order; none if nothing could be judged
 	// census is taken when it is first wanted.
 	census func() *census.Census
+	// private spares taking it for the count of the whole region, if it is known.
+	private *census.Private
 
 	once   sync.Once
 	future *outlook.Region
@@ -94,7 +96,9 @@ func selectionOf(square counts.Square, series *counts.Series) counts.Selection {
 // everyone is the count of the whole region.
 func (f *Forecaster) everyone(m *model.Model) counts.Selection {
 	selection := m.View.Select(counts.Subject{})
-	if m.View.Authored {
+	if f.private != nil && m.View.Authored {
+		selection.Minus = []*counts.Series{&f.private.Exposed}
+	} else if m.View.Authored {
 		selection.Minus = []*counts.Series{&f.census().Exposed}
 	}
 	return selection

@@ -129,9 +129,17 @@ func CommonestTags(names []string, parts ...*post.Posts) []string {
 			}
 		}
 	}
-	uses := map[string]int{}
+	for tag := range all {
+		if !quorums[tag].Met() {
+			all[tag] = 0
+		}
+	}
+	fewest, uses := 1, map[string]int{}
+	if len(all) > maxCategories { // numbers sort far faster than a map's keys
+		fewest = max(1, slices.Sorted(slices.Values(all))[len(all)-maxCategories])
+	}
 	for tag, name := range names {
-		if quorums[tag].Met() {
+		if all[tag] >= fewest {
 			uses[name] = all[tag]
 		}
 	}

@@ -8,6 +8,7 @@ package census
 import (
 	"math"
 	"slices"
+	"sync"
 
 	"github.com/throng/throng/geo"
 	"github.com/throng/throng/internal/detect/counts"
@@ -64,15 +65,18 @@ func Take(v Visits) *Census {
 	}
 	c.span = clock.SpanOf(v.Time[0], v.Time[v.Len()-1]+1)
 	c.placeUnpooled(&v)
+	var entering sync.Mutex
 	c.Private = pool(&v, func(spot []visit, widthM float64) {
 		middle := v.middleOf(spot)
 		cell, s := counts.CellAt(v.Plane.Project(middle), 0), sighting{lat: geo.ToE7(middle.Lat), lon: geo.ToE7(middle.Lon), count: 1, widthM: uint16(widthM)}
-		sightings := c.cells[cell]
-		for _, one := range spot {
+		sightings := make([]sighting, len(spot))
+		for i, one := range spot {
 			s.slot = clock.SlotOf(v.Time[one.row])
-			sightings = append(sightings, s)
+			sightings[i] = s
 		}
-		c.cells[cell] = sightings
+		entering.Lock()
+		defer entering.Unlock()
+		c.cells[cell] = append(c.cells[cell], sightings...)
 	})
 	return c
 }

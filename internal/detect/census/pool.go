@@ -1,10 +1,13 @@
 package census
 
 import (
+	"context"
+	"maps"
 	"math"
 	"slices"
 
 	"github.com/throng/throng/geo"
+	"github.com/throng/throng/internal/base/parallel"
 	"github.com/throng/throng/internal/detect/counts"
 	"github.com/throng/throng/internal/locale/clock"
 	"github.com/throng/throng/post"
@@ -39,64 +42,76 @@ func (v visit) quarter(depth int) uint32 {
 	return v.position >> (hourBits + 2*(halvings-1-depth)) % 4
 }
 
-// pool puts each visit of a person in the narrowest spot in which it is hidden, and calls found for each spot.
+// pool puts each visit of a person in the narrowest spot in which it is hidden, and calls found for each spot, several at once.
 func pool(v *Visits, found func(spot []visit, widthM float64)) (private Private) {
 	if len(v.Author) == 0 {
 		return private
 	}
-	p := pooler{Visits: v, found: found, homes: map[Home]bool{}}
-	byCell, left := p.gather()
-	var visits []visit
-	for _, stops := range byCell {
-		visits = slices.Grow(visits[:0], len(*stops))
-		for _, one := range *stops {
-			visits = append(visits, visit{v.Author[one.row], one})
-		}
-		*stops = nil
-		p.spare = slices.Grow(p.spare[:0], len(visits))[:len(visits)]
-		left = append(left, visits[:p.poolIn(visits, 0)]...)
+	byCell, left := v.gather()
+	poolers := make([]pooler, parallel.Workers())
+	for i := range poolers {
+		poolers[i] = pooler{Visits: v, found: found, homes: map[Home]bool{}}
+	}
+	_ = parallel.For(context.Background(), len(byCell), func(worker, cell int) error {
+		poolers[worker].poolCell(byCell[cell])
+		return nil
+	})
+	private.Homes = map[Home]bool{}
+	for _, p := range poolers {
+		left = append(left, p.left...)
+		maps.Copy(private.Homes, p.homes)
 	}
 	var exposed []counts.Entry
-	for _, one := range left[:p.crowd.expose(left)] {
+	for _, one := range left[:new(crowd).expose(left)] {
 		exposed = append(exposed, counts.Entry{Slot: clock.SlotOf(v.Time[one.row]), Count: 1})
-		if _, isHome := p.homes[p.homeOf(one)]; isHome {
-			p.homes[p.homeOf(one)] = true
+		if _, isHome := private.Homes[v.homeOf(one)]; isHome {
+			private.Homes[v.homeOf(one)] = true
 		}
 	}
-	private.Homes = p.homes
 	private.Exposed.Merge(exposed)
 	return private
 }
 
+// pooler pools one cell after another in the same memory.
 type pooler struct {
 	*Visits
-	found func(spot []visit, widthM float64)
-	crowd crowd
-	spare []visit
-	homes map[Home]bool
+	found         func(spot []visit, widthM float64)
+	crowd         crowd
+	inCell, spare []visit
+	left          []visit // which no cell has hidden
+	homes         map[Home]bool
+}
+
+func (p *pooler) poolCell(stops *[]stop) {
+	p.inCell, p.spare = slices.Grow(p.inCell[:0], len(*stops)), slices.Grow(p.spare[:0], len(*stops))[:len(*stops)]
+	for _, one := range *stops {
+		p.inCell = append(p.inCell, visit{p.Author[one.row], one})
+	}
+	*stops = nil
+	p.left = append(p.left, p.inCell[:p.poolIn(p.inCell, 0)]...)
 }
 
 // gather returns the visits of people by the coarsest cells, and those that have no place.
-func (p *pooler) gather() (byCell map[counts.Square]*[]stop, unplaced []visit) {
-	byCell = map[counts.Square]*[]stop{}
+func (v *Visits) gather() (byCell []*[]stop, unplaced []visit) {
+	stopsOf := map[[2]int32]*[]stop{}
 	slot, hour := clock.Always.From, uint32(0)
-	for i := range p.Len() {
-		if !p.personal(i) || !p.counted(i) {
+	for i := range v.Len() {
+		if !v.personal(i) || !v.counted(i) {
 			continue
 		}
-		if now := clock.SlotOf(p.Time[i]); now != slot {
-			slot, hour = now, uint32(p.Calendar.Hour(now))
+		if now := clock.SlotOf(v.Time[i]); now != slot {
+			slot, hour = now, uint32(v.Calendar.Hour(now))
 		}
-		at, placed := p.locate(i)
+		at, placed := v.locate(i)
 		if !placed {
-			unplaced = append(unplaced, visit{p.Author[i], stop{int32(i), hour}})
+			unplaced = append(unplaced, visit{v.Author[i], stop{int32(i), hour}})
 			continue
 		}
 		cell := counts.CellAt(at, counts.Levels-1)
-		stops := byCell[cell]
+		stops := stopsOf[[2]int32{cell.X, cell.Y}]
 		if stops == nil {
 			stops = new([]stop)
-			byCell[cell] = stops
+			stopsOf[[2]int32{cell.X, cell.Y}], byCell = stops, append(byCell, stops)
 		}
 		*stops = append(*stops, stop{int32(i), zOrder(at)<<hourBits | hour})
 	}
@@ -157,6 +172,6 @@ func (p *pooler) poolQuarters(visits []visit, depth int) (left int) {
 	return left
 }
 
-func (p *pooler) homeOf(one visit) Home {
-	return homeAt(one.author, p.Plane.Project(p.Point(int(one.row))))
+func (v *Visits) homeOf(one visit) Home {
+	return homeAt(one.author, v.Plane.Project(v.Point(int(one.row))))
 }
