@@ -17,10 +17,7 @@ const (
 type E7 int32
 
 // ToE7 rounds an angle of at most 180 degrees.
-func ToE7(degrees float64) E7 {
-	const noFraction = 3 << 51 // adding it rounds to even, with none of the checks of the processor that math.RoundToEven makes
-	return E7(math.Float64bits(float64(degrees*1e7) + noFraction))
-}
+func ToE7(degrees float64) E7 { return E7(math.RoundToEven(degrees * 1e7)) }
 
 // Degrees returns the angle in degrees.
 func (e E7) Degrees() float64 { return float64(e) / 1e7 }

@@ -73,16 +73,10 @@ const stepsPerRadius = 1 << 30
 // Add adds a unit vector so many times.
 func (s *Sum) Add(v Vector, weight int) {
 	w := float64(weight)
-	s.east += w * nearest(v.X*stepsPerRadius)
-	s.north += w * nearest(v.Y*stepsPerRadius)
-	s.down += w * nearest((1-v.Z)*stepsPerRadius)
+	s.east += w * math.RoundToEven(v.X*stepsPerRadius)
+	s.north += w * math.RoundToEven(v.Y*stepsPerRadius)
+	s.down += w * math.RoundToEven((1-v.Z)*stepsPerRadius)
 	s.Weight += weight
-}
-
-// nearest is math.RoundToEven below 2^51, with none of its checks of the processor.
-func nearest(x float64) float64 {
-	const noFraction = 3 << 51
-	return x + noFraction - noFraction
 }
 
 // Mean returns the centroid: the sum, scaled to length 1. Where the sum is zero
