@@ -51,7 +51,7 @@ func (h *History) lostTo(pile form.Pile, ended bool) (lost Outage, matters bool)
 	if !ended && pile.Day.To > h.Span.To {
 		quietest := math.Inf(1)
 		for _, days := range [2]clock.Slot{1, 7} {
-			quietest = min(quietest, posts.Sum(clock.Span{From: pile.Day.From - days*clock.SlotsPerDay, To: pile.Day.To - days*clock.SlotsPerDay}))
+			quietest = min(quietest, posts.Sum(pile.Day.Shift(-days*clock.SlotsPerDay)))
 		}
 		lost.Share, lost.Gap = min(1, leeway*rows/max(quietest, 1)), false
 	}

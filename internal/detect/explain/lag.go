@@ -22,7 +22,7 @@ const (
 // When a whole city keeps other hours, as in Ramadan, each district's own peak moves with it.
 func (h *Happening) lagHours() int {
 	m := h.judge.Model
-	if len(h.squares) == 0 || h.lead.Tagged() || m.View.WholeDays() {
+	if h.lead.Tagged() || m.View.WholeDays() {
 		return 0
 	}
 	if m.IsHoliday(h.span.From.Span()) || m.IsHoliday((h.span.To - 1).Span()) { // it is another kind of day, and its fireworks are no late rush hour
@@ -75,6 +75,5 @@ func shapeDeviance(m *model.Model, spans []clock.Span, seen []float64, hours int
 }
 
 func earlier(span clock.Span, hours int) clock.Span {
-	by := clock.Slot(hours * clock.SlotsPerHour)
-	return clock.Span{From: span.From - by, To: span.To - by}
+	return span.Shift(clock.Slot(-hours * clock.SlotsPerHour))
 }

@@ -37,7 +37,7 @@ func (v venues) daysLike(own *Peak) (days, nearest float64) {
 	for i := range v {
 		peak := &v[i]
 		later := clock.Slot(clock.FloorDiv(int64(peak.Span.To-own.Span.To+clock.SlotsPerDay/2), clock.SlotsPerDay))
-		then := clock.Span{From: own.Span.From + later*clock.SlotsPerDay, To: own.Span.To + later*clock.SlotsPerDay}
+		then := own.Span.Shift(later * clock.SlotsPerDay)
 		if later == 0 || later == counted || then.Widen(clock.SlotsPerHour).Overlap(peak.Span) == 0 {
 			continue
 		}

@@ -116,7 +116,7 @@ func (l *Locator) route(f *judge.Finding) []counts.Square {
 			}
 			busiest := 1.0 // in a short record, the rough share holds much of the race itself
 			for _, days := range [...]clock.Slot{-7, -1, 1, 7} {
-				busiest = max(busiest, m.View.CountIn(cells[i], clock.Span{From: f.Span.From + days*clock.SlotsPerDay, To: f.Span.To + days*clock.SlotsPerDay}))
+				busiest = max(busiest, m.View.CountIn(cells[i], f.Span.Shift(days*clock.SlotsPerDay)))
 			}
 			usual = min(usual, busiest)
 			if negbin.PoissonDeviance(count, max(usual, 0.1)) >= l.Params.Evidence {

@@ -19,8 +19,7 @@ func (m *Model) onDayOfRest(span clock.Span) clock.Span {
 	for days < daysPerWeek && (!isOff(days) || isOff(days+1)) {
 		days++
 	}
-	shift := clock.Slot(days * clock.SlotsPerDay)
-	return clock.Span{From: span.From + shift, To: span.To + shift}
+	return span.Shift(clock.Slot(days * clock.SlotsPerDay))
 }
 
 // learnRest finds, by least squares, how far the city's past holidays went from their weekday towards a day of rest.

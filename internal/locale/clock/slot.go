@@ -42,6 +42,9 @@ func (s Span) Overlap(t Span) int { return max(0, int(min(s.To, t.To)-max(s.From
 // Widen adds slots at both ends.
 func (s Span) Widen(by Slot) Span { return Span{s.From - by, s.To + by} }
 
+// Shift returns the span so many slots later.
+func (s Span) Shift(by Slot) Span { return Span{s.From + by, s.To + by} }
+
 // Union returns the shortest span that holds both.
 func (s Span) Union(t Span) Span { return Span{min(s.From, t.From), max(s.To, t.To)} }
 
