@@ -118,14 +118,6 @@ func TestABriefSaysNoMoreThanItsTimeAllows(t *testing.T) {
 	wantInOrder(t, textOf(t, briefOf(t, town, options, throng.Selection{Since: "2030-01-01"})), "^Town, from Tue 1 Jan 2030", "None of the period could be judged")
 }
 
-func TestOnlyANamesFirstLetterIsMadeACapital(t *testing.T) {
-	for name, want := range map[string]string{"near Soho": "Near Soho", "8th St": "8th St", "école-gare": "École-gare", "": ""} {
-		if got := capital(name); got != want {
-			t.Errorf("got %q, want %q", got, want)
-		}
-	}
-}
-
 func TestABriefLeadsWithWhatIsNewSinceTheLast(t *testing.T) {
 	t.Parallel()
 	town, options := busyTown()

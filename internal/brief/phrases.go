@@ -6,7 +6,6 @@ import (
 	"math"
 	"strings"
 	"time"
-	"unicode/utf8"
 
 	"github.com/mattn/go-runewidth"
 	"golang.org/x/text/cases"
@@ -22,7 +21,7 @@ const (
 	minuteForm = "Mon 2 Jan 15:04"
 )
 
-var plural = words.Plural
+var plural, capital = words.Plural, words.Capital
 
 func townName(region string) string {
 	return cases.Title(language.Und).String(strings.NewReplacer("-", " ", "_", " ").Replace(region))
@@ -30,11 +29,6 @@ func townName(region string) string {
 
 // short keeps one long name from taking the page.
 func short(name string) string { return runewidth.Truncate(name, 44, "…") }
-
-func capital(text string) string {
-	_, size := utf8.DecodeRuneInString(text)
-	return strings.ToTitle(text[:size]) + text[size:]
-}
 
 // list writes "a, b and c".
 func list(items []string) string {

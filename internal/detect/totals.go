@@ -129,17 +129,9 @@ func CommonestTags(names []string, parts ...*post.Posts) []string {
 			}
 		}
 	}
-	for tag := range all {
-		if !quorums[tag].Met() {
-			all[tag] = 0
-		}
-	}
-	fewest, uses := 1, map[string]int{}
-	if len(all) > maxCategories { // numbers sort far faster than a map's keys
-		fewest = max(1, slices.Sorted(slices.Values(all))[len(all)-maxCategories])
-	}
+	uses := map[string]int{}
 	for tag, name := range names {
-		if all[tag] >= fewest {
+		if quorums[tag].Met() {
 			uses[name] = all[tag]
 		}
 	}

@@ -4,13 +4,13 @@ package words
 import (
 	"cmp"
 	"fmt"
-	"maps"
 	"math"
 	"slices"
 	"strconv"
 	"strings"
 	"time"
 	"unicode"
+	"unicode/utf8"
 
 	"github.com/throng/throng/event"
 )
@@ -115,11 +115,27 @@ func Inert(text string) string {
 	return text
 }
 
-// Commonest returns the reasons in a tally, the commonest first.
-func Commonest(counts map[string]int) []string {
-	return slices.SortedFunc(maps.Keys(counts), func(a, b string) int {
-		return cmp.Or(cmp.Compare(counts[b], counts[a]), cmp.Compare(a, b))
-	})
+// Capital makes a capital of the first letter only, so that "8th St" stays as it is.
+func Capital(text string) string {
+	_, size := utf8.DecodeRuneInString(text)
+	return strings.ToTitle(text[:size]) + text[size:]
+}
+
+// Commonest returns the names in a tally, the commonest first.
+func Commonest(counts map[string]int) (names []string) {
+	type entry struct {
+		name  string
+		count int
+	}
+	entries := make([]entry, 0, len(counts)) // a feed's tags are too many to look up at each comparison
+	for name, count := range counts {
+		entries = append(entries, entry{name, count})
+	}
+	slices.SortFunc(entries, func(a, b entry) int { return cmp.Or(cmp.Compare(b.count, a.count), strings.Compare(a.name, b.name)) })
+	for _, e := range entries {
+		names = append(names, e.name)
+	}
+	return names
 }
 
 // Tally lists reasons with their counts, as in "no time (12), repeated id (3)".

@@ -22,3 +22,11 @@ func TestWords(t *testing.T) {
 		}
 	}
 }
+
+func TestOnlyANamesFirstLetterIsMadeACapital(t *testing.T) {
+	for name, want := range map[string]string{"near Soho": "Near Soho", "8th St": "8th St", "école-gare": "École-gare", "": ""} {
+		if got := Capital(name); got != want {
+			t.Errorf("got %q, want %q", got, want)
+		}
+	}
+}

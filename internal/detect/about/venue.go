@@ -5,10 +5,10 @@ import (
 	"maps"
 	"slices"
 	"strings"
-	"unicode/utf8"
 
 	"github.com/throng/throng/event"
 	"github.com/throng/throng/geo"
+	"github.com/throng/throng/internal/base/words"
 	"github.com/throng/throng/internal/detect/scan"
 	"github.com/throng/throng/internal/detect/witness"
 	"github.com/throng/throng/internal/locale/clock"
@@ -81,13 +81,12 @@ func tagAsName(tag string) string {
 	if !strings.Contains(tag, "_") {
 		return "#" + tag
 	}
-	words := strings.Split(tag, "_")
-	for i, word := range words {
-		first, size := utf8.DecodeRuneInString(word)
-		words[i] = strings.ToTitle(word[:size]) + word[size:]
-		if first == 's' && len(word) == 1 && i > 0 { // what is left of an apostrophe
-			words[i-1], words[i] = words[i-1]+"'s", ""
+	parts := strings.Split(tag, "_")
+	for i, part := range parts {
+		parts[i] = words.Capital(part)
+		if part == "s" && i > 0 { // what is left of an apostrophe
+			parts[i-1], parts[i] = parts[i-1]+"'s", ""
 		}
 	}
-	return strings.Join(strings.Fields(strings.Join(words, " ")), " ")
+	return strings.Join(strings.Fields(strings.Join(parts, " ")), " ")
 }

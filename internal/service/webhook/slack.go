@@ -34,7 +34,7 @@ func slackMessageOf(alert api.Alert) slackMessage {
 
 // noveltyOf writes "Routine: like 12 others here."
 func noveltyOf(found *event.Event) string {
-	name := strings.ToUpper(string(found.Novelty[:1])) + string(found.Novelty[1:])
+	name := words.Capital(string(found.Novelty))
 	if found.Because == "" {
 		return name + "."
 	}
