@@ -9,7 +9,6 @@ import (
 	"github.com/zeebo/xxh3"
 
 	"github.com/throng/throng/event"
-	"github.com/throng/throng/internal/base/parallel"
 	"github.com/throng/throng/internal/base/round"
 	"github.com/throng/throng/internal/locale/place"
 	"github.com/throng/throng/paper"
@@ -27,13 +26,7 @@ type (
 // in rank order. No judge has seen them: their scores are the method's own, and
 // they have no recurrence.
 func (r *Result) addFindings(region Region, findings []paper.Finding) {
-	names := make([]string, len(findings))
-	parallel.Each(len(findings), func(i int) {
-		if findings[i].RadiusM > 0 {
-			names[i] = place.Near(round.Point(findings[i].Centre))
-		}
-	})
-	for i, f := range findings {
+	for _, f := range findings {
 		centre := round.Point(f.Centre)
 		e := Event{
 			ID: findingID(f), Footprint: f.Footprint,
@@ -44,7 +37,7 @@ func (r *Result) addFindings(region Region, findings []paper.Finding) {
 			Tags: append([]string{}, f.Tags...), Evidence: []event.Evidence{f.Evidence},
 		}
 		if f.RadiusM > 0 {
-			e.Scope, e.Place = event.Local, names[i]
+			e.Scope, e.Place = event.Local, place.Near(centre)
 		}
 		r.Events = append(r.Events, e)
 	}

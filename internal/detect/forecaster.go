@@ -96,10 +96,12 @@ func selectionOf(square counts.Square, series *counts.Series) counts.Selection {
 // everyone is the count of the whole region.
 func (f *Forecaster) everyone(m *model.Model) counts.Selection {
 	selection := m.View.Select(counts.Subject{})
-	if f.private != nil && m.View.Authored {
-		selection.Minus = []*counts.Series{&f.private.Exposed}
-	} else if m.View.Authored {
-		selection.Minus = []*counts.Series{&f.census().Exposed}
+	if m.View.Authored {
+		private := f.private
+		if private == nil {
+			private = &f.census().Private
+		}
+		selection.Minus = []*counts.Series{&private.Exposed}
 	}
 	return selection
 }
