@@ -49,16 +49,20 @@ func Forecast(ctx context.Context, name string, in paper.Input, options Options,
 		days += checkedWeeks * daysPerWeek
 	}
 	in.Posts = in.Posts.Between((end - clock.Slot(days)*clock.SlotsPerDay).Unix(), end.Unix())
-	rec := r.count(ctx, withoutTalk(in.Posts))
-	stretches := r.stretches(rec, time.Unix(end.Unix()-1, 0))
-	if len(stretches) == 0 {
-		return nil, nil, errors.Join(ErrTooFewDays, ctx.Err())
+	rec := r.tally(ctx, withoutTalk(in.Posts))
+	if err := ctx.Err(); err != nil { // the tally is then cut short
+		return nil, nil, err
 	}
 	taken := sync.OnceValue(func() *census.Census { return census.Take(r.visits(in.Posts, rec.repeated, r.findPileUps(ctx, in))) })
 	if len(horizon.Places)+len(options.Planned) > 0 {
-		var aside sync.WaitGroup // beside the fit, which has only one core
+		var aside sync.WaitGroup // beside the sums and the fit, which mostly have one core
 		defer aside.Wait()
 		aside.Go(func() { taken() })
+	}
+	rec.AddAll(rec.arrivals)
+	stretches := r.stretches(rec, time.Unix(end.Unix()-1, 0))
+	if len(stretches) == 0 {
+		return nil, nil, errors.Join(ErrTooFewDays, ctx.Err())
 	}
 	r.findGaps(rec, stretches)
 	forecaster := r.forecasterOf(rec.History, stretches[len(stretches)-1], taken)

@@ -41,6 +41,13 @@ func wholeRegion(name string, in paper.Input, options Options) (*region, paper.I
 
 // count enters parts of one table of posts, which are in time order, in a new history.
 func (r *region) count(ctx context.Context, parts ...*post.Posts) record {
+	rec := r.tally(ctx, parts...)
+	rec.AddAll(rec.arrivals)
+	return rec
+}
+
+// tally is the first half of count: its arrivals have yet to be added to its history.
+func (r *region) tally(ctx context.Context, parts ...*post.Posts) record {
 	rec := record{History: counts.NewHistory(clock.SlotOf(parts[0].Time[0]))}
 	rec.Tags, rec.Repeats, rec.Form = counts.FixedTags(parts[0].TagNames), r.repeats, r.form
 	rec.Tags.Foresee(parts)
@@ -75,7 +82,6 @@ func (r *region) count(ctx context.Context, parts ...*post.Posts) record {
 		slot.arrivals.Tags = talk
 		rec.arrivals, rec.repeated = append(rec.arrivals, slot.arrivals.Pack()), append(rec.repeated, slot.repeated...)
 	}
-	rec.AddAll(rec.arrivals)
 	return rec
 }
 
