@@ -10,6 +10,7 @@ import (
 
 	"github.com/throng/throng"
 	"github.com/throng/throng/event"
+	"github.com/throng/throng/weather"
 )
 
 // month makes up a post every five minutes on one of ten corners of Lisbon, and one concert.
@@ -173,6 +174,90 @@ func ExampleForecast() {
 	hour := result.Forecasts[0].Steps[0]
 	fmt.Printf("%s: about %.0f\n", hour.Start.Format("Mon 2 Jan 15:04"), hour.Expected)
 	// Output: Mon 3 Feb 00:00: about 12
+}
+
+// Every fourth evening has a concert, and every fifth day has rain, which halves the posts.
+func ExampleForecast_scheduleAndWeather() {
+	options, arena := throng.DefaultForecastOptions(), throng.Point{Lat: 38.768, Lon: -9.094}
+	var posts []throng.Post
+	for day := range 63 {
+		midnight := time.Date(2025, time.January, 6+day, 0, 0, 0, 0, time.UTC)
+		observed, every := weather.Unknown(midnight, 24*time.Hour), 5*time.Minute
+		observed.RainMM = 0
+		if day%5 == 0 {
+			observed.RainMM, every = 10, 10*time.Minute
+		}
+		options.Weather = append(options.Weather, observed)
+		for i := range int(24 * time.Hour / every) {
+			posts = append(posts, throng.Post{Time: midnight.Add(time.Duration(i) * every), Lat: 38.71 + float64(i%10)/200, Lon: -9.14})
+		}
+		if start := midnight.Add(20 * time.Hour); day%4 == 1 {
+			options.Planned = append(options.Planned, throng.Known{Name: "Fado", Start: start, End: start.Add(time.Hour), Centre: &arena, RadiusM: 100})
+			for i := range 40 {
+				posts = append(posts, throng.Post{Time: start.Add(time.Duration(i) * time.Minute), Lat: arena.Lat, Lon: arena.Lon})
+			}
+		}
+	}
+	reading := throng.DefaultReadOptions()
+	reading.To = "2025-03-03" // the last week has only its schedule and weather
+	data, err := throng.NewData(throng.NewPosts(posts), reading)
+	if err != nil {
+		log.Fatal(err)
+	}
+	result, err := throng.Forecast(context.Background(), data, options)
+	if err != nil {
+		log.Fatal(err)
+	}
+	for _, day := range result.Forecasts[0].Days[:5] {
+		fmt.Printf("%s: about %.0f, with %.0f mm of rain and %.0f for a concert\n", day.Start.Format("Mon"), day.Expected, day.Weather.RainMM, day.Planned)
+	}
+	// Output:
+	// Mon: about 282, with 0 mm of rain and 0 for a concert
+	// Tue: about 327, with 0 mm of rain and 47 for a concert
+	// Wed: about 291, with 0 mm of rain and 0 for a concert
+	// Thu: about 282, with 0 mm of rain and 0 for a concert
+	// Fri: about 153, with 10 mm of rain and 0 for a concert
+}
+
+func ExampleFold() {
+	surprises, rest := throng.Fold([]throng.Event{
+		{ID: "a", Place: "The Arena", Site: "a", Scope: event.Local, Novelty: event.Routine},
+		{ID: "b", Place: "The Square", Site: "b", Scope: event.Local, Novelty: event.Surprise},
+		{ID: "c", Place: "The Arena", Site: "a", Scope: event.Local, Novelty: event.Planned},
+	})
+	fmt.Println(surprises[0][0].Place, "is news, and", rest[0][0].Place, "had", len(rest[0]), "as expected")
+	// Output: The Square is news, and The Arena had 2 as expected
+}
+
+// One of ten corners doubles its posts in twelve weeks.
+func ExamplePlaces_trend() {
+	const days = 84
+	var posts []throng.Post
+	for day := range days {
+		for corner := range 10 {
+			count := 40
+			if corner == 0 {
+				count += 40 * day / days
+			}
+			for i := range count {
+				at := time.Date(2025, time.January, 6+day, 0, 24*60*i/count, 0, 0, time.UTC)
+				posts = append(posts, throng.Post{Time: at, Lat: 38.71 + float64(corner)/200, Lon: -9.14})
+			}
+		}
+	}
+	data, err := throng.NewData(throng.NewPosts(posts), throng.DefaultReadOptions())
+	if err != nil {
+		log.Fatal(err)
+	}
+	options := throng.DefaultPlacesOptions()
+	options.Places = []throng.Place{{Name: "The Market", Centre: throng.Point{Lat: 38.71, Lon: -9.14}, RadiusM: 100}}
+	result, err := throng.Places(context.Background(), data, options)
+	if err != nil {
+		log.Fatal(err)
+	}
+	market := slices.IndexFunc(result.Places, func(place event.Site) bool { return place.Name == "The Market" })
+	fmt.Println(result.Places[market].Trend)
+	// Output: rising 100% (80 to 122%) in 12 weeks
 }
 
 func ExampleEntropy() {
